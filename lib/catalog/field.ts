@@ -1,0 +1,68 @@
+import type { Collection } from '@/lib/model/collections';
+import type { Json, JsonObject } from '@/lib/model/json';
+import type { Resource } from '@/lib/model/resource';
+import type { Condition } from './condition';
+
+export interface Choice {
+  value: string;
+  label: string;
+  help?: string;
+  when?: Condition[];
+}
+
+export type ValueType =
+  | { kind: 'boolean' }
+  | {
+      kind: 'string';
+      maxLength?: number;
+      /** Picks the control, the syntax check and the normal form. */
+      format?:
+        'name' | 'multiline' | 'pem' | 'portRange' | 'port' | 'ip' | 'cidr' | 'domain' | 'header' | 'regex';
+    }
+  | {
+      /** An `int64` travels as a string. */
+      kind: 'integer' | 'int64' | 'float';
+      min?: number;
+      max?: number;
+      /** `percent` is 0 to 100 and `fraction` is 0 to 1; people type both as `50%`. */
+      unit?: 'seconds' | 'percent' | 'fraction' | 'port';
+    }
+  /** `{seconds, nanos}` */
+  | { kind: 'duration'; maxSeconds?: number }
+  | { kind: 'enum'; choices: Choice[] }
+  /** `to` is empty for a link into another Google service, such as Certificate Manager. */
+  | { kind: 'reference'; to: Collection[] }
+  | { kind: 'object'; fields: Fields }
+  /** Text keys with text values, such as labels. */
+  | { kind: 'map' }
+  | {
+      kind: 'list';
+      of: ValueType;
+      /** Whether order means something, means nothing, or items are matched by one of their fields. */
+      order: 'ordered' | 'set' | { key: string };
+      maxItems?: number;
+    };
+
+export interface Field {
+  label: string;
+  help?: string;
+  type: ValueType;
+  /** The field applies where all of these hold. */
+  when?: Condition[];
+  /** What leaving it unset means. A function gets the resource and the object that holds the field. */
+  default?: Json | ((resource: Resource, parent: JsonObject) => Json | undefined);
+  required?: boolean | Condition[];
+  /** Shown before the fold. */
+  common?: boolean;
+  outputOnly?: boolean;
+  /** Left unset, the server picks a value, and that is no difference. */
+  serverChosen?: boolean;
+  /** Write-only, and never stored or shown in the clear. */
+  secret?: boolean;
+  /** On a top-level field: the API method that changes it, or `immutable`. Unset, the collection's own. */
+  update?: string | ((resource: Resource) => string);
+  /** How much a change by hand matters, and what it does, in words. */
+  drift?: { severity: 'critical' | 'high' | 'medium' | 'low'; consequence?: string; whenRemoved?: string };
+}
+
+export type Fields = Record<string, Field>;

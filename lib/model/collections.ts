@@ -1,0 +1,54 @@
+interface CollectionFacts {
+  kind: string;
+  /** What people call one, in the middle of a sentence. */
+  noun: string;
+  /** Whether a load balancer can own one. The rest are context wherever they stand. */
+  ownable: boolean;
+}
+
+const facts = (kind: string, noun: string, ownable = true): CollectionFacts => ({
+  kind: `compute#${kind}`,
+  noun,
+  ownable,
+});
+
+/** In the order of a request's path, from the frontend inwards. */
+export const COLLECTIONS = {
+  addresses: facts('address', 'address'),
+  forwardingRules: facts('forwardingRule', 'forwarding rule'),
+  targetHttpProxies: facts('targetHttpProxy', 'HTTP proxy'),
+  targetHttpsProxies: facts('targetHttpsProxy', 'HTTPS proxy'),
+  targetTcpProxies: facts('targetTcpProxy', 'TCP proxy'),
+  targetSslProxies: facts('targetSslProxy', 'SSL proxy'),
+  targetGrpcProxies: facts('targetGrpcProxy', 'gRPC proxy'),
+  sslCertificates: facts('sslCertificate', 'certificate'),
+  sslPolicies: facts('sslPolicy', 'SSL policy'),
+  urlMaps: facts('urlMap', 'URL map'),
+  backendServices: facts('backendService', 'backend service'),
+  backendBuckets: facts('backendBucket', 'backend bucket'),
+  targetPools: facts('targetPool', 'target pool'),
+  healthChecks: facts('healthCheck', 'health check'),
+  httpHealthChecks: facts('httpHealthCheck', 'legacy HTTP health check'),
+  httpsHealthChecks: facts('httpsHealthCheck', 'legacy HTTPS health check'),
+  networkEndpointGroups: facts('networkEndpointGroup', 'network endpoint group'),
+  firewalls: facts('firewall', 'firewall rule'),
+  instanceGroups: facts('instanceGroup', 'instance group', false),
+  securityPolicies: facts('securityPolicy', 'Cloud Armor policy', false),
+  networks: facts('network', 'network', false),
+  subnetworks: facts('subnetwork', 'subnet', false),
+} satisfies Record<string, CollectionFacts>;
+
+export type Collection = keyof typeof COLLECTIONS;
+
+export const ALL_COLLECTIONS = Object.keys(COLLECTIONS) as Collection[];
+
+export const isCollection = (name: string): name is Collection => Object.hasOwn(COLLECTIONS, name);
+
+export const collectionOfKind = (kind: string): Collection | undefined =>
+  ALL_COLLECTIONS.find((collection) => COLLECTIONS[collection].kind === kind);
+
+export const nounOf = (collection: string): string =>
+  isCollection(collection) ? COLLECTIONS[collection].noun : 'resource';
+
+export const isOwnable = (collection: string): boolean =>
+  isCollection(collection) && COLLECTIONS[collection].ownable;

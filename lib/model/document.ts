@@ -1,0 +1,112 @@
+import { isOwnable } from './collections';
+import { ResourceGraph } from './graph';
+import type { Json, JsonObject } from './json';
+import { toLink, type Link } from './link';
+import { typeOfRule, type TypeCode } from './load-balancer-types';
+import { repoint } from './references';
+import { collectionOf, linkOf, nameOf, type Resource } from './resource';
+
+/** A value that stopped applying. It is never sent, and returns to its place when it applies again. */
+export type SetAsideValue = {
+  resource: Link;
+  path: string;
+  value: Json;
+  reason: string;
+};
+
+/** A load balancer, or any other set of resources. Never changed in place. */
+export type LoadBalancerDocument = {
+  version: 1;
+  name?: string;
+  /** What the load balancer owns. */
+  resources: Resource[];
+  /** What it only refers to: read for validation and pickers, never written. */
+  context?: Resource[];
+  /** The endpoints of owned internet and hybrid groups, by the group's link. */
+  endpoints?: Record<Link, JsonObject[]>;
+  /** Signed URL keys, by the link of their service or bucket. */
+  signedUrlKeys?: Record<Link, { keyName: string; keyValue?: string }[]>;
+  setAside?: SetAsideValue[];
+};
+
+export const documentOf = (resources: Resource[], name?: string): LoadBalancerDocument => ({
+  version: 1,
+  ...(name === undefined ? {} : { name }),
+  resources,
+});
+
+export const ownedResources = (document: LoadBalancerDocument): Resource[] =>
+  document.resources.filter((resource) => isOwnable(collectionOf(resource)));
+
+/** The document's own resources take precedence over its context, and both over `surroundings`. */
+export const graphOf = (document: LoadBalancerDocument, surroundings: Resource[] = []): ResourceGraph =>
+  new ResourceGraph([...document.resources, ...(document.context ?? []), ...surroundings]);
+
+export function typeOfDocument(document: LoadBalancerDocument): TypeCode | undefined {
+  return document.resources
+    .filter((resource) => collectionOf(resource) === 'forwardingRules')
+    .map(typeOfRule)
+    .find(Boolean);
+}
+
+/** Puts a resource in the place of the one with its link, or adds it. */
+export function withResource(document: LoadBalancerDocument, resource: Resource): LoadBalancerDocument {
+  const link = linkOf(resource);
+  const index = document.resources.findIndex((other) => linkOf(other) === link);
+  const resources = index < 0 ? [...document.resources, resource] : document.resources.with(index, resource);
+  return { ...document, resources };
+}
+
+/** Removes a resource with all that the document keeps about it. References to it stay, for validation to name. */
+export function withoutResource(document: LoadBalancerDocument, link: Link): LoadBalancerDocument {
+  const resources = document.resources.filter((resource) => linkOf(resource) !== link);
+  return relinkExtras({ ...document, resources }, (other) => (other === link ? undefined : other));
+}
+
+/** Renames or rescopes resources, and follows each move through every reference. */
+export function moveResources(
+  document: LoadBalancerDocument,
+  moves: ReadonlyMap<Link, Link>,
+): LoadBalancerDocument {
+  const graph = graphOf(document);
+  const resources = document.resources.map((original) => {
+    const address = graph.addressOf(original);
+    const namesMovedAddress = address && original.IPAddress === nameOf(address) && moves.has(linkOf(address));
+    const resource = repoint(
+      namesMovedAddress ? { ...original, IPAddress: linkOf(address) } : original,
+      moves,
+    );
+    const selfLink = moves.get(linkOf(resource));
+    if (!selfLink) return resource;
+    const moved: Resource = { ...resource, selfLink };
+    delete moved.region;
+    delete moved.zone;
+    return { ...moved, name: nameOf(moved) };
+  });
+  return relinkExtras({ ...document, resources }, (link) => moves.get(link) ?? link);
+}
+
+function relinkExtras(
+  document: LoadBalancerDocument,
+  relink: (link: Link) => Link | undefined,
+): LoadBalancerDocument {
+  const rekey = <Value>(byLink: Record<Link, Value>): Record<Link, Value> =>
+    Object.fromEntries(
+      Object.entries(byLink).flatMap(([key, value]) => {
+        const link = relink(toLink(key) ?? key);
+        return link ? [[link, value]] : [];
+      }),
+    );
+  const { endpoints, signedUrlKeys, setAside } = document;
+  return {
+    ...document,
+    ...(endpoints && { endpoints: rekey(endpoints) }),
+    ...(signedUrlKeys && { signedUrlKeys: rekey(signedUrlKeys) }),
+    ...(setAside && {
+      setAside: setAside.flatMap((entry) => {
+        const resource = relink(entry.resource);
+        return resource ? [{ ...entry, resource }] : [];
+      }),
+    }),
+  };
+}

@@ -1,0 +1,60 @@
+import { isObject, type Json } from './json';
+import { toLink, type Link } from './link';
+import { withValue, type Path } from './path';
+import { identityOf, type Resource } from './resource';
+
+export interface Reference {
+  path: Path;
+  link: Link;
+}
+
+/** Keys under which one Compute resource names another, at any depth. */
+const REFERRING_KEYS = new Set([
+  'IPAddress',
+  'target',
+  'backendService',
+  'urlMap',
+  'sslCertificates',
+  'sslPolicy',
+  'service',
+  'defaultService',
+  'errorService',
+  'group',
+  'healthChecks',
+  'backupPool',
+  'instances',
+  'securityPolicy',
+  'edgeSecurityPolicy',
+  'network',
+  'subnetwork',
+]);
+
+// Resources are never changed in place, so a large URL map is walked once.
+const walked = new WeakMap<Resource, Reference[]>();
+
+/** The links in a resource's body. An address written as a literal or a name needs a `ResourceGraph`. */
+export function referencesOf(resource: Resource): Reference[] {
+  const known = walked.get(resource);
+  if (known) return known;
+  const { project } = identityOf(resource);
+  const references: Reference[] = [];
+  const visit = (value: Json | undefined, path: Path, key: string): void => {
+    if (Array.isArray(value)) value.forEach((item, index) => visit(item, [...path, index], key));
+    else if (isObject(value)) for (const child in value) visit(value[child], [...path, child], child);
+    else if (typeof value === 'string' && REFERRING_KEYS.has(key)) {
+      const link = toLink(value, project);
+      if (link) references.push({ path, link });
+    }
+  };
+  visit(resource, [], '');
+  walked.set(resource, references);
+  return references;
+}
+
+/** The resource with every reference to a moved link pointing at its new place. */
+export function repoint(resource: Resource, moves: ReadonlyMap<Link, Link>): Resource {
+  return referencesOf(resource).reduce((result, { path, link }) => {
+    const moved = moves.get(link);
+    return moved ? withValue(result, path, moved) : result;
+  }, resource);
+}

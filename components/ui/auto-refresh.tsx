@@ -1,0 +1,21 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useEffect, useTransition } from 'react';
+
+/** Renders the page again on the server at an interval, one request at a time, while the tab is in view. */
+export function AutoRefresh({ everyMs }: { everyMs: number }): null {
+  const router = useRouter();
+  const [refreshing, startTransition] = useTransition();
+  useEffect(() => {
+    if (refreshing) return;
+    const timer = setInterval(async () => {
+      if (document.hidden) return;
+      // A refresh that finds no server makes Next reload the tab onto the browser's error page.
+      const health = await fetch('/healthz').catch(() => undefined);
+      if (health?.ok) startTransition(() => router.refresh());
+    }, everyMs);
+    return () => clearInterval(timer);
+  }, [router, everyMs, refreshing]);
+  return null;
+}

@@ -1,0 +1,62 @@
+'use client';
+
+import { X } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { buttonClass } from './button-style';
+import { cn } from './cn';
+
+interface DialogProps {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  title: string;
+  description?: ReactNode;
+  /** `side` is the panel for a small edit. */
+  layout?: 'centre' | 'wide' | 'side';
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+const CENTRED = 'top-1/2 left-1/2 max-h-[88dvh] w-[calc(100vw-2rem)] -translate-1/2 rounded-lg border';
+const LAYOUTS = {
+  centre: `${CENTRED} max-w-lg`,
+  wide: `${CENTRED} max-w-3xl`,
+  side: 'inset-y-0 right-0 w-full max-w-2xl border-l',
+};
+
+export function Dialog({
+  open,
+  onOpenChange,
+  title,
+  description,
+  layout = 'centre',
+  footer,
+  children,
+}: DialogProps): ReactNode {
+  return (
+    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="bg-scrim fixed inset-0 z-40" />
+        <Primitive.Content
+          {...(description ? {} : { 'aria-describedby': undefined })}
+          className={cn('bg-surface fixed z-40 flex flex-col shadow-xl outline-none', LAYOUTS[layout])}
+        >
+          <div className="grid gap-1 py-4 pr-12 pl-5">
+            <Primitive.Title className="text-base font-semibold wrap-anywhere">{title}</Primitive.Title>
+            {description && (
+              <Primitive.Description className="text-muted">{description}</Primitive.Description>
+            )}
+          </div>
+          {children && <div className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+          {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+          <Primitive.Close
+            aria-label="Close"
+            className={buttonClass({ variant: 'ghost', size: 'icon' }, 'absolute top-3.5 right-3.5')}
+          >
+            <X aria-hidden />
+          </Primitive.Close>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

@@ -1,0 +1,176 @@
+import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
+import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
+import { addFrontend } from './add-frontend';
+import { setRedirect } from './edit-frontend';
+import type { FrontendProtocol } from './frontends';
+import { addBucket, addService, addTargetPool } from './parts';
+import { isInternal, runsInNetwork, type Site } from './site';
+
+export type BlueprintInput =
+  'region' | 'network' | 'subnetwork' | 'domains' | 'certificate' | 'port' | 'backends' | 'bucket';
+
+export interface Blueprint {
+  id: string;
+  title: string;
+  description: string;
+  types: TypeCode[];
+  protocol: FrontendProtocol;
+  /** What it sends traffic to. `groups` is any kind of group that the type takes. */
+  backend: 'serverless' | 'machines' | 'groups' | 'bucket' | 'pool';
+  /** What it asks for, besides the place that the type needs: see `inputsOf`. */
+  inputs: BlueprintInput[];
+}
+
+export interface BlueprintValues extends Site {
+  domains?: string[];
+  /** The link of an existing certificate, in Compute or in Certificate Manager. */
+  certificate?: string;
+  port?: number;
+  /** Links of groups, or of instances for a target pool. Give `surroundings` so that their kinds are known. */
+  backends?: string[];
+  bucket?: string;
+}
+
+export const BLUEPRINTS: Blueprint[] = [
+  {
+    id: 'https-cloud-run',
+    title: 'HTTPS site on Cloud Run',
+    description: 'A reserved address, a Google-managed certificate and a redirect from HTTP.',
+    types: ['GA', 'CA'],
+    protocol: 'HTTPS',
+    backend: 'serverless',
+    inputs: ['domains', 'backends'],
+  },
+  {
+    id: 'https-instance-groups',
+    title: 'HTTPS site on instance groups',
+    description: 'A reserved address, a Google-managed certificate, a redirect from HTTP and a health check.',
+    types: ['GA', 'CA'],
+    protocol: 'HTTPS',
+    backend: 'machines',
+    inputs: ['domains', 'backends'],
+  },
+  {
+    id: 'https-bucket',
+    title: 'Static HTTPS site from a bucket',
+    description: 'Files from Cloud Storage, with a Google-managed certificate and a redirect from HTTP.',
+    types: ['GA', 'CA'],
+    protocol: 'HTTPS',
+    backend: 'bucket',
+    inputs: ['domains', 'bucket'],
+  },
+  {
+    id: 'http',
+    title: 'Plain HTTP',
+    description: 'Port 80 on a reserved address, with no certificate. HTTPS can be added later.',
+    types: ['GA', 'CA', 'RA', 'IA', 'XA'],
+    protocol: 'HTTP',
+    backend: 'groups',
+    inputs: ['backends'],
+  },
+  {
+    id: 'https-own-certificate',
+    title: 'HTTPS with your certificate',
+    description: 'A certificate that already exists, a reserved address and a redirect from HTTP.',
+    types: ['RA', 'IA', 'XA'],
+    protocol: 'HTTPS',
+    backend: 'groups',
+    inputs: ['certificate', 'backends'],
+  },
+  {
+    id: 'tcp-proxy',
+    title: 'TCP proxy',
+    description: 'Ends connections on one port and opens new ones to the backends.',
+    types: ['GP', 'CP', 'RP', 'IP', 'XP'],
+    protocol: 'TCP',
+    backend: 'groups',
+    inputs: ['port', 'backends'],
+  },
+  {
+    id: 'ssl-proxy',
+    title: 'TLS offload',
+    description: 'Ends TLS with a Google-managed certificate and sends plain TCP to the backends.',
+    types: ['GP', 'CP'],
+    protocol: 'SSL',
+    backend: 'groups',
+    inputs: ['domains', 'port', 'backends'],
+  },
+  {
+    id: 'tcp-passthrough',
+    title: 'TCP service',
+    description: 'Packets reach the backends unchanged, with the client’s own address.',
+    types: ['EN', 'IN'],
+    protocol: 'TCP',
+    backend: 'groups',
+    inputs: ['port', 'backends'],
+  },
+  {
+    id: 'udp-passthrough',
+    title: 'UDP service',
+    description: 'For DNS, games and media. The backends answer a TCP health check on port 80.',
+    types: ['EN', 'IN'],
+    protocol: 'UDP',
+    backend: 'groups',
+    inputs: ['port', 'backends'],
+  },
+  {
+    id: 'target-pool',
+    title: 'Target pool',
+    description: 'Single instances in one region, with a legacy HTTP health check.',
+    types: ['TP'],
+    protocol: 'TCP',
+    backend: 'pool',
+    inputs: ['port'],
+  },
+  {
+    id: 'mesh-http',
+    title: 'HTTP service in a mesh',
+    description: 'Routes what sidecar proxies in one network send to port 80.',
+    types: ['SM'],
+    protocol: 'HTTP',
+    backend: 'groups',
+    inputs: ['backends'],
+  },
+];
+
+export const blueprintsFor = (type: TypeCode): Blueprint[] =>
+  BLUEPRINTS.filter((blueprint) => blueprint.types.includes(type));
+
+/** What a type must be told about its place. */
+export function placeInputsOf(type: TypeCode): BlueprintInput[] {
+  return [
+    ...(TYPES[type].scope === 'regional' || isInternal(type) ? (['region'] as const) : []),
+    ...(runsInNetwork(type) || type === 'SM' ? (['network'] as const) : []),
+    ...(isInternal(type) ? (['subnetwork'] as const) : []),
+  ];
+}
+
+export const inputsOf = (blueprint: Blueprint, type: TypeCode): BlueprintInput[] => [
+  ...placeInputsOf(type),
+  ...blueprint.inputs,
+];
+
+/** A starting document. Nothing remembers the blueprint afterwards. */
+export function buildBlueprint(id: string, values: BlueprintValues): LoadBalancerDocument {
+  const blueprint = blueprintsFor(values.type).find((candidate) => candidate.id === id);
+  if (!blueprint) throw new Error(`There is no blueprint "${id}" for the type ${TYPES[values.type].name}.`);
+  const { protocol, inputs } = blueprint;
+  const { document, link } = addFrontend(startWithBackend(blueprint, values), values, {
+    protocol,
+    port: inputs.includes('port') ? values.port : undefined,
+    domains: inputs.includes('domains') ? (values.domains ?? []) : undefined,
+    certificate: values.certificate,
+  });
+  return protocol === 'HTTPS' ? setRedirect(document, values, link, true) : document;
+}
+
+function startWithBackend({ backend, protocol }: Blueprint, values: BlueprintValues): LoadBalancerDocument {
+  const empty = documentOf([], values.name);
+  if (backend === 'bucket') return addBucket(empty, values, values.bucket).document;
+  if (backend === 'pool') return addTargetPool(empty, values, values.backends).document;
+  return addService(empty, values, {
+    groups: values.backends,
+    protocol: protocol === 'UDP' ? protocol : undefined,
+    serverless: backend === 'serverless',
+  }).document;
+}

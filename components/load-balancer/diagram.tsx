@@ -1,0 +1,147 @@
+'use client';
+
+import { useMemo, useState, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
+import type { Tone } from '@/components/ui/tone';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import type { Link } from '@/lib/model/link';
+import type { Resource } from '@/lib/model/resource';
+import { layOut, NODE_HEIGHT } from './diagram-layout';
+import { requestPath, type PathNode } from './request-path';
+
+export type Mark = 'added' | 'changed' | 'removed' | 'drifted' | 'error';
+
+interface DiagramProps {
+  /** To draw a removed resource, leave it in the document and mark it. */
+  document: LoadBalancerDocument;
+  surroundings?: Resource[];
+  marks?: Record<Link, Mark>;
+  /** By the link of a group, or of a pool's instance. */
+  health?: Record<Link, { healthy: number; total: number }>;
+  selected?: Link;
+  onSelect?: (link: Link) => void;
+}
+
+const MARK_TONES: Record<Mark, Tone> = {
+  added: 'success',
+  changed: 'info',
+  removed: 'danger',
+  drifted: 'warning',
+  error: 'danger',
+};
+const ROWS_AT_FIRST = 5;
+
+/** A node that is itself untouched has still changed when its certificate or health check comes or goes. */
+function markOf(node: PathNode, marks: Record<Link, Mark>): Mark | undefined {
+  const found = node.members.flatMap((link) => marks[link] ?? []);
+  return (
+    marks[node.link] ??
+    found.find((mark) => mark === 'error' || mark === 'drifted') ??
+    (found[0] && 'changed')
+  );
+}
+
+export function RequestPathDiagram({
+  document,
+  surroundings,
+  marks = {},
+  health = {},
+  selected,
+  onSelect,
+}: DiagramProps): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const nodes = useMemo(() => requestPath(document, surroundings), [document, surroundings]);
+  if (nodes.length === 0) return <p className="text-muted">Nothing carries traffic.</p>;
+
+  const current = (
+    nodes.find((node) => node.link === selected) ??
+    nodes.find((node) => selected && node.members.includes(selected))
+  )?.link;
+  const isNotable = (node: PathNode): boolean =>
+    node.link === current ||
+    markOf(node, marks) !== undefined ||
+    health[node.link]?.healthy < health[node.link]?.total;
+  const { height, nodeWidth, columns, lines, hidden } = layOut(
+    nodes,
+    expanded ? Infinity : ROWS_AT_FIRST,
+    isNotable,
+  );
+  const Box = onSelect ? 'button' : 'div';
+
+  return (
+    <div role="group" aria-label="Path of a request" tabIndex={0} className="relative overflow-x-auto p-0.5">
+      <div className="relative mt-6 min-w-180" style={{ height }}>
+        <svg
+          aria-hidden
+          viewBox={`0 0 100 ${height}`}
+          preserveAspectRatio="none"
+          className="absolute size-full"
+        >
+          {lines.map(({ from, to, path }) => (
+            <path
+              key={`${from} ${to}`}
+              d={path}
+              fill="none"
+              vectorEffect="non-scaling-stroke"
+              className={from === current || to === current ? 'stroke-accent' : 'stroke-line-strong'}
+            />
+          ))}
+        </svg>
+        {columns.map(({ stage, left, nodes: placed }) => (
+          <div key={stage} className="absolute" style={{ left: `${left}%`, width: `${nodeWidth}%` }}>
+            <p aria-hidden className="eyebrow absolute -top-6">
+              {stage}
+            </p>
+            <ul aria-label={stage}>
+              {placed.map(({ node, top }) => {
+                const mark = markOf(node, marks);
+                return (
+                  <li key={node.link} className="absolute w-full" style={{ top, height: NODE_HEIGHT }}>
+                    <Box
+                      title={`${node.title}\n${node.detail}`}
+                      onClick={onSelect && (() => onSelect(node.link))}
+                      aria-current={node.link === current || undefined}
+                      className={cn(
+                        'bg-surface grid size-full grid-cols-1 content-center rounded-md border px-2.5 text-left',
+                        onSelect && 'hover:border-line-strong',
+                        mark === 'removed' && 'border-dashed',
+                        node.link === current && 'border-accent hover:border-accent bg-accent-soft',
+                      )}
+                    >
+                      <span className="flex h-5 items-center justify-between gap-2">
+                        <span
+                          className={cn(
+                            'truncate font-mono text-[13px]',
+                            mark === 'removed' && 'line-through',
+                          )}
+                        >
+                          {node.title}
+                        </span>
+                        {mark ? <Badge tone={MARK_TONES[mark]}>{mark}</Badge> : null}
+                        {health[node.link] && <Health {...health[node.link]} />}
+                      </span>
+                      <span className="text-muted truncate text-xs">{node.detail}</span>
+                    </Box>
+                  </li>
+                );
+              })}
+            </ul>
+          </div>
+        ))}
+      </div>
+      {(hidden > 0 || expanded) && (
+        <Button variant="ghost" size="sm" className="mt-2" onClick={() => setExpanded(!expanded)}>
+          {expanded ? 'Show fewer' : `Show ${hidden} more`}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Health({ healthy, total }: { healthy: number; total: number }): ReactNode {
+  if (total === 0) return <Badge>empty</Badge>;
+  const tone = healthy === total ? 'success' : healthy === 0 ? 'danger' : 'warning';
+  return <Badge tone={tone}>{`${healthy}/${total} healthy`}</Badge>;
+}

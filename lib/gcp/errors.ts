@@ -1,0 +1,126 @@
+import { asObject, asObjects, asString, isObject, type Json, type JsonObject } from '@/lib/model/json';
+import { camelCase } from './protos';
+
+interface Facts {
+  /** The HTTP status; 0 where there was no reply. */
+  status?: number;
+  /**
+   * Google's reason as a reply spells it (`notFound`, `conditionNotMet`), also for a failed operation; or one of
+   * `credentials`, `unreachable`, `noAnswer`, `operationTimeout`, `unexpectedReply` and `unsupported`.
+   */
+  reason: string;
+  message: string;
+  /** The field at fault, such as `backends[0].balancingMode`. */
+  field?: string;
+  /** The IAM permission that is missing. */
+  permission?: string;
+  retryable?: boolean;
+}
+
+/** It keeps no request and no cause, since those hold tokens and secrets. */
+export class ComputeError extends Error {
+  readonly status: number;
+  readonly reason: string;
+  readonly field?: string;
+  readonly permission?: string;
+  readonly retryable: boolean;
+
+  constructor({ status = 0, reason, message, field, permission, retryable = false }: Facts) {
+    super(message);
+    this.name = 'ComputeError';
+    this.status = status;
+    this.reason = reason;
+    this.field = field;
+    this.permission = permission;
+    this.retryable = retryable;
+  }
+}
+
+/** By name, since Next gives its routes and its jobs separate copies of this module. */
+export const isComputeError = (error: unknown): error is ComputeError =>
+  error instanceof Error && error.name === 'ComputeError';
+
+/** These pass with time, though it can take a minute. */
+export const BUSY_REASONS = ['rateLimitExceeded', 'concurrentOperationsQuotaExceeded', 'resourceNotReady'];
+const RETRYABLE_STATUSES = [429, 500, 502, 503];
+
+/** Operations and error details spell some reasons differently from replies. */
+const SYNONYMS = new Map([
+  ['resourceNotFound', 'notFound'],
+  ['resourceAlreadyExists', 'alreadyExists'],
+  ['invalidFieldValue', 'invalid'],
+  ['serviceDisabled', 'accessNotConfigured'],
+]);
+
+const OPENINGS = new Map([
+  ['accessNotConfigured', 'The API is not enabled.'],
+  ['forbidden', 'Permission was refused.'],
+  ['conditionNotMet', 'The resource changed after it was read, or something still depends on it.'],
+  ['resourceInUseByAnotherResource', 'Something else still uses the resource.'],
+  ['resourceNotReady', 'A resource is still changing.'],
+  ['rateLimitExceeded', 'The project has reached its rate limit.'],
+  ['concurrentOperationsQuotaExceeded', 'The project has too many operations under way.'],
+  ['quotaExceeded', 'The project is out of quota.'],
+]);
+
+export function errorFromReply(status: number, body: Json | undefined): ComputeError {
+  const error = asObject(body).error;
+  if (isObject(error)) return describe(status, error);
+  return new ComputeError({
+    status,
+    reason: 'unexpectedReply',
+    message: `The server answered with status ${status}, and not as the Compute API does.`,
+    retryable: RETRYABLE_STATUSES.includes(status),
+  });
+}
+
+export const errorFromOperation = (operation: JsonObject): ComputeError =>
+  describe(Number(operation.httpErrorStatusCode ?? 400), {
+    message: operation.httpErrorMessage,
+    ...asObject(operation.error),
+  });
+
+function describe(status: number, error: JsonObject): ComputeError {
+  const entries = asObjects(error.errors);
+  const reasons = [...entries, ...asObjects(error.details)]
+    .flatMap((entry) => asString(entry.reason) ?? asString(entry.code) ?? [])
+    .map(spellReason);
+  const reason =
+    reasons.find((one) => BUSY_REASONS.includes(one)) ??
+    reasons[0] ??
+    (status === 404 ? 'notFound' : 'unknown');
+  const said = [...new Set(entries.flatMap((entry) => asString(entry.message) ?? []))];
+  if (said.length === 0)
+    said.push(asString(error.message) ?? `The Compute API answered with status ${status}.`);
+  const text = said.join('\n');
+  const location = asString(entries[0]?.location);
+  const field =
+    /[Ff]ield '([^']+)'/.exec(text)?.[1] ?? (location?.startsWith('resource.') ? location : undefined);
+  return new ComputeError({
+    status,
+    reason,
+    message: [OPENINGS.get(reason) ?? [], said.map(inWords)].flat().join(' '),
+    field: field && spellField(field),
+    permission: /'(\w+\.\w+\.\w+)' permission/.exec(text)?.[1],
+    retryable: RETRYABLE_STATUSES.includes(status) || BUSY_REASONS.includes(reason),
+  });
+}
+
+function spellReason(code: string): string {
+  const reason = code === code.toUpperCase() ? camelCase(code.toLowerCase()) : code;
+  return SYNONYMS.get(reason) ?? reason;
+}
+
+const spellField = (field: string): string => camelCase(field.replace(/^resource\./, ''));
+
+const INVALID_VALUE = /^Invalid value for field '([^']+)': '([^]*?)'\.(?:\s+|$)/;
+const SECRET = /privateKey|secret|accessKey|keyValue/i;
+
+/** Google quotes the value that it refuses, which can be a whole block or hold a secret. */
+function inWords(message: string): string {
+  const reworded = message.replace(INVALID_VALUE, (_, field: string, value: string) => {
+    const isShown = value !== '' && value.length <= 200 && !SECRET.test(`${spellField(field)} ${value}`);
+    return `The value ${isShown ? `"${value}" ` : ''}of ${spellField(field)} was refused. `;
+  });
+  return reworded.trim().replace(/(?<![.?!])$/, '.');
+}

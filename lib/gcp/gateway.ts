@@ -1,0 +1,152 @@
+import type { Collection } from '@/lib/model/collections';
+import { asObject, asObjects, asString, asStrings, type JsonObject } from '@/lib/model/json';
+import { partsOf, toLink, toUrl, type Link } from '@/lib/model/link';
+import type { Resource } from '@/lib/model/resource';
+import { googleCredentials } from './credentials';
+import { ComputeError } from './errors';
+import type { Parameters } from './generated-client';
+import {
+  asResource,
+  itemsOf,
+  readAggregated,
+  readPages,
+  readProject,
+  readProjectPages,
+  type ProjectRead,
+} from './lists';
+import { asOperation, awaitOperation, type Operation } from './operations';
+import { checkSegment, requestFor } from './requests';
+import { createTransport, DEFAULT_TIMING, type Send, type Timing } from './transport';
+
+export type { Operation, ProjectRead };
+
+export type Connection =
+  { endpoint: string; headers?: Record<string, string> } | { google: true; impersonate?: string };
+
+/** `link` is the resource's own, for `insert` too. */
+export type Write = { method: string; link: Link; body?: JsonObject; query?: Record<string, string> };
+
+export type HealthStatus = JsonObject & {
+  healthState?: string;
+  instance?: string;
+  ipAddress?: string;
+  port?: number;
+};
+
+export type UrlMapVerdict = {
+  loadSucceeded: boolean;
+  loadErrors: string[];
+  testPassed: boolean;
+  testFailures: JsonObject[];
+};
+
+/** The Compute API, with nothing added to a body or lost from a reply. Failures are `ComputeError`s. */
+export interface Gateway {
+  /** Nothing where the resource doesn't exist. */
+  get(link: Link): Promise<Resource | undefined>;
+  /** Lists every collection. What lies under a failure is unknown, not absent. */
+  readProject(project: string): Promise<ProjectRead>;
+  start(write: Write, requestId: string): Promise<Operation>;
+  /** The finished operation. Throws if it failed. */
+  awaitOperation(operation: Operation): Promise<Operation>;
+  /** `member` is one of a backend service's groups, or one of a target pool's instances. */
+  getHealth(serviceOrPool: Link, member: string): Promise<HealthStatus[]>;
+  listEndpoints(group: Link): Promise<JsonObject[]>;
+  /** From the scopes that answered. `filter` is in the API's syntax. */
+  listOperations(project: string, filter?: string): Promise<Operation[]>;
+  /** Their names. */
+  listRegions(project: string): Promise<string[]>;
+  validateUrlMap(map: Resource): Promise<UrlMapVerdict>;
+  /** Those of the permissions that the caller holds on the project, according to Resource Manager. */
+  heldPermissions(project: string, permissions: string[]): Promise<string[]>;
+}
+
+/** The only place where credentials meet an origin: Google's go to Google's two hosts and nowhere else. */
+function transportsFor(connection: Connection, timing: Timing): { compute: Send; resourceManager: Send } {
+  if ('endpoint' in connection) {
+    const send = createTransport(
+      new URL(connection.endpoint).origin,
+      async () => connection.headers ?? {},
+      timing,
+    );
+    return { compute: send, resourceManager: send };
+  }
+  const authorise = googleCredentials(connection.impersonate);
+  return {
+    compute: createTransport('https://compute.googleapis.com', authorise, timing),
+    resourceManager: createTransport('https://cloudresourcemanager.googleapis.com', authorise, timing),
+  };
+}
+
+export function createGateway(connection: Connection, options: Partial<Timing> = {}): Gateway {
+  const timing = { ...DEFAULT_TIMING, ...options };
+  const { compute, resourceManager } = transportsFor(connection, timing);
+
+  async function call(
+    link: Link,
+    method: string,
+    body?: JsonObject,
+    query?: Parameters,
+  ): Promise<JsonObject> {
+    const target = partsOf(link);
+    return compute({ ...(await requestFor(target, method, query)), project: target.project, body });
+  }
+
+  return {
+    async get(link) {
+      try {
+        return asResource(await call(link, 'get'), partsOf(link).collection as Collection);
+      } catch (error) {
+        if (error instanceof ComputeError && error.reason === 'notFound') return undefined;
+        throw error;
+      }
+    },
+
+    readProject: (project) => readProject(compute, project),
+
+    start: async ({ method, link, body, query }, requestId) =>
+      asOperation(await call(link, method, body, { ...query, requestId })),
+
+    awaitOperation: (operation) => awaitOperation(compute, timing, operation),
+
+    async getHealth(serviceOrPool, member) {
+      const { project, collection } = partsOf(serviceOrPool);
+      const link = toLink(member, project);
+      const body = { [collection === 'targetPools' ? 'instance' : 'group']: link ? toUrl(link) : member };
+      return asObjects((await call(serviceOrPool, 'getHealth', body)).healthStatus) as HealthStatus[];
+    },
+
+    async listEndpoints(group) {
+      const target = partsOf(group);
+      const pages = await readPages(compute, target.project, (query) =>
+        requestFor(target, 'listNetworkEndpoints', query),
+      );
+      return itemsOf(pages).map((item) => asObject(item.networkEndpoint));
+    },
+
+    listOperations: async (project, filter) =>
+      (await readAggregated(compute, project, 'operations', { filter })).items as Operation[],
+
+    listRegions: async (project) =>
+      itemsOf(await readProjectPages(compute, project, 'Regions', 'list')).flatMap(
+        ({ name }) => asString(name) ?? [],
+      ),
+
+    async validateUrlMap(map) {
+      const result = asObject((await call(map.selfLink, 'validate', { resource: map })).result);
+      return {
+        loadSucceeded: result.loadSucceeded === true,
+        loadErrors: asStrings(result.loadErrors),
+        testPassed: result.testPassed === true,
+        testFailures: asObjects(result.testFailures),
+      };
+    },
+
+    async heldPermissions(project, permissions) {
+      const path = `/v1/projects/${checkSegment(project)}:testIamPermissions`;
+      return asStrings(
+        (await resourceManager({ verb: 'POST', path, project, body: { permissions } })).permissions,
+      );
+    },
+  };
+}

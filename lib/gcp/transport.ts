@@ -1,0 +1,144 @@
+import { setMaxListeners } from 'node:events';
+import type { AuthClient } from 'google-auth-library';
+import pLimit, { type LimitFunction } from 'p-limit';
+import pRetry from 'p-retry';
+import { isObject, type Json, type JsonObject } from '@/lib/model/json';
+import type { Authorise } from './credentials';
+import { BUSY_REASONS, ComputeError, errorFromReply } from './errors';
+import type { RequestLine } from './generated-client';
+
+export interface Timing {
+  /** For one attempt. */
+  requestTimeoutMs: number;
+  /** The first pause between attempts. Each is about twice the last. */
+  retryDelayMs: number;
+  /** No attempt begins later than this after the first. It outlasts a rate limit's minute. */
+  retryDeadlineMs: number;
+  operationTimeoutMs: number;
+  /** Ends every call, pause and wait, which then throw the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export const DEFAULT_TIMING: Timing = {
+  requestTimeoutMs: 30_000,
+  retryDelayMs: 200,
+  retryDeadlineMs: 90_000,
+  operationTimeoutMs: 30 * 60_000,
+};
+
+export const MAX_IN_FLIGHT = 16;
+/** For a server's fault or a lost answer. A busy project is retried until the deadline. */
+const MAX_ATTEMPTS = 6;
+const LONGEST_PAUSE_MS = 15_000;
+const ANSWER_LOST = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'ERR_STREAM_PREMATURE_CLOSE'];
+
+export interface Request extends RequestLine {
+  project: string;
+  body?: JsonObject;
+  /** A call that the server holds open. It has this timeout, and leaves the project's slots to other calls. */
+  longPollMs?: number;
+}
+
+export type Send = (request: Request) => Promise<JsonObject>;
+
+/** Shared by all gateways, since a project's quota is. */
+const slotsByProject = new Map<string, LimitFunction>();
+
+function slotsFor(key: string): LimitFunction {
+  if (!slotsByProject.has(key)) slotsByProject.set(key, pLimit(MAX_IN_FLIGHT));
+  return slotsByProject.get(key)!;
+}
+
+/** Sends bodies and returns replies exactly as they are. A retry repeats the request, `requestId` and all. */
+export function createTransport(origin: string, authorise: Authorise, timing: Timing): Send {
+  // Every call under way listens to it.
+  if (timing.signal) setMaxListeners(0, timing.signal);
+
+  async function attempt(request: Request): Promise<JsonObject> {
+    const credentials = await within(timing.requestTimeoutMs, authorise());
+    const headers = { 'content-type': 'application/json', ...request.headers, ...credentials };
+    const { status, data } = await exchange(origin, { ...request, headers }, timing);
+    const body = parseJson(data);
+    if (status >= 200 && status < 300 && isObject(body)) return body;
+    throw errorFromReply(status, body);
+  }
+
+  return (request) => {
+    const slots = slotsFor(`${origin} ${request.project} ${request.longPollMs ? 'waits' : 'calls'}`);
+    return pRetry(() => slots(attempt, request), {
+      retries: 30,
+      minTimeout: timing.retryDelayMs,
+      maxTimeout: LONGEST_PAUSE_MS,
+      maxRetryTime: timing.retryDeadlineMs,
+      randomize: true,
+      signal: timing.signal,
+      shouldRetry: (error) =>
+        error instanceof ComputeError &&
+        error.retryable &&
+        (error.attemptNumber < MAX_ATTEMPTS || isBusy(error)),
+    });
+  };
+}
+
+const isBusy = (error: ComputeError): boolean => error.status === 429 || BUSY_REASONS.includes(error.reason);
+
+let httpClient: Promise<AuthClient> | undefined;
+
+async function exchange(
+  origin: string,
+  request: Request,
+  timing: Timing,
+): Promise<{ status: number; data: string }> {
+  httpClient ??= import('google-auth-library').then(({ PassThroughClient }) => new PassThroughClient());
+  const client = await httpClient;
+  timing.signal?.throwIfAborted();
+  const timeoutMs = request.longPollMs ?? timing.requestTimeoutMs;
+  const controller = new AbortController();
+  const { signal } = controller;
+  const abort = (): void => controller.abort();
+  const timer = setTimeout(abort, timeoutMs);
+  timing.signal?.addEventListener('abort', abort);
+  try {
+    return await client.request<string>({
+      url: origin + request.path,
+      method: request.verb,
+      headers: request.headers,
+      body: request.body && JSON.stringify(request.body),
+      signal,
+      responseType: 'text',
+      validateStatus: () => true,
+      // A token must not follow a redirect to another host.
+      redirect: 'manual',
+      noProxy: ['127.0.0.1', 'localhost', '[::1]'],
+    });
+  } catch (error) {
+    timing.signal?.throwIfAborted();
+    const code = String((error as { code?: unknown }).code ?? 'no connection');
+    if (!signal.aborted && !ANSWER_LOST.includes(code))
+      throw new ComputeError({ reason: 'unreachable', message: `${origin} could not be reached (${code}).` });
+    const message = signal.aborted
+      ? `${origin} did not answer within ${timeoutMs / 1000} s.`
+      : `The connection to ${origin} broke before it answered.`;
+    throw new ComputeError({ reason: 'noAnswer', message, retryable: true });
+  } finally {
+    clearTimeout(timer);
+    timing.signal?.removeEventListener('abort', abort);
+  }
+}
+
+/** The auth library sets no deadline on fetching a token. */
+function within<Value>(timeoutMs: number, token: Promise<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const message = `Google gave no token within ${timeoutMs / 1000} s.`;
+    const timer = setTimeout(() => reject(new ComputeError({ reason: 'credentials', message })), timeoutMs);
+    token.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -27,10 +27,6 @@ export function settings(environment: Environment = process.env): Settings {
   const text = (name: string): string | undefined => environment[name]?.trim() || undefined;
   const whole = (name: string, fallback: number, least: number, most: number): number =>
     wholeNumber(name, text(name) ?? String(fallback), least, most);
-  const origin = (name: string, example: string): string | undefined => {
-    const value = text(name);
-    return value && httpOrigin(name, value, example);
-  };
 
   const port = whole('PORT', 3000, 1, 65_535);
   const host = text('PLUMBLINE_HOST') ?? '127.0.0.1';
@@ -38,17 +34,21 @@ export function settings(environment: Environment = process.env): Settings {
   return {
     port,
     host,
-    url: origin('PLUMBLINE_URL', 'https://plumbline.example.com') ?? ownOrigin,
+    url: httpOrigin(environment, 'PLUMBLINE_URL', 'https://plumbline.example.com') ?? ownOrigin,
     dataDir: path.resolve(/* turbopackIgnore: true */ text('PLUMBLINE_DATA_DIR') ?? '.data'),
     migrationsDir: path.resolve(
       /* turbopackIgnore: true */ text('PLUMBLINE_MIGRATIONS_DIR') ?? 'prisma/migrations',
     ),
     databaseUrl: postgresUrl(text('DATABASE_URL')),
-    computeEndpoint: origin('PLUMBLINE_COMPUTE_ENDPOINT', 'http://127.0.0.1:8642'),
+    computeEndpoint: computeEndpoint(environment),
     scanIntervalSeconds: whole('PLUMBLINE_SCAN_INTERVAL_SECONDS', 300, 1, A_DAY_IN_SECONDS),
     sandboxOperationTimeMs: whole('PLUMBLINE_SANDBOX_OPERATION_MS', 600, 0, 600_000),
   };
 }
+
+/** On its own for `snapshot`, which the console's other settings don't concern. */
+export const computeEndpoint = (environment: Environment = process.env): string | undefined =>
+  httpOrigin(environment, 'PLUMBLINE_COMPUTE_ENDPOINT', 'http://127.0.0.1:8642');
 
 export function wholeNumber(name: string, text: string, least: number, most: number): number {
   const value = Number(text);
@@ -57,7 +57,9 @@ export function wholeNumber(name: string, text: string, least: number, most: num
 }
 
 /** The value is left out of the message: an address can hold a password. */
-function httpOrigin(name: string, text: string, example: string): string {
+function httpOrigin(environment: Environment, name: string, example: string): string | undefined {
+  const text = environment[name]?.trim();
+  if (!text) return undefined;
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw new SettingError(

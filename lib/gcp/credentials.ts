@@ -30,7 +30,10 @@ async function findClient(impersonate?: string, endpoint?: string): Promise<Auth
     );
   const { GoogleAuth, Impersonated } = await import('google-auth-library');
   // Every call names its project. Without one here, the library would run gcloud to find a default.
-  const sourceClient = await new GoogleAuth({ scopes: SCOPES, projectId: '-' }).getClient().catch(() => {
+  const auth = new GoogleAuth({ scopes: SCOPES, projectId: '-' });
+  // The library ignores this setting on a machine that looks like one of Google's.
+  if (process.env.METADATA_SERVER_DETECTION === 'none') auth._checkIsGCE = async () => false;
+  const sourceClient = await auth.getClient().catch(() => {
     throw missingCredentials();
   });
   if (!impersonate) return sourceClient;

@@ -58,8 +58,9 @@ function legacyRequest(target: Target, method: string, query: Parameters): Reque
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])),
   );
+  const suffix = search.size > 0 ? `${name}?${search}` : name;
   return {
     verb,
-    path: `/compute/v1/projects/${target.project}/global/${target.collection}${name}?${search}`,
+    path: `/compute/v1/projects/${target.project}/global/${target.collection}${suffix}`,
   };
 }

@@ -1,0 +1,97 @@
+import nextVitals from 'eslint-config-next/core-web-vitals';
+import nextTypeScript from 'eslint-config-next/typescript';
+
+const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**'];
+
+/** The pure core. Each layer imports only those before it. */
+const CORE = ['model', 'catalog', 'diff', 'routing', 'plan', 'formats'];
+
+/** For each folder of lib, what else in lib it may import. */
+const MAY_IMPORT = {
+  ...Object.fromEntries(CORE.map((layer, index) => [layer, CORE.slice(0, index)])),
+  gcp: ['model'],
+  db: [...CORE, 'settings.ts', 'log.ts', 'process-wide.ts'],
+  emulator: [],
+};
+
+const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+  target: `lib/${folder}`,
+  from: 'lib',
+  except: [folder, ...allowed].map((name) => `./${name}`),
+  message: `lib/${folder} may import ${allowed.join(', ') || 'nothing else'} from lib.`,
+}));
+
+const boundaries = [
+  { target: 'lib', from: ['app', 'components'], message: 'lib knows nothing of the pages.' },
+  { target: ['app', 'components'], from: ['lib/db', 'lib/gcp', 'lib/emulator'], message: 'Call a service.' },
+  { target: ['app', 'components', 'lib'], from: ['test', 'e2e'], message: 'Only tests import test helpers.' },
+];
+
+const PRISMA = {
+  regex: '^(@prisma/|pglite-prisma-adapter$|@electric-sql/pglite|pg$)|/db/generated/',
+  message: 'Only lib/db imports Prisma and the database drivers.',
+};
+const GOOGLE = {
+  regex: '^(@google-cloud/|google-gax|google-auth-library)',
+  message: "Only lib/gcp imports Google's client.",
+};
+const IMPURE = {
+  regex: '^(node:|(react|react-dom|next|server-only|pino|pg-boss)($|/))',
+  message: 'The core also runs in the browser: no I/O, Node or React.',
+};
+
+const forbid = (files, patterns) => ({
+  files,
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+const coreFiles = CORE.map((layer) => `lib/${layer}/**`);
+
+const config = [
+  {
+    ignores: [
+      '.next*/',
+      'dist/',
+      '.data/',
+      'lib/db/generated/',
+      'test-results/',
+      'playwright-report/',
+      'next-env.d.ts',
+    ],
+  },
+  ...nextVitals,
+  ...nextTypeScript,
+  {
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      'import/enforce-node-protocol-usage': ['error', 'always'],
+      'import/no-duplicates': 'error',
+    },
+  },
+  {
+    files: ['{app,components,lib}/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    rules: {
+      'import/no-restricted-paths': [
+        'error',
+        { basePath: import.meta.dirname, zones: [...layers, ...boundaries] },
+      ],
+      'import/no-cycle': ['error', { ignoreExternal: true }],
+    },
+  },
+  forbid(['{app,components,lib}/**/*.{ts,tsx}', '*.ts'], [PRISMA, GOOGLE]),
+  forbid(['lib/db/**'], [GOOGLE]),
+  forbid(['lib/gcp/**'], [PRISMA]),
+  forbid(coreFiles, [PRISMA, GOOGLE, IMPURE]),
+  {
+    files: coreFiles,
+    ignores: TESTS,
+    rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'fetch', 'window'] },
+  },
+  // Playwright's fixtures call a function named `use`, which is not React's.
+  { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+];
+
+export default config;

@@ -1,0 +1,47 @@
+import { DocumentError } from '@/lib/formats/document-error';
+import { isError, type Problem } from '@/lib/model/problem';
+import { validateDocument } from '@/lib/plan/validate';
+import type { Outcome } from '../outcome';
+import { readDocumentFile } from '../read-file';
+import { counted, problemLines } from '../words';
+
+type Verdict = { file: string; valid: boolean; problems: Problem[] };
+
+const UNREADABLE = 'unreadable-file';
+
+export async function validate(files: string[]): Promise<Outcome> {
+  const verdicts: Verdict[] = [];
+  for (const file of files) {
+    const problems = await problemsIn(file);
+    verdicts.push({ file, valid: !problems.some(isError), problems });
+  }
+  return {
+    json: verdicts,
+    lines: () => verdicts.filter((verdict) => !isUnreadable(verdict)).flatMap(verdictLines),
+    failures: verdicts.filter(isUnreadable).map(({ problems }) => problems[0].message),
+    isFinding: verdicts.some((verdict) => !verdict.valid),
+  };
+}
+
+/** A file that can't be read still gets its entry, and doesn't keep the others from being checked. */
+async function problemsIn(file: string): Promise<Problem[]> {
+  try {
+    return validateDocument(await readDocumentFile(file));
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+    const fix = 'Give a YAML or JSON file that holds a document, a list of resources or one resource.';
+    return [{ severity: 'error', rule: UNREADABLE, resource: '', path: '', message: error.message, fix }];
+  }
+}
+
+const isUnreadable = ({ problems }: Verdict): boolean => problems[0]?.rule === UNREADABLE;
+
+function verdictLines({ file, valid, problems }: Verdict): string[] {
+  const errors = problems.filter(isError).length;
+  const warnings = problems.length - errors;
+  const tally = [
+    valid ? 'valid' : counted(errors, 'error'),
+    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+  ];
+  return [`${file}: ${tally.join(', ')}`, ...problems.flatMap(problemLines)];
+}

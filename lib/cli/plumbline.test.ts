@@ -1,0 +1,204 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { documentToYaml, parseDocumentText } from '@/lib/formats/document-text';
+import { apiError, mockServer } from '@/test/mock-server';
+
+const link = (collection) => `projects/example-project/global/${collection}/shop`;
+const resource = (collection, fields) => ({ selfLink: link(collection), name: 'shop', ...fields });
+const shop = ({ timeoutSec = 30, networkTier = 'PREMIUM' } = {}) => [
+  resource('forwardingRules', {
+    loadBalancingScheme: 'EXTERNAL_MANAGED',
+    IPProtocol: 'TCP',
+    portRange: '80',
+    networkTier,
+    target: link('targetHttpProxies'),
+  }),
+  resource('targetHttpProxies', { urlMap: link('urlMaps') }),
+  resource('urlMaps', {
+    defaultService: link('backendServices'),
+    hostRules: [{ hosts: ['*'], pathMatcher: 'all' }],
+    pathMatchers: [
+      {
+        name: 'all',
+        defaultService: link('backendServices'),
+        routeRules: [
+          {
+            priority: 1,
+            matchRules: [{ prefixMatch: '/', headerMatches: [{ headerName: 'x-beta', exactMatch: 'a:b' }] }],
+            urlRedirect: { hostRedirect: 'beta.example.com' },
+          },
+        ],
+      },
+    ],
+  }),
+  resource('backendServices', { loadBalancingScheme: 'EXTERNAL_MANAGED', protocol: 'HTTP', timeoutSec }),
+];
+
+let folder;
+
+beforeAll(() => {
+  // Under node_modules, where the bundle finds Google's client as it does from dist.
+  fs.mkdirSync('node_modules/.cache', { recursive: true });
+  folder = fs.mkdtempSync(path.resolve('node_modules/.cache/plumbline-'));
+  execFileSync(process.execPath, ['scripts/build-cli.mjs', path.join(folder, 'cli')]);
+  const network = { ...resource('networks'), kind: 'compute#network' };
+  const files = {
+    'package.json': '{"type": "module"}',
+    'shop.yaml': documentToYaml({ version: 1, resources: shop(), context: [network] }),
+    'slow.json': JSON.stringify(shop({ timeoutSec: 90 })),
+    'standard.json': JSON.stringify(shop({ networkTier: 'STANDARD' })),
+    'powershell.json': Buffer.from(`\uFEFF${JSON.stringify(shop())}`, 'utf16le'),
+    'latin1.yaml': Buffer.from('name: café', 'latin1'),
+    'empty.yaml': 'resources: []',
+    'broken.yaml': 'resources:\n  - name: shop',
+  };
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+});
+
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+function start(command, env = {}) {
+  const child = spawn(process.execPath, ['cli/plumbline.js', ...command.split(' ').filter(Boolean)], {
+    cwd: folder,
+    env: { ...process.env, ...env },
+  });
+  onTestFinished(() => void child.kill());
+  return child;
+}
+
+async function run(command, { input = '', env } = {}) {
+  const child = start(command, env);
+  child.stdin.end(input);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  return { code, stdout, stderr, json: command.includes('--json') ? JSON.parse(stdout) : undefined };
+}
+
+describe('offline commands', () => {
+  test('validate gives each file a verdict', async () => {
+    expect(await run('validate shop.yaml powershell.json')).toMatchObject({ code: 0, stderr: '' });
+    const { code, json } = await run('validate shop.yaml standard.json --json');
+    expect([code, ...json.map(({ valid }) => valid)]).toEqual([1, true, false]);
+    expect(json[1].problems).toContainEqual(
+      expect.objectContaining({ severity: 'error', resource: link('forwardingRules'), path: 'networkTier' }),
+    );
+  });
+
+  test('validate goes on after a file that it cannot read', async () => {
+    const { code, json, stderr } = await run('validate broken.yaml absent.yaml latin1.yaml shop.yaml --json');
+    expect([code, ...json.map(({ valid }) => valid)]).toEqual([2, false, false, false, true]);
+    expect(stderr).toMatch(/^broken.yaml:2:5: .*\nabsent.yaml: There is no such file.\nlatin1.yaml: .*UTF-8/);
+  });
+
+  test('diff names the field and both values', async () => {
+    expect(await run('diff shop.yaml powershell.json')).toMatchObject({
+      code: 0,
+      stdout: 'No differences.\n',
+    });
+    expect(
+      await run('diff shop.yaml - --json', { input: JSON.stringify(shop({ timeoutSec: 5 })) }),
+    ).toMatchObject({
+      code: 1,
+      json: { changes: [{ resource: link('backendServices'), path: 'timeoutSec', desired: 30, live: 5 }] },
+    });
+  });
+
+  test('plan creates from the leaves up, and refuses an invalid document', async () => {
+    const { code, json } = await run('plan shop.yaml empty.yaml --json');
+    expect(code).toBe(0);
+    expect(json.steps.map((step) => `${step.method} ${step.resource}`)).toEqual(
+      shop()
+        .map(({ selfLink }) => `insert ${selfLink}`)
+        .reverse(),
+    );
+    expect((await run('plan slow.json shop.yaml')).stdout).toContain('timeoutSec: 30 -> 90');
+    expect(await run('plan standard.json empty.yaml --json')).toMatchObject({ code: 1, json: { steps: [] } });
+  });
+
+  test('discover names the type', async () => {
+    expect((await run('discover shop.yaml --json')).json).toMatchObject({
+      loadBalancers: [{ name: 'shop', type: 'Global external Application' }],
+      orphans: [],
+    });
+  });
+
+  test('route follows headers', async () => {
+    expect((await run('route shop.yaml http://example.com/ --json')).json).toMatchObject({
+      destinations: [{ service: link('backendServices') }],
+    });
+    expect((await run('route shop.yaml http://example.com/ --header X-Beta:a:b')).stdout).toContain(
+      'beta.example.com',
+    );
+  });
+
+  test('long output reaches a pipe whole', async () => {
+    const checks = Array.from({ length: 10_000 }, (_, n) => ({ selfLink: `${link('healthChecks')}-${n}` }));
+    expect((await run('discover - --json', { input: JSON.stringify(checks) })).json.orphans).toHaveLength(
+      10_000,
+    );
+  });
+
+  test("a file's control characters don't reach the terminal", async () => {
+    const input = JSON.stringify({ selfLink: `${link('healthChecks')}\u001b[2J` });
+    expect((await run('discover -', { input })).stdout).toContain('shop\\x1b[2J');
+  });
+});
+
+test.each([
+  ['', 'Usage:'],
+  ['vaildate', 'Did you mean validate?'],
+  ['diff shop.yaml --json', "missing required argument 'live'"],
+  ['diff - - --json', 'only once'],
+  ['discover .', 'This is a folder'],
+  ['route shop.yaml https://example.com/', 'No frontend takes HTTPS'],
+  ['route shop.yaml http://example.com/ --header beta', '--header takes a name and a value'],
+  ['emulator --port http', '--port must be a whole number'],
+  ['serve', 'npm run build'],
+])('"plumbline %s" exits 2 and says why', async (command, reason) => {
+  const input = command.includes('- -') ? '[]' : '';
+  expect(await run(command, { input })).toMatchObject({ code: 2, stderr: expect.stringContaining(reason) });
+});
+
+describe('emulator and snapshot', () => {
+  test('what the emulator loads, a snapshot reads back with no write', async () => {
+    const emulator = start('emulator --port 0 --load shop.yaml --json');
+    const { url } = JSON.parse((await once(emulator.stdout, 'data'))[0]);
+    const env = { PLUMBLINE_COMPUTE_ENDPOINT: url };
+
+    const { stdout } = await run('snapshot --project example-project', { env });
+    const { json } = await run('snapshot --project example-project --json', { env });
+    expect(parseDocumentText(stdout)).toEqual(json);
+    expect(json.context).toMatchObject([{ kind: 'compute#network' }]);
+    expect(await run('diff shop.yaml -', { input: stdout })).toMatchObject({ code: 0 });
+    expect(await (await fetch(`${url}/_emulator/stats`)).json()).toMatchObject({ writes: 0 });
+
+    emulator.kill('SIGTERM');
+    expect(await once(emulator, 'exit')).toEqual([0, null]);
+  });
+
+  test('a partial read gives no document', async () => {
+    const { url } = await mockServer(({ path }) =>
+      path.endsWith('urlMaps') ? apiError(403, 'forbidden') : [200, {}],
+    );
+    expect(await run('snapshot --project p', { env: { PLUMBLINE_COMPUTE_ENDPOINT: url } })).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('urlMaps: Permission was refused'),
+    });
+  });
+
+  test('a busy port is refused', async () => {
+    const { port } = await mockServer(() => [200, {}]);
+    expect(await run(`emulator --port ${port}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('already in use'),
+    });
+  });
+});

@@ -1,0 +1,16 @@
+import type { FieldChange } from '@/lib/diff/diff';
+import type { Json } from '@/lib/model/json';
+import type { Problem } from '@/lib/model/problem';
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const problemLines = ({ severity, rule, resource, path, message, fix }: Problem): string[] => [
+  `  ${severity}: ${[resource, path].filter(Boolean).join(' ')} (${rule})`,
+  `    ${message}`,
+  `    Fix: ${fix}`,
+];
+
+export const valueText = (value: Json | undefined): string => JSON.stringify(value) ?? '(not set)';
+
+export const changeLine = ({ path, before, after }: FieldChange): string =>
+  `${path}: ${valueText(before)} -> ${valueText(after)}`;

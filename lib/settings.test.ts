@@ -1,0 +1,41 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { settings } from './settings';
+
+test('with nothing set, the console is on loopback with its data in the working folder', () => {
+  expect(settings({ PORT: '', DATABASE_URL: ' ' })).toMatchObject({
+    host: '127.0.0.1',
+    port: 3000,
+    url: 'http://127.0.0.1:3000',
+    dataDir: path.resolve('.data'),
+    databaseUrl: undefined,
+    computeEndpoint: undefined,
+  });
+});
+
+test.each([
+  [{ PLUMBLINE_HOST: '0.0.0.0', PORT: '8080' }, 'http://127.0.0.1:8080'],
+  [{ PLUMBLINE_HOST: '::1' }, 'http://[::1]:3000'],
+  [{ PLUMBLINE_URL: 'https://Plumbline.example.com/' }, 'https://plumbline.example.com'],
+])('the public origin for %j', (environment, url) => {
+  expect(settings(environment).url).toBe(url);
+});
+
+test.each([
+  ['PORT', '80.5'],
+  ['PORT', '70000'],
+  ['PLUMBLINE_HOST', 'localhost:3000'],
+  ['PLUMBLINE_URL', 'plumbline.example.com'],
+  ['PLUMBLINE_COMPUTE_ENDPOINT', 'http://127.0.0.1:8642/elsewhere'],
+  ['PLUMBLINE_SCAN_INTERVAL_SECONDS', '0'],
+  ['PLUMBLINE_SANDBOX_OPERATION_MS', '-1'],
+])('%s=%s is refused by name', (name, value) => {
+  expect(() => settings({ [name]: value })).toThrow(`${name} must`);
+});
+
+test.each(['DATABASE_URL', 'PLUMBLINE_COMPUTE_ENDPOINT'])(
+  'a refusal of %s does not repeat a password',
+  (name) => {
+    expect(() => settings({ [name]: 'mysql://user:hunter2@127.0.0.1/db' })).toThrow(/^(?!.*hunter2).*must/);
+  },
+);

@@ -1,0 +1,26 @@
+// node scripts/build-cli.mjs [folder]: bundles the command line, one chunk for each command.
+import fs from 'node:fs';
+import { build } from 'esbuild';
+import { inRoot, root } from './run.mjs';
+
+const outdir = inRoot(process.argv[2] ?? 'dist/cli');
+
+fs.rmSync(outdir, { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: ['lib/cli/plumbline.ts'],
+  outdir,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  // Shared with the console, which brings them into dist/node_modules.
+  external: ['@google-cloud/compute', 'google-auth-library', 'google-gax'],
+  // Bundled CommonJS packages still call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+}).catch(() => process.exit(1));
+fs.chmodSync(`${outdir}/plumbline.js`, 0o755);

@@ -1,0 +1,8 @@
+import type { User } from '@/lib/services/views';
+
+export const SANDBOX_ACCOUNTS = {
+  author: { name: 'Sandbox author', email: 'author@sandbox.invalid', role: 'sandbox' },
+  reviewer: { name: 'Sandbox reviewer', email: 'reviewer@sandbox.invalid', role: 'sandbox' },
+} satisfies Record<string, Omit<User, 'id'>>;
+
+export type SandboxPart = keyof typeof SANDBOX_ACCOUNTS;

@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { settings } from '@/lib/settings';
+import { temporaryFolder, testStorage } from '@/test/console';
+import { findAuditEntries, insertAuditEntry } from './audit-entries';
+import { closeDatabase, executeSql, openDatabase, transaction, vacuum } from './client';
+
+let storage;
+const open = (more = {}) => openDatabase(settings({ ...storage.environment, ...more }));
+
+beforeAll(async () => {
+  storage = await testStorage();
+  await open();
+});
+afterAll(async () => {
+  await closeDatabase();
+  await storage.remove();
+});
+
+const note = (action) => insertAuditEntry({ userName: 'Ana', action, summary: '' });
+const noted = async () => (await findAuditEntries(undefined, 10)).map(({ action }) => action);
+
+it('keeps the job queue’s writes out of a transaction that rolls back', async () => {
+  await executeSql('CREATE TABLE queue (id int)');
+  let writes;
+  const undone = transaction(async () => {
+    await note('undone');
+    writes = [
+      executeSql('INSERT INTO queue VALUES ($1)', [1]),
+      executeSql('BEGIN; INSERT INTO queue VALUES (2); COMMIT'),
+    ];
+    await sleep(50);
+    throw new Error('Roll back');
+  });
+  await expect(undone).rejects.toThrow('Roll back');
+  await Promise.all(writes);
+  expect((await executeSql('SELECT id FROM queue ORDER BY id')).rows).toEqual([{ id: 1 }, { id: 2 }]);
+  expect(await noted()).toEqual([]);
+});
+
+it('carries on after a script fails inside its own transaction', async () => {
+  const results = await Promise.allSettled([executeSql('BEGIN; SELECT 1 / 0; COMMIT'), note('kept')]);
+  expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+  await vacuum();
+  expect(await noted()).toEqual(['kept']);
+});
+
+it('refuses to rewrite the audit log', async () => {
+  await expect(executeSql(`UPDATE "AuditEntry" SET summary = 'other'`)).rejects.toThrow('append-only');
+  await expect(executeSql('DELETE FROM "AuditEntry"')).rejects.toThrow('append-only');
+});
+
+it('undoes a migration that fails, and refuses a database from a newer release', async () => {
+  const folder = temporaryFolder();
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  fs.cpSync('prisma/migrations', folder, { recursive: true });
+  fs.mkdirSync(path.join(folder, '9999_later'));
+  const openLater = (sql) => {
+    fs.writeFileSync(path.join(folder, '9999_later', 'migration.sql'), sql);
+    return open({ PLUMBLINE_MIGRATIONS_DIR: folder });
+  };
+  await closeDatabase();
+  await expect(openLater('CREATE TABLE later (id int); SELECT 1 / 0;')).rejects.toThrow('division by zero');
+  await openLater('CREATE TABLE later (id int);');
+  await closeDatabase();
+  await expect(open()).rejects.toThrow('A newer release');
+  await openLater('CREATE TABLE later (id int);');
+  expect(await noted()).toEqual(['kept']);
+});

@@ -1,0 +1,39 @@
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { db } from './client';
+import type { Draft } from './generated/client';
+import { json, type Typed } from './row';
+
+export type DraftRow = Typed<Draft, { document: LoadBalancerDocument; author: { name: string } }>;
+
+const include = { author: { select: { name: true } } };
+
+export const findDraft = (id: string): Promise<DraftRow | null> =>
+  db().draft.findUnique({ where: { id }, include }) as Promise<DraftRow | null>;
+
+export const findDrafts = (projectIds: string[]): Promise<DraftRow[]> =>
+  db().draft.findMany({
+    where: { projectId: { in: projectIds } },
+    include,
+    orderBy: { updatedAt: 'desc' },
+  }) as Promise<DraftRow[]>;
+
+export const insertDraft = (
+  draft: Pick<DraftRow, 'projectId' | 'authorId' | 'document'> &
+    Partial<Pick<DraftRow, 'loadBalancerId' | 'baseRevision'>>,
+): Promise<{ id: string }> =>
+  db().draft.create({ data: { ...draft, document: json(draft.document) }, select: { id: true } });
+
+/** False if the draft is no longer at that version. */
+export async function updateDraft(
+  id: string,
+  version: number,
+  document: LoadBalancerDocument,
+): Promise<boolean> {
+  const data = { document: json(document), version: version + 1 };
+  return (await db().draft.updateMany({ where: { id, version }, data })).count > 0;
+}
+
+/** False if the draft is gone, or no longer at that version. */
+export async function deleteDraft(id: string, version?: number): Promise<boolean> {
+  return (await db().draft.deleteMany({ where: { id, version } })).count > 0;
+}

@@ -1,0 +1,41 @@
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import type { RevisionCause } from '@/lib/services/views';
+import { db } from './client';
+import type { Revision } from './generated/client';
+import { json, type Typed } from './row';
+
+export type RevisionRow = Typed<Revision, { document: LoadBalancerDocument; cause: RevisionCause }>;
+export type RevisionHead = Omit<RevisionRow, 'document'>;
+
+export const findRevision = (loadBalancerId: string, number: number): Promise<RevisionRow | null> =>
+  db().revision.findUnique({
+    where: { loadBalancerId_number: { loadBalancerId, number } },
+  }) as Promise<RevisionRow | null>;
+
+/** Nothing while the first apply is still running. */
+export async function findDesired(loadBalancer: {
+  id: string;
+  revision: number;
+}): Promise<LoadBalancerDocument | undefined> {
+  return (await findRevision(loadBalancer.id, loadBalancer.revision))?.document;
+}
+
+export const findRevisionHeads = (loadBalancerId: string): Promise<RevisionHead[]> =>
+  db().revision.findMany({
+    where: { loadBalancerId },
+    omit: { document: true },
+    orderBy: { number: 'desc' },
+  }) as Promise<RevisionHead[]>;
+
+/** Makes a document the desired state, and returns its number. */
+export async function appendRevision(
+  revision: Pick<RevisionRow, 'loadBalancerId' | 'document' | 'cause' | 'authorName'> & { changeId?: string },
+): Promise<number> {
+  const { revision: number } = await db().loadBalancer.update({
+    where: { id: revision.loadBalancerId },
+    data: { revision: { increment: 1 } },
+    select: { revision: true },
+  });
+  await db().revision.createMany({ data: { ...revision, number, document: json(revision.document) } });
+  return number;
+}

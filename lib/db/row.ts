@@ -1,0 +1,7 @@
+import type { Prisma } from './generated/client';
+
+/** A row with its JSON and text columns as the types that were stored in them. */
+export type Typed<Row, Columns> = Omit<Row, keyof Columns> & Columns;
+
+/** Prisma's type for JSON leaves no room for optional keys. */
+export const json = (value: object): Prisma.InputJsonValue => value as Prisma.InputJsonValue;

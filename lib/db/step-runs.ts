@@ -1,0 +1,64 @@
+import type { Link } from '@/lib/model/link';
+import type { Resource } from '@/lib/model/resource';
+import type { StepError, StepStatus } from '@/lib/services/views';
+import { db } from './client';
+import type { StepRun } from './generated/client';
+import { json, type Typed } from './row';
+
+export type Journal = {
+  /** The resource just before the call. */
+  found?: Resource;
+  error?: StepError;
+  /** The step failed with no word of what became of its call. */
+  unconfirmed?: boolean;
+};
+
+export type StepRunRow = Typed<StepRun, { status: StepStatus; journal: Journal }>;
+
+export const findStepRuns = (changeId: string): Promise<StepRunRow[]> =>
+  db().stepRun.findMany({ where: { changeId }, orderBy: { index: 'asc' } }) as Promise<StepRunRow[]>;
+
+export const updateStepRun = (
+  { changeId, index }: Pick<StepRunRow, 'changeId' | 'index'>,
+  data: Partial<Pick<StepRunRow, 'status' | 'requestId' | 'journal' | 'startedAt' | 'finishedAt'>>,
+): Promise<StepRunRow> =>
+  db().stepRun.update({
+    where: { changeId_index: { changeId, index } },
+    data: { ...data, journal: data.journal && json(data.journal) },
+  }) as Promise<StepRunRow>;
+
+export async function resetFailedSteps(changeId: string): Promise<void> {
+  await db().stepRun.updateMany({
+    where: { changeId, status: 'failed' },
+    data: { status: 'pending', finishedAt: null },
+  });
+}
+
+/** What an apply is writing now, or has read back since a moment. */
+export async function findLinksInFlight(projectId: string, since: Date): Promise<Set<Link>> {
+  const steps = await db().stepRun.findMany({
+    where: {
+      change: { projectId },
+      OR: [{ status: 'running' }, { status: 'done', finishedAt: { gte: since } }],
+    },
+    select: { link: true },
+  });
+  return new Set(steps.map(({ link }) => link));
+}
+
+/** What a load balancer's failed changes may have created without hearing back. */
+export async function findUnconfirmedLinks(projectId: string, loadBalancerName: string): Promise<Link[]> {
+  const steps = (await db().stepRun.findMany({
+    where: { status: 'failed', change: { projectId, loadBalancerName } },
+  })) as StepRunRow[];
+  return steps.filter(({ journal }) => journal.unconfirmed && !journal.found).map(({ link }) => link);
+}
+
+/** Those of these request ids that Plumbline sent. */
+export async function findOwnRequestIds(requestIds: string[]): Promise<Set<string | null>> {
+  const steps = await db().stepRun.findMany({
+    where: { requestId: { in: requestIds } },
+    select: { requestId: true },
+  });
+  return new Set(steps.map(({ requestId }) => requestId));
+}

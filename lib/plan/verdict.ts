@@ -1,0 +1,66 @@
+import { toDesired } from '@/lib/diff/writable';
+import { ownedResources, type LoadBalancerDocument } from '@/lib/model/document';
+import { ResourceGraph } from '@/lib/model/graph';
+import { canonicalJson } from '@/lib/model/json';
+import { parsePath, valueAt } from '@/lib/model/path';
+import { isError, type Problem } from '@/lib/model/problem';
+import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { validateDocument } from './validate';
+
+export interface Standing {
+  /** Everything live in the project. */
+  surroundings: Resource[];
+  /** What the load balancer owns, as it is live. */
+  live: Resource[];
+  /** The desired state before the change; nothing for a new load balancer. */
+  base?: LoadBalancerDocument;
+}
+
+/** Only `errors` stand in a change's way. Those that are `alreadyLive` were there before it, and it leaves them alone. */
+export type Verdict = { errors: Problem[]; alreadyLive: Problem[]; warnings: Problem[] };
+
+/** The one judgement of a draft, for the form as it is typed and for the proposal. It can be kept and reused. */
+export function judgeAgainst(standing: Standing): (document: LoadBalancerDocument) => Verdict {
+  let inherited: Set<string> | undefined;
+  return (document) => {
+    const problems = problemsOf(document, standing);
+    const identify = identifier(document);
+    const isInherited = (error: Problem): boolean =>
+      (inherited ??= inheritedErrors(standing)).has(identify(error));
+    const errors = problems.filter(isError);
+    return {
+      errors: errors.filter((error) => !isInherited(error)),
+      alreadyLive: errors.filter(isInherited),
+      warnings: problems.filter((problem) => !isError(problem)),
+    };
+  };
+}
+
+function inheritedErrors(standing: Standing): Set<string> {
+  const { base, live } = standing;
+  const documents = base ? [base, { ...base, resources: live.map(toDesired) }] : [];
+  return new Set(documents.flatMap((one) => problemsOf(one, standing).filter(isError).map(identifier(one))));
+}
+
+function problemsOf(document: LoadBalancerDocument, { surroundings, live }: Standing): Problem[] {
+  // What the change removes won't be there to refer to, or to collide with.
+  const removed = new Set(live.map(linkOf));
+  for (const resource of [...document.resources, ...(document.context ?? [])])
+    removed.delete(linkOf(resource));
+  const remaining =
+    removed.size === 0 ? surroundings : surroundings.filter((one) => !removed.has(linkOf(one)));
+  // A document's own copy of something in the project may be out of date.
+  const projects = new Set(ownedResources(document).map((resource) => identityOf(resource).project));
+  const context = document.context?.filter((resource) => !projects.has(identityOf(resource).project));
+  return validateDocument({ ...document, context }, { surroundings: remaining });
+}
+
+/** An error is the same one while its rule, field and value are, even if its list has been reordered. */
+function identifier(document: LoadBalancerDocument): (problem: Problem) => string {
+  const graph = new ResourceGraph(document.resources);
+  return ({ rule, resource, path, message }) => {
+    const place = parsePath(path);
+    const value = path === '' ? message : valueAt(graph.get(resource), place);
+    return canonicalJson([rule, resource, place.filter((part) => typeof part === 'string'), value]);
+  };
+}

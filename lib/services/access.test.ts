@@ -1,0 +1,176 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startEmulator } from '@/lib/emulator/server';
+import { refusalOf, setting, useConsole } from '@/test/console';
+import { computeApi } from '@/test/emulator';
+import { addAccount, createFirstAdministrator, listAccounts, needsFirstAdministrator } from './accounts';
+import { listAudit } from './audit';
+import { proposeDeletion, proposeDraft, proposeRevert } from './changes/propose';
+import { getChange, listChanges } from './changes/queries';
+import { approveChange, rejectChange, reopenChange, withdrawChange } from './changes/review';
+import { applyChange, resumeChange } from './changes/start';
+import { createDraft, discardDraft, draftFromLoadBalancer, getDraft, listDrafts, saveDraft } from './drafts';
+import { getDriftDashboard, listDriftHistory } from './drift/queries';
+import { scanNow } from './drift/scan';
+import { adoptLoadBalancer, discoverProject } from './load-balancers/adopt';
+import { getBackendHealth } from './load-balancers/health';
+import { getLoadBalancer, getRevision, listLoadBalancers } from './load-balancers/queries';
+import { addProject } from './projects/connect';
+import { getProject, getProjectContext, listProjects, setApprovalsNeeded } from './projects/projects';
+import { runtime } from './runtime';
+import { simulateHandEdit } from './sandbox/hand-edit';
+
+const PASSWORD = 'a long enough password';
+const real = (collection, name) => `projects/real-project/global/${collection}/real-${name}`;
+
+let google, api, ana, ben;
+const app = useConsole(async () => {
+  google ??= await startEmulator();
+  api = computeApi(google.url);
+  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url };
+});
+afterAll(() => google.close());
+
+describe('accounts', () => {
+  it('start with one administrator, made with the token from the terminal', async () => {
+    const first = (token, email = 'Ana@example.com') =>
+      createFirstAdministrator({ token, name: 'Ana', email, password: PASSWORD });
+    expect(await needsFirstAdministrator()).toBe(true);
+    expect((await refusalOf(first('a guess'))).kind).toBe('forbidden');
+    ana = await first(runtime().setupToken);
+    expect(ana).toMatchObject({ email: 'ana@example.com', role: 'administrator' });
+    expect((await refusalOf(first(runtime().setupToken, 'second@example.com'))).kind).toBe('conflict');
+    expect(await listAccounts(ana)).toEqual([ana]);
+  });
+
+  it('are added by administrators only', async () => {
+    const account = { name: 'Ben', email: 'ben@example.com', password: PASSWORD, role: 'member' };
+    expect((await refusalOf(addAccount(app.author, account))).kind).toBe('forbidden');
+    expect((await refusalOf(addAccount(ana, { ...account, password: 'short' }))).message).toMatch(
+      /12 characters/,
+    );
+    ben = await addAccount(ana, account);
+    expect((await refusalOf(addAccount(ana, account))).kind).toBe('conflict');
+    expect((await refusalOf(addAccount(ben, account))).kind).toBe('forbidden');
+  });
+});
+
+describe('a real project', () => {
+  const wanted = { name: 'real-project', connection: 'endpoint' };
+  const service = real('backendServices', 'site');
+  let projectId, loadBalancerId;
+
+  beforeAll(async () => {
+    const check = real('healthChecks', 'site');
+    await api.insert(check, { type: 'HTTP', httpHealthCheck: { port: 80 } });
+    await api.insert(service, {
+      loadBalancingScheme: 'EXTERNAL_MANAGED',
+      protocol: 'HTTP',
+      healthChecks: [check],
+    });
+    await api.insert(real('urlMaps', 'site'), { defaultService: service });
+    await api.insert(real('targetHttpProxies', 'site'), { urlMap: real('urlMaps', 'site') });
+    const rule = {
+      loadBalancingScheme: 'EXTERNAL_MANAGED',
+      portRange: '80',
+      target: real('targetHttpProxies', 'site'),
+    };
+    await api.insert(real('forwardingRules', 'site'), rule);
+  });
+
+  it('is added by an administrator, after a connection test that names what is missing', async () => {
+    const { requests } = google.stats();
+    for (const user of [app.author, ben])
+      expect((await refusalOf(addProject(user, wanted))).kind).toBe('forbidden');
+    expect(google.stats().requests).toBe(requests);
+    google.injectFault({ kind: 'missing-permission', permission: 'compute.urlMaps.list' });
+    expect((await refusalOf(addProject(ana, wanted))).message).toMatch(/compute.urlMaps.list/);
+    google.clearFaults();
+    projectId = (await addProject(ana, wanted)).id;
+    expect(await getProject(ben, projectId)).toMatchObject({
+      approvalsNeeded: 1,
+      lastScan: { status: 'complete' },
+    });
+    expect((await refusalOf(addProject(ana, wanted))).kind).toBe('conflict');
+    expect((await refusalOf(setApprovalsNeeded(ben, projectId, 0))).kind).toBe('forbidden');
+  });
+
+  it('has its load balancers found and adopted with no write, and changed by two people', async () => {
+    const { writes } = google.stats();
+    const [{ key }] = (await discoverProject(ben, projectId)).loadBalancers;
+    loadBalancerId = (await adoptLoadBalancer(ben, projectId, key)).id;
+    expect((await refusalOf(adoptLoadBalancer(ben, projectId, key))).kind).toBe('conflict');
+    const draft = await getDraft(ben, (await draftFromLoadBalancer(ben, loadBalancerId)).id);
+    expect((await refusalOf(proposeDraft(ben, draft.id))).message).toMatch(/nothing to change/);
+    expect(google.stats().writes).toBe(writes);
+
+    await saveDraft(ben, draft.id, {
+      ...draft,
+      document: setting(service, 'timeoutSec', 15)(draft.document),
+    });
+    const { id } = await proposeDraft(ben, draft.id);
+    await approveChange(ana, id);
+    await applyChange(ben, id);
+    await expect.poll(async () => (await getChange(ben, id)).status, { timeout: 60_000 }).toBe('applied');
+    expect((await api.get(service)).timeoutSec).toBe(15);
+    expect((await refusalOf(simulateHandEdit(ana, loadBalancerId))).kind).toBe('forbidden');
+  });
+
+  it('is out of a sandbox account’s reach and sight', async () => {
+    await api.patch(service, { timeoutSec: 16 });
+    const draftId = (await draftFromLoadBalancer(ana, loadBalancerId)).id;
+    const changeId = (await proposeDeletion(ana, loadBalancerId)).id;
+    const { requests } = google.stats();
+    const byId = [
+      [
+        projectId,
+        [
+          getProject,
+          getProjectContext,
+          setApprovalsNeeded,
+          discoverProject,
+          adoptLoadBalancer,
+          createDraft,
+          scanNow,
+        ],
+      ],
+      [
+        loadBalancerId,
+        [
+          getLoadBalancer,
+          getRevision,
+          getBackendHealth,
+          draftFromLoadBalancer,
+          proposeDeletion,
+          proposeRevert,
+          simulateHandEdit,
+        ],
+      ],
+      [draftId, [getDraft, saveDraft, discardDraft, proposeDraft]],
+      [
+        changeId,
+        [getChange, approveChange, rejectChange, withdrawChange, reopenChange, applyChange, resumeChange],
+      ],
+    ];
+    for (const [id, calls] of byId)
+      for (const call of calls)
+        expect((await refusalOf(call(app.author, id))).kind, call.name).toBe('not-found');
+
+    await scanNow(app.author);
+    expect(google.stats().requests).toBe(requests);
+    const lists = [
+      listProjects,
+      listLoadBalancers,
+      listDrafts,
+      listChanges,
+      listDriftHistory,
+      getDriftDashboard,
+      listAudit,
+      listAccounts,
+    ];
+    for (const list of lists) {
+      expect(JSON.stringify(await list(ana)), list.name).toMatch(/real-|ana@/);
+      expect(JSON.stringify(await list(app.author)), list.name).not.toMatch(/real-|ana@/);
+    }
+    expect(JSON.stringify(await getProjectContext(app.author, app.projectId))).not.toMatch(/real-/);
+  });
+});

@@ -1,0 +1,235 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { describe, expect, it } from 'vitest';
+import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { proposeDeletion, proposeDraft } from '../changes/propose';
+import { approveChange, reopenChange } from '../changes/review';
+import { resumeChange } from '../changes/start';
+import { listDriftHistory } from '../drift/queries';
+import { scanNow } from '../drift/scan';
+import { discoverProject } from '../load-balancers/adopt';
+
+const app = useConsole();
+
+const blog = inSandbox('backendServices', 'blog');
+const blogCheck = inSandbox('healthChecks', 'blog');
+
+const operationsOn = (name) =>
+  JSON.stringify(app.emulator.exportState().operations).match(
+    new RegExp(`"targetLink":"[^"]*/${name}[^"]*"`, 'g'),
+  ) ?? [];
+
+const failAtTheMap = () =>
+  app.emulator.injectFault({
+    kind: 'failed-operation',
+    method: 'insert',
+    path: 'urlMaps',
+    status: 400,
+    code: 'INVALID_FIELD_VALUE',
+    message: "Invalid value for field 'resource.defaultService': 'x'. It is not ready.",
+  });
+
+async function expectSettled(name) {
+  await scanNow(app.author, app.projectId);
+  const { id, drift, notKept } = await app.loadBalancer(name);
+  expect([drift.state, notKept]).toEqual(['in-sync', []]);
+  expect(await listDriftHistory(app.author, { loadBalancerId: id })).toEqual([]);
+  expect((await refusalOf(app.proposeEdit(name, (same) => same))).message).toMatch(/nothing to change/);
+}
+
+describe('a stale plan', () => {
+  it('is refused before the first write, with what moved', async () => {
+    const id = await app.proposeEdit('blog', setting(blog, 'timeoutSec', 20));
+    await app.emulator.patch(blog, { description: 'By hand' });
+    const { writes } = app.emulator.stats();
+    const change = await app.run(id);
+    expect(change).toMatchObject({
+      status: 'stale',
+      outcome: { moved: [{ path: 'description', after: 'By hand' }] },
+    });
+    expect(app.emulator.stats().writes).toBe(writes);
+    await app.land((await proposeDraft(app.author, (await reopenChange(app.author, id)).id)).id);
+    expect(await app.emulator.get(blog)).toMatchObject({ timeoutSec: 20, description: 'By hand' });
+  });
+
+  it('is what the second of two changes to one resource becomes', async () => {
+    const ids = [
+      await app.proposeEdit('blog', setting(blog, 'timeoutSec', 21)),
+      await app.proposeEdit('blog', setting(blog, 'timeoutSec', 22)),
+    ];
+    app.emulator.setTiming({ operationTimeMs: 300 });
+    const ended = await Promise.all(ids.map(app.run));
+    expect(ended.map(({ status }) => status).sort()).toEqual(['applied', 'stale']);
+  });
+
+  it('is not what two changes to different resources become: both land in the revision', async () => {
+    const ids = [
+      await app.proposeEdit('blog', setting(blog, 'timeoutSec', 23)),
+      await app.proposeEdit('blog', setting(blogCheck, 'healthyThreshold', 4)),
+    ];
+    await Promise.all(ids.map(app.land));
+    const { document, notKept } = await app.loadBalancer('blog');
+    expect(document.resources).toContainEqual(expect.objectContaining({ timeoutSec: 23 }));
+    expect(document.resources).toContainEqual(expect.objectContaining({ healthyThreshold: 4 }));
+    expect(notKept).toEqual([]);
+  });
+});
+
+describe('a failure', () => {
+  it('names the step and the field, and resumes without repeating anything', async () => {
+    const id = await app.proposeNew(await app.site('resumed'));
+    failAtTheMap();
+    const failed = await app.run(id);
+    expect(failed.status).toBe('failed');
+    expect(new Set(failed.progress.map(({ status }) => status))).toEqual(
+      new Set(['done', 'failed', 'pending']),
+    );
+    expect(failed.progress.find(({ error }) => error).error.field).toBe('defaultService');
+    expect((await app.loadBalancer('resumed')).revisions).toMatchObject([{ cause: 'partly-applied' }]);
+
+    app.emulator.clearFaults();
+    const { writes } = app.emulator.stats();
+    await resumeChange(app.author, id);
+    expect((await app.ended(id)).status).toBe('applied');
+    expect(app.emulator.stats().writes - writes).toBe(
+      failed.progress.filter(({ status }) => status !== 'done').length,
+    );
+    await expectSettled('resumed');
+  });
+
+  it('leaves what it made for a new plan to pick up', async () => {
+    const id = await app.proposeNew(await app.site('replanned'));
+    failAtTheMap();
+    const failed = await app.run(id);
+    app.emulator.clearFaults();
+    const again = await app.land(
+      (await proposeDraft(app.author, (await reopenChange(app.author, id)).id)).id,
+    );
+    expect(again.plan.steps).toHaveLength(failed.progress.filter(({ status }) => status !== 'done').length);
+    expect((await refusalOf(resumeChange(app.author, id))).message).toMatch(/reopened/);
+    await expectSettled('replanned');
+  });
+
+  it('leaves what it made for a deletion to clear away', async () => {
+    const { orphans } = await discoverProject(app.author, app.projectId);
+    const id = await app.proposeNew(await app.site('abandoned'));
+    failAtTheMap();
+    await app.land((await proposeDeletion(app.author, (await app.run(id)).loadBalancerId)).id);
+    await scanNow(app.author, app.projectId);
+    expect((await discoverProject(app.author, app.projectId)).orphans).toEqual(orphans);
+    await resumeChange(app.author, id);
+    expect((await app.ended(id)).outcome.message).toMatch(/has been deleted/);
+  });
+
+  it('leaves no load balancer where nothing was made', async () => {
+    const id = await app.proposeNew(await app.site('denied'));
+    app.emulator.injectFault({ kind: 'missing-permission', method: 'insert' });
+    expect((await app.run(id)).outcome.message).toMatch(/Permission was refused/);
+    expect(await app.loadBalancer('denied')).toBeUndefined();
+  });
+
+  it('to read back a write still lets a new plan take up the resource', async () => {
+    const site = await app.site('unread');
+    const id = await app.proposeNew(site);
+    app.emulator.injectFault({
+      kind: 'missing-permission',
+      method: 'get',
+      path: 'backendServices/unread',
+      skip: 1,
+    });
+    expect((await app.run(id)).status).toBe('failed');
+    app.emulator.clearFaults();
+    await app.land((await proposeDraft(app.author, (await reopenChange(app.author, id)).id)).id);
+    expect((await app.loadBalancer('unread')).live).toHaveLength(site.resources.length);
+    await expectSettled('unread');
+  });
+
+  it('stops rather than overwrite an edit made while it runs', async () => {
+    const both = (document) =>
+      setting(blog, 'timeoutSec', 24)(setting(blogCheck, 'healthyThreshold', 5)(document));
+    const id = await app.proposeEdit('blog', both);
+    app.emulator.injectFault({ kind: 'error', status: 400, reason: 'invalid', method: 'PUT', path: blog });
+    app.emulator.injectFault({ kind: 'error', status: 400, reason: 'invalid', method: 'PATCH', path: blog });
+    expect((await app.run(id)).status).toBe('failed');
+    app.emulator.clearFaults();
+    await app.emulator.patch(blog, { timeoutSec: 99 });
+    await resumeChange(app.author, id);
+    expect((await app.ended(id)).progress.find(({ error }) => error).error.moved).toMatchObject([
+      { after: 99 },
+    ]);
+    expect((await app.emulator.get(blog)).timeoutSec).toBe(99);
+  });
+});
+
+describe('an apply', () => {
+  it('runs independent steps side by side, through lost replies and scans that race with it', async () => {
+    const id = await app.proposeNew(await app.site('raced'));
+    app.emulator.setTiming({ operationTimeMs: 200, latencyMs: 10 });
+    app.emulator.injectFault({ kind: 'lost-reply', count: 3 });
+    let mostAtOnce = 0;
+    await app.start(id);
+    const scanning = (async () => {
+      for (let scans = 0; scans < 8; scans++) await scanNow(app.author, app.projectId);
+    })();
+    const change = await app.until(id, ({ progress, finishedAt }) => {
+      mostAtOnce = Math.max(mostAtOnce, progress.filter(({ status }) => status === 'running').length);
+      return finishedAt;
+    });
+    await scanning;
+    expect(change.status).toBe('applied');
+    expect(mostAtOnce).toBeGreaterThan(1);
+    expect(operationsOn('raced')).toHaveLength(change.plan.steps.length);
+    await expectSettled('raced');
+  });
+
+  it('waits for a certificate without holding a worker, and across a restart', async () => {
+    app.emulator.setTiming({ certificateTimeMs: 3_600_000 });
+    const certificate = inSandbox('sslCertificates', 'api');
+    const id = await app.proposeEdit(
+      'api',
+      setting(certificate, 'managed.domains', ['api.example.com', 'v2.example.com']),
+    );
+    await app.start(id);
+    const { plan } = await app.until(id, ({ progress }) =>
+      progress.some(({ status }) => status === 'waiting'),
+    );
+    await app.restart();
+    app.emulator.setCertificateStatus({
+      certificate: plan.steps.find(({ method }) => method === 'wait').resource,
+      status: 'ACTIVE',
+    });
+    expect((await app.ended(id)).status).toBe('applied');
+    expect((await app.emulator.call('GET', certificate)).status).toBe(404);
+    await expectSettled('api');
+  });
+
+  it('carries on after a stop, with no call made twice', async () => {
+    const id = await app.proposeNew(await app.site('stopped'));
+    app.emulator.setTiming({ operationTimeMs: 1_000 });
+    await app.start(id);
+    await app.until(id, ({ progress }) =>
+      ['done', 'running'].every((one) => progress.some(({ status }) => status === one)),
+    );
+    await app.restart();
+    const change = await app.ended(id);
+    expect(change.status).toBe('applied');
+    expect(operationsOn('stopped')).toHaveLength(change.plan.steps.length);
+    await expectSettled('stopped');
+  });
+
+  it('carries on after its process is killed, with no call made twice', async () => {
+    const id = await app.proposeNew(await app.site('killed'));
+    await approveChange(app.reviewer, id);
+    await app.restart({}, async (environment) => {
+      const child = spawn(process.execPath, ['--import', 'tsx', 'test/killed-console.ts', id], {
+        env: { ...process.env, ...environment },
+        stdio: 'inherit',
+      });
+      expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
+    });
+    const change = await app.ended(id);
+    expect(change.status).toBe('applied');
+    expect(operationsOn('killed')).toHaveLength(change.plan.steps.length);
+    await expectSettled('killed');
+  });
+});

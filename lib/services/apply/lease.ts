@@ -1,0 +1,80 @@
+import { findChange, findChangeHeads, updateChange, updateLease, type ChangeRow } from '@/lib/db/changes';
+import { exclusively } from '@/lib/db/client';
+import { findProject, type ProjectRow } from '@/lib/db/projects';
+import { log } from '@/lib/log';
+import { runtime } from '../runtime';
+
+const LEASE_SECONDS = 30;
+const RENEWAL_MS = 5_000;
+
+/** One console's hold on a change. If it lapses, another run carries on from the journal. */
+export interface Run {
+  change: ChangeRow;
+  project: ProjectRow;
+  /** Aborted when the console stops or the lease is lost. The run then records nothing more. */
+  signal: AbortSignal;
+  /** The project's transaction, for as long as this run holds the change. */
+  record<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** With `forSeconds`, the change is not taken for abandoned until then. */
+  release(forSeconds?: number): Promise<void>;
+}
+
+const secondsFromNow = (seconds: number): Date => new Date(Date.now() + seconds * 1000);
+
+/** Nothing if the change is over, is held, or must wait for one that writes to the same resource. */
+export async function claim(changeId: string): Promise<Run | undefined> {
+  const projectId = (await findChange(changeId))?.projectId;
+  const project = projectId && (await findProject(projectId));
+  if (!project) return undefined;
+  const leaseOwner = crypto.randomUUID();
+  const claimed = await exclusively(project.id, async () => {
+    const change = await findChange(changeId);
+    if (!change || !(await isFree(change))) return undefined;
+    const startedAt = change.startedAt ?? new Date();
+    await updateChange(changeId, {
+      status: 'applying',
+      startedAt,
+      leaseOwner,
+      leaseUntil: secondsFromNow(LEASE_SECONDS),
+    });
+    return change;
+  });
+  return claimed && hold(claimed, project, leaseOwner);
+}
+
+async function isFree({ status, leaseOwner, leaseUntil, projectId, links }: ChangeRow): Promise<boolean> {
+  if (status === 'applying') return !leaseOwner || !leaseUntil || leaseUntil < new Date();
+  if (status !== 'queued') return false;
+  const wanted = new Set(links);
+  const running = await findChangeHeads({ projectIds: [projectId], statuses: ['applying'] });
+  return !running.some((other) => other.links.some((link) => wanted.has(link)));
+}
+
+function hold(change: ChangeRow, project: ProjectRow, leaseOwner: string): Run {
+  const lost = new AbortController();
+  const signal = AbortSignal.any([lost.signal, runtime().stopping]);
+  const renew = async (): Promise<void> => {
+    if (!(await updateLease(change.id, leaseOwner, { leaseUntil: secondsFromNow(LEASE_SECONDS) })))
+      lost.abort();
+  };
+  const renewal = setInterval(
+    () => renew().catch((error) => log.warn(error, 'A lease could not be renewed.')),
+    RENEWAL_MS,
+  );
+  return {
+    change,
+    project,
+    signal,
+    record: (work) =>
+      exclusively(project.id, async () => {
+        await renew();
+        signal.throwIfAborted();
+        return work();
+      }),
+    async release(forSeconds) {
+      clearInterval(renewal);
+      const leaseUntil = forSeconds === undefined ? null : secondsFromNow(forSeconds);
+      await updateLease(change.id, leaseOwner, { leaseOwner: null, leaseUntil });
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { findLoadBalancerHeads, findOwners } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
+import { ownedResources, type LoadBalancerDocument } from '@/lib/model/document';
+import type { Problem } from '@/lib/model/problem';
+import { describeLink, identityOf, linkOf } from '@/lib/model/resource';
+import { Refusal } from '../refusal';
+
+/** Refuses a name or a resource that is not this load balancer's to have. No override lifts this. */
+export async function checkOwnership(
+  project: ProjectRow,
+  loadBalancerId: string | null,
+  name: string,
+  document: LoadBalancerDocument,
+): Promise<void> {
+  const others = (await findLoadBalancerHeads([project.id])).filter(({ id }) => id !== loadBalancerId);
+  if (others.some((other) => other.name === name))
+    throw new Refusal(
+      'conflict',
+      `${project.name} has a load balancer named ${name} already. Choose another name.`,
+    );
+
+  const owners = await findOwners(project.id);
+  const problems = ownedResources(document).flatMap((resource): Problem[] => {
+    const link = linkOf(resource);
+    const owner = owners.get(link);
+    const problem = (rule: string, message: string, fix: string): Problem[] => [
+      {
+        severity: 'error',
+        rule,
+        resource: link,
+        path: '',
+        message: `The ${describeLink(link)} ${message}`,
+        fix,
+      },
+    ];
+    if (identityOf(resource).project !== project.name)
+      return problem(
+        'resource-in-another-project',
+        `is in ${identityOf(resource).project}, and this load balancer is in ${project.name}.`,
+        'Remove it from the resources and only refer to it, or move it to this project.',
+      );
+    if (owner && owner.id !== loadBalancerId)
+      return problem(
+        'resource-has-an-owner',
+        `belongs to the load balancer ${owner.name}.`,
+        'Give this one another name, or remove it from the resources and only refer to it.',
+      );
+    return [];
+  });
+  if (problems.length > 0) throw new Refusal('conflict', problems[0].message, problems);
+}

@@ -1,0 +1,71 @@
+import type { ProjectRow } from '@/lib/db/projects';
+import { findUnconfirmedLinks } from '@/lib/db/step-runs';
+import type { FieldAddress } from '@/lib/diff/diff';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { isError, type Problem } from '@/lib/model/problem';
+import { linkOf } from '@/lib/model/resource';
+import { planChange } from '@/lib/plan/plan';
+import { judgeAgainst } from '@/lib/plan/verdict';
+import { reachEditable } from '../load-balancers/editable';
+import { referredTo } from '../projects/surroundings';
+import { Refusal } from '../refusal';
+import type { ChangeKind, Override, Proposal, User } from '../views';
+import { freshSurroundings } from './fresh-surroundings';
+import { checkOwnership } from './ownership';
+
+export interface Intent {
+  kind: ChangeKind;
+  project: ProjectRow;
+  loadBalancerId: string | null;
+  name: string;
+  /** The revision that `document` began from. Left out, it is the desired state. */
+  base?: LoadBalancerDocument;
+  document: LoadBalancerDocument;
+  revert?: FieldAddress[];
+}
+
+/** Reads, validates and plans. It writes nothing to Google. */
+export async function workOut(user: User, intent: Intent, overrides: Override[]): Promise<Proposal> {
+  const { kind, project, loadBalancerId, name, document, revert } = intent;
+  await checkOwnership(project, loadBalancerId, name, document);
+  const surroundings = await freshSurroundings(project, document);
+  const existing = loadBalancerId ? await reachEditable(user, loadBalancerId) : undefined;
+  const before = existing?.desired;
+  const owned = new Set([
+    ...(existing?.loadBalancer.links ?? []),
+    ...(await findUnconfirmedLinks(project.id, name)),
+  ]);
+  const live = surroundings.filter((resource) => owned.has(linkOf(resource)));
+  const judge = judgeAgainst({ surroundings, live, base: before });
+  const isNotOverridden = (error: Problem): boolean => !overrides.some(({ rule }) => rule === error.rule);
+
+  // The draft first, so that problems point into what its author sees; then as merged with newer revisions.
+  refuseErrors(judge(document).errors.filter(isNotOverridden));
+  const applied = existing?.loadBalancer.applied;
+  const base = intent.base ?? before;
+  const plan = planChange({ base, current: before, draft: document, live, applied, surroundings, revert });
+  refuseErrors(plan.problems.filter(isError));
+  // A deletion has no steps when all was deleted by hand, and must still be able to end the load balancer.
+  if (plan.steps.length === 0 && kind !== 'delete')
+    throw new Refusal('invalid', 'There is nothing to change: what is live matches this already.');
+  const { errors, alreadyLive, warnings } = judge(plan.revision);
+  refuseErrors(errors.filter(isNotOverridden));
+
+  return {
+    plan,
+    before,
+    baseRevision: existing?.loadBalancer.revision,
+    surroundings: referredTo([...plan.revision.resources, ...(before?.resources ?? [])], surroundings),
+    warnings,
+    alreadyLive,
+    overrides: overrides
+      .map((override) => ({ ...override, problems: errors.filter(({ rule }) => rule === override.rule) }))
+      .filter(({ problems }) => problems.length > 0),
+  };
+}
+
+function refuseErrors(errors: Problem[]): void {
+  if (errors.length === 0) return;
+  const count = errors.length === 1 ? 'One error' : `${errors.length} errors`;
+  throw new Refusal('invalid', `${count} must be fixed first. Nothing has been changed.`, errors);
+}

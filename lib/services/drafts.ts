@@ -1,0 +1,128 @@
+import { deleteDraft, findDraft, findDrafts, insertDraft, updateDraft, type DraftRow } from '@/lib/db/drafts';
+import { loadLoadBalancer } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findRevision } from '@/lib/db/revisions';
+import { DocumentError } from '@/lib/formats/document-error';
+import { readDocument } from '@/lib/formats/read-document';
+import { typeOfDocument, type LoadBalancerDocument } from '@/lib/model/document';
+import { linkOf } from '@/lib/model/resource';
+import {
+  idsOf,
+  mayAdminister,
+  projectRef,
+  reach,
+  reachableProjects,
+  reachProject,
+  withProjects,
+} from './access';
+import { reachEditable } from './load-balancers/editable';
+import { getRevision } from './load-balancers/queries';
+import { contextOf } from './projects/surroundings';
+import { Refusal } from './refusal';
+import { sealDocument } from './secrets/sealing';
+import type { DraftSummary, DraftView, User } from './views';
+
+export const draftMovedOn = (): Refusal =>
+  new Refusal(
+    'conflict',
+    'This draft has been changed in another window. Reload the page to see the latest.',
+  );
+
+/** A draft of a new load balancer. It need not be valid. */
+export async function createDraft(user: User, projectId: string, document: unknown): Promise<{ id: string }> {
+  const project = await reachProject(user, projectId);
+  return insertDraft({ projectId, authorId: user.id, document: await accept(project, document) });
+}
+
+/** With an older `revision`, the draft is the change that would restore it. */
+export async function draftFromLoadBalancer(
+  user: User,
+  loadBalancerId: string,
+  revision?: number,
+): Promise<{ id: string }> {
+  const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
+  const document =
+    revision === undefined ? desired : (await getRevision(user, loadBalancerId, revision)).document;
+  const baseRevision = loadBalancer.revision;
+  return insertDraft({ projectId: project.id, authorId: user.id, loadBalancerId, baseRevision, document });
+}
+
+export async function getDraft(user: User, id: string): Promise<DraftView> {
+  const [draft, project] = await reach(user, 'draft', findDraft, id);
+  const context = await contextOf(project);
+  const owned = new Set(draft.loadBalancerId ? (await loadLoadBalancer(draft.loadBalancerId)).links : []);
+  return {
+    ...draftSummary(user, draft, project),
+    ...context,
+    live: context.surroundings.filter((resource) => owned.has(linkOf(resource))),
+    document: draft.document,
+    base: await baseOf(draft),
+    version: draft.version,
+    mayOverride: mayAdminister(user, project),
+  };
+}
+
+/** Returns the document as stored, with references in the place of its secrets. */
+export async function saveDraft(
+  user: User,
+  id: string,
+  input: { document: unknown; version: number },
+): Promise<{ version: number; document: LoadBalancerDocument }> {
+  const [draft, project] = await reachOwnDraft(user, id);
+  if (input.version !== draft.version) throw draftMovedOn();
+  const document = await accept(project, input.document);
+  if (!(await updateDraft(id, draft.version, document))) throw draftMovedOn();
+  return { version: draft.version + 1, document };
+}
+
+export async function listDrafts(user: User): Promise<DraftSummary[]> {
+  const projects = await reachableProjects(user);
+  const drafts = await findDrafts(idsOf(projects));
+  return withProjects(drafts, projects).map(([draft, project]) => draftSummary(user, draft, project));
+}
+
+export async function discardDraft(user: User, id: string): Promise<void> {
+  const [draft, project] = await reach(user, 'draft', findDraft, id);
+  if (draft.authorId !== user.id && !mayAdminister(user, project))
+    throw new Refusal('forbidden', `Only ${draft.author.name} or an administrator can discard this draft.`);
+  await deleteDraft(id);
+}
+
+/** Only its author edits a draft, or someone could write a change and then approve it. */
+export async function reachOwnDraft(user: User, id: string): Promise<[DraftRow, ProjectRow]> {
+  const [draft, project] = await reach(user, 'draft', findDraft, id);
+  if (draft.authorId !== user.id)
+    throw new Refusal('forbidden', `Only ${draft.author.name} can edit or propose this draft.`);
+  return [draft, project];
+}
+
+export async function baseOf({
+  loadBalancerId,
+  baseRevision,
+}: DraftRow): Promise<LoadBalancerDocument | undefined> {
+  return loadBalancerId && baseRevision
+    ? (await findRevision(loadBalancerId, baseRevision))?.document
+    : undefined;
+}
+
+async function accept(project: ProjectRow, value: unknown): Promise<LoadBalancerDocument> {
+  try {
+    return await sealDocument(project.id, readDocument(value));
+  } catch (error) {
+    throw error instanceof DocumentError ? new Refusal('invalid', error.message) : error;
+  }
+}
+
+function draftSummary(user: User, draft: DraftRow, project: ProjectRow): DraftSummary {
+  return {
+    id: draft.id,
+    name: draft.document.name || 'Unnamed',
+    project: projectRef(project),
+    type: typeOfDocument(draft.document),
+    loadBalancerId: draft.loadBalancerId ?? undefined,
+    baseRevision: draft.baseRevision ?? undefined,
+    authorName: draft.author.name,
+    mine: draft.authorId === user.id,
+    updatedAt: draft.updatedAt.toISOString(),
+  };
+}

@@ -1,0 +1,12 @@
+import { isComputeError } from '@/lib/gcp/errors';
+import { log } from '@/lib/log';
+import { isRefusal } from './refusal';
+import type { StepError } from './views';
+
+/** Words for an error that a job met. An unexpected one goes to the log, not to the page. */
+export function describeFailure(error: unknown): StepError {
+  if (isComputeError(error)) return { message: error.message, field: error.field };
+  if (isRefusal(error)) return { message: error.message };
+  log.error(error, 'A job met an unexpected error.');
+  return { message: 'Plumbline met an unexpected error. Its log has the details.' };
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { exclusively } from '@/lib/db/client';
+import { findProjects, insertProject } from '@/lib/db/projects';
+import { testConnection } from '@/lib/gcp/connection-test';
+import { mayAdminister } from '../access';
+import { audit } from '../audit';
+import { scanProject } from '../drift/scan';
+import { gatewayFor } from '../gateways';
+import { readInput, text } from '../input';
+import { Refusal } from '../refusal';
+import { runtime } from '../runtime';
+import type { User } from '../views';
+import { approvalsSchema } from './projects';
+
+type RealConnection = 'google' | 'endpoint';
+
+const projectSchema = z.object({
+  name: text('The project id', 100).regex(
+    /^([a-z][a-z0-9.-]*:)?[a-z][a-z0-9-]*$/,
+    'Give the project’s id, such as my-project-123: not its display name or its number.',
+  ),
+  connection: z.enum(['google', 'endpoint'], 'Choose a connection.'),
+  impersonate: text('The service account', 254)
+    .regex(
+      /^([\w.-]+@[\w.-]+\.gserviceaccount\.com)?$/,
+      'Give the service account’s address, such as plumbline@my-project.iam.gserviceaccount.com.',
+    )
+    .optional(),
+  approvalsNeeded: approvalsSchema.default(1),
+});
+
+/** Empty for someone who may not add a project. */
+export function availableConnections(user: User): RealConnection[] {
+  const offered: RealConnection[] = runtime().settings.computeEndpoint ? ['endpoint', 'google'] : ['google'];
+  return offered.filter((connection) => mayAdminister(user, { connection }));
+}
+
+/** Refuses a project that cannot be read. `findings` says what the connection test found. */
+export async function addProject(
+  user: User,
+  input: { name: string; connection: RealConnection; impersonate?: string; approvalsNeeded?: number },
+): Promise<{ id: string; findings: string }> {
+  if (availableConnections(user).length === 0)
+    throw new Refusal('forbidden', 'Only an administrator can add a project.');
+  const { impersonate, ...rest } = readInput(projectSchema, input);
+  const wanted = { ...rest, impersonate: impersonate || null };
+  if (impersonate && wanted.connection !== 'google')
+    throw new Refusal(
+      'invalid',
+      'Only the Google connection can impersonate a service account. Leave it empty.',
+    );
+
+  const test = await testConnection(gatewayFor(wanted), wanted.name);
+  const findings = [test.summary, ...test.findings.map(({ message }) => message)].join(' ');
+  if (!test.canRead) throw new Refusal('unavailable', findings);
+
+  const project = await exclusively('projects', async () => {
+    if (
+      (await findProjects()).some(
+        ({ name, connection }) => name === wanted.name && connection === wanted.connection,
+      )
+    )
+      throw new Refusal('conflict', `${wanted.name} has been added already.`);
+    const added = await insertProject(wanted);
+    await audit(user, 'project.add', `Added ${added.name}.`, { id: added.id, projectId: added.id });
+    return added;
+  });
+  await scanProject(project);
+  return { id: project.id, findings };
+}

@@ -1,0 +1,20 @@
+import type { Problem } from '@/lib/model/problem';
+
+export type RefusalKind = 'not-found' | 'forbidden' | 'invalid' | 'conflict' | 'unavailable';
+
+/** An expected "no", with a message for the person who asked. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+    readonly problems?: Problem[],
+  ) {
+    super(message);
+  }
+}
+
+/** By name, since Next.js loads a copy of this module for the pages and another for the jobs. */
+export const isRefusal = (error: unknown): error is Refusal =>
+  error instanceof Error && error.name === 'Refusal';

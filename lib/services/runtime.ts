@@ -1,0 +1,25 @@
+import type { Gateway } from '@/lib/gcp/gateway';
+import { processWide } from '@/lib/process-wide';
+import type { Settings } from '@/lib/settings';
+import type { Keys } from './secrets/keys';
+
+export interface Runtime {
+  settings: Settings;
+  keys: Keys;
+  /** Aborted when the console begins to stop. */
+  stopping: AbortSignal;
+  /** Lets the person at the terminal create the first administrator. */
+  setupToken: string;
+  /** By connection, and by the account that it impersonates. */
+  gateways: Map<string, Gateway>;
+}
+
+export interface JobQueue {
+  queueApply(changeId: string, afterSeconds?: number): Promise<void>;
+}
+
+export const runningConsole = processWide<Runtime>('console');
+export const runningJobs = processWide<JobQueue>('job queue');
+
+export const runtime = (): Runtime => runningConsole.get();
+export const jobs = (): JobQueue => runningJobs.get();

@@ -1,0 +1,72 @@
+import { secretPathsOf } from '@/lib/catalog/catalog';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { isObject, type Json, type JsonObject } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { formatPath, parsePath, valueAt, withValue, type Path } from '@/lib/model/path';
+import type { Resource } from '@/lib/model/resource';
+import { parseSecretReference } from '@/lib/model/secret-reference';
+import type { Call } from '@/lib/plan/types';
+import { Refusal } from '../refusal';
+import { deposit, retrieve } from './vault';
+
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/;
+
+/** The document with a reference in the place of each secret. Nothing is stored before this. */
+export async function sealDocument(
+  projectId: string,
+  document: LoadBalancerDocument,
+): Promise<LoadBalancerDocument> {
+  let sealed = document as JsonObject;
+  for (const path of secretPathsIn(document)) {
+    const value = valueAt(sealed, path);
+    const isClear = typeof value === 'number' || (typeof value === 'string' && !parseSecretReference(value));
+    if (isClear && value !== '') sealed = withValue(sealed, path, await deposit(projectId, String(value)));
+  }
+  const stray = findPrivateKey(sealed, []);
+  if (stray)
+    throw new Refusal(
+      'invalid',
+      `${formatPath(stray)} holds a private key, and that field is not kept secret. Move the key to the certificate's private key field.`,
+    );
+  return sealed as LoadBalancerDocument;
+}
+
+/** A call with its secrets in the clear. Only secret fields open, or a description could read one back. */
+export async function unsealCall(projectId: string, call: Call): Promise<Call> {
+  let { body } = call;
+  if (!body) return call;
+  for (const path of [...secretPathsOf(asResource(call.link, body)), ['keyValue']]) {
+    const reference = parseSecretReference(valueAt(body, path));
+    if (reference) body = withValue<JsonObject>(body, path, await retrieve(projectId, reference));
+  }
+  return { ...call, body };
+}
+
+const asResource = (link: Link, body: JsonObject): Resource => ({ kind: '', ...body, selfLink: link });
+
+function secretPathsIn(document: LoadBalancerDocument): Path[] {
+  const inResources = (['resources', 'context'] as const).flatMap((list) =>
+    (document[list] ?? []).flatMap((resource, index) =>
+      secretPathsOf(resource).map((path) => [list, index, ...path]),
+    ),
+  );
+  const inSignedUrlKeys = Object.entries(document.signedUrlKeys ?? {}).flatMap(([link, keys]) =>
+    keys.map((_key, index) => ['signedUrlKeys', link, index, 'keyValue']),
+  );
+  const inSetAside = (document.setAside ?? []).flatMap((entry, index) => {
+    const place = parsePath(entry.path);
+    const restored = asResource(entry.resource, withValue({}, place, entry.value));
+    return secretPathsOf(restored).map((path) => ['setAside', index, 'value', ...path.slice(place.length)]);
+  });
+  return [...inResources, ...inSignedUrlKeys, ...inSetAside];
+}
+
+function findPrivateKey(value: Json | undefined, path: Path): Path | undefined {
+  if (typeof value === 'string') return PRIVATE_KEY.test(value) ? path : undefined;
+  const children = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
+  for (const [part, child] of children) {
+    const found = findPrivateKey(child, [...path, part]);
+    if (found) return found;
+  }
+  return undefined;
+}

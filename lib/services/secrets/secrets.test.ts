@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { describe, expect, it } from 'vitest';
+import { executeSql } from '@/lib/db/client';
+import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { createDraft, getDraft } from '../drafts';
+import { listProjects } from '../projects/projects';
+import { parseSecretReference } from '@/lib/model/secret-reference';
+import { retrieve } from './vault';
+
+const app = useConsole();
+
+const PLANTED = 'planted';
+const privateKey = `-----BEGIN PRIVATE KEY-----\n${PLANTED}\n-----END PRIVATE KEY-----\n`;
+const iap = (secret) => ({ enabled: true, oauth2ClientId: 'client', oauth2ClientSecret: secret });
+const service = inSandbox('backendServices', 'api');
+const certificate = { kind: 'compute#sslCertificate', selfLink: inSandbox('sslCertificates', 'own') };
+
+async function everyRow() {
+  const { rows } = await executeSql(
+    `SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'pgboss')`,
+  );
+  const tables = rows.map(({ schemaname, tablename }) =>
+    executeSql(`SELECT * FROM ${schemaname}."${tablename}"`),
+  );
+  return JSON.stringify((await Promise.all(tables)).map((table) => table.rows));
+}
+
+describe('a secret', () => {
+  it('reaches the API, and no row', async () => {
+    const secret = `${PLANTED}-iap`;
+    const change = await app.land(await app.proposeEdit('api', setting(service, 'iap', iap(secret))));
+    expect((await app.emulator.get(service)).iap.oauth2ClientSecretSha256).toBe(
+      createHash('sha256').update(secret).digest('hex'),
+    );
+    expect(change.outcome.notKept).toEqual([]);
+    expect((await refusalOf(app.proposeEdit('api', (same) => same))).message).toMatch(/nothing to change/);
+    expect(await everyRow()).toContain('plumbline-secret:');
+    expect(await everyRow()).not.toContain(PLANTED);
+  });
+
+  it('is sealed wherever a draft holds it, and opens only in its own project', async () => {
+    const { id } = await createDraft(app.author, app.projectId, {
+      resources: [{ ...certificate, privateKey, selfManaged: { privateKey } }],
+      context: [{ kind: 'compute#backendService', selfLink: service, iap: iap(`${PLANTED}-context`) }],
+      signedUrlKeys: { [service]: [{ keyName: 'key', keyValue: `${PLANTED}-signing` }] },
+      setAside: [
+        { resource: service, path: 'iap', value: iap(`${PLANTED}-block`), reason: 'Not here.' },
+        { resource: service, path: 'iap.oauth2ClientSecret', value: `${PLANTED}-leaf`, reason: 'Not here.' },
+      ],
+    });
+    expect(await everyRow()).not.toContain(PLANTED);
+    const reference = parseSecretReference((await getDraft(app.author, id)).document.resources[0].privateKey);
+    expect(await retrieve(app.projectId, reference)).toBe(privateKey);
+    const other = (await listProjects(app.author)).find((project) => project.id !== app.projectId);
+    expect((await refusalOf(retrieve(other.id, reference))).message).toMatch(/no such secret/);
+  });
+
+  it('is refused in a field that is not kept secret', async () => {
+    const draft = createDraft(app.author, app.projectId, {
+      resources: [{ ...certificate, certificate: privateKey }],
+    });
+    expect((await refusalOf(draft)).message).toMatch(/^resources\[0\].certificate holds a private key/);
+  });
+
+  it('stays a reference in a field that could be read back', async () => {
+    const { document } = await app.loadBalancer('api');
+    const reference = document.resources.find((resource) => resource.iap?.enabled).iap.oauth2ClientSecret;
+    await app.land(await app.proposeEdit('api', setting(service, 'description', reference)));
+    expect((await app.emulator.get(service)).description).toBe(reference);
+  });
+});

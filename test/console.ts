@@ -1,0 +1,171 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import pg from 'pg';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
+import { SANDBOX_ACCOUNTS } from '@/lib/auth/sandbox-accounts';
+import { buildBlueprint } from '@/lib/catalog/blueprints/blueprints';
+import { findUserByEmail } from '@/lib/db/users';
+import { startConsole } from '@/lib/jobs/lifecycle';
+import { withResource } from '@/lib/model/document';
+import { parsePath, withValue } from '@/lib/model/path';
+import { linkOf } from '@/lib/model/resource';
+import { proposeDraft } from '@/lib/services/changes/propose';
+import { getChange } from '@/lib/services/changes/queries';
+import { approveChange } from '@/lib/services/changes/review';
+import { applyChange } from '@/lib/services/changes/start';
+import { createDraft, draftFromLoadBalancer, getDraft, saveDraft } from '@/lib/services/drafts';
+import { getLoadBalancer, listLoadBalancers } from '@/lib/services/load-balancers/queries';
+import { getProjectContext, listProjects } from '@/lib/services/projects/projects';
+import { runningSandbox } from '@/lib/services/sandbox/emulator';
+import { at, SANDBOX_PROJECT, US_ZONE } from '@/lib/services/sandbox/estate';
+import { settings } from '@/lib/settings';
+import { computeApi } from './emulator';
+
+export const inSandbox = (collection, name) => at('global', collection, name);
+
+export const temporaryFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-'));
+
+/** With PLUMBLINE_TEST_DATABASE_URL set, each test file gets a database of its own on that server. */
+export async function testStorage() {
+  const folder = temporaryFolder();
+  const server = process.env.PLUMBLINE_TEST_DATABASE_URL;
+  const name = `plumbline_test_${crypto.randomUUID().replaceAll('-', '')}`;
+  const onServer = async (sql) => {
+    if (!server) return;
+    const client = new pg.Client(server);
+    await client.connect();
+    await client.query(sql).finally(() => client.end());
+  };
+  await onServer(`CREATE DATABASE ${name}`);
+  return {
+    environment: { PLUMBLINE_DATA_DIR: folder, DATABASE_URL: server && new URL(name, server).href },
+    async remove() {
+      fs.rmSync(folder, { recursive: true });
+      await onServer(`DROP DATABASE ${name} WITH (FORCE)`);
+    },
+  };
+}
+
+/** Runs a console, with its database, jobs and sandbox, for the length of a test file. */
+export function useConsole(environment = () => ({})) {
+  let storage, stop;
+  const start = async (more = {}) => {
+    const given = {
+      ...storage.environment,
+      PLUMBLINE_SANDBOX_OPERATION_MS: '0',
+      ...(await environment()),
+      ...more,
+    };
+    stop = await startConsole(settings(given));
+  };
+
+  const app = {
+    author: undefined,
+    reviewer: undefined,
+    projectId: undefined,
+    get emulator() {
+      const { emulator } = runningSandbox.get();
+      return { ...emulator, ...computeApi(emulator.url) };
+    },
+    /** `whileStopped` gets the console's environment. */
+    async restart(more = {}, whileStopped = async (_environment) => {}) {
+      await stop();
+      await whileStopped(storage.environment);
+      await start(more);
+    },
+
+    async loadBalancer(name) {
+      const found = (await listLoadBalancers(app.author)).find((one) => one.name === name);
+      return found && getLoadBalancer(app.author, found.id);
+    },
+
+    /** A new HTTPS load balancer on an instance group. */
+    async site(name, type = 'GA') {
+      const { surroundings } = await getProjectContext(app.author, app.projectId);
+      const values = { type, name, surroundings, project: SANDBOX_PROJECT, domains: [`${name}.example.com`] };
+      return buildBlueprint('https-instance-groups', {
+        ...values,
+        backends: [at(US_ZONE, 'instanceGroups', 'web-us')],
+      });
+    },
+
+    async proposeNew(document, notes?) {
+      const draft = await createDraft(app.author, app.projectId, document);
+      return (await proposeDraft(app.author, draft.id, notes)).id;
+    },
+
+    async draftEdit(name, edit) {
+      const { id } = await draftFromLoadBalancer(app.author, (await app.loadBalancer(name)).id);
+      const { document, version } = await getDraft(app.author, id);
+      await saveDraft(app.author, id, { document: edit(document), version });
+      return id;
+    },
+
+    proposeEdit: async (name, edit) => (await proposeDraft(app.author, await app.draftEdit(name, edit))).id,
+
+    async start(changeId) {
+      await approveChange(app.reviewer, changeId);
+      await applyChange(app.author, changeId);
+    },
+
+    until: (changeId, holds) =>
+      vi.waitUntil(
+        async () => {
+          const change = await getChange(app.author, changeId);
+          return holds(change) && change;
+        },
+        { timeout: 90_000, interval: 50 },
+      ),
+
+    ended: (changeId) => app.until(changeId, ({ status }) => status !== 'queued' && status !== 'applying'),
+
+    async run(changeId) {
+      await app.start(changeId);
+      return app.ended(changeId);
+    },
+
+    /** Approves and applies, and expects that to succeed. */
+    async land(changeId) {
+      const change = await app.run(changeId);
+      expect(change.outcome.message).toBeUndefined();
+      expect(change.status).toBe('applied');
+      return change;
+    },
+  };
+
+  beforeAll(async () => {
+    storage = await testStorage();
+    await start();
+    app.author = await findUserByEmail(SANDBOX_ACCOUNTS.author.email);
+    app.reviewer = await findUserByEmail(SANDBOX_ACCOUNTS.reviewer.email);
+    app.projectId = (await listProjects(app.author)).find(({ name }) => name === SANDBOX_PROJECT).id;
+  });
+  afterEach(() => {
+    app.emulator.clearFaults();
+    app.emulator.setTiming({ operationTimeMs: 0, latencyMs: 0 });
+  });
+  afterAll(async () => {
+    await stop?.();
+    await storage.remove();
+  });
+  return app;
+}
+
+/** An edit that sets one field of one resource. */
+export const setting = (link, path, value) => (document) =>
+  withResource(
+    document,
+    withValue(
+      document.resources.find((one) => linkOf(one) === link),
+      parsePath(path),
+      value,
+    ),
+  );
+
+/** What a call is refused with. */
+export const refusalOf = (call) =>
+  call.then(
+    () => expect.unreachable('The call was not refused.'),
+    (error) => (error.name === 'Refusal' ? error : Promise.reject(error)),
+  );

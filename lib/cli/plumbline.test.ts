@@ -53,6 +53,10 @@ beforeAll(() => {
     'standard.json': JSON.stringify(shop({ networkTier: 'STANDARD' })),
     'powershell.json': Buffer.from(`\uFEFF${JSON.stringify(shop())}`, 'utf16le'),
     'latin1.yaml': Buffer.from('name: café', 'latin1'),
+    'origin.json': JSON.stringify({
+      resources: [],
+      endpoints: { [link('networkEndpointGroups')]: [{ port: 443 }] },
+    }),
     'empty.yaml': 'resources: []',
     'broken.yaml': 'resources:\n  - name: shop',
   };
@@ -107,6 +111,21 @@ describe('offline commands', () => {
     ).toMatchObject({
       code: 1,
       json: { changes: [{ resource: link('backendServices'), path: 'timeoutSec', desired: 30, live: 5 }] },
+    });
+  });
+
+  test('diff finds a resource under context, and compares endpoints', async () => {
+    const group = link('networkEndpointGroups');
+    const input = JSON.stringify({
+      resources: [...shop(), resource('networks')],
+      endpoints: { [group]: [{ port: 80 }] },
+    });
+    expect((await run('diff shop.yaml - --json', { input })).json.changes).toEqual([]);
+    expect((await run('diff origin.json - --json', { input })).json.changes).toContainEqual({
+      resource: group,
+      path: 'endpoints',
+      desired: [{ port: 443 }],
+      live: [{ port: 80 }],
     });
   });
 

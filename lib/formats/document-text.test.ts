@@ -128,6 +128,7 @@ describe('refusals', () => {
       'lb.yaml:4:1: Unknown key "resourses". Did you mean "resources"?',
     ],
     ['version: 2\nshiny: true', 'lb.yaml:1:1: version is 2, and this Plumbline reads version 1'],
+    ['```yaml\nresources: []\n```', 'Remove the Markdown fence'],
     ['name: shop', 'resources is missing'],
     ['resources:', 'resources must be a list of resources, not empty'],
     [`resources:\n  - selfLink: ${LINK}\n  - name: web`, 'lb.yaml:3:5: resources[1].selfLink is missing'],

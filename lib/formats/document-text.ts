@@ -12,6 +12,7 @@ import {
   TOO_MANY,
   TOO_MANY_ALIASES,
 } from './limits';
+import { parsePlainJson } from './plain-json';
 import { joinDocuments } from './read-document';
 import { locate, parseYaml } from './yaml';
 
@@ -28,7 +29,7 @@ export function parseDocumentText(source: string, fileName?: string): LoadBalanc
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     const { line, column, path } = error;
-    const place = path && text.length <= MAX_LOCATED_LENGTH ? placeOf(text, path) : { line, column };
+    const place = path && text.length <= MAX_LOCATED_LENGTH ? locate(text, path) : { line, column };
     throw new DocumentError(error.reason, { ...place, file: fileName, path });
   }
 }
@@ -47,35 +48,10 @@ export function documentToYaml(document: LoadBalancerDocument): string {
 
 const headed = ({ kind, selfLink, ...fields }: Resource): Resource => ({ kind, selfLink, ...fields });
 
-/**
- * JSON.parse is several times quicker than the YAML parser, but it rounds big integers, drops a repeated key
- * and gives no line for a fault. Such text is left to the YAML parser, which reads JSON too.
- */
-function parsePlainJson(text: string): Json[] | undefined {
-  if (!/^\s*[[{]/.test(text) || /[:,[]\s*-?\d{16}/.test(text)) return undefined;
-  try {
-    const values: Json[] = [JSON.parse(text)];
-    return checkPlainData(values).keys === count(text, /(?<!\\)"\s*:/g) ? values : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
 function parseCheckedYaml(text: string): Json[] {
   const values = parseYaml(text);
   checkPlainData(values, text.length + MAX_ALIAS_GROWTH, TOO_MANY_ALIASES);
   return values;
-}
-
-/** JSON that is too deep for the YAML parser still has a place: the one where that parser stops. */
-function placeOf(text: string, path: NonNullable<DocumentError['path']>): { line?: number; column?: number } {
-  try {
-    return locate(text, path);
-  } catch (error) {
-    if (error instanceof DocumentError) return { line: error.line, column: error.column };
-    throw error;
-  }
 }
 
 function count(text: string, pattern: RegExp): number {

@@ -26,6 +26,13 @@ const REASONS: [RegExp, string][] = [
   [/duplicated mapping key/, 'This key appears twice in one mapping. Keep one of the two.'],
 ];
 
+/** What text picks up when it is pasted, which the parser's own messages don't name. */
+const HINTS: [RegExp, string][] = [
+  [/^```/m, ' Remove the Markdown fence (```) around it.'],
+  [/^[ \t]*\/\//m, ' A comment starts with #, not //.'],
+  [/(^|:)\u00a0/m, ' Replace its no-break spaces with plain ones.'],
+];
+
 /** The value of each document in the text. */
 export function parseYaml(text: string, listener?: LoadOptions['listener']): Json[] {
   try {
@@ -33,8 +40,9 @@ export function parseYaml(text: string, listener?: LoadOptions['listener']): Jso
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const known = REASONS.find(([pattern]) => pattern.test(error.reason))?.[1];
+    const hint = HINTS.find(([pattern]) => pattern.test(text))?.[1] ?? '';
     const place = error.mark && { line: error.mark.line + 1, column: error.mark.column + 1 };
-    throw new DocumentError(known ?? `This is not valid YAML or JSON: ${error.reason}.`, place);
+    throw new DocumentError(known ?? `This is not valid YAML or JSON: ${error.reason}.${hint}`, place);
   }
 }
 

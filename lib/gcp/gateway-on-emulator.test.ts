@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { linkOf } from '@/lib/model/resource';
+import { testEmulator } from '@/test/emulator';
+import { testConnection } from './connection-test';
+import { createGateway } from './gateway';
+
+const PROJECT = 'example-project';
+const at = (path) => `projects/${PROJECT}/${path}`;
+
+async function connect(options = {}) {
+  const emulator = await testEmulator({ operationTimeMs: 10, ...options });
+  const gateway = createGateway({ endpoint: emulator.url }, { retryDelayMs: 1 });
+  const write = async (method, link, body?, requestId = randomUUID()) =>
+    gateway.awaitOperation(await gateway.start({ method, link, body }, requestId));
+  const insert = (link, body = {}) => write('insert', link, { name: link.split('/').at(-1), ...body });
+  return { emulator, gateway, write, insert };
+}
+
+test.each([
+  ['global/healthChecks/web', { type: 'TCP', tcpHealthCheck: { port: 80 } }],
+  ['regions/us-central1/healthChecks/web', { type: 'TCP', tcpHealthCheck: { port: 80 } }],
+  ['global/httpHealthChecks/web', {}],
+])('%s is created, listed, changed and deleted', async (path, body) => {
+  const { gateway, write, insert } = await connect();
+  const link = at(path);
+  await insert(link, body);
+  await write('patch', link, { checkIntervalSec: 20 });
+  const read = await gateway.readProject(PROJECT);
+  expect(read).toEqual({ resources: [await gateway.get(link)], failures: [] });
+  expect(read.resources[0].checkIntervalSec).toBe(20);
+  await write('delete', link);
+  expect(await gateway.get(link)).toBeUndefined();
+  expect((await gateway.listOperations(PROJECT)).map((one) => one.operationType).sort()).toEqual([
+    'delete',
+    'insert',
+    'patch',
+  ]);
+});
+
+test('a patch clears a list, and a stale fingerprint is refused', async () => {
+  const { gateway, write, insert } = await connect();
+  const link = at('global/backendServices/web');
+  await insert(link, { loadBalancingScheme: 'EXTERNAL_MANAGED', customRequestHeaders: ['a: b'] });
+  const { fingerprint } = await gateway.get(link);
+  await write('patch', link, { fingerprint, customRequestHeaders: [] });
+  expect((await gateway.get(link)).customRequestHeaders ?? []).toEqual([]);
+  await expect(write('patch', link, { fingerprint, timeoutSec: 9 })).rejects.toMatchObject({
+    reason: 'conditionNotMet',
+  });
+});
+
+test('a repeated requestId is carried out once', async () => {
+  const { write } = await connect();
+  const repeated = ['insert', at('global/addresses/web'), { name: 'web' }, randomUUID()] as const;
+  expect((await write(...repeated)).name).toBe((await write(...repeated)).name);
+});
+
+test('a refusal names its field', async () => {
+  const { insert } = await connect();
+  await expect(insert(at('global/addresses/Web'))).rejects.toMatchObject({
+    reason: 'invalid',
+    field: 'name',
+  });
+});
+
+test('a project of several pages is read whole', async () => {
+  const links = Array.from({ length: 1200 }, (_, n) => at(`global/${n % 2 ? 'urlMaps' : 'firewalls'}/n${n}`));
+  const { gateway } = await connect({ resources: links.map((selfLink) => ({ selfLink })) });
+  expect((await gateway.readProject(PROJECT)).resources.map(linkOf).sort()).toEqual(links.sort());
+});
+
+test('endpoints, health, regions and the validation of a map', async () => {
+  const { gateway, write, insert } = await connect();
+  const [group, service] = [at('global/networkEndpointGroups/origin'), at('global/backendServices/web')];
+  const networkEndpoints = [{ fqdn: 'example.com', port: 443 }];
+  await insert(group, { networkEndpointType: 'INTERNET_FQDN_PORT' });
+  await write('attachNetworkEndpoints', group, { networkEndpoints });
+  await insert(service, { loadBalancingScheme: 'EXTERNAL_MANAGED', backends: [{ group }] });
+
+  expect(await gateway.listEndpoints(group)).toEqual(networkEndpoints);
+  expect(await gateway.getHealth(service, group)).toBeInstanceOf(Array);
+  expect(await gateway.listRegions(PROJECT)).toContain('us-central1');
+  const map = {
+    kind: 'compute#urlMap',
+    selfLink: at('global/urlMaps/web'),
+    name: 'web',
+    defaultService: service,
+  };
+  expect(await gateway.validateUrlMap(map)).toMatchObject({ loadSucceeded: true, loadErrors: [] });
+});
+
+test('the connection test writes nothing', async () => {
+  const { emulator, gateway } = await connect();
+  expect(await testConnection(gateway, PROJECT)).toMatchObject({ canRead: true, findings: [] });
+  expect(emulator.stats().writes).toBe(0);
+});

@@ -10,7 +10,7 @@ const CORE = ['model', 'catalog', 'diff', 'routing', 'plan', 'formats'];
 const MAY_IMPORT = {
   ...Object.fromEntries(CORE.map((layer, index) => [layer, CORE.slice(0, index)])),
   gcp: ['model'],
-  db: [...CORE, 'settings.ts', 'log.ts', 'process-wide.ts'],
+  db: [...CORE, 'settings.ts', 'log.ts', 'process-wide.ts', 'services/views.ts'],
   emulator: [],
 };
 
@@ -63,11 +63,15 @@ const config = [
   ...nextVitals,
   ...nextTypeScript,
   {
+    // Without this, the search for cycles parses every package.
+    settings: { 'import/ignore': ['node_modules', 'lib/db/generated', '\\.(css|json)$'] },
     rules: {
       eqeqeq: ['error', 'always', { null: 'ignore' }],
-      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
       'import/enforce-node-protocol-usage': ['error', 'always'],
       'import/no-duplicates': 'error',
+      // It concerns the React Compiler, which is not used.
+      'react-hooks/incompatible-library': 'off',
     },
   },
   {
@@ -90,8 +94,8 @@ const config = [
     ignores: TESTS,
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'fetch', 'window'] },
   },
-  // Playwright's fixtures call a function named `use`, which is not React's.
-  { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+  // In tests, a function named `use…` is a fixture and not a React hook.
+  { files: TESTS, rules: { 'react-hooks/rules-of-hooks': 'off' } },
 ];
 
 export default config;

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import type { Context } from 'hono';
+import { isWrite, routeOf, type Call } from '../api/call';
+import { aggregatedList } from '../api/lists';
+import { answerOperationCall } from '../api/operation-calls';
+import { read } from '../api/reads';
+import { write } from '../api/writes';
+import { noSuchMethod } from '../errors';
+import { texts, type Body } from '../json';
+import { API_ROOT } from '../links';
+import type { Cloud } from '../state/cloud';
+import { refusalOf, type Fault, type Faults } from './faults';
+import { jsonReply, readBody, type Env } from './request';
+
+export type Stats = { requests: number; writes: number };
+export type Service = { cloud: Cloud; faults: Faults; stats: Stats };
+
+const DEFAULT_USER = 'emulator@example.com';
+
+/** Links in a reply follow the version that was called. */
+const asBeta = (field: string, value: unknown): unknown =>
+  typeof value === 'string' && field !== 'description' && value.startsWith(API_ROOT)
+    ? value.replace('/v1/', '/beta/')
+    : value;
+
+type Circumstances = { striking: Fault[]; user: string; gone: AbortSignal };
+
+async function answer({ cloud, faults }: Service, call: Call, { striking, user, gone }: Circumstances): Promise<Body> {
+  if (call.method === 'aggregatedList') {
+    return aggregatedList(cloud, call, striking.flatMap((fault) => (fault.kind === 'unreachable' ? [fault.scope] : [])));
+  }
+  if (call.place.collection === 'operations' && call.place.name) return answerOperationCall(cloud, call, gone);
+  if (call.method === 'testIamPermissions') {
+    const permissions = texts(call.body.permissions).filter((permission) => !faults.withholds(permission));
+    return read(cloud, { ...call, body: { permissions } });
+  }
+  if (!isWrite(call)) return read(cloud, call);
+  const fault = striking.find((each) => each.kind === 'failed-operation');
+  const failure = fault && {
+    status: fault.status ?? 503,
+    code: fault.code ?? 'INTERNAL_ERROR',
+    message: fault.message ?? 'Internal error. Please try again.',
+  };
+  return write(cloud, call, { user, failure });
+}
+
+/** Serves one request under `/compute/VERSION/`. */
+export async function serveCompute(service: Service, context: Context<Env>): Promise<Response> {
+  const { cloud, faults, stats } = service;
+  const { method: httpMethod } = context.req;
+  const [, , version, ...segments] = context.req.path.split('/');
+  const path = segments.join('/').replaceAll(/%3A/gi, ':');
+  const route = routeOf(httpMethod, path);
+  stats.requests++;
+  if (route ? isWrite(route) : !['GET', 'HEAD'].includes(httpMethod)) stats.writes++;
+  if (!route) throw noSuchMethod(httpMethod, context.req.path);
+
+  const hangUp = new AbortController();
+  context.env.outgoing.once('close', () => hangUp.abort());
+  const gone = hangUp.signal;
+  const call = { ...route, body: await readBody(context), query: new URL(context.req.url).searchParams };
+  if (cloud.timing.latencyMs) await sleep(cloud.timing.latencyMs, undefined, { ref: false });
+  if (cloud.isStopped) return RESPONSE_ALREADY_SENT;
+  cloud.catchUp();
+
+  const striking = faults.strike({ httpMethod, path, call });
+  const refusal = striking.map((fault) => refusalOf(fault, call)).find(Boolean);
+  if (refusal) throw refusal;
+  if (striking.some(({ kind }) => kind === 'hang')) {
+    if (!gone.aborted) await once(gone, 'abort');
+    return RESPONSE_ALREADY_SENT;
+  }
+  const user = context.req.header('x-emulator-user') ?? DEFAULT_USER;
+  const reply = await answer(service, call, { striking, user, gone });
+  if (striking.some(({ kind }) => kind === 'lost-reply')) {
+    context.env.incoming.socket.destroy();
+    return RESPONSE_ALREADY_SENT;
+  }
+  return jsonReply(reply, 200, version === 'beta' ? asBeta : undefined);
+}

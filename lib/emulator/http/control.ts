@@ -1,0 +1,93 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { healthKey } from '../api/health';
+import { badRequest } from '../errors';
+import type { Body } from '../json';
+import { keyOf, parseLink } from '../links';
+import { CERTIFICATE_STATUSES, withCertificateStatus } from '../state/certificates';
+import type { Service } from './compute';
+import { faultSchema } from './faults';
+import { jsonReply, readBody, type Env } from './request';
+
+const LONGEST_DELAY_MS = 86_400_000;
+
+const delay = z.number().min(0).max(LONGEST_DELAY_MS).optional();
+const link = z.string().transform((given, context) => {
+  const place = parseLink(given);
+  if (!place) context.addIssue('Use a link such as projects/my-project/global/backendServices/web');
+  return place ?? z.NEVER;
+});
+
+const timingSchema = z.strictObject({ latencyMs: delay, operationTimeMs: delay, certificateTimeMs: delay });
+const healthSchema = z.strictObject({
+  target: link,
+  member: z.string().optional(),
+  state: z.enum(['HEALTHY', 'UNHEALTHY']),
+});
+const certificateSchema = z.strictObject({ certificate: link, status: z.enum(CERTIFICATE_STATUSES) });
+const projectSchema = z.strictObject({ project: z.string().min(1), defaultNetworkTier: z.enum(['PREMIUM', 'STANDARD']) });
+
+/** What tests and the sandbox can do to the emulator. Each is also a POST under `/_emulator`. */
+export type Controls = {
+  injectFault(fault: z.input<typeof faultSchema>): void;
+  clearFaults(): void;
+  setTiming(timing: z.input<typeof timingSchema>): void;
+  setHealth(health: z.input<typeof healthSchema>): void;
+  setCertificateStatus(change: z.input<typeof certificateSchema>): void;
+  setProject(project: z.input<typeof projectSchema>): void;
+};
+
+function parse<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+  throw badRequest(result.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('. '));
+}
+
+export function createControls({ cloud, faults }: Service): Record<keyof Controls, (given?: unknown) => void> {
+  return {
+    injectFault: (given) => faults.add(parse(faultSchema, given)),
+    clearFaults: () => faults.clear(),
+    setTiming(given) {
+      const changes = Object.entries(parse(timingSchema, given)).filter(([, value]) => value !== undefined);
+      Object.assign(cloud.timing, Object.fromEntries(changes));
+    },
+    setHealth(given) {
+      const { target, member, state } = parse(healthSchema, given);
+      cloud.store.require(target);
+      cloud.health.set(healthKey(target, member), state);
+      cloud.changed();
+    },
+    setCertificateStatus(given) {
+      const { certificate, status } = parse(certificateSchema, given);
+      const entry = cloud.store.require(certificate);
+      if (!entry.body.managed) throw badRequest(`'${keyOf(certificate)}' is not a managed certificate.`);
+      cloud.certificatesDue.delete(keyOf(certificate));
+      cloud.store.put(withCertificateStatus(entry, status, Date.now()));
+      cloud.changed();
+    },
+    setProject(given) {
+      const { project, defaultNetworkTier } = parse(projectSchema, given);
+      cloud.projects.set(project, { ...cloud.project(project), defaultNetworkTier });
+      cloud.changed();
+    },
+  };
+}
+
+export function controlRoutes(service: Service): Hono<Env> {
+  const controls = createControls(service);
+  const routes = new Hono<Env>();
+  const route = (method: string, path: string, control: (given: Body) => void): void => {
+    routes.on(method, path, async (context) => {
+      control(await readBody(context));
+      return jsonReply({});
+    });
+  };
+  routes.get('/stats', () => jsonReply(service.stats));
+  route('POST', '/faults', controls.injectFault);
+  route('DELETE', '/faults', controls.clearFaults);
+  route('POST', '/timing', controls.setTiming);
+  route('POST', '/health', controls.setHealth);
+  route('POST', '/certificate', controls.setCertificateStatus);
+  route('POST', '/project', controls.setProject);
+  return routes;
+}

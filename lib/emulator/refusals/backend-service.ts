@@ -1,0 +1,118 @@
+import { isMesh, isPassthroughService, type Draft } from '../draft';
+import { invalid } from '../errors';
+import { list, object, text, texts, type Body } from '../json';
+import { checkBackends, kindsOf } from './backends';
+import { SCHEMES } from './frontends';
+import { checkChoice, checkPresent, checkRanges, refuseIf } from './values';
+
+const INT32 = 2_147_483_647;
+const LONGEST_TTL = 31_622_400;
+const MOST_HEADERS = 16;
+const HTTP_PROTOCOLS = ['HTTP', 'HTTPS', 'HTTP2', 'H2C'];
+const SUCCESS_RATE_FIELDS = [
+  'enforcingSuccessRate',
+  'successRateMinimumHosts',
+  'successRateRequestVolume',
+  'successRateStdevFactor',
+];
+const RESERVED_HEADER =
+  /^(x-google|x-goog-|x-gfe|x-amz-|(x-user-ip|cdn-loop|keep-alive|transfer-encoding|te|connection|trailer|upgrade)\s*:)/i;
+
+function checkCdnPolicy(body: Body): void {
+  const policy = object(body.cdnPolicy);
+  checkChoice(body, 'cdnPolicy.cacheMode', ['CACHE_ALL_STATIC', 'FORCE_CACHE_ALL', 'USE_ORIGIN_HEADERS']);
+  checkRanges(body, {
+    'cdnPolicy.defaultTtl': [0, LONGEST_TTL],
+    'cdnPolicy.maxTtl': [0, LONGEST_TTL],
+    'cdnPolicy.clientTtl': [0, LONGEST_TTL],
+    'cdnPolicy.serveWhileStale': [0, 604_800],
+  });
+  for (const ttl of ['default', 'max', 'client']) {
+    const isBarred = policy.cacheMode === 'USE_ORIGIN_HEADERS' && policy[`${ttl}Ttl`];
+    refuseIf(isBarred, body, `cdnPolicy.${ttl}Ttl`, `${ttl}_ttl cannot be specified with USE_ORIGIN_HEADERS cache_mode.`);
+  }
+  const isForced = policy.cacheMode === 'FORCE_CACHE_ALL';
+  refuseIf(isForced && policy.maxTtl, body, 'cdnPolicy.cacheMode', 'max_ttl must be specified with CACHE_ALL_STATIC cache_mode only.');
+  const isOverMaximum = !isForced && Number(policy.defaultTtl) > Number(policy.maxTtl);
+  refuseIf(isOverMaximum, body, 'cdnPolicy.defaultTtl', 'default_ttl cannot be greater than max_ttl.');
+}
+
+function checkHeaders(body: Body): void {
+  for (const field of ['customRequestHeaders', 'customResponseHeaders']) {
+    refuseIf(list(body[field]).length > MOST_HEADERS, body, field, `At most ${MOST_HEADERS} custom headers are allowed.`);
+    const reserved = texts(body[field]).find((header) => RESERVED_HEADER.test(header));
+    if (reserved) throw invalid(field, reserved, 'This header name is reserved.');
+  }
+}
+
+function checkOutlierDetection(draft: Draft): void {
+  const { place, body } = draft;
+  if (!body.outlierDetection) return;
+  const kinds = kindsOf(draft);
+  const isServerless = kinds.has('SERVERLESS');
+  const isRefused =
+    !text(body.loadBalancingScheme).endsWith('_MANAGED') ||
+    [...kinds].some((kind) => kind.startsWith('INTERNET_') && !isMesh(body)) ||
+    (place.scope !== 'global' && (isServerless || !HTTP_PROTOCOLS.includes(text(body.protocol))));
+  refuseIf(isRefused, body, 'outlierDetection', 'Outlier detection is not supported.');
+  for (const field of isServerless ? SUCCESS_RATE_FIELDS : []) {
+    const why = 'Success rate outlier detection is not supported with Serverless network endpoint groups.';
+    refuseIf(object(body.outlierDetection)[field], body, `outlierDetection.${field}`, why);
+  }
+}
+
+function checkBalancing(draft: Draft): void {
+  const { body } = draft;
+  const isPassthrough = isPassthroughService(draft);
+  const isClassic = body.loadBalancingScheme === 'EXTERNAL' && !isPassthrough;
+  const unsupported = `This field is not supported for loadBalancingScheme=${body.loadBalancingScheme}.`;
+  const barred = [
+    ...(isClassic && !body.externalManagedMigrationState ? ['localityLbPolicy'] : []),
+    ...(isClassic || isPassthrough ? ['circuitBreakers'] : []),
+    ...(isPassthrough ? [] : ['failoverPolicy', 'connectionTrackingPolicy', 'haPolicy']),
+    ...(isMesh(body) ? [] : ['maxStreamDuration']),
+  ];
+  // Clients send these blocks with every field at zero, and that is accepted.
+  const isSet = (field: string): boolean => typeof body[field] === 'string' || Object.values(object(body[field])).some(Boolean);
+  for (const field of barred) refuseIf(isSet(field), body, field, unsupported);
+  const isHashed = ['RING_HASH', 'MAGLEV'].includes(text(body.localityLbPolicy ?? 'MAGLEV'));
+  refuseIf(body.consistentHash && !isHashed, body, 'consistentHash', 'Consistent hash requires locality policy RING_HASH or MAGLEV.');
+  const affinity = text(body.sessionAffinity);
+  refuseIf(isPassthrough && /COOKIE|HEADER/.test(affinity), body, 'sessionAffinity', unsupported);
+  if (affinity === 'STRONG_COOKIE_AFFINITY') checkPresent(body, 'strongSessionAffinityCookie');
+}
+
+export function checkBackendService(draft: Draft): void {
+  const { place, body } = draft;
+  checkChoice(body, 'loadBalancingScheme', SCHEMES);
+  checkChoice(body, 'protocol', [...HTTP_PROTOCOLS, 'GRPC', 'SSL', 'TCP', 'UDP', 'UNSPECIFIED']);
+  if (body.loadBalancingScheme === 'INTERNAL') checkChoice(body, 'protocol', ['TCP', 'UDP', 'UNSPECIFIED']);
+  const isMisplaced = place.scope === 'global' ? body.loadBalancingScheme === 'INTERNAL' : isMesh(body);
+  refuseIf(isMisplaced, body, 'loadBalancingScheme', `This scheme is not supported in scope ${place.scope}.`);
+  checkRanges(body, {
+    timeoutSec: [1, INT32],
+    affinityCookieTtlSec: [0, 1_209_600],
+    'connectionDraining.drainingTimeoutSec': [0, 3600],
+    'logConfig.sampleRate': [0, 1],
+    'failoverPolicy.failoverRatio': [0, 1],
+    'outlierDetection.maxEjectionPercent': [0, 100],
+    'outlierDetection.enforcingConsecutiveErrors': [0, 100],
+    'outlierDetection.enforcingConsecutiveGatewayFailure': [0, 100],
+    'outlierDetection.enforcingSuccessRate': [0, 100],
+  });
+  const log = object(body.logConfig);
+  const hasLogOptions = log.optionalFields || (log.optionalMode && log.optionalMode !== 'EXCLUDE_ALL_OPTIONAL');
+  refuseIf(!log.enable && hasLogOptions, body, 'logConfig', 'Logging for this backend service must be enabled to toggle logging options.');
+  refuseIf(body.enableCDN && object(body.iap).enabled, body, 'enableCDN', 'Cloud CDN and Identity-Aware Proxy cannot both be enabled.');
+  checkCdnPolicy(body);
+  checkHeaders(body);
+  checkOutlierDetection(draft);
+  checkBalancing(draft);
+  checkBackends(draft);
+}
+
+export function checkBackendBucket({ body }: Draft): void {
+  checkPresent(body, 'bucketName');
+  checkCdnPolicy(body);
+  checkHeaders(body);
+}

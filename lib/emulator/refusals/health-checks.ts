@@ -1,0 +1,28 @@
+import { probeOf, PROBES } from '../defaults/health-checks';
+import type { Draft } from '../draft';
+import { invalid } from '../errors';
+import { object, type Body } from '../json';
+import { checkChoice, checkPresent, checkRanges, refuseIf } from './values';
+
+function checkProbeTiming(body: Body, portPath: string): void {
+  checkRanges(body, { [portPath]: [1, 65_535], checkIntervalSec: [1, Infinity], timeoutSec: [1, Infinity] });
+  const isTooLong = Number(body.timeoutSec) > Number(body.checkIntervalSec);
+  refuseIf(isTooLong, body, 'timeoutSec', 'TimeoutSec should be less than or equal to checkIntervalSec.');
+}
+
+export const checkLegacyHealthCheck = ({ body }: Draft): void => checkProbeTiming(body, 'port');
+
+export function checkHealthCheck({ body }: Draft): void {
+  const probe = probeOf(body);
+  if (!probe) throw invalid('type', body.type, `Must be one of ${Object.keys(PROBES).join(', ')}.`);
+  const { field } = probe;
+  const blocks = Object.values(PROBES).filter((each) => body[each.field]);
+  refuseIf(blocks.length !== 1 || !body[field], body, 'type', `Exactly one block, ${field}, must be specified for this type.`);
+  checkProbeTiming(body, `${field}.port`);
+  checkChoice(body, `${field}.portSpecification`, ['USE_FIXED_PORT', 'USE_NAMED_PORT', 'USE_SERVING_PORT']);
+  const { portSpecification, port, portName } = object(body[field]);
+  const why = `This field cannot be specified with ${portSpecification}.`;
+  refuseIf(port && portSpecification && portSpecification !== 'USE_FIXED_PORT', body, `${field}.port`, why);
+  refuseIf(portName && portSpecification === 'USE_SERVING_PORT', body, `${field}.portName`, why);
+  if (portSpecification === 'USE_NAMED_PORT') checkPresent(body, `${field}.portName`);
+}

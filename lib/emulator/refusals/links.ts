@@ -1,0 +1,58 @@
+import { collectionNamed } from '../collections';
+import type { Draft } from '../draft';
+import { invalid } from '../errors';
+import { text, type Body } from '../json';
+import { keyOf, regionOf, type Place } from '../links';
+import { referencesOf, type Reference } from '../references';
+
+export const CROSS_PROJECT = 'Cross-project references for this resource are not allowed.';
+
+const SHARED_ACROSS_PROJECTS = new Set(['networks', 'subnetworks', 'serviceAttachments']);
+
+/** Values that belong in a reference field and name something outside the Compute API. */
+const isForeign = ({ field, value }: Reference): boolean =>
+  (field === 'sslCertificates' && /(^|\/)projects\/[^/]+\/locations\//.test(text(value))) ||
+  (field === 'target' && (value === 'all-apis' || value === 'vpc-sc')) ||
+  (field === 'targetService' && text(value).startsWith('//'));
+
+function mayCrossProjects({ cloud, place }: Draft, target: Place): boolean {
+  if (place.collection !== 'urlMaps') return SHARED_ACROSS_PROJECTS.has(target.collection);
+  return cloud.store.live.get(keyOf(target))?.body.loadBalancingScheme !== 'EXTERNAL';
+}
+
+function isInReach({ place, body }: Draft, target: Place): boolean {
+  if (['networks', 'httpHealthChecks', 'httpsHealthChecks'].includes(target.collection)) return true;
+  if (['subnetworks', 'instances', 'instanceGroups', 'networkEndpointGroups'].includes(target.collection)) {
+    return place.scope === 'global' || regionOf(target.scope) === regionOf(place.scope);
+  }
+  if (target.scope === place.scope) return true;
+  if (target.scope !== 'global') return false;
+  // A classic rule in the Standard tier is regional, and the rest of its chain is global.
+  if (place.collection === 'forwardingRules') return body.loadBalancingScheme === 'EXTERNAL' && !body.backendService;
+  return target.collection === 'healthChecks' && !text(body.loadBalancingScheme).endsWith('_MANAGED');
+}
+
+const targetKeys = (place: Place, body: Body): Set<string | undefined> =>
+  new Set(referencesOf(place, body).map(({ target }) => target && keyOf(target)));
+
+/**
+ * Checks the references that a write adds. Those that the resource already had are trusted, because a
+ * loaded file may hold only part of a project, and so is a network or subnet that the server chose.
+ */
+export function checkLinks(draft: Draft, sent: Body): void {
+  const { cloud, place, body, before } = draft;
+  const known = targetKeys(place, before ?? {}).add(keyOf(place));
+  for (const reference of referencesOf(place, body)) {
+    const { field, path, value, target, accepts } = reference;
+    if (isForeign(reference) || (target && known.has(keyOf(target)))) continue;
+    if ((field === 'network' || field === 'subnetwork') && !sent[field]) continue;
+    if (!target) throw invalid(path, value, 'The URL is malformed.');
+    if (!accepts.includes(target.collection)) {
+      throw invalid(path, value, `Unexpected resource collection '${target.collection}'.`);
+    }
+    if (target.project !== place.project && !mayCrossProjects(draft, target)) throw invalid(path, value, CROSS_PROJECT);
+    if (!isInReach(draft, target)) throw invalid(path, value, `The resource must be in the same scope (${place.scope}).`);
+    // Instances and the like are not emulated, and a producer's attachment is in a project out of sight.
+    if (collectionNamed(target.collection) && target.collection !== 'serviceAttachments') cloud.store.requireIdle(target);
+  }
+}

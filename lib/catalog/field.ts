@@ -1,13 +1,21 @@
 import type { Collection } from '@/lib/model/collections';
 import type { Json, JsonObject } from '@/lib/model/json';
 import type { Resource } from '@/lib/model/resource';
-import type { Condition } from './condition';
+import type { Condition, Test } from './condition';
 
 export interface Choice {
   value: string;
   label: string;
   help?: string;
   when?: Condition[];
+  /** The API knows it, so a document may hold it, but no form offers it. */
+  hidden?: boolean;
+}
+
+/** A syntax, with what it takes in words that follow "must be". */
+export interface Syntax {
+  pattern: RegExp;
+  expected: string;
 }
 
 export type ValueType =
@@ -18,6 +26,9 @@ export type ValueType =
       /** Picks the control, the syntax check and the normal form. */
       format?:
         'name' | 'multiline' | 'pem' | 'portRange' | 'port' | 'ip' | 'cidr' | 'domain' | 'header' | 'regex';
+      syntax?: Syntax;
+      /** The text may instead be the link or name of such a resource. */
+      orReferenceTo?: Collection;
     }
   | {
       /** An `int64` travels as a string. */
@@ -31,10 +42,10 @@ export type ValueType =
   | { kind: 'duration'; maxSeconds?: number }
   | { kind: 'enum'; choices: Choice[] }
   /** `to` is empty for a link into another Google service, such as Certificate Manager. */
-  | { kind: 'reference'; to: Collection[] }
+  | { kind: 'reference'; to: Collection[]; /** What else it may name. */ also?: RegExp }
   | { kind: 'object'; fields: Fields }
   /** Text keys with text values, such as labels. */
-  | { kind: 'map' }
+  | { kind: 'map'; keys?: Syntax; values?: Syntax; maxItems?: number }
   | {
       kind: 'list';
       of: ValueType;
@@ -42,6 +53,9 @@ export type ValueType =
       order: 'ordered' | 'set' | { key: string };
       maxItems?: number;
     };
+
+/** A function gets the resource as it is and, where known, as it is to become. */
+export type UpdateMethod = string | ((current: Resource, next?: Resource) => string);
 
 export interface Field {
   label: string;
@@ -51,7 +65,8 @@ export interface Field {
   when?: Condition[];
   /** What leaving it unset means. A function gets the resource and the object that holds the field. */
   default?: Json | ((resource: Resource, parent: JsonObject) => Json | undefined);
-  required?: boolean | Condition[];
+  /** Always, or where all of these are known to hold. */
+  required?: boolean | Test[];
   /** Shown before the fold. */
   common?: boolean;
   outputOnly?: boolean;
@@ -59,8 +74,12 @@ export interface Field {
   serverChosen?: boolean;
   /** Write-only, and never stored or shown in the clear. */
   secret?: boolean;
+  /** Sent with an insert and never read back. */
+  writeOnly?: boolean;
+  /** Being there switches something on, so a block that holds only defaults differs from no block. */
+  presenceMatters?: boolean;
   /** On a top-level field: the API method that changes it, or `immutable`. Unset, the collection's own. */
-  update?: string | ((resource: Resource) => string);
+  update?: UpdateMethod;
   /** How much a change by hand matters, and what it does, in words. */
   drift?: { severity: 'critical' | 'high' | 'medium' | 'low'; consequence?: string; whenRemoved?: string };
 }

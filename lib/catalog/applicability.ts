@@ -1,0 +1,92 @@
+import { asObject, asString } from '@/lib/model/json';
+import { TYPES } from '@/lib/model/load-balancer-types';
+import { valueAt, type Path } from '@/lib/model/path';
+import { backendKindOf } from './backend-kinds';
+import { defaultOf, fieldAt } from './catalog';
+import { judge, type Condition, type Facts, type FieldAddress } from './condition';
+import type { Choice, Field } from './field';
+import type { Situation } from './situation';
+import { isBlank } from './values';
+
+export type Applicability =
+  | { applies: true; warning?: string; condition?: Condition }
+  | { applies: false; reason: string; condition: Condition };
+
+export type OfferedChoice = Choice & { warning?: string };
+
+const APPLIES: Applicability = { applies: true };
+
+/** Judges a field by its own conditions: one inside a block that doesn't apply is the block's concern. */
+export const applicability = (field: Field | Choice, situation: Situation, path: Path): Applicability =>
+  field.when ? applicabilityGiven(field, factsAt(situation, path)) : APPLIES;
+
+/** What is not known to fail applies, so that a half-finished edit refuses nothing. */
+export function applicabilityGiven({ label, when = [] }: Field | Choice, facts: Facts): Applicability {
+  const failed = when.filter((condition) => judge(condition, facts) === false);
+  const condition =
+    failed.find(({ otherwise }) => otherwise === undefined || otherwise === 'refuse') ??
+    failed.find(({ otherwise }) => otherwise === 'unused') ??
+    failed.at(0);
+  if (!condition) return APPLIES;
+  const reason = reasonFor(condition, label, facts);
+  return condition.otherwise === 'warn'
+    ? { applies: true, warning: reason, condition }
+    : { applies: false, reason, condition };
+}
+
+/** The choices that a form may offer for an enum, or for the items of a list of them. */
+export function choicesFor(field: Field, situation: Situation, path: Path): OfferedChoice[] {
+  const type = field.type.kind === 'list' ? field.type.of : field.type;
+  if (type.kind !== 'enum') return [];
+  return type.choices.flatMap((choice) => {
+    const verdict = applicability(choice, situation, path);
+    if (choice.hidden || !verdict.applies) return [];
+    return verdict.warning ? { ...choice, warning: verdict.warning } : choice;
+  });
+}
+
+export function isRequired(field: Field, situation: Situation, path: Path): boolean {
+  const { required } = field;
+  if (!required || !applicability(field, situation, path).applies) return false;
+  return required === true || judge({ allOf: required }, factsAt(situation, path)) === true;
+}
+
+function reasonFor(condition: Condition, label: string, { uses }: Facts): string {
+  if (condition.reason !== undefined) return condition.reason;
+  const unsuited = uses.find((use) => !use.some((type) => condition.types.includes(type))) ?? [];
+  const where = `${unsuited.map((type) => TYPES[type].name).join(' or ')} load balancers`;
+  if (condition.otherwise === 'warn') return `Google doesn't say whether “${label}” works on ${where}.`;
+  return `“${label}” ${condition.otherwise === 'unused' ? 'has no effect' : 'is not available'} on ${where}.`;
+}
+
+function factsAt(situation: Situation, path: Path): Facts {
+  const { resource, collection, uses, level, behind } = situation;
+  return {
+    uses,
+    level,
+    behind,
+    kinds: kindsAt(situation, path),
+    read(address) {
+      const target = resolve(address, path);
+      const written = valueAt(resource, target);
+      if (!isBlank(written)) return { written, effective: written };
+      const field = fieldAt(collection, target);
+      const parent = asObject(valueAt(resource, target.slice(0, -1)));
+      return { written: undefined, effective: field && defaultOf(field, resource, parent) };
+    },
+  };
+}
+
+/** Inside a backend, only that backend's kind counts. */
+function kindsAt({ resource, graph, backendKinds }: Situation, path: Path): Facts['kinds'] {
+  if (path[0] !== 'backends' || path.length < 2) return backendKinds;
+  const group = asString(valueAt(resource, ['backends', path[1], 'group']));
+  return [backendKindOf(group ?? '', graph, resource)];
+}
+
+function resolve(address: FieldAddress, from: Path): Path {
+  if (address.startsWith('/')) return address.slice(1).split('/');
+  const parts = address.split('/');
+  const keys = parts.filter((part) => part !== '..');
+  return [...from.slice(0, keys.length - parts.length - 1), ...keys];
+}

@@ -1,0 +1,126 @@
+import { asString } from '@/lib/model/json';
+import type { Condition } from '../condition';
+import type { Fields } from '../field';
+import {
+  choice,
+  critical,
+  field,
+  hidden,
+  high,
+  integer,
+  oneOf,
+  output,
+  OUTSIDE_LINK,
+  reference,
+  text,
+  TEXTS,
+  unspecified,
+} from './build';
+import { DESCRIPTION, IDENTITY, IP_VERSION, LABELS } from './common';
+import { is, isNot, needs } from './conditions';
+
+const USE_PREMIUM = { fix: 'Set networkTier to PREMIUM.' };
+
+const STANDARD_TIER: Condition[] = [
+  needs({ level: ['regional'] }, 'A global address takes only the Premium tier.', USE_PREMIUM),
+  needs(isNot('addressType', 'INTERNAL'), 'An internal address takes only the Premium tier.', USE_PREMIUM),
+];
+
+const INTERNAL_ONLY = needs(is('addressType', 'INTERNAL'), 'Only an internal address takes this.');
+
+export const ADDRESS: Fields = {
+  ...IDENTITY,
+  address: field('IP address', 'Left empty, Google picks a free one.', text({ format: 'ip' }), {
+    common: true,
+    serverChosen: true,
+    drift: critical('DNS records that hold the old address lead nowhere.'),
+  }),
+  addressType: field(
+    'Reach',
+    'Whether the address is public, or inside a VPC network.',
+    oneOf(choice('EXTERNAL', 'External'), choice('INTERNAL', 'Internal'), unspecified('UNSPECIFIED_TYPE')),
+    {
+      common: true,
+      default: 'EXTERNAL',
+      drift: critical('Different clients can reach the address.'),
+    },
+  ),
+  ipVersion: field('IP version', 'Which kind of address to reserve.', IP_VERSION, {
+    common: true,
+    default: (address) => (asString(address.address)?.includes(':') ? 'IPV6' : 'IPV4'),
+  }),
+  networkTier: field(
+    'Network tier',
+    'It must be the tier of the forwarding rules that use the address.',
+    oneOf(
+      choice('PREMIUM', 'Premium'),
+      choice('STANDARD', 'Standard', ...STANDARD_TIER),
+      hidden('FIXED_STANDARD', 'Fixed Standard', ...STANDARD_TIER),
+      hidden('STANDARD_OVERRIDES_FIXED_STANDARD', 'Standard, over Fixed Standard', ...STANDARD_TIER),
+    ),
+    {
+      common: true,
+      default: 'PREMIUM',
+      drift: high('Traffic takes a different route, at a different price.'),
+    },
+  ),
+  purpose: field(
+    'Purpose',
+    'What the address is for. Several internal forwarding rules can use a shared one.',
+    oneOf(
+      choice('GCE_ENDPOINT', 'One load balancer or VM'),
+      choice('SHARED_LOADBALANCER_VIP', 'Shared by forwarding rules', INTERNAL_ONLY),
+      hidden('DNS_RESOLVER', 'DNS resolver'),
+      hidden('IPSEC_INTERCONNECT', 'VPN over Interconnect'),
+      hidden('NAT_AUTO', 'Cloud NAT'),
+      hidden('PRIVATE_SERVICE_CONNECT', 'Private Service Connect'),
+      hidden('SERVERLESS', 'Serverless'),
+      hidden('VPC_PEERING', 'VPC peering'),
+    ),
+    { default: (address) => (address.addressType === 'INTERNAL' ? 'GCE_ENDPOINT' : undefined) },
+  ),
+  subnetwork: field('Subnet', 'The subnet that the address comes from.', reference('subnetworks'), {
+    common: true,
+    serverChosen: true,
+    when: [
+      needs(
+        {
+          anyOf: [
+            is('addressType', 'INTERNAL'),
+            { allOf: [{ level: ['regional'] }, is('ipVersion', 'IPV6')] },
+          ],
+        },
+        'Only internal addresses and regional IPv6 ones come from a subnet.',
+      ),
+    ],
+  }),
+  network: field(
+    'Network',
+    'For a range that belongs to a whole network, as with peering.',
+    reference('networks'),
+    {
+      serverChosen: true,
+      when: [INTERNAL_ONLY],
+    },
+  ),
+  prefixLength: field('Prefix length', 'Reserves a range in the place of one address.', integer(0, 128), {
+    serverChosen: true,
+  }),
+  ipv6EndpointType: field(
+    'IPv6 use',
+    'What an external IPv6 address will be attached to.',
+    oneOf(choice('NETLB', 'A load balancer'), choice('VM', 'A VM')),
+    {
+      when: [needs(is('ipVersion', 'IPV6'), 'Only an IPv6 address takes this.')],
+    },
+  ),
+  ipCollection: field(
+    'Own prefix',
+    'A public delegated prefix or internal range that the address comes from.',
+    OUTSIDE_LINK,
+  ),
+  description: DESCRIPTION,
+  ...LABELS,
+  status: output('Status'),
+  users: output('Used by', TEXTS),
+};

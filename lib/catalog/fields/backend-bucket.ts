@@ -1,0 +1,45 @@
+import type { Fields } from '../field';
+import { choice, critical, field, high, matching, oneOf } from './build';
+import { CACHE_KEY, cdnPolicy, COMPRESSION, CUSTOM_HEADERS, EDGE_SECURITY_POLICY, ENABLE_CDN } from './cdn';
+import { DESCRIPTION, IDENTITY, PARAMS, USED_BY } from './common';
+import { onlyOn, unsettledOn } from './conditions';
+
+export const BACKEND_BUCKET: Fields = {
+  ...IDENTITY,
+  bucketName: field(
+    'Cloud Storage bucket',
+    'The bucket whose objects are served. They must be readable by the public.',
+    matching(
+      /^[a-z\d][a-z\d._-]+[a-z\d]$/,
+      'a bucket’s name alone: lower-case letters, digits, dots, hyphens and underscores',
+      222,
+    ),
+    {
+      required: true,
+      drift: critical('Content is served from another bucket.'),
+    },
+  ),
+  enableCdn: ENABLE_CDN,
+  cdnPolicy: cdnPolicy({
+    queryStringWhitelist: CACHE_KEY.onlyParameters,
+    includeHttpHeaders: CACHE_KEY.headers,
+  }),
+  compressionMode: COMPRESSION,
+  edgeSecurityPolicy: EDGE_SECURITY_POLICY,
+  customResponseHeaders: field('Headers added to responses', 'Each as Name: value.', CUSTOM_HEADERS, {
+    when: [unsettledOn('RA', 'IA', 'XA')],
+    drift: high('Clients get different headers.', 'Clients no longer get this header.'),
+  }),
+  loadBalancingScheme: field(
+    'Scheme',
+    'Left unset, the bucket serves global external and classic load balancers.',
+    oneOf(
+      choice('EXTERNAL_MANAGED', 'External, managed', onlyOn('RA', 'GA'), unsettledOn('GA')),
+      choice('INTERNAL_MANAGED', 'Internal, managed', onlyOn('IA', 'XA')),
+    ),
+    { required: [{ types: ['RA', 'IA', 'XA'] }] },
+  ),
+  description: DESCRIPTION,
+  params: PARAMS,
+  usedBy: USED_BY,
+};

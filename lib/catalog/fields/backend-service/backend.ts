@@ -1,0 +1,234 @@
+import type { Condition } from '../../condition';
+import type { Field, Fields, ValueType } from '../../field';
+import {
+  block,
+  choice,
+  COUNT,
+  field,
+  flag,
+  FRACTION,
+  high,
+  keyedBy,
+  medium,
+  oneOf,
+  reference,
+  TEXT,
+  unspecified,
+} from '../build';
+import { DESCRIPTION, REROUTED } from '../common';
+import {
+  ADVANCED_HTTP,
+  APPLICATION,
+  is,
+  isNot,
+  kindsBut,
+  needs,
+  notOn,
+  onlyOn,
+  PASSTHROUGH,
+  PROXY_NETWORK,
+  supportedOn,
+  typesBut,
+  unsettledOn,
+} from '../conditions';
+import { isPassthroughService } from '../scheme';
+
+const HAS_CAPACITY = needs(
+  { backends: kindsBut('serverless', 'globalInternet', 'regionalInternet', 'psc') },
+  'Serverless, internet and Private Service Connect backends take no balancing mode or capacity.',
+);
+
+const BEHIND_PROXY = needs(
+  { types: typesBut(...PASSTHROUGH) },
+  'A passthrough load balancer spreads connections by hash, and takes no capacity.',
+);
+
+const OVER_HTTP = onlyOn(...APPLICATION, 'SM');
+const OTHER_CAPACITY = medium('The backend is counted as full at a different load.');
+const RATE: ValueType = { kind: 'float', min: 0 };
+
+const PER_INSTANCE = needs(
+  { backends: ['instanceGroup'] },
+  'Only an instance group has a capacity for each instance.',
+);
+const PER_ENDPOINT = needs(
+  { backends: kindsBut('instanceGroup') },
+  'Only an endpoint group has a capacity for each endpoint.',
+);
+
+/** A capacity for the whole group, for each instance and for each endpoint. */
+function capacities(key: string, label: string, partType: ValueType, ...when: Condition[]): Fields {
+  const capacity = (suffix: string, help: string, type: ValueType, ...own: Condition[]): Field =>
+    field(label + suffix, help, type, {
+      common: true,
+      when: [HAS_CAPACITY, BEHIND_PROXY, ...when, ...own],
+      drift: OTHER_CAPACITY,
+    });
+  return {
+    [`${key}PerInstance`]: capacity(' per instance', 'What one VM can take.', partType, PER_INSTANCE),
+    [`${key}PerEndpoint`]: capacity(' per endpoint', 'What one endpoint can take.', partType, PER_ENDPOINT),
+    [key]: {
+      ...capacity(' in all', 'What the whole group can take, whatever its size.', COUNT),
+      common: false,
+    },
+  };
+}
+
+export const METRIC: Fields = {
+  name: field('Metric', 'The name under which backends report it.', TEXT, { required: true }),
+  dryRun: flag('Only report', 'Records the metric without balancing by it.'),
+};
+
+export const MANAGED_BY = block('Managed by', 'Set by a system that manages this for you.', {
+  resourceUri: field('Manager', 'The link of the managing resource.', TEXT),
+});
+
+export const BACKEND: Fields = {
+  group: field(
+    'Group',
+    'An instance group or a network endpoint group.',
+    reference('instanceGroups', 'networkEndpointGroups'),
+    { required: true, drift: REROUTED },
+  ),
+  balancingMode: field(
+    'Balance by',
+    'What tells the load balancer that this backend is full.',
+    oneOf(
+      choice(
+        'UTILIZATION',
+        'CPU use',
+        notOn(...PASSTHROUGH),
+        needs({ backends: ['instanceGroup'] }, 'Only instance groups report their CPU use.'),
+      ),
+      choice('RATE', 'Requests a second', OVER_HTTP),
+      choice('CONNECTION', 'Connections', notOn(...APPLICATION), unsettledOn('SM')),
+      choice('IN_FLIGHT', 'Requests in flight', onlyOn(...ADVANCED_HTTP)),
+      choice(
+        'CUSTOM_METRICS',
+        'Metrics of your own',
+        ...supportedOn([...APPLICATION, 'SM'], PROXY_NETWORK),
+        needs(
+          { anyOf: [{ types: typesBut(...PROXY_NETWORK) }, { backends: ['instanceGroup'] }] },
+          'Endpoint groups behind a proxy Network load balancer balance by connections.',
+        ),
+      ),
+    ),
+    {
+      common: true,
+      when: [HAS_CAPACITY],
+      required: [{ backends: ['zonal', 'hybrid'] }],
+      default: (service) => (isPassthroughService(service) ? 'CONNECTION' : 'UTILIZATION'),
+      drift: high('Traffic is spread over the backends by another measure.'),
+    },
+  ),
+  maxUtilization: field('Full at CPU use', 'Above this, traffic goes to other backends first.', FRACTION, {
+    common: true,
+    when: [
+      HAS_CAPACITY,
+      BEHIND_PROXY,
+      needs(
+        is('balancingMode', 'UTILIZATION'),
+        'Only the UTILIZATION mode looks at CPU use. Google ignores this now, and plans to refuse it.',
+        { otherwise: 'unused' },
+      ),
+    ],
+    default: (service, backend) =>
+      !isPassthroughService(service) && (backend.balancingMode || 'UTILIZATION') === 'UTILIZATION'
+        ? 0.8
+        : undefined,
+    drift: OTHER_CAPACITY,
+  }),
+  ...capacities(
+    'maxRate',
+    'Requests a second',
+    RATE,
+    OVER_HTTP,
+    needs(isNot('balancingMode', 'CONNECTION', 'IN_FLIGHT'), 'This balancing mode takes no rate.'),
+  ),
+  ...capacities(
+    'maxConnections',
+    'Connections',
+    COUNT,
+    needs(isNot('balancingMode', 'RATE', 'IN_FLIGHT'), 'This balancing mode takes no number of connections.'),
+    { ...notOn(...APPLICATION), otherwise: 'unused' },
+  ),
+  ...capacities(
+    'maxInFlightRequests',
+    'Requests in flight',
+    COUNT,
+    onlyOn(...ADVANCED_HTTP),
+    needs(
+      isNot('balancingMode', 'RATE', 'CONNECTION'),
+      'This balancing mode takes no number of requests in flight.',
+    ),
+    needs(
+      { anyOf: [is('balancingMode', 'IN_FLIGHT'), is('trafficDuration', 'LONG')] },
+      'Requests in flight are counted only where requests are long.',
+      { otherwise: 'unused' },
+    ),
+  ),
+  capacityScaler: field(
+    'Capacity in use',
+    'Scales the capacity down. At 0% the backend is drained.',
+    FRACTION,
+    {
+      common: true,
+      when: [HAS_CAPACITY, { ...BEHIND_PROXY, harmless: [0] }],
+      default: 1,
+      drift: high('The backend takes a different share of traffic, or none.'),
+    },
+  ),
+  trafficDuration: field(
+    'Length of requests',
+    'Long requests take over a second, and are balanced by how many are in flight.',
+    oneOf(
+      choice(
+        'SHORT',
+        'Short',
+        needs(isNot('balancingMode', 'IN_FLIGHT'), 'The IN_FLIGHT mode is for long requests.'),
+      ),
+      choice('LONG', 'Long'),
+      unspecified('TRAFFIC_DURATION_UNSPECIFIED'),
+    ),
+    {
+      when: [HAS_CAPACITY, onlyOn(...ADVANCED_HTTP)],
+      required: [is('balancingMode', 'IN_FLIGHT')],
+      default: 'SHORT',
+    },
+  ),
+  customMetrics: field(
+    'Metrics to balance by',
+    'Reported by the backends with each response.',
+    keyedBy('name', {
+      ...METRIC,
+      maxUtilization: field('Full at', 'The value at which the backend counts as full.', FRACTION, {
+        common: true,
+      }),
+    }),
+    {
+      when: [HAS_CAPACITY, BEHIND_PROXY],
+      required: [is('balancingMode', 'CUSTOM_METRICS')],
+    },
+  ),
+  preference: field(
+    'Preference',
+    'Preferred backends are filled before any other gets traffic.',
+    oneOf(
+      choice('DEFAULT', 'Normal'),
+      choice('PREFERRED', 'Preferred'),
+      unspecified('PREFERENCE_UNSPECIFIED'),
+    ),
+    {
+      when: supportedOn(['GA', 'XA', 'GP', 'XP', 'SM'], ['RA', 'IA', 'RP', 'IP']),
+      default: 'DEFAULT',
+      drift: medium('Backends are filled in another order.'),
+    },
+  ),
+  failover: flag('Standby', 'Gets traffic only when too few of the other backends are healthy.', {
+    common: true,
+    when: [onlyOn('EN', 'IN')],
+    drift: high('The backend has moved between serving and standing by.'),
+  }),
+  description: DESCRIPTION,
+  orchestrationInfo: MANAGED_BY,
+};

@@ -1,0 +1,262 @@
+import { schemeOf } from '@/lib/model/load-balancer-types';
+import type { Resource } from '@/lib/model/resource';
+import type { Condition } from '../../condition';
+import type { Fields } from '../../field';
+import {
+  choice,
+  critical,
+  DECIMAL_PERCENT,
+  duration,
+  field,
+  high,
+  keyedBy,
+  low,
+  medium,
+  NAME,
+  oneOf,
+  OUTSIDE_LINK,
+  PORT,
+  reference,
+  seconds,
+  setOf,
+  unspecified,
+} from '../build';
+import { CACHE_KEY, cdnPolicy, COMPRESSION, CUSTOM_HEADERS, ENABLE_CDN } from '../cdn';
+import { DESCRIPTION, IDENTITY, MIGRATION_STATE, PARAMS, USED_BY } from '../common';
+import {
+  ADVANCED_HTTP,
+  always,
+  APPLICATION,
+  is,
+  isSet,
+  kindsBut,
+  MESH_ONLY,
+  needs,
+  NOT_PROXYLESS,
+  notOn,
+  notServerless,
+  onlyOn,
+  PROXY_NETWORK,
+  unsettledOn,
+  unusedOn,
+} from '../conditions';
+import { isPassthroughService, SCHEME } from '../scheme';
+import { AFFINITY } from './affinity';
+import { BACKEND, MANAGED_BY } from './backend';
+import { LOGGING } from './logging';
+import { PASSTHROUGH_SETTINGS } from './passthrough';
+import { RESILIENCE } from './resilience';
+import { SECURITY } from './security';
+
+const NOT_FOR_GRPC = needs({ notBehind: 'grpcProxy' }, 'A service behind a gRPC proxy speaks GRPC.');
+const OVER_HTTP = [onlyOn(...APPLICATION, 'SM'), NOT_FOR_GRPC];
+const NOT_TO_INTERNET = needs(
+  { backends: kindsBut('globalInternet') },
+  'A global internet backend takes HTTP, HTTPS or HTTP2.',
+);
+const BY_PACKET = onlyOn('EN', 'IN');
+
+const PROTOCOLS = oneOf(
+  choice('HTTP', 'HTTP', ...OVER_HTTP),
+  choice('HTTPS', 'HTTPS', ...OVER_HTTP),
+  choice('HTTP2', 'HTTP/2', ...OVER_HTTP),
+  choice('H2C', 'HTTP/2 without TLS', onlyOn(...ADVANCED_HTTP), NOT_FOR_GRPC, NOT_TO_INTERNET),
+  choice('GRPC', 'gRPC', MESH_ONLY, NOT_TO_INTERNET),
+  choice('TCP', 'TCP', notOn(...APPLICATION), NOT_FOR_GRPC, NOT_TO_INTERNET),
+  choice('SSL', 'SSL', onlyOn('GP', 'CP')),
+  choice('UDP', 'UDP', BY_PACKET),
+  choice('UNSPECIFIED', 'Any', BY_PACKET),
+);
+
+/** The server fills in a port and a port name on every scheme but this one. */
+const unlessInternal =
+  (value: string | number) =>
+  (service: Resource): string | number | undefined =>
+    schemeOf(service) === 'INTERNAL' ? undefined : value;
+
+/** The scheme changes in place only at the last stage of a migration, or the first of its reversal. */
+const schemeUpdate = (current: Resource, next = current): string =>
+  (schemeOf(current) === 'EXTERNAL' ? current : next).externalManagedMigrationState === 'TEST_ALL_TRAFFIC'
+    ? 'update'
+    : 'immutable';
+
+const HEADERS_ON_SERVICE: Condition[] = [
+  {
+    ...onlyOn('GA', 'CA', 'SM'),
+    fix: 'Remove them here. On an Application load balancer, a header action in the URL map does the same.',
+  },
+  unsettledOn('SM'),
+];
+
+export const BACKEND_SERVICE: Fields = {
+  ...IDENTITY,
+  backends: field('Backends', 'The groups that serve the traffic.', keyedBy('group', BACKEND), {
+    common: true,
+    drift: high('Different backends serve the traffic.', 'The service has lost this capacity.'),
+  }),
+  protocol: field(
+    'Protocol to the backends',
+    'What the backends speak. It need not be what clients speak.',
+    PROTOCOLS,
+    {
+      common: true,
+      default: (service) => (isPassthroughService(service) ? 'TCP' : 'HTTP'),
+      required: [{ types: PROXY_NETWORK }],
+      drift: critical(
+        'Backends that speak the old protocol will fail, or traffic to them is no longer encrypted.',
+      ),
+    },
+  ),
+  portName: field(
+    'Named port',
+    'The name under which each instance group gives the port to send traffic to.',
+    NAME,
+    {
+      common: true,
+      when: [
+        unusedOn('EN', 'IN'),
+        needs({ backends: ['instanceGroup'] }, 'Only instance groups have named ports.', {
+          otherwise: 'unused',
+        }),
+      ],
+      default: unlessInternal('http'),
+      drift: high('Traffic goes to another port of the backends.'),
+    },
+  ),
+  healthChecks: field(
+    'Health check',
+    'Decides which endpoints get traffic.',
+    setOf(reference('healthChecks', 'httpHealthChecks', 'httpsHealthChecks'), 1),
+    {
+      common: true,
+      when: [
+        needs(
+          {
+            anyOf: [
+              { backends: kindsBut('serverless', 'psc', 'globalInternet') },
+              { allOf: [{ types: ['SM'] }, { backends: ['globalInternet'] }] },
+            ],
+          },
+          'Serverless, Private Service Connect and global internet backends take no health check.',
+          { otherwise: 'refuse', reportedByRule: true },
+        ),
+      ],
+      drift: high('Endpoints are judged by another check.', 'Failed endpoints may keep getting traffic.'),
+    },
+  ),
+  timeoutSec: field(
+    'Timeout',
+    'How long a backend has to answer. For TCP and SSL, how long a connection may be idle.',
+    seconds(1),
+    {
+      common: true,
+      when: [
+        notServerless('A service with serverless backends has a fixed timeout.'),
+        NOT_PROXYLESS,
+        unusedOn('EN', 'IN'),
+      ],
+      default: 30,
+      drift: medium('Slow requests are cut off after a different time.'),
+    },
+  ),
+  loadBalancingScheme: field('Scheme', 'The type of load balancer that the service is for.', SCHEME, {
+    default: 'EXTERNAL',
+    update: schemeUpdate,
+    drift: critical('The service now belongs to another type of load balancer.'),
+  }),
+  enableCDN: ENABLE_CDN,
+  cdnPolicy: cdnPolicy({
+    includeProtocol: CACHE_KEY.protocol,
+    includeHost: CACHE_KEY.host,
+    includeQueryString: CACHE_KEY.query,
+    queryStringWhitelist: CACHE_KEY.onlyParameters,
+    queryStringBlacklist: CACHE_KEY.exceptParameters,
+    includeHttpHeaders: CACHE_KEY.headers,
+    includeNamedCookies: CACHE_KEY.cookies,
+  }),
+  compressionMode: COMPRESSION,
+  ...SECURITY,
+  logConfig: LOGGING,
+  ...RESILIENCE,
+  ...AFFINITY,
+  customRequestHeaders: field(
+    'Headers added to requests',
+    'Each as Name: value. A value may use variables, such as {client_region}.',
+    CUSTOM_HEADERS,
+    {
+      when: HEADERS_ON_SERVICE,
+      drift: medium('Backends get different headers.', 'Backends no longer get this header.'),
+    },
+  ),
+  customResponseHeaders: field('Headers added to responses', 'Each as Name: value.', CUSTOM_HEADERS, {
+    when: HEADERS_ON_SERVICE,
+    drift: high(
+      'Clients get different headers.',
+      'Clients no longer get this header, which may be one that protects them.',
+    ),
+  }),
+  ...PASSTHROUGH_SETTINGS,
+  ipAddressSelectionPolicy: field(
+    'IP version to the backends',
+    'For backends that have both kinds of address.',
+    oneOf(
+      choice('IPV4_ONLY', 'IPv4'),
+      choice('PREFER_IPV6', 'IPv6 where healthy'),
+      choice('IPV6_ONLY', 'IPv6'),
+      unspecified('IP_ADDRESS_SELECTION_POLICY_UNSPECIFIED'),
+    ),
+    {
+      when: [notOn('CA', 'CP', 'EN', 'IN')],
+      default: 'IPV4_ONLY',
+      drift: high('Backends are reached at other addresses.'),
+    },
+  ),
+  maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
+    when: [MESH_ONLY],
+    drift: medium(),
+  }),
+  serviceBindings: field(
+    'Service bindings',
+    'Service Directory services to use in the place of backends.',
+    setOf(OUTSIDE_LINK),
+    { when: [MESH_ONLY], drift: high() },
+  ),
+  externalManagedMigrationState: field(
+    'Migration',
+    'How far the service has moved from the classic to the global external type.',
+    MIGRATION_STATE,
+    {
+      when: [onlyOn('CA', 'GA')],
+      drift: high('Traffic has moved between the classic and the global external type.'),
+    },
+  ),
+  externalManagedMigrationTestingPercentage: field(
+    'Traffic migrated',
+    'The share of requests that the global external type serves.',
+    DECIMAL_PERCENT,
+    {
+      when: [
+        onlyOn('CA'),
+        needs(
+          {
+            allOf: [
+              isSet('externalManagedMigrationState'),
+              is('externalManagedMigrationState', 'TEST_BY_PERCENTAGE'),
+            ],
+          },
+          'A share applies only while testing with a share of traffic.',
+        ),
+      ],
+    },
+  ),
+  port: field('Port (deprecated)', 'Replaced by the named port.', PORT, {
+    when: [always('unused', 'Google has replaced this field with portName.')],
+    default: unlessInternal(80),
+    drift: low(),
+  }),
+  description: DESCRIPTION,
+  metadatas: field('Deployment metadata', 'Written by GKE’s controllers.', { kind: 'map' }, { drift: low() }),
+  orchestrationInfo: MANAGED_BY,
+  params: PARAMS,
+  usedBy: USED_BY,
+};

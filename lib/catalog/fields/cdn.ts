@@ -1,0 +1,209 @@
+import type { Json } from '@/lib/model/json';
+import type { Condition } from '../condition';
+import type { Field, Fields, ValueType } from '../field';
+import {
+  block,
+  choice,
+  critical,
+  field,
+  flag,
+  HEADER_NAME,
+  high,
+  integer,
+  keyedBy,
+  medium,
+  oneOf,
+  output,
+  reference,
+  seconds,
+  setOf,
+  text,
+  TEXTS,
+} from './build';
+import { is, isNot, isSet, needs, onlyOn } from './conditions';
+
+export const HAS_CDN = onlyOn('GA', 'CA');
+
+export const YEAR = 31_622_400;
+
+const CACHED_DIFFERENTLY = medium('Responses are cached for a different time.');
+const KEYED_DIFFERENTLY = high('Different requests now share one cached response.');
+
+export const CACHE_MODE = field(
+  'What to cache',
+  'Caching everything ignores “private” and “no-store”, so it can show one user’s response to another.',
+  oneOf(
+    choice('CACHE_ALL_STATIC', 'Static content'),
+    choice('USE_ORIGIN_HEADERS', 'What the origin’s headers allow'),
+    choice('FORCE_CACHE_ALL', 'Everything'),
+  ),
+  {
+    common: true,
+    default: 'CACHE_ALL_STATIC',
+    drift: high('Different responses are cached, perhaps private ones.'),
+  },
+);
+
+const NOT_BY_ORIGIN = needs(
+  isNot('cacheMode', 'USE_ORIGIN_HEADERS'),
+  'With USE_ORIGIN_HEADERS, the origin decides how long to cache.',
+);
+const STATIC_ONLY = needs(
+  is('cacheMode', 'CACHE_ALL_STATIC'),
+  'Only CACHE_ALL_STATIC takes a longest lifetime.',
+);
+
+/** The lifetimes of a policy. Backends count them in seconds and routes as durations. */
+export function lifetimes(type: (maxSeconds: number) => ValueType, spell: (seconds: number) => Json): Fields {
+  // A mode that takes no lifetime reads it back as zero.
+  const lifetime = (label: string, help: string, usual: number, when: Condition, modes: string[]): Field =>
+    field(label, help, type(YEAR), {
+      common: true,
+      when: [when],
+      default: (_, policy) =>
+        spell(modes.some((mode) => mode === (policy.cacheMode || 'CACHE_ALL_STATIC')) ? usual : 0),
+      drift: CACHED_DIFFERENTLY,
+    });
+  const both = ['CACHE_ALL_STATIC', 'FORCE_CACHE_ALL'];
+  return {
+    defaultTtl: lifetime(
+      'Default lifetime',
+      'For responses that give none of their own.',
+      3600,
+      NOT_BY_ORIGIN,
+      both,
+    ),
+    maxTtl: lifetime('Longest lifetime', 'Caps what the origin asks for.', 86_400, STATIC_ONLY, [
+      'CACHE_ALL_STATIC',
+    ]),
+    clientTtl: lifetime(
+      'Lifetime in browsers',
+      'Caps the max-age that clients are told.',
+      3600,
+      NOT_BY_ORIGIN,
+      both,
+    ),
+  };
+}
+
+export const negativeCachingPolicy = (ttl: ValueType): Field =>
+  field(
+    'Lifetimes by status',
+    'Once one is given, only the statuses listed here are cached.',
+    keyedBy('code', {
+      code: field('Status', 'A redirect or error status, such as 404.', integer(300, 599), {
+        required: true,
+      }),
+      ttl: field('Lifetime', 'At most 30 minutes.', ttl, { common: true }),
+    }),
+    { when: [needs(isSet('negativeCaching'), 'Lifetimes by status need negativeCaching to be on.')] },
+  );
+
+export const NEGATIVE_CACHING = flag(
+  'Cache errors and redirects',
+  'Spares the origin repeated requests for what is missing or has moved.',
+);
+
+export const COALESCING = flag(
+  'Combine requests to the origin',
+  'Simultaneous misses for one object cause one fetch.',
+  { default: true },
+);
+
+export const staleFor = (type: ValueType): Field =>
+  field(
+    'Serve stale for',
+    'How long an expired response may be served while it is refreshed or the origin is down.',
+    type,
+    { drift: CACHED_DIFFERENTLY },
+  );
+
+const keyPart = (label: string, help: string, type = TEXTS): Field =>
+  field(label, help, type, { drift: KEYED_DIFFERENTLY });
+const keyFlag = (label: string, help: string): Field =>
+  flag(label, help, { default: true, drift: KEYED_DIFFERENTLY });
+
+export const CACHE_KEY = {
+  protocol: keyFlag('Include the protocol', 'HTTP and HTTPS are cached apart.'),
+  host: keyFlag('Include the host', 'Each host is cached apart.'),
+  query: keyFlag('Include the query', 'Each query string is cached apart.'),
+  onlyParameters: keyPart('Only these parameters', 'Other query parameters are left out of the key.'),
+  exceptParameters: keyPart('All parameters but these', 'These query parameters are left out of the key.'),
+  headers: keyPart(
+    'Include headers',
+    'Request headers whose values become part of the key.',
+    setOf(HEADER_NAME),
+  ),
+  cookies: keyPart('Include cookies', 'Cookies whose values become part of the key.'),
+};
+
+export const cacheKeyPolicy = (fields: Fields): Field =>
+  block('Cache key', 'Which parts of a request tell one cached response from another.', fields);
+
+export const cdnPolicy = (cacheKey: Fields): Field =>
+  block(
+    'Caching',
+    'How Cloud CDN caches responses while it is on.',
+    {
+      cacheMode: CACHE_MODE,
+      ...lifetimes(
+        (max) => seconds(0, max),
+        (value) => value,
+      ),
+      cacheKeyPolicy: cacheKeyPolicy(cacheKey),
+      // What the server fills in for these three depends on how the policy came to be.
+      serveWhileStale: { ...staleFor(seconds(0, 604_800)), default: 86_400, serverChosen: true },
+      negativeCaching: { ...NEGATIVE_CACHING, default: true, serverChosen: true },
+      signedUrlCacheMaxAgeSec: field(
+        'Lifetime for signed URLs',
+        'How long a response to a signed request stays fresh.',
+        { kind: 'int64', min: 0, unit: 'seconds' },
+        { default: '3600', serverChosen: true },
+      ),
+      negativeCachingPolicy: negativeCachingPolicy(seconds(0, 1800)),
+      requestCoalescing: COALESCING,
+      bypassCacheOnRequestHeaders: field(
+        'Skip the cache on',
+        'A request with one of these headers goes to the origin.',
+        keyedBy(
+          'headerName',
+          { headerName: field('Header', 'Its name, in any case.', HEADER_NAME, { required: true }) },
+          5,
+        ),
+      ),
+      signedUrlKeyNames: output('Signed URL keys', TEXTS),
+    },
+    { when: [HAS_CDN], drift: medium('Responses are cached differently.') },
+  );
+
+export const ENABLE_CDN = flag('Cloud CDN', 'Caches responses at Google’s edge.', {
+  common: true,
+  when: [HAS_CDN],
+  drift: high('Caching has been switched, which changes what clients see and the load on the origin.'),
+});
+
+export const COMPRESSION = field(
+  'Compression',
+  'Compresses text for clients that accept Brotli or gzip.',
+  oneOf(choice('DISABLED', 'Off'), choice('AUTOMATIC', 'Automatic')),
+  {
+    when: [HAS_CDN],
+    default: 'DISABLED',
+  },
+);
+
+export const EDGE_SECURITY_POLICY = field(
+  'Edge security policy',
+  'A Cloud Armor policy that filters requests before the cache.',
+  reference('securityPolicies'),
+  {
+    when: [HAS_CDN],
+    update: 'setEdgeSecurityPolicy',
+    drift: critical(
+      'Different rules now filter requests at the edge.',
+      'Cached content is no longer protected.',
+    ),
+  },
+);
+
+export const CUSTOM_HEADERS = setOf(text({ format: 'header' }), 16);

@@ -1,0 +1,146 @@
+import { identityOf, type Resource } from '@/lib/model/resource';
+import type { Field, Fields, ValueType } from '../field';
+import {
+  block,
+  choice,
+  critical,
+  field,
+  high,
+  integer,
+  keyedBy,
+  list,
+  low,
+  NAME,
+  object,
+  oneOf,
+  output,
+  reference,
+  text,
+  unspecified,
+} from './build';
+
+export const isGlobal = (resource: Resource): boolean => identityOf(resource).scope === 'global';
+
+export const byLevel =
+  (global: string, regional: string) =>
+  (resource: Resource): string =>
+    isGlobal(resource) ? global : regional;
+
+export const DURATION_PARTS: Fields = {
+  seconds: field(
+    'Seconds',
+    'Whole seconds.',
+    { kind: 'int64', min: 0, max: 315_576_000_000 },
+    { default: '0' },
+  ),
+  nanos: field('Nanoseconds', 'The part below one second.', integer(0, 999_999_999), { default: 0 }),
+};
+
+export const DESCRIPTION = field(
+  'Description',
+  'A note for people. It has no effect.',
+  text({ maxLength: 2048 }),
+  {
+    drift: low(),
+  },
+);
+
+/** What every resource has. */
+export const IDENTITY: Fields = {
+  name: field('Name', 'Lower-case letters, digits and hyphens. It cannot change later.', NAME, {
+    common: true,
+    update: 'immutable',
+  }),
+  kind: output('Kind'),
+  id: output('Id'),
+  selfLink: output('Link'),
+  selfLinkWithId: output('Link by id'),
+  creationTimestamp: output('Created'),
+  fingerprint: output('Fingerprint'),
+  region: output('Region'),
+  zone: output('Zone'),
+};
+
+export const LABELS: Fields = {
+  labels: field(
+    'Labels',
+    'Keys and values for finding resources and splitting bills.',
+    {
+      kind: 'map',
+      maxItems: 64,
+      keys: {
+        pattern: /^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$/u,
+        expected: 'up to 63 lower-case letters, digits, hyphens or underscores, starting with a letter',
+      },
+      values: {
+        pattern: /^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$/u,
+        expected: 'up to 63 lower-case letters, digits, hyphens or underscores',
+      },
+    },
+    { update: 'setLabels', drift: low() },
+  ),
+  labelFingerprint: output('Label fingerprint'),
+};
+
+export const PARAMS = block(
+  'At creation',
+  'Sent when the resource is created, and never read back.',
+  { resourceManagerTags: field('Resource tags', 'Tag keys and values to bind to it.', { kind: 'map' }) },
+  { writeOnly: true },
+);
+
+export const USED_BY = output('Used by', list(object({ reference: output('User') }), 'set'));
+
+export const IP_VERSION = oneOf(
+  choice('IPV4', 'IPv4'),
+  choice('IPV6', 'IPv6'),
+  unspecified('UNSPECIFIED_VERSION'),
+);
+
+export const PROXY_HEADER = oneOf(choice('NONE', 'None'), choice('PROXY_V1', 'PROXY protocol, version 1'));
+
+export const MIGRATION_STATE = oneOf(
+  choice('PREPARE', 'Prepare'),
+  choice('TEST_BY_PERCENTAGE', 'Test with a share of traffic'),
+  choice('TEST_ALL_TRAFFIC', 'Test with all traffic'),
+);
+
+export const SECURITY_POLICY_LINK = field(
+  'Cloud Armor policy',
+  'Filters traffic before it reaches the backends.',
+  reference('securityPolicies'),
+  {
+    common: true,
+    update: 'setSecurityPolicy',
+    drift: critical('Different rules now filter the traffic.', 'Cloud Armor no longer filters the traffic.'),
+  },
+);
+
+export const METADATA_FILTERS: ValueType = list(
+  object({
+    filterMatchCriteria: field(
+      'Labels needed',
+      'How many of the labels a client must present.',
+      oneOf(choice('MATCH_ALL', 'All of them'), choice('MATCH_ANY', 'Any of them'), unspecified('NOT_SET')),
+    ),
+    filterLabels: field(
+      'Labels',
+      'Compared with the metadata that a client presents.',
+      keyedBy(
+        'name',
+        {
+          name: field('Name', 'The label’s key.', text({ maxLength: 1024 }), { required: true }),
+          value: field('Value', 'What it must equal.', text({ maxLength: 1024 }), { common: true }),
+        },
+        64,
+      ),
+      { required: true },
+    ),
+  }),
+  'set',
+);
+
+export const REROUTED: Field['drift'] = high(
+  'Traffic now goes somewhere else.',
+  'Traffic has lost this destination.',
+);

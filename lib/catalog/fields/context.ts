@@ -1,0 +1,140 @@
+import type { Fields } from '../field';
+import {
+  block,
+  choice,
+  CIDR,
+  COUNT,
+  field,
+  flag,
+  hidden,
+  high,
+  keyedBy,
+  NAME,
+  object,
+  oneOf,
+  output,
+  OUTSIDE_LINK,
+  PORT,
+  reference,
+  setOf,
+  TEXT,
+  TEXTS,
+} from './build';
+import { DESCRIPTION, IDENTITY, PARAMS } from './common';
+
+// A load balancer owns none of these. They have the fields that a diff and a prerequisite need.
+
+export const INSTANCE_GROUP: Fields = {
+  ...IDENTITY,
+  // One name may stand for several ports, so the name is no key.
+  namedPorts: field(
+    'Named ports',
+    'Names by which backend services find the port to send traffic to.',
+    setOf(
+      object({
+        name: field('Name', 'Such as http.', NAME, { required: true }),
+        port: field('Port', 'The port that it stands for.', PORT, { required: true }),
+      }),
+    ),
+    {
+      update: 'setNamedPorts',
+      drift: high('Traffic goes to another port.', 'Services that use this name cannot reach the group.'),
+    },
+  ),
+  network: field('Network', 'The network of its VMs.', reference('networks'), { serverChosen: true }),
+  description: DESCRIPTION,
+  subnetwork: output('Subnet', reference('subnetworks')),
+  size: output('Instances', COUNT),
+};
+
+export const NETWORK: Fields = {
+  ...IDENTITY,
+  autoCreateSubnetworks: field('Automatic subnets', 'Whether Google makes a subnet in each region.', {
+    kind: 'boolean',
+  }),
+  description: DESCRIPTION,
+  subnetworks: output('Subnets', TEXTS),
+  peerings: output('Peerings', TEXTS),
+};
+
+export const SUBNETWORK: Fields = {
+  ...IDENTITY,
+  network: field('Network', 'The network that it is part of.', reference('networks'), {
+    update: 'immutable',
+  }),
+  ipCidrRange: field('Range', 'A proxy-only subnet needs /26 or larger.', CIDR, {
+    common: true,
+    serverChosen: true,
+    update: 'expandIpCidrRange',
+  }),
+  purpose: field(
+    'Purpose',
+    'A proxy-only subnet gives addresses to the proxies of Envoy-based load balancers.',
+    oneOf(
+      choice('PRIVATE', 'VMs and frontends'),
+      choice('REGIONAL_MANAGED_PROXY', 'Proxies of regional load balancers'),
+      choice('GLOBAL_MANAGED_PROXY', 'Proxies of cross-region load balancers'),
+      hidden('INTERNAL_HTTPS_LOAD_BALANCER', 'Proxies of internal Application load balancers'),
+      hidden('PRIVATE_RFC_1918', 'VMs and frontends'),
+      hidden('PRIVATE_SERVICE_CONNECT', 'Private Service Connect'),
+      hidden('PRIVATE_NAT', 'Private NAT'),
+      hidden('PEER_MIGRATION', 'Migration from peering'),
+    ),
+    { common: true, default: 'PRIVATE' },
+  ),
+  role: field(
+    'Role',
+    'Of the proxy-only subnets of a region, one is active.',
+    oneOf(choice('ACTIVE', 'Active'), choice('BACKUP', 'Backup')),
+    { common: true },
+  ),
+  stackType: field(
+    'IP versions',
+    'An IPv6 frontend needs both.',
+    oneOf(choice('IPV4_ONLY', 'IPv4'), choice('IPV4_IPV6', 'IPv4 and IPv6'), choice('IPV6_ONLY', 'IPv6')),
+    { default: 'IPV4_ONLY' },
+  ),
+  ipv6AccessType: field(
+    'IPv6 reach',
+    'Whether its IPv6 range is public.',
+    oneOf(choice('EXTERNAL', 'External'), choice('INTERNAL', 'Internal')),
+  ),
+  secondaryIpRanges: field(
+    'Secondary ranges',
+    'Ranges for alias addresses, such as those of pods.',
+    keyedBy('rangeName', {
+      rangeName: field('Name', 'What VMs call the range.', NAME),
+      ipCidrRange: field('Range', 'Its addresses.', CIDR, { serverChosen: true }),
+      reservedInternalRange: field('Reserved range', 'An internal range that it comes from.', OUTSIDE_LINK),
+    }),
+  ),
+  reservedInternalRange: field('Reserved range', 'An internal range that it comes from.', OUTSIDE_LINK),
+  privateIpGoogleAccess: flag('Private Google Access', 'VMs with no public address can reach Google’s APIs.'),
+  privateIpv6GoogleAccess: field('Private Google Access over IPv6', 'The same, for IPv6.', TEXT, {
+    default: 'DISABLE_GOOGLE_ACCESS',
+  }),
+  allowSubnetCidrRoutesOverlap: flag(
+    'Allow overlapping routes',
+    'Its range may overlap routes from outside.',
+  ),
+  enableFlowLogs: flag('Flow logs', 'Mirrors the switch under logging.', { serverChosen: true }),
+  logConfig: block('Flow logging', 'Records samples of its traffic.', {
+    enable: flag('Log flows', 'Writes them to Cloud Logging.'),
+    aggregationInterval: field('Interval', 'How long one entry covers.', TEXT, { default: 'INTERVAL_5_SEC' }),
+    flowSampling: field('Sample', 'The share of flows that is logged.', { kind: 'float' }, { default: 0.5 }),
+    metadata: field('Metadata', 'What entries say about the two ends.', TEXT, { serverChosen: true }),
+    metadataFields: field('Metadata fields', 'For a list of your own.', TEXTS),
+    filterExpr: field('Filter', 'Which flows to log.', TEXT, { default: 'true' }),
+  }),
+  internalIpv6Prefix: field('Internal IPv6 range', 'Usually chosen by Google.', TEXT, { serverChosen: true }),
+  externalIpv6Prefix: field('External IPv6 range', 'Usually chosen by Google.', TEXT, { serverChosen: true }),
+  description: DESCRIPTION,
+  params: PARAMS,
+  gatewayAddress: output('Gateway'),
+  state: output('State'),
+  ipv6CidrRange: output('IPv6 range'),
+  ipv6GceEndpoint: output('IPv6 endpoints'),
+  systemReservedExternalIpv6Ranges: output('Reserved external IPv6 ranges', TEXTS),
+  systemReservedInternalIpv6Ranges: output('Reserved internal IPv6 ranges', TEXTS),
+  utilizationDetails: output('Addresses in use', object({})),
+};

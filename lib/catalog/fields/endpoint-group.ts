@@ -1,0 +1,138 @@
+import type { Condition } from '../condition';
+import type { Field, Fields } from '../field';
+import {
+  block,
+  choice,
+  COUNT,
+  critical,
+  field,
+  hidden,
+  low,
+  NAME,
+  object,
+  oneOf,
+  output,
+  PORT,
+  reference,
+  text,
+  TEXT,
+} from './build';
+import { DESCRIPTION, IDENTITY, REROUTED } from './common';
+import { is, isNot, needs } from './conditions';
+
+const ZONAL = needs({ level: ['zonal'] }, 'This kind of group stands in a zone.');
+const REGIONAL = needs({ level: ['regional'] }, 'This kind of group stands in a region.');
+const NOT_ZONAL = needs({ level: ['global', 'regional'] }, 'An internet group is global or regional.');
+
+const PSC_ONLY = needs(
+  is('networkEndpointType', 'PRIVATE_SERVICE_CONNECT'),
+  'Only a Private Service Connect group takes this.',
+);
+
+const IN_A_NETWORK: Condition[] = [
+  needs(isNot('networkEndpointType', 'SERVERLESS'), 'A serverless group is in no network.'),
+  needs({ level: ['regional', 'zonal'] }, 'A global group is in no network.'),
+];
+
+const URL_MASK = field(
+  'URL mask',
+  'A pattern that reads the name from each request’s URL, so that one group serves many.',
+  TEXT,
+);
+
+const product = (label: string, fields: Fields): Field =>
+  block(
+    label,
+    'What the group stands for. A group has one product.',
+    { ...fields, urlMask: URL_MASK },
+    {
+      common: true,
+      presenceMatters: true,
+      when: [needs(is('networkEndpointType', 'SERVERLESS'), 'Only a serverless group takes this.')],
+      drift: REROUTED,
+    },
+  );
+
+export const ENDPOINT_GROUP: Fields = {
+  ...IDENTITY,
+  networkEndpointType: field(
+    'Endpoints',
+    'What the group holds.',
+    oneOf(
+      choice('GCE_VM_IP_PORT', 'VMs or containers, by IP and port', ZONAL),
+      choice('GCE_VM_IP', 'VMs, by IP', ZONAL),
+      choice('NON_GCP_PRIVATE_IP_PORT', 'Private addresses outside Google Cloud', ZONAL),
+      choice('SERVERLESS', 'Cloud Run, App Engine or functions', REGIONAL),
+      choice('INTERNET_FQDN_PORT', 'Internet hosts, by name', NOT_ZONAL),
+      choice('INTERNET_IP_PORT', 'Internet hosts, by IP', NOT_ZONAL),
+      choice('PRIVATE_SERVICE_CONNECT', 'A Private Service Connect service', REGIONAL),
+      choice('GCE_VM_IP_PORTMAP', 'VMs, by mapped port', REGIONAL),
+      hidden('GCE_VM_IP_DEDICATED_BACKEND', 'Dedicated VMs'),
+    ),
+    {
+      common: true,
+      default: 'GCE_VM_IP_PORT',
+      required: [{ level: ['global', 'regional'] }],
+      drift: critical('The group holds another kind of endpoint.'),
+    },
+  ),
+  cloudRun: product('Cloud Run', {
+    service: field('Service', 'The name of a Cloud Run service in the group’s region.', NAME, {
+      common: true,
+    }),
+    tag: field('Tag', 'Sends traffic to the revision with this tag.', NAME),
+  }),
+  appEngine: product('App Engine', {
+    service: field('Service', 'Left empty, App Engine’s own routing decides.', text({ maxLength: 63 }), {
+      common: true,
+    }),
+    version: field('Version', 'Sends traffic to this version alone.', text({ maxLength: 100 })),
+  }),
+  cloudFunction: product('Cloud Run function', {
+    function: field('Function', 'The name of a function in the group’s region.', text({ maxLength: 63 }), {
+      common: true,
+    }),
+  }),
+  pscTargetService: field(
+    'Service to reach',
+    'The host name of a Google API, or the link of a service attachment.',
+    TEXT,
+    { required: true, when: [PSC_ONLY], drift: REROUTED },
+  ),
+  pscData: block(
+    'Connection',
+    'Details of the Private Service Connect connection.',
+    {
+      producerPort: field('Producer’s port', 'Left empty, the first port that the service publishes.', PORT, {
+        serverChosen: true,
+      }),
+      consumerPscAddress: output('Address'),
+      pscConnectionId: output('Connection id'),
+      pscConnectionStatus: output('Connection status'),
+    },
+    { when: [PSC_ONLY] },
+  ),
+  network: field('Network', 'The VPC network that the endpoints are in.', reference('networks'), {
+    common: true,
+    serverChosen: true,
+    when: IN_A_NETWORK,
+  }),
+  subnetwork: field('Subnet', 'The subnet that the endpoints are in.', reference('subnetworks'), {
+    common: true,
+    serverChosen: true,
+    when: IN_A_NETWORK,
+  }),
+  defaultPort: field('Default port', 'For endpoints that give no port.', PORT, {
+    common: true,
+    when: [
+      needs(
+        isNot('networkEndpointType', 'GCE_VM_IP', 'SERVERLESS', 'PRIVATE_SERVICE_CONNECT'),
+        'Endpoints of this kind have no port.',
+      ),
+    ],
+  }),
+  annotations: field('Annotations', 'Keys and values for other tools.', { kind: 'map' }, { drift: low() }),
+  description: DESCRIPTION,
+  size: output('Endpoints held', COUNT),
+  loadBalancer: output('Load balancer settings', object({})),
+};

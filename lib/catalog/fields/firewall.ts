@@ -1,0 +1,135 @@
+import type { Field, Fields } from '../field';
+import {
+  block,
+  choice,
+  CIDR,
+  critical,
+  field,
+  flag,
+  high,
+  integer,
+  low,
+  NAME,
+  object,
+  oneOf,
+  output,
+  reference,
+  setOf,
+  text,
+  TEXT,
+} from './build';
+import { DESCRIPTION, IDENTITY, PARAMS } from './common';
+import { is, isSet, needs, refusing } from './conditions';
+import { isBlank } from '../values';
+
+const OTHER_TRAFFIC = high(
+  'The rule covers different traffic, so probes or clients may be shut out or let in.',
+);
+
+const traffic = (label: string, help: string): Field =>
+  field(
+    label,
+    help,
+    setOf(
+      object({
+        IPProtocol: field('Protocol', 'Such as tcp, udp, icmp or all, or a protocol’s number.', TEXT, {
+          required: true,
+        }),
+        ports: field(
+          'Ports',
+          'Ports or ranges. Left empty, all of them.',
+          setOf(text({ format: 'portRange' })),
+          { common: true },
+        ),
+      }),
+    ),
+    { common: true, drift: OTHER_TRAFFIC },
+  );
+
+const INGRESS_ONLY = refusing(
+  needs(is('direction', 'INGRESS'), 'Only a rule for incoming traffic takes this.'),
+);
+
+export const FIREWALL: Fields = {
+  ...IDENTITY,
+  network: field('Network', 'Left empty, the network named default.', reference('networks'), {
+    common: true,
+    serverChosen: true,
+    update: 'immutable',
+  }),
+  direction: field(
+    'Direction',
+    'Seen from the VMs.',
+    oneOf(choice('INGRESS', 'Incoming'), choice('EGRESS', 'Outgoing')),
+    { default: 'INGRESS', update: 'immutable' },
+  ),
+  allowed: traffic('Allow', 'The traffic to let through.'),
+  denied: { ...traffic('Deny', 'The traffic to stop.'), common: false },
+  sourceRanges: field(
+    'From these ranges',
+    'With no source at all, the rule covers the whole internet.',
+    setOf(CIDR),
+    {
+      common: true,
+      default: (rule) =>
+        rule.direction !== 'EGRESS' && isBlank(rule.sourceTags) && isBlank(rule.sourceServiceAccounts)
+          ? ['0.0.0.0/0']
+          : undefined,
+      drift: critical(
+        'Different addresses can reach the backends.',
+        'Probes or proxies in this range may be shut out.',
+      ),
+    },
+  ),
+  sourceTags: field('From VMs tagged', 'Network tags of the senders.', setOf(NAME), {
+    when: [INGRESS_ONLY],
+    drift: OTHER_TRAFFIC,
+  }),
+  sourceServiceAccounts: field('From VMs running as', 'Service accounts of the senders.', setOf(TEXT), {
+    when: [INGRESS_ONLY],
+    drift: OTHER_TRAFFIC,
+  }),
+  targetTags: field(
+    'On VMs tagged',
+    'With no target at all, the rule covers every VM in the network.',
+    setOf(NAME),
+    { common: true, drift: OTHER_TRAFFIC },
+  ),
+  targetServiceAccounts: field(
+    'On VMs running as',
+    'Service accounts of the VMs that the rule covers.',
+    setOf(TEXT),
+    { drift: OTHER_TRAFFIC },
+  ),
+  destinationRanges: field('To these ranges', 'Limits the rule by where traffic is going.', setOf(CIDR), {
+    default: (rule) => (rule.direction === 'EGRESS' ? ['0.0.0.0/0'] : undefined),
+    drift: OTHER_TRAFFIC,
+  }),
+  priority: field('Priority', 'The lowest number wins.', integer(0, 65535), {
+    default: 1000,
+    drift: high('Other rules may now win over this one, or lose to it.'),
+  }),
+  disabled: flag('Disabled', 'Keeps the rule without enforcing it.', {
+    drift: critical('Whether the rule is enforced has changed.'),
+  }),
+  logConfig: block(
+    'Logging',
+    'Records the connections that the rule decides.',
+    {
+      enable: flag('Log connections', 'Writes them to Cloud Logging.'),
+      metadata: field(
+        'Metadata',
+        'Whether entries describe the VMs and networks involved.',
+        oneOf(choice('INCLUDE_ALL_METADATA', 'Include'), choice('EXCLUDE_ALL_METADATA', 'Leave out')),
+        {
+          default: 'INCLUDE_ALL_METADATA',
+          when: [needs(isSet('enable'), 'Logging is off.')],
+        },
+      ),
+    },
+    { drift: low() },
+  ),
+  description: DESCRIPTION,
+  params: PARAMS,
+  enableLogging: output('Logging on', { kind: 'boolean' }),
+};

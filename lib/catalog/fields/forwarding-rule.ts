@@ -1,0 +1,358 @@
+import { asString } from '@/lib/model/json';
+import { schemeOf } from '@/lib/model/load-balancer-types';
+import type { Resource } from '@/lib/model/resource';
+import type { Condition } from '../condition';
+import type { Fields } from '../field';
+import {
+  object,
+  choice,
+  CIDR,
+  critical,
+  DECIMAL_PERCENT,
+  field,
+  flag,
+  hidden,
+  high,
+  list,
+  medium,
+  NAME,
+  oneOf,
+  output,
+  OUTSIDE_LINK,
+  reference,
+  setOf,
+  text,
+  TEXT,
+  TEXTS,
+  unspecified,
+} from './build';
+import {
+  DESCRIPTION,
+  IDENTITY,
+  isGlobal,
+  LABELS,
+  METADATA_FILTERS,
+  MIGRATION_STATE,
+  REROUTED,
+} from './common';
+import {
+  INTERNAL,
+  is,
+  MESH_ONLY,
+  needs,
+  notOn,
+  onlyOn,
+  PASSTHROUGH,
+  refusing,
+  typesBut,
+  unusedOn,
+} from './conditions';
+import { SCHEME } from './scheme';
+
+const EXTERNAL_SCHEMES = ['EXTERNAL', 'EXTERNAL_MANAGED'];
+
+/** Only a global rule changes scheme in place, and only between the classic and the managed one. */
+const schemeUpdate = (current: Resource, next = current): string =>
+  isGlobal(current) && [current, next].every((rule) => EXTERNAL_SCHEMES.includes(schemeOf(rule)))
+    ? 'patch'
+    : 'immutable';
+
+const STANDARD_TIER: Condition[] = [
+  needs({ level: ['regional'] }, 'A global forwarding rule takes only the Premium tier.', {
+    fix: 'Set networkTier to PREMIUM. The Standard tier needs a regional forwarding rule, on a regional external or a classic load balancer.',
+  }),
+  needs({ types: typesBut(...INTERNAL) }, 'An internal load balancer takes only the Premium tier.', {
+    fix: 'Set networkTier to PREMIUM.',
+  }),
+];
+
+const PREMIUM_TIER = needs(
+  { anyOf: [{ level: ['global'] }, { types: typesBut('CA', 'CP') }] },
+  'A regional forwarding rule of a classic load balancer takes only the Standard tier.',
+  { fix: 'Set networkTier to STANDARD, or make the rule global to use the Premium tier.' },
+);
+
+const PROTOCOL_FORWARDING = needs(
+  { types: [] },
+  'Only protocol forwarding takes this protocol, and no load balancer.',
+);
+const PSC_ONLY = needs({ types: [] }, 'Only Private Service Connect endpoints use this.', {
+  otherwise: 'unused',
+});
+const NOT_L3 = needs(
+  { value: 'IPProtocol', notIn: ['L3_DEFAULT'] },
+  'A rule for every protocol takes all ports.',
+  {
+    reportedByRule: true,
+  },
+);
+const GLOBAL_EXTERNAL_NETWORK = unusedOn('GA', 'CA', 'GP', 'CP');
+const BUCKET_MIGRATION = [
+  onlyOn('CA', 'GA'),
+  needs({ level: ['global'] }, 'Only a global rule can be migrated.'),
+];
+
+export const FORWARDING_RULE: Fields = {
+  ...IDENTITY,
+  IPAddress: field(
+    'IP address',
+    'A reserved address, or an IP. Left empty, Google picks one that lasts only as long as this rule.',
+    text({ format: 'ip', orReferenceTo: 'addresses' }),
+    {
+      common: true,
+      serverChosen: true,
+      drift: critical('Clients that use the old address no longer reach the load balancer.'),
+    },
+  ),
+  ipVersion: field(
+    'IP version',
+    'Which kind of address clients connect to.',
+    oneOf(
+      choice('IPV4', 'IPv4'),
+      choice(
+        'IPV6',
+        'IPv6',
+        notOn('TP'),
+        needs(
+          { anyOf: [{ level: ['global'] }, { types: typesBut('CA', 'CP') }] },
+          'A classic load balancer in the Standard tier is IPv4 only.',
+        ),
+        needs({ types: typesBut('SM') }, 'Google doesn’t say whether a mesh takes IPv6 rules.', {
+          otherwise: 'warn',
+        }),
+      ),
+      unspecified('UNSPECIFIED_VERSION'),
+    ),
+    {
+      default: (rule) => (/^[\da-f]*:[\da-f:/]+$/i.test(asString(rule.IPAddress) ?? '') ? 'IPV6' : 'IPV4'),
+      drift: high('Clients of the other IP version can no longer connect.'),
+    },
+  ),
+  IPProtocol: field(
+    'Protocol',
+    'The IP protocol that this rule accepts.',
+    oneOf(
+      choice('TCP', 'TCP'),
+      choice('UDP', 'UDP', onlyOn(...PASSTHROUGH)),
+      choice('L3_DEFAULT', 'Every protocol', onlyOn('EN', 'IN')),
+      ...['ESP', 'AH', 'SCTP', 'ICMP'].map((protocol) => hidden(protocol, protocol, PROTOCOL_FORWARDING)),
+    ),
+    { default: 'TCP', drift: critical('Traffic of the old protocol is no longer accepted.') },
+  ),
+  portRange: field(
+    'Port',
+    'One port, such as 443. External passthrough load balancers also take a range, such as 8000-8010.',
+    text({ format: 'portRange' }),
+    {
+      common: true,
+      when: [
+        NOT_L3,
+        needs(
+          { types: typesBut('IN') },
+          'Google’s guides disagree on whether an internal passthrough rule takes a range.',
+          {
+            otherwise: 'unused',
+            fix: 'List up to five ports, or accept all ports.',
+          },
+        ),
+      ],
+      default: (rule) => (asString(rule.target)?.includes('/targetPools/') ? '1-65535' : undefined),
+      drift: critical('The load balancer listens on different ports.'),
+    },
+  ),
+  ports: field('Ports', 'Up to five ports, such as 80, 443.', setOf(text({ format: 'port' }), 5), {
+    common: true,
+    when: [refusing(onlyOn('EN', 'IN')), NOT_L3],
+    drift: critical('The load balancer listens on different ports.'),
+  }),
+  allPorts: flag('All ports', 'Accept traffic on every port, and fragments that have none.', {
+    common: true,
+    when: [refusing(onlyOn('EN', 'IN'))],
+    drift: critical('The load balancer listens on different ports.'),
+  }),
+  networkTier: field(
+    'Network tier',
+    'Premium carries traffic on Google’s network from the edge nearest the client. Standard costs less and uses the internet as far as the region.',
+    oneOf(
+      choice('PREMIUM', 'Premium', PREMIUM_TIER),
+      choice('STANDARD', 'Standard', ...STANDARD_TIER),
+      hidden('FIXED_STANDARD', 'Fixed Standard', ...STANDARD_TIER),
+      hidden('STANDARD_OVERRIDES_FIXED_STANDARD', 'Standard, over Fixed Standard', ...STANDARD_TIER),
+    ),
+    {
+      common: true,
+      default: 'PREMIUM',
+      required: [{ level: ['regional'] }, { types: ['CA', 'CP'] }],
+      drift: high('Traffic takes a different route, at a different price.'),
+    },
+  ),
+  loadBalancingScheme: field(
+    'Scheme',
+    'With the scope and the target, this decides the type of load balancer.',
+    SCHEME,
+    {
+      default: 'EXTERNAL',
+      update: schemeUpdate,
+      drift: critical('It is now another type of load balancer.'),
+    },
+  ),
+  target: field(
+    'Target',
+    'The proxy or target pool that gets the traffic.',
+    {
+      kind: 'reference',
+      to: [
+        'targetHttpProxies',
+        'targetHttpsProxies',
+        'targetTcpProxies',
+        'targetSslProxies',
+        'targetGrpcProxies',
+        'targetPools',
+      ],
+      also: /^(all-apis|vpc-sc)$|\/(targetInstances|targetVpnGateways|serviceAttachments)\//,
+    },
+    {
+      when: [{ ...refusing(notOn('EN', 'IN')), reportedByRule: true }],
+      update: 'setTarget',
+      drift: REROUTED,
+    },
+  ),
+  backendService: field(
+    'Backend service',
+    'The service that gets the traffic, with no proxy between.',
+    reference('backendServices'),
+    {
+      when: [{ ...refusing(onlyOn('EN', 'IN')), reportedByRule: true }],
+      drift: REROUTED,
+    },
+  ),
+  network: field('Network', 'The VPC network that the load balancer is in.', reference('networks'), {
+    common: true,
+    serverChosen: true,
+    when: [GLOBAL_EXTERNAL_NETWORK],
+    drift: critical('The load balancer is in another network.'),
+  }),
+  subnetwork: field(
+    'Subnet',
+    'Where the address comes from. It is never the proxy-only subnet.',
+    reference('subnetworks'),
+    {
+      common: true,
+      serverChosen: true,
+      when: [GLOBAL_EXTERNAL_NETWORK],
+      drift: high('The address comes from another subnet.'),
+    },
+  ),
+  allowGlobalAccess: flag(
+    'Reachable from every region',
+    'Without this, only clients in the rule’s own region can connect.',
+    {
+      common: true,
+      when: [
+        onlyOn(...INTERNAL),
+        needs(
+          { types: typesBut('XA', 'XP') },
+          'A cross-region load balancer is always reachable from every region.',
+          { otherwise: 'unused' },
+        ),
+      ],
+      update: (rule) => (schemeOf(rule) === 'INTERNAL' ? 'patch' : 'immutable'),
+      drift: high('The set of regions whose clients can connect has changed.'),
+    },
+  ),
+  sourceIpRanges: field(
+    'Only from these sources',
+    'Steers traffic from these ranges away from the parent rule on the same address and ports.',
+    setOf(CIDR, 64),
+    {
+      when: [refusing(onlyOn('EN'))],
+      drift: high('Different clients are steered to this rule.'),
+    },
+  ),
+  serviceLabel: field(
+    'DNS label',
+    'The first label of an internal DNS name that Google makes for the rule.',
+    NAME,
+    {
+      when: [onlyOn(...INTERNAL)],
+      drift: medium('The internal DNS name has changed.'),
+    },
+  ),
+  isMirroringCollector: flag(
+    'Collect mirrored packets',
+    'Lets Packet Mirroring send its copies to this load balancer.',
+    { when: [onlyOn('IN')] },
+  ),
+  metadataFilters: field(
+    'Client filters',
+    'Only mesh clients whose metadata matches get this configuration.',
+    METADATA_FILTERS,
+    { when: [MESH_ONLY] },
+  ),
+  serviceDirectoryRegistrations: field(
+    'Service Directory',
+    'Registers the rule as an endpoint of a service.',
+    list(
+      object({
+        namespace: field('Namespace', 'The namespace to register in.', TEXT, { serverChosen: true }),
+        service: field('Service', 'The service to register under.', TEXT),
+        serviceDirectoryRegion: field('Region', 'For a global rule, the region to register in.', TEXT, {
+          serverChosen: true,
+        }),
+      }),
+      'ordered',
+      1,
+    ),
+    { serverChosen: true },
+  ),
+  ipCollection: field(
+    'Own IPv6 prefix',
+    'A public delegated prefix of yours that the address comes from.',
+    OUTSIDE_LINK,
+    { when: [onlyOn('EN', 'IN')] },
+  ),
+  externalManagedBackendBucketMigrationState: field(
+    'Bucket migration',
+    'How far the backend buckets have moved from the classic to the global external type.',
+    MIGRATION_STATE,
+    {
+      when: BUCKET_MIGRATION,
+      update: 'patch',
+    },
+  ),
+  externalManagedBackendBucketMigrationTestingPercentage: field(
+    'Bucket traffic migrated',
+    'The share of requests for buckets that the global external type serves.',
+    DECIMAL_PERCENT,
+    {
+      when: [
+        ...BUCKET_MIGRATION,
+        needs(
+          {
+            allOf: [
+              { value: 'externalManagedBackendBucketMigrationState', isSet: true },
+              is('externalManagedBackendBucketMigrationState', 'TEST_BY_PERCENTAGE'),
+            ],
+          },
+          'A share applies only while testing with a share of traffic.',
+        ),
+      ],
+      update: 'patch',
+    },
+  ),
+  allowPscGlobalAccess: flag(
+    'Endpoint reachable from every region',
+    'For a Private Service Connect endpoint.',
+    { when: [PSC_ONLY], update: 'patch' },
+  ),
+  noAutomateDnsZone: flag('No automatic DNS zone', 'For a Private Service Connect endpoint.', {
+    when: [PSC_ONLY],
+  }),
+  description: DESCRIPTION,
+  ...LABELS,
+  serviceName: output('Internal DNS name'),
+  baseForwardingRule: output('Parent rule'),
+  attachedExtensions: output('Extensions', TEXTS),
+  pscConnectionId: output('Connection id'),
+  pscConnectionStatus: output('Connection status'),
+};

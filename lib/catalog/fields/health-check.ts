@@ -1,0 +1,263 @@
+import type { JsonObject } from '@/lib/model/json';
+import type { Condition } from '../condition';
+import type { Field, Fields } from '../field';
+import {
+  block,
+  choice,
+  field,
+  flag,
+  high,
+  integer,
+  low,
+  matching,
+  medium,
+  NAME,
+  oneOf,
+  PORT,
+  seconds,
+  setOf,
+  TEXT,
+} from './build';
+import { DESCRIPTION, IDENTITY, PROXY_HEADER } from './common';
+import { always, is, isNot, isSet, isUnset, needs, PASSTHROUGH, typesBut } from './conditions';
+
+const PROBES_ELSEWHERE = high('Probes ask something else, so backends may be judged wrongly.');
+
+/** An unset specification follows whichever of the two is given, and `port` wins. */
+const impliedSpecification = (probe: JsonObject): string =>
+  probe.portName && !probe.port ? 'USE_NAMED_PORT' : 'USE_FIXED_PORT';
+
+const NOT_PASSTHROUGH = needs(
+  { types: typesBut(...PASSTHROUGH) },
+  'A passthrough load balancer has no serving or named port to probe.',
+  {
+    fix: 'Use USE_FIXED_PORT and give the port.',
+  },
+);
+
+const NAMED_PORT: Condition[] = [
+  NOT_PASSTHROUGH,
+  needs({ backends: ['instanceGroup'] }, 'Only instance groups have named ports.', {
+    fix: 'Use USE_SERVING_PORT to probe each endpoint’s own port, or USE_FIXED_PORT.',
+  }),
+  {
+    ...always('warn', 'Google now calls USE_NAMED_PORT unsupported.'),
+    fix: 'Prefer USE_SERVING_PORT, which probes the named port of the backend service.',
+  },
+];
+
+const portSpecification = (namedPort: Condition[]): Field =>
+  field(
+    'Port to probe',
+    'Left unset, it follows the port or the port name that you give.',
+    oneOf(
+      choice('USE_FIXED_PORT', 'A fixed port'),
+      choice('USE_SERVING_PORT', 'The port that serves traffic', NOT_PASSTHROUGH),
+      choice('USE_NAMED_PORT', 'A named port', ...namedPort),
+    ),
+    { common: true, default: (_, probe) => impliedSpecification(probe), drift: PROBES_ELSEWHERE },
+  );
+
+const SERVING_PORT_DECIDES = needs(
+  isNot('portSpecification', 'USE_SERVING_PORT'),
+  'USE_SERVING_PORT probes the port that serves traffic, so it takes no port or port name.',
+);
+
+const port = (usual: number | undefined): Field =>
+  field('Port', 'The port that probes connect to.', PORT, {
+    common: true,
+    when: [
+      SERVING_PORT_DECIDES,
+      needs(
+        isNot('portSpecification', 'USE_NAMED_PORT'),
+        'A check that probes a named port takes no port number.',
+      ),
+    ],
+    default: (_, probe) =>
+      (probe.portSpecification || impliedSpecification(probe)) === 'USE_FIXED_PORT' ? usual : undefined,
+    drift: PROBES_ELSEWHERE,
+  });
+
+const PORT_NAME = field('Port name', 'A named port of the instance groups.', NAME, {
+  common: true,
+  required: [is('portSpecification', 'USE_NAMED_PORT')],
+  when: [
+    SERVING_PORT_DECIDES,
+    needs(
+      {
+        anyOf: [
+          is('portSpecification', 'USE_NAMED_PORT'),
+          { allOf: [isUnset('portSpecification'), isUnset('port')] },
+        ],
+      },
+      'A check that probes a fixed port ignores the port name.',
+      { otherwise: 'unused' },
+    ),
+    needs(
+      { anyOf: [isSet('portSpecification'), isUnset('portName')] },
+      'Google now calls a health check’s port name unsupported.',
+      {
+        otherwise: 'warn',
+        fix: 'Give a port, or use USE_SERVING_PORT.',
+      },
+    ),
+  ],
+  drift: PROBES_ELSEWHERE,
+});
+
+const ports = (usual?: number): Fields => ({
+  portSpecification: portSpecification(NAMED_PORT),
+  port: port(usual),
+  portName: PORT_NAME,
+});
+
+const ASCII = matching(/^\p{ASCII}*$/u, 'ASCII text', 1024);
+
+const HOST = field('Host header', 'Left empty, probes send the address that they connect to.', TEXT, {
+  drift: PROBES_ELSEWHERE,
+});
+
+const REQUEST_PATH = field(
+  'Path',
+  'A backend is healthy while this path answers 200.',
+  matching(/^\/\S*$/, 'a path that starts with / and has no spaces'),
+  {
+    common: true,
+    default: '/',
+    drift: PROBES_ELSEWHERE,
+  },
+);
+
+const REPLY: Fields = {
+  response: field('Expected reply', 'Text that a healthy backend’s reply must hold.', ASCII, {
+    drift: PROBES_ELSEWHERE,
+  }),
+  proxyHeader: field('Proxy header', 'For backends that expect the PROXY protocol.', PROXY_HEADER, {
+    default: 'NONE',
+    drift: PROBES_ELSEWHERE,
+  }),
+};
+
+const httpProbe = (usualPort: number): Fields => ({
+  ...ports(usualPort),
+  requestPath: REQUEST_PATH,
+  host: HOST,
+  ...REPLY,
+});
+
+const streamProbe = (usualPort: number): Fields => ({
+  ...ports(usualPort),
+  request: field('Text to send', 'Sent once the connection is open.', ASCII, { drift: PROBES_ELSEWHERE }),
+  ...REPLY,
+});
+
+const GRPC_SERVICE = field('gRPC service', 'Left empty, the probe asks about the whole server.', ASCII, {
+  drift: PROBES_ELSEWHERE,
+});
+
+const PROTOCOLS = {
+  HTTP: 'HTTP',
+  HTTPS: 'HTTPS',
+  HTTP2: 'HTTP/2',
+  TCP: 'TCP',
+  SSL: 'SSL',
+  GRPC: 'gRPC',
+  GRPC_WITH_TLS: 'gRPC with TLS',
+};
+
+const probe = (type: keyof typeof PROTOCOLS, fields: Fields): Field =>
+  block(`${PROTOCOLS[type]} probe`, 'What each probe does.', fields, {
+    common: true,
+    when: [
+      needs(is('type', type), `These settings are for a check whose protocol is ${PROTOCOLS[type]}.`, {
+        reportedByRule: true,
+      }),
+    ],
+    drift: PROBES_ELSEWHERE,
+  });
+
+/** The API's reference gives no upper bounds, so those that Google's console enforces are in the help. */
+const TIMING: Fields = {
+  checkIntervalSec: field('Interval', 'The time between probes, usually at most 300 seconds.', seconds(1), {
+    common: true,
+    default: 5,
+    drift: medium('Failures are noticed after a different time.'),
+  }),
+  timeoutSec: field('Timeout', 'How long a probe waits. It cannot be longer than the interval.', seconds(1), {
+    common: true,
+    default: 5,
+    drift: medium('Slow backends are judged differently.'),
+  }),
+  healthyThreshold: field(
+    'Passes to be healthy',
+    'Probes in a row that bring a backend back, usually at most 10.',
+    integer(1),
+    {
+      default: 2,
+      drift: medium('Recovered backends get traffic after a different time.'),
+    },
+  ),
+  unhealthyThreshold: field(
+    'Failures to be unhealthy',
+    'Probes in a row that take a backend out, usually at most 10.',
+    integer(1),
+    {
+      default: 2,
+      drift: medium('Failing backends lose traffic after a different time.'),
+    },
+  ),
+};
+
+export const HEALTH_CHECK: Fields = {
+  ...IDENTITY,
+  type: field(
+    'Protocol',
+    'It need not be the protocol that serves traffic.',
+    oneOf(...Object.entries(PROTOCOLS).map(([value, label]) => choice(value, label))),
+    {
+      required: true,
+      update: 'immutable',
+      drift: PROBES_ELSEWHERE,
+    },
+  ),
+  httpHealthCheck: probe('HTTP', httpProbe(80)),
+  httpsHealthCheck: probe('HTTPS', httpProbe(443)),
+  http2HealthCheck: probe('HTTP2', httpProbe(443)),
+  tcpHealthCheck: probe('TCP', streamProbe(80)),
+  sslHealthCheck: probe('SSL', streamProbe(443)),
+  grpcHealthCheck: probe('GRPC', { ...ports(), grpcServiceName: GRPC_SERVICE }),
+  grpcTlsHealthCheck: probe('GRPC_WITH_TLS', {
+    portSpecification: portSpecification([always('refuse', 'A gRPC check with TLS has no port name.')]),
+    port: port(undefined),
+    grpcServiceName: GRPC_SERVICE,
+  }),
+  ...TIMING,
+  logConfig: block(
+    'Logging',
+    'Records each change of a backend’s health.',
+    { enable: flag('Log changes of health', 'Writes them to Cloud Logging.') },
+    { drift: low() },
+  ),
+  sourceRegions: field(
+    'Probe from',
+    'Exactly three regions. Such a check serves Cloud DNS, and no backend service.',
+    setOf(TEXT, 3),
+    {
+      when: [needs({ level: ['global'] }, 'Only a global check can choose where probes come from.')],
+    },
+  ),
+  description: DESCRIPTION,
+};
+
+export const legacyHealthCheck = (usualPort: number): Fields => ({
+  ...IDENTITY,
+  port: field('Port', 'The port that probes connect to.', PORT, {
+    common: true,
+    default: usualPort,
+    drift: PROBES_ELSEWHERE,
+  }),
+  requestPath: REQUEST_PATH,
+  host: HOST,
+  ...TIMING,
+  description: DESCRIPTION,
+});

@@ -1,0 +1,226 @@
+import type { Field, Fields } from '../field';
+import {
+  choice,
+  critical,
+  field,
+  flag,
+  high,
+  list,
+  medium,
+  oneOf,
+  OUTSIDE_LINK,
+  reference,
+  seconds,
+  unspecified,
+} from './build';
+import { byLevel, DESCRIPTION, IDENTITY, PROXY_HEADER, REROUTED } from './common';
+import {
+  always,
+  MESH_ONLY,
+  needs,
+  notOn,
+  onlyOn,
+  refusing,
+  strictly,
+  supportedOn,
+  typesBut,
+  unsettledOn,
+} from './conditions';
+
+const URL_MAP = field('URL map', 'Decides where each request goes.', reference('urlMaps'), {
+  required: true,
+  update: 'setUrlMap',
+  drift: critical('Other rules now route every request.'),
+});
+
+const KEEP_ALIVE = field(
+  'Client keep-alive',
+  'How long an idle connection from a client stays open.',
+  seconds(5, 1200),
+  {
+    when: [strictly(onlyOn('GA', 'RA', 'IA', 'XA'))],
+    default: 610,
+    update: byLevel('patch', 'immutable'),
+    drift: medium('Idle connections close after a different time.'),
+  },
+);
+
+const PROXY_BIND = flag(
+  'Intercept inbound traffic',
+  'Makes Envoy bind to the address and port of the forwarding rule.',
+  { when: [MESH_ONLY] },
+);
+
+const CERTIFICATES = field(
+  'Certificates',
+  'Presented to clients. The first is used when no other matches the host name.',
+  list(
+    {
+      kind: 'reference',
+      to: ['sslCertificates'],
+      also: /projects\/[^/]+\/locations\/[^/]+\/certificates\/[^/]+$/,
+    },
+    'ordered',
+  ),
+  {
+    common: true,
+    when: [needs({ types: typesBut('SM') }, 'A mesh takes its certificates from a server TLS policy.')],
+    update: 'setSslCertificates',
+    drift: critical(
+      'Clients are shown different certificates.',
+      'Clients of its domains may fail to connect.',
+    ),
+  },
+);
+
+const CERTIFICATE_MAP = field(
+  'Certificate map',
+  'A Certificate Manager map. It is used in the place of the certificates listed here.',
+  OUTSIDE_LINK,
+  {
+    when: [onlyOn('GA', 'CA', 'GP', 'CP')],
+    update: 'setCertificateMap',
+    drift: critical(
+      'Clients are shown different certificates.',
+      'The map’s certificates are no longer served.',
+    ),
+  },
+);
+
+const SSL_POLICY = field(
+  'SSL policy',
+  'Limits the TLS versions and ciphers that clients may use.',
+  reference('sslPolicies'),
+  {
+    common: true,
+    when: [unsettledOn('SM')],
+    update: byLevel('setSslPolicy', 'patch'),
+    drift: high(
+      'Different TLS versions and ciphers are accepted.',
+      'TLS 1.0 and weak ciphers are accepted again.',
+    ),
+  },
+);
+
+const SERVICE = field(
+  'Backend service',
+  'The service that gets every connection.',
+  reference('backendServices'),
+  {
+    common: true,
+    update: byLevel('setBackendService', 'immutable'),
+    drift: REROUTED,
+  },
+);
+
+const CLIENT_ADDRESS_HEADER: Field = field(
+  'Pass on the client’s address',
+  'Starts each connection to a backend with a line that names the client. Backends must expect it.',
+  PROXY_HEADER,
+  {
+    common: true,
+    default: 'NONE',
+    update: byLevel('setProxyHeader', 'immutable'),
+    drift: high('Backends that expect the other setting will drop connections.'),
+  },
+);
+
+export const HTTP_PROXY: Fields = {
+  ...IDENTITY,
+  urlMap: URL_MAP,
+  httpKeepAliveTimeoutSec: KEEP_ALIVE,
+  proxyBind: PROXY_BIND,
+  description: DESCRIPTION,
+};
+
+export const HTTPS_PROXY: Fields = {
+  ...IDENTITY,
+  urlMap: URL_MAP,
+  sslCertificates: CERTIFICATES,
+  certificateMap: CERTIFICATE_MAP,
+  sslPolicy: SSL_POLICY,
+  serverTlsPolicy: field(
+    'Client certificates (mTLS)',
+    'A server TLS policy that says which client certificates to trust.',
+    OUTSIDE_LINK,
+    {
+      update: 'patch',
+      drift: critical('Different client certificates are trusted.', 'Clients no longer need a certificate.'),
+    },
+  ),
+  quicOverride: field(
+    'HTTP/3 (QUIC)',
+    'Whether the load balancer offers QUIC to clients.',
+    oneOf(choice('NONE', 'Google decides'), choice('ENABLE', 'On'), choice('DISABLE', 'Off')),
+    {
+      when: [onlyOn('GA', 'CA')],
+      default: 'NONE',
+      update: byLevel('setQuicOverride', 'immutable'),
+      drift: medium('Clients may connect with another version of HTTP.'),
+    },
+  ),
+  tlsEarlyData: field(
+    'TLS early data',
+    'Lets a returning client send its request with the handshake. Such a request can be replayed.',
+    oneOf(
+      choice('DISABLED', 'Off'),
+      choice('STRICT', 'Safe methods with no query'),
+      choice('PERMISSIVE', 'Safe methods'),
+      choice('UNRESTRICTED', 'Any request'),
+    ),
+    {
+      when: supportedOn(['GA', 'CA'], ['RA']),
+      default: 'DISABLED',
+      drift: high('Different requests can be replayed.'),
+    },
+  ),
+  httpKeepAliveTimeoutSec: KEEP_ALIVE,
+  authorizationPolicy: field('Authorisation policy', 'A mesh policy on who may call.', OUTSIDE_LINK, {
+    when: [MESH_ONLY, always('warn', 'Google says that this field has no effect at present.')],
+  }),
+  proxyBind: PROXY_BIND,
+  description: DESCRIPTION,
+};
+
+export const TCP_PROXY: Fields = {
+  ...IDENTITY,
+  service: SERVICE,
+  proxyHeader: CLIENT_ADDRESS_HEADER,
+  proxyBind: PROXY_BIND,
+  loadBalancingScheme: field(
+    'Scheme',
+    'Needed only where TLS routes choose the backend.',
+    oneOf(
+      choice('EXTERNAL_MANAGED', 'External, managed', onlyOn('GP', 'RP')),
+      choice('EXTERNAL', 'External, classic', onlyOn('CP')),
+      choice('INTERNAL_MANAGED', 'Internal, managed', onlyOn('IP', 'XP')),
+      unspecified('LOAD_BALANCING_SCHEME_UNSPECIFIED'),
+    ),
+    { when: [refusing(notOn('SM'))], default: 'LOAD_BALANCING_SCHEME_UNSPECIFIED' },
+  ),
+  description: DESCRIPTION,
+};
+
+export const SSL_PROXY: Fields = {
+  ...IDENTITY,
+  service: { ...SERVICE, required: true },
+  sslCertificates: CERTIFICATES,
+  certificateMap: CERTIFICATE_MAP,
+  sslPolicy: SSL_POLICY,
+  proxyHeader: CLIENT_ADDRESS_HEADER,
+  description: DESCRIPTION,
+};
+
+export const GRPC_PROXY: Fields = {
+  ...IDENTITY,
+  urlMap: { ...URL_MAP, update: 'immutable' },
+  validateForProxyless: flag(
+    'Proxyless clients',
+    'Refuses settings that gRPC clients without a sidecar cannot follow.',
+    {
+      common: true,
+      update: 'immutable',
+    },
+  ),
+  description: DESCRIPTION,
+};

@@ -1,0 +1,68 @@
+import type { Fields } from '../field';
+import { block, critical, field, flag, high, integer, keyedBy, output, TEXT, TEXTS } from './build';
+import { DESCRIPTION, IDENTITY, LABELS } from './common';
+
+const FILTERS_DIFFERENTLY = critical(
+  'Different requests are allowed or blocked.',
+  'This rule no longer applies.',
+);
+
+const RULE: Fields = {
+  priority: field('Priority', 'The lowest number that matches decides.', integer(0)),
+  action: field('Action', 'Such as allow, deny(403) or throttle.', TEXT, { drift: FILTERS_DIFFERENTLY }),
+  preview: flag('Preview only', 'Logs what the rule would do, without doing it.', {
+    drift: critical('Whether the rule is enforced has changed.'),
+  }),
+  match: block(
+    'Match',
+    'The requests that the rule covers.',
+    {
+      versionedExpr: field('Kind of match', 'SRC_IPS_V1 matches by address.', TEXT),
+      config: block('Addresses', 'For a match by address.', {
+        srcIpRanges: field('Source ranges', 'Ranges, or * for all.', TEXTS),
+      }),
+      expr: block('Expression', 'For any other match.', {
+        expression: field('Text', 'In Cloud Armor’s rules language.', TEXT),
+      }),
+    },
+    { drift: FILTERS_DIFFERENTLY },
+  ),
+  rateLimitOptions: block(
+    'Rate limit',
+    'For rules that throttle or ban.',
+    { enforceOnKey: field('Counted by', 'What tells one client from another.', TEXT, { default: 'ALL' }) },
+    { drift: high('Clients are limited differently.') },
+  ),
+  description: DESCRIPTION,
+  kind: output('Kind'),
+  ruleNumber: output('Rule number'),
+};
+
+/** Enough of a Cloud Armor policy to compare two. The rest is compared as it is written. */
+export const SECURITY_POLICY: Fields = {
+  ...IDENTITY,
+  type: field('Type', 'Whether it guards backends, the edge or a network.', TEXT, {
+    default: 'CLOUD_ARMOR',
+    update: 'immutable',
+  }),
+  rules: field('Rules', 'Tried in order of priority.', keyedBy('priority', RULE), {
+    drift: FILTERS_DIFFERENTLY,
+  }),
+  adaptiveProtectionConfig: block('Adaptive Protection', 'Learns normal traffic and reports attacks.', {
+    layer7DdosDefenseConfig: block('Layer 7 defence', 'Against floods of requests.', {
+      enable: flag('On', 'Whether attacks are looked for.'),
+      ruleVisibility: field('Rule visibility', 'How much suggested rules reveal.', TEXT, {
+        default: 'STANDARD',
+      }),
+    }),
+  }),
+  advancedOptionsConfig: block('Advanced options', 'How requests are read and logged.', {
+    jsonParsing: field('JSON parsing', 'Whether rules look inside JSON bodies.', TEXT, {
+      default: 'DISABLED',
+    }),
+    logLevel: field('Log level', 'How much each entry says.', TEXT, { default: 'NORMAL' }),
+  }),
+  description: DESCRIPTION,
+  ...LABELS,
+  parent: output('Parent'),
+};

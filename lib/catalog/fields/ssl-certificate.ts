@@ -1,0 +1,75 @@
+import type { Fields } from '../field';
+import { block, choice, critical, field, oneOf, output, setOf, text, TEXTS, unspecified } from './build';
+import { DESCRIPTION, IDENTITY } from './common';
+import { is, isNot, needs } from './conditions';
+
+const PEM = text({ format: 'pem' });
+
+const OWN_ONLY = needs(isNot('/type', 'MANAGED'), 'Google issues a managed certificate and keeps its key.');
+
+// The API takes the pair at the top or under `selfManaged`, and returns the certificate in both places.
+const CERTIFICATE = field('Certificate', 'The chain in PEM form, your own certificate first.', PEM, {
+  serverChosen: true,
+  drift: critical('Clients are shown a different certificate.'),
+});
+
+const PRIVATE_KEY = field('Private key', 'In PEM form, with no passphrase. It is never shown again.', PEM, {
+  secret: true,
+});
+
+export const SSL_CERTIFICATE: Fields = {
+  ...IDENTITY,
+  type: field(
+    'Issued by',
+    'Google issues and renews a managed certificate once the domains point at the load balancer.',
+    oneOf(
+      choice(
+        'MANAGED',
+        'Google',
+        needs({ level: ['global'] }, 'A regional Compute certificate cannot be managed by Google.', {
+          fix: 'Upload a certificate of your own, or use one from Certificate Manager.',
+        }),
+      ),
+      choice('SELF_MANAGED', 'You'),
+      unspecified('TYPE_UNSPECIFIED'),
+    ),
+    { common: true, default: 'SELF_MANAGED' },
+  ),
+  managed: block(
+    'Managed certificate',
+    'What Google is to issue.',
+    {
+      domains: field(
+        'Domains',
+        'The host names that it covers. Wildcards are not allowed.',
+        setOf(text({ format: 'domain' }), 100),
+        {
+          required: true,
+          drift: critical(
+            'The certificate covers different host names.',
+            'Clients of this host name get a certificate error.',
+          ),
+        },
+      ),
+      status: output('Status'),
+      domainStatus: output('Status by domain', { kind: 'map' }),
+    },
+    {
+      common: true,
+      required: true,
+      when: [needs(is('type', 'MANAGED'), 'Only a certificate that Google issues takes domains.')],
+    },
+  ),
+  // A managed certificate is read back with the chain that Google issued.
+  certificate: { ...CERTIFICATE, common: true, when: [{ ...OWN_ONLY, otherwise: 'unused' }] },
+  privateKey: { ...PRIVATE_KEY, common: true, when: [OWN_ONLY] },
+  selfManaged: block(
+    'Certificate and key, nested',
+    'Another place for the same pair. Use one or the other.',
+    { certificate: CERTIFICATE, privateKey: PRIVATE_KEY },
+    { serverChosen: true, when: [OWN_ONLY] },
+  ),
+  description: DESCRIPTION,
+  expireTime: output('Expires'),
+  subjectAlternativeNames: output('Host names', TEXTS),
+};

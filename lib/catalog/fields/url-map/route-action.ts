@@ -1,0 +1,202 @@
+import type { Fields } from '../../field';
+import {
+  block,
+  choice,
+  critical,
+  DECIMAL_PERCENT,
+  duration,
+  field,
+  flag,
+  high,
+  integer,
+  keyedBy,
+  medium,
+  oneOf,
+  reference,
+  REGEX,
+  seconds,
+  setOf,
+  text,
+  TEXTS,
+} from '../build';
+import { REROUTED } from '../common';
+import { ADVANCED_HTTP, MESH_ONLY, needs, NOT_GRPC, NOT_PROXYLESS, onlyOn, refusing } from '../conditions';
+import { CACHE_POLICY } from './cache-policy';
+import { HEADER_ACTION } from './headers';
+
+const ADVANCED = onlyOn(...ADVANCED_HTTP);
+const SERVICE = reference('backendServices');
+const PATH = text({ maxLength: 1024 });
+
+const WEIGHTED_SERVICES = field(
+  'Split traffic',
+  'Each service gets its weight’s share of the requests, whatever the session affinity.',
+  keyedBy(
+    'backendService',
+    {
+      backendService: field(
+        'Backend service',
+        'Where this share goes.',
+        reference('backendServices', 'backendBuckets'),
+        { required: true },
+      ),
+      weight: field('Weight', 'Its share is this, divided by the sum of all weights.', integer(0, 1000), {
+        common: true,
+        default: 0,
+        drift: high('The service gets a different share of the traffic.'),
+      }),
+      headerAction: HEADER_ACTION,
+    },
+    10,
+  ),
+  { common: true, when: [refusing(ADVANCED)], drift: REROUTED },
+);
+
+const URL_REWRITE = block(
+  'Rewrite the URL',
+  'Changes what the backend sees. The client is not told.',
+  {
+    hostRewrite: field('Host', 'Replaces the Host header.', text({ maxLength: 255 })),
+    pathPrefixRewrite: field('Path prefix', 'Replaces the part of the path that matched.', PATH),
+    pathTemplateRewrite: field(
+      'Path template',
+      'Builds the path from the variables of a template match, such as /{id}.',
+      PATH,
+      { when: [refusing(ADVANCED)] },
+    ),
+    regexRewrite: block(
+      'Path by regular expression',
+      'Replaces the parts of the path that match.',
+      {
+        pathPattern: field('Pattern', 'In RE2 syntax.', REGEX, { required: true }),
+        pathSubstitution: field('Replacement', 'What a match becomes.', PATH, { required: true }),
+      },
+      { when: [refusing(ADVANCED)] },
+    ),
+  },
+  { when: [NOT_PROXYLESS], drift: high('Backends are asked for different URLs.') },
+);
+
+const RETRY_POLICY = block(
+  'Retries',
+  'Tries a failed request again before the client sees the failure.',
+  {
+    retryConditions: field(
+      'Retry on',
+      'Any one of these causes a retry.',
+      setOf(
+        oneOf(
+          choice('5xx', 'Any 5xx, or no answer'),
+          choice('gateway-error', '502, 503 or 504'),
+          choice('connect-failure', 'A failure to connect'),
+          choice('retriable-4xx', '409'),
+          choice('refused-stream', 'A refused stream'),
+          choice('cancelled', 'gRPC cancelled'),
+          choice('deadline-exceeded', 'gRPC deadline exceeded'),
+          choice('internal', 'gRPC internal'),
+          choice('resource-exhausted', 'gRPC resource exhausted'),
+          choice('unavailable', 'gRPC unavailable'),
+        ),
+      ),
+    ),
+    numRetries: field('Retries', 'How many times to try again.', integer(1), { default: 1 }),
+    perTryTimeout: field('Timeout of each try', 'Left empty, the route’s timeout.', duration(), {
+      when: [NOT_PROXYLESS],
+    }),
+  },
+  {
+    presenceMatters: true,
+    when: [ADVANCED],
+    drift: medium(
+      'Failed requests are retried differently.',
+      'Clients see failures that were retried before.',
+    ),
+  },
+);
+
+const SHARE = field('Share of requests', 'How many are affected.', DECIMAL_PERCENT, { default: 0 });
+
+const FAULT_INJECTION = block(
+  'Inject faults',
+  'Makes real requests slow or fail on purpose, to test clients.',
+  {
+    delay: block(
+      'Delay',
+      'Holds requests before passing them on.',
+      { fixedDelay: field('Delay', 'How long each is held.', duration()), percentage: SHARE },
+      { presenceMatters: true },
+    ),
+    abort: block(
+      'Fail',
+      'Answers without asking the backend.',
+      { httpStatus: field('Status', 'What the client gets.', integer(200, 599)), percentage: SHARE },
+      { presenceMatters: true },
+    ),
+  },
+  {
+    when: [ADVANCED],
+    drift: critical('Real requests may be delayed or failed on purpose.', 'Faults are no longer injected.'),
+  },
+);
+
+const CORS_POLICY = block(
+  'Cross-origin requests (CORS)',
+  'Tells browsers which other sites may call this one.',
+  {
+    allowOrigins: field('Origins', 'Such as https://app.example.com.', TEXTS, { common: true }),
+    allowOriginRegexes: field('Origins by regular expression', 'In RE2 syntax.', setOf(REGEX), {
+      when: [
+        needs({ types: ['SM'] }, 'Google’s API reference allows these regular expressions only in a mesh.', {
+          otherwise: 'warn',
+        }),
+      ],
+    }),
+    allowMethods: field('Methods', 'Those that other sites may use.', TEXTS, { common: true }),
+    allowHeaders: field('Request headers', 'Those that other sites may send.', TEXTS),
+    exposeHeaders: field('Response headers', 'Those that other sites may read.', TEXTS),
+    maxAge: field('Remember for', 'How long a browser may keep the answer.', seconds(0), { default: 0 }),
+    allowCredentials: flag('Allow credentials', 'Lets other sites send cookies.'),
+    disabled: flag('Disabled', 'Keeps the policy without applying it.'),
+  },
+  {
+    presenceMatters: true,
+    when: [ADVANCED, NOT_GRPC],
+    drift: high('Different sites may call this one from a browser.'),
+  },
+);
+
+export const ROUTE_ACTION: Fields = {
+  weightedBackendServices: WEIGHTED_SERVICES,
+  urlRewrite: URL_REWRITE,
+  timeout: field(
+    'Timeout',
+    'For the whole request, retries included. It overrides the service’s.',
+    duration(),
+    {
+      when: [ADVANCED, NOT_PROXYLESS],
+      drift: medium('Slow requests are cut off after a different time.'),
+    },
+  ),
+  retryPolicy: RETRY_POLICY,
+  requestMirrorPolicy: block(
+    'Mirror requests',
+    'Sends a copy of requests to another service, and ignores its answers.',
+    {
+      backendService: field('Backend service', 'Where the copies go.', SERVICE, { required: true }),
+      mirrorPercent: field('Share mirrored', 'How many requests are copied.', DECIMAL_PERCENT, {
+        common: true,
+        default: 100,
+      }),
+    },
+    {
+      when: [ADVANCED, NOT_PROXYLESS],
+      drift: high('Copies of requests go somewhere else.', 'Requests are no longer copied.'),
+    },
+  ),
+  faultInjectionPolicy: FAULT_INJECTION,
+  corsPolicy: CORS_POLICY,
+  cachePolicy: CACHE_POLICY,
+  maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
+    when: [MESH_ONLY],
+  }),
+};

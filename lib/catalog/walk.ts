@@ -1,0 +1,60 @@
+import { isObject, type Json, type JsonObject } from '@/lib/model/json';
+import type { Path } from '@/lib/model/path';
+import { applicability } from './applicability';
+import { fieldsOf } from './catalog';
+import type { Condition } from './condition';
+import type { Field, Fields, ValueType } from './field';
+import { isHarmless } from './harmless';
+import type { Situation } from './situation';
+import { fieldIn, isBlank } from './values';
+
+export interface Place {
+  field: Field;
+  path: Path;
+  value: Json;
+}
+
+export interface Misfit extends Place {
+  reason: string;
+  condition: Condition;
+}
+
+export interface Visitor {
+  /** A value whose field doesn't apply, or applies with a warning. Harmless ones are passed over. */
+  misfit: (misfit: Misfit) => void;
+  /** A value that applies, or one item of it, with the type that it should have. */
+  value?: (place: Place, type: ValueType) => void;
+  object?: (object: JsonObject, fields: Fields, path: Path) => void;
+}
+
+/** Visits what a resource holds, once each, and does not go into a block that doesn't apply. */
+export function walk(situation: Situation, visitor: Visitor): void {
+  const { resource, collection } = situation;
+
+  function visitObject(parent: JsonObject, fields: Fields, at: Path): void {
+    visitor.object?.(parent, fields, at);
+    for (const [key, value] of Object.entries(parent)) {
+      const field = fieldIn(fields, key);
+      if (!field || field.outputOnly || value === undefined || isBlank(value)) continue;
+      const place = { field, path: [...at, key], value };
+      const verdict = applicability(field, situation, place.path);
+      const reason = verdict.applies ? verdict.warning : verdict.reason;
+      const { condition } = verdict;
+      const misfits = reason && condition && !isHarmless(field, value, { resource, parent }, condition);
+      if (misfits) visitor.misfit({ ...place, reason, condition });
+      // An unused value is still sent, so it must still be well formed.
+      if (verdict.applies || (misfits && condition.otherwise === 'unused')) visitValue(place, field.type);
+    }
+  }
+
+  function visitValue(place: Place, type: ValueType): void {
+    const { field, path, value } = place;
+    visitor.value?.(place, type);
+    if (type.kind === 'object' && isObject(value)) visitObject(value, type.fields, path);
+    if (type.kind === 'list' && Array.isArray(value))
+      value.forEach((item, index) => visitValue({ field, path: [...path, index], value: item }, type.of));
+  }
+
+  const fields = fieldsOf(collection);
+  if (fields) visitObject(resource, fields, []);
+}

@@ -1,3 +1,4 @@
+import { countOf } from '@/components/ui/words';
 import { describeFrontend, frontendsOf, isRedirectMap } from '@/lib/catalog/blueprints/frontends';
 import { resourcesIn } from '@/lib/catalog/blueprints/site';
 import { graphOf, type LoadBalancerDocument } from '@/lib/model/document';
@@ -19,9 +20,6 @@ export interface PathNode {
   members: Link[];
   next: Link[];
 }
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 const SERVICES = /^(backendServices|backendBuckets|targetPools)$/;
 
@@ -93,7 +91,7 @@ function describeMap(urlMap: Resource | undefined): string {
   ]).length;
   return hosts + rules === 0
     ? 'All hosts and paths'
-    : `${counted(hosts, 'host')} · ${counted(rules, 'rule')}`;
+    : `${countOf(hosts, 'host')} · ${countOf(rules, 'rule')}`;
 }
 
 function describeService(collection: string, service: Resource): string {

@@ -1,0 +1,76 @@
+import { applicability, isRequired } from '@/lib/catalog/applicability';
+import { fieldAt } from '@/lib/catalog/catalog';
+import type { Field, Fields } from '@/lib/catalog/field';
+import type { Situation } from '@/lib/catalog/situation';
+import { asObject, isObject, type Json } from '@/lib/model/json';
+import { formatPath, valueAt, type Path } from '@/lib/model/path';
+import type { Problem } from '@/lib/model/problem';
+import { collectionOf } from '@/lib/model/resource';
+import { isWithin } from './form-host';
+
+export interface PlacedField {
+  field: Field;
+  path: Path;
+}
+
+export interface Arrangement {
+  first: PlacedField[];
+  folded: PlacedField[];
+  hidden: (PlacedField & { reason: string })[];
+  /** Paths of values that the catalog doesn't know. */
+  unknown: Path[];
+}
+
+const IDENTITY = ['kind', 'selfLink', 'name'];
+const FEW = 4;
+
+/** Sorts one object's fields for a form. One that doesn't apply stays in sight while it has a problem. */
+export function arrangeFields(
+  fields: Fields,
+  parent: Path,
+  situation: Situation,
+  problems: Problem[],
+  omit: string[] = [],
+): Arrangement {
+  const left = parent.length === 0 ? [...IDENTITY, ...omit] : omit;
+  const keys = Object.keys(asObject(valueAt(situation.resource, parent)));
+  const unknown = keys.filter((key) => !Object.hasOwn(fields, key) && !left.includes(key));
+  const result: Arrangement = {
+    first: [],
+    folded: [],
+    hidden: [],
+    unknown: unknown.map((key) => [...parent, key]),
+  };
+  for (const [key, field] of Object.entries(fields)) {
+    if (field.outputOnly || left.includes(key)) continue;
+    const path = [...parent, key];
+    const verdict = applicability(field, situation, path);
+    if (!verdict.applies && !problems.some((problem) => isWithin(problem.path, formatPath(path))))
+      result.hidden.push({ field, path, reason: verdict.reason });
+    else
+      result[field.common || isRequired(field, situation, path) ? 'first' : 'folded'].push({ field, path });
+  }
+  const worthFolding = result.first.length > 0 && result.first.length + result.folded.length > FEW;
+  return worthFolding ? result : { ...result, first: [...result.first, ...result.folded], folded: [] };
+}
+
+/** How many values a fold holds. A list counts once. */
+export function countValues(value: Json | undefined): number {
+  if (isObject(value))
+    return Math.max(
+      1,
+      Object.values(value).reduce((sum: number, item) => sum + countValues(item), 0),
+    );
+  return value === undefined || value === null || (Array.isArray(value) && value.length === 0) ? 0 : 1;
+}
+
+/** What to remove so that clearing a value leaves no empty object or list that nobody asked for. */
+export function pathToClear(situation: Situation, path: Path): Path {
+  const { resource } = situation;
+  const parent = path.slice(0, -1);
+  if (typeof parent.at(-1) !== 'string' || valueAt(resource, path) === undefined) return path;
+  const field = fieldAt(collectionOf(resource), parent);
+  const isLast = Object.keys(valueAt(resource, parent) ?? {}).length === 1;
+  const staysEmpty = field?.type.kind === 'object' && isRequired(field, situation, parent);
+  return isLast && !staysEmpty ? pathToClear(situation, parent) : path;
+}

@@ -1,0 +1,51 @@
+import { createContext, useContext } from 'react';
+import type { Situation } from '@/lib/catalog/situation';
+import type { ResourceGraph } from '@/lib/model/graph';
+import type { Json } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import type { Path } from '@/lib/model/path';
+import type { Edit, Problem } from '@/lib/model/problem';
+import type { Resource } from '@/lib/model/resource';
+
+/** Text in a box that is not yet a value. The document keeps the last value that was one. */
+export interface UnparsedText {
+  resource: Link;
+  path: string;
+  text: string;
+  error: string;
+}
+
+/** What a form needs from the screen that holds the document. */
+export interface FormHost {
+  graph: ResourceGraph;
+  problems: Problem[];
+  unparsed: UnparsedText[];
+  /** The field to bring into view. A new object brings it into view again. */
+  target?: { resource: Link; path: string };
+  edit: (edits: Edit[]) => void;
+  keepUnparsed: (unparsed: UnparsedText) => void;
+  /** Nothing where the resource is not the document's own. */
+  openerOf: (link: Link) => (() => void) | undefined;
+}
+
+export interface FormScope {
+  host: FormHost;
+  resource: Resource;
+  link: Link;
+  situation: Situation;
+  /** This resource's problems. */
+  problems: Problem[];
+  set: (path: Path, value: Json | undefined) => void;
+}
+
+export const FormScopeContext = createContext<FormScope | undefined>(undefined);
+
+export function useFormScope(): FormScope {
+  const scope = useContext(FormScopeContext);
+  if (!scope) throw new Error('A field must stand inside a ResourceForm.');
+  return scope;
+}
+
+/** Whether a path, as text, is another or lies inside it. */
+export const isWithin = (path: string, outer: string): boolean =>
+  outer === '' || path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);

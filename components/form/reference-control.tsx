@@ -1,0 +1,143 @@
+import { ArrowRight, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { describeGroup } from '@/components/load-balancer/describe-group';
+import { Button } from '@/components/ui/button';
+import { Input, Select } from '@/components/ui/input';
+import { groupUrl } from '@/lib/catalog/blueprints/parts';
+import { candidatesFor } from '@/lib/catalog/rules/candidates';
+import { asList, asString } from '@/lib/model/json';
+import { lastSegment, parseLink, toLink } from '@/lib/model/link';
+import { valueAt, type Path } from '@/lib/model/path';
+import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import type { ControlProps } from './field-row';
+import { useFormScope } from './form-host';
+
+const TYPE_A_LINK = ' ';
+
+interface PickerProps {
+  path: Path;
+  control: ControlProps;
+  prompt: string;
+  value?: string;
+  onPick: (reference: string | undefined) => void;
+}
+
+export function optionLabel(reference: string, found: Resource | undefined, project: string): string {
+  const parts = parseLink(reference);
+  if (!parts) return reference;
+  const isGroup = parts.collection.endsWith('Groups');
+  const notes = [
+    isGroup ? describeGroup(reference, found) : parts.scope !== 'global' && lastSegment(parts.scope),
+    parts.collection === 'backendBuckets' && 'bucket',
+    parts.collection === 'addresses' && asString(found?.address),
+    parts.project !== project && `in ${parts.project}`,
+  ];
+  return [parts.name, ...notes.filter(Boolean)].join(' · ');
+}
+
+/** Offers what exists and fits, and takes a typed link for anything else, such as another project's service. */
+export function ReferencePicker({ path, control, prompt, value, onPick }: PickerProps): ReactNode {
+  const { host, resource } = useFormScope();
+  const [byHand, setByHand] = useState(false);
+  const { project } = identityOf(resource);
+  if (byHand)
+    return <LinkBox control={control} value={value} onPick={onPick} onDone={() => setByHand(false)} />;
+
+  const address = path[0] === 'IPAddress' ? host.graph.addressOf(resource) : undefined;
+  const current = address ? linkOf(address) : value && (toLink(value, project) ?? value);
+  const options = new Set([
+    ...candidatesFor(resource, path, host.graph).map(linkOf),
+    ...(current ? [current] : []),
+  ]);
+  const open = current ? host.openerOf(current) : undefined;
+  return (
+    <div className="flex min-w-0 flex-1 items-center gap-1">
+      <Select
+        {...control}
+        mono={Boolean(current)}
+        className={current ? 'flex-1' : '[&>select]:text-faint flex-1'}
+        value={current ?? ''}
+        onChange={({ target }) =>
+          target.value === TYPE_A_LINK ? setByHand(true) : onPick(target.value || undefined)
+        }
+      >
+        <option value="">{prompt}</option>
+        {[...options].map((link) => (
+          <option key={link} value={link}>
+            {optionLabel(link, host.graph.get(link), project)}
+          </option>
+        ))}
+        <option value={TYPE_A_LINK}>
+          {path[0] === 'IPAddress' ? 'Type an IP or a link…' : 'Type a link…'}
+        </option>
+      </Select>
+      {current && open && (
+        <Button variant="ghost" size="icon" aria-label={`Open ${lastSegment(current)}`} onClick={open}>
+          <ArrowRight aria-hidden />
+        </Button>
+      )}
+    </div>
+  );
+}
+
+type LinkBoxProps = Pick<PickerProps, 'control' | 'value' | 'onPick'> & { onDone: () => void };
+
+/** Half a link would be a different resource, so it counts once the person leaves the box or presses Enter. */
+function LinkBox({ control, value = '', onPick, onDone }: LinkBoxProps): ReactNode {
+  const [text, setText] = useState(value);
+  function finish(): void {
+    if (text.trim() !== value) onPick(text.trim() || undefined);
+    onDone();
+  }
+  return (
+    <Input
+      {...control}
+      mono
+      autoFocus
+      placeholder="projects/other-project/global/…"
+      value={text}
+      onChange={({ target }) => setText(target.value)}
+      onBlur={finish}
+      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+    />
+  );
+}
+
+export function ReferenceControl(props: Omit<PickerProps, 'value' | 'onPick'>): ReactNode {
+  const { resource, set } = useFormScope();
+  const { path } = props;
+  return (
+    <ReferencePicker
+      {...props}
+      value={asString(valueAt(resource, path))}
+      onPick={(link) => set(path, link && path.at(-1) === 'group' ? groupUrl(link) : link)}
+    />
+  );
+}
+
+type ListProps = Pick<PickerProps, 'path' | 'control'> & { label: string; maxItems?: number };
+
+export function ReferenceListControl({ path, control, label, maxItems = Infinity }: ListProps): ReactNode {
+  const { resource, set } = useFormScope();
+  const items = asList(valueAt(resource, path));
+  const rows = Math.max(items.length, Math.min(items.length + 1, maxItems));
+  return Array.from({ length: rows }, (_, index) => (
+    <div key={index} className="flex items-center gap-1">
+      <ReferenceControl
+        path={[...path, index]}
+        prompt={items.length === 0 ? 'Not set' : index < items.length ? 'None' : 'Add another…'}
+        control={index === 0 ? control : { 'aria-label': `${label} ${index + 1}` }}
+      />
+      {index < items.length && rows > 1 && (
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label={`Remove ${lastSegment(String(items[index]))}`}
+          onClick={() => set([...path, index], undefined)}
+        >
+          <X aria-hidden />
+        </Button>
+      )}
+    </div>
+  ));
+}

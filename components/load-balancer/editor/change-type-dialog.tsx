@@ -1,0 +1,126 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { SelectField } from '@/components/form/select-field';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { Mono } from '@/components/ui/mono';
+import { ProblemList } from '@/components/ui/problem-list';
+import { placeInputsOf } from '@/lib/catalog/blueprints/blueprints';
+import { siblingTypes } from '@/lib/catalog/blueprints/change-type';
+import { settlePlace } from '@/lib/catalog/blueprints/place';
+import { isValidName, type Site } from '@/lib/catalog/blueprints/site';
+import type { SetAsideValue } from '@/lib/model/document';
+import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
+import { describeLink } from '@/lib/model/resource';
+import { PlaceFields } from '../place-fields';
+import { useEditor } from './editor-context';
+import { SetAsideEntry } from './set-aside-list';
+import { previewType } from './type-preview';
+
+export function ChangeTypeDialog({ disabledReason }: { disabledReason?: string }): ReactNode {
+  const { site } = useEditor();
+  const [open, setOpen] = useState(false);
+  const others = siblingTypes(site.type).filter((type) => type !== site.type);
+  if (others.length === 0) return null;
+  return (
+    <>
+      <Button disabledReason={disabledReason} onClick={() => setOpen(true)}>
+        Change type
+      </Button>
+      {open && <TypeChange types={others} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function TypeChange({ types, onClose }: { types: TypeCode[]; onClose: () => void }): ReactNode {
+  const { draft, document, site: current, replace } = useEditor();
+  const [picked, setPicked] = useState<Site>({ ...current, type: types[0] });
+  const { site, choices } = useMemo(() => settlePlace(picked, draft.regions), [picked, draft.regions]);
+  const isPlaced = !placeInputsOf(site.type).includes('region') || isValidName(site.region ?? '');
+  const preview = useMemo(
+    () => (isPlaced ? previewType(document, site, draft) : undefined),
+    [isPlaced, document, site, draft],
+  );
+
+  function change(): void {
+    if (preview) replace(preview.document);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      layout="side"
+      title="Change the type"
+      description={`It is now ${TYPES[current.type].name}. Only the draft changes.`}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            variant="primary"
+            disabledReason={preview ? undefined : 'Give a region first.'}
+            onClick={change}
+          >
+            Change type
+          </Button>
+        </>
+      }
+    >
+      <div className="grid gap-4">
+        <SelectField
+          label="New type"
+          value={site.type}
+          options={types.map((type) => [type, TYPES[type].name])}
+          onChange={({ target }) => setPicked({ ...picked, type: target.value as TypeCode })}
+        />
+        <PlaceFields site={site} choices={choices} onChange={(place) => setPicked({ ...picked, ...place })} />
+        {preview && (
+          <>
+            <Effect title="Will be set aside" none="Nothing: every value still applies.">
+              {preview.setAside.length > 0 && <Values entries={preview.setAside} />}
+            </Effect>
+            {preview.restored.length > 0 && (
+              <Effect title="Will come back">
+                <Values entries={preview.restored.map((entry) => ({ ...entry, reason: '' }))} />
+              </Effect>
+            )}
+            <Effect title="Will need your attention" none="Nothing more is required.">
+              {preview.errors.length > 0 && <ProblemList problems={preview.errors} />}
+            </Effect>
+            <Effect
+              title="Must be recreated"
+              none={draft.base ? 'Nothing.' : 'Nothing: none of it is live yet.'}
+            >
+              {preview.recreated.length + preview.risks.length > 0 && (
+                <ul className="grid gap-1">
+                  {preview.recreated.map((link) => (
+                    <li key={link}>
+                      <Mono>{describeLink(link)}</Mono>
+                    </li>
+                  ))}
+                  {preview.risks.map((risk, index) => (
+                    <li key={index} className="text-warning">
+                      {risk}
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </Effect>
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function Effect({ title, none, children }: { title: string; none?: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className="grid gap-2 border-t pt-3">
+      <h3 className="eyebrow">{title}</h3>
+      {children || <p className="text-muted">{none}</p>}
+    </section>
+  );
+}
+
+const Values = ({ entries }: { entries: SetAsideValue[] }): ReactNode =>
+  entries.map((entry, index) => <SetAsideEntry key={index} entry={entry} />);

@@ -1,0 +1,98 @@
+import { isWithin, type UnparsedText } from '@/components/form/form-host';
+import { applyEdits } from '@/lib/catalog/blueprints/apply-edits';
+import { reconcileSetAside } from '@/lib/catalog/set-aside';
+import { DocumentError } from '@/lib/formats/document-error';
+import { parseDocumentText } from '@/lib/formats/document-text';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { sameJson } from '@/lib/model/json';
+import { parsePath, valueAt } from '@/lib/model/path';
+import type { Edit, Problem } from '@/lib/model/problem';
+import { linkOf, type Resource } from '@/lib/model/resource';
+
+export interface EditorState {
+  document: LoadBalancerDocument;
+  surroundings: Resource[];
+  unparsed: UnparsedText[];
+  /** The YAML as the person wrote it, until a form changes the document. */
+  yaml?: { text: string; error?: { message: string; line?: number; column?: number } };
+}
+
+export type EditorAction =
+  | { type: 'edit'; edits: Edit[] }
+  | { type: 'replace'; document: LoadBalancerDocument }
+  | { type: 'unparsed'; entry: UnparsedText }
+  | { type: 'yaml'; text: string }
+  | { type: 'discard-yaml' }
+  /** The server's copy of a save, which holds references in the place of secrets. */
+  | { type: 'stored'; sent: LoadBalancerDocument; stored: LoadBalancerDocument };
+
+export function reduceEditor(state: EditorState, action: EditorAction): EditorState {
+  switch (action.type) {
+    case 'edit': {
+      const unparsed = state.unparsed.filter(
+        (entry) => !action.edits.some((edit) => overwrites(edit, entry)),
+      );
+      return afterFormEdit({ ...state, unparsed }, applyEdits(state.document, action.edits));
+    }
+    case 'replace':
+      return afterFormEdit(state, action.document);
+    case 'unparsed': {
+      const others = state.unparsed.filter((entry) => !overwrites(action.entry, entry));
+      return { ...state, unparsed: [...others, action.entry] };
+    }
+    case 'yaml':
+      return afterYamlEdit(state, action.text);
+    case 'discard-yaml':
+      return { ...state, yaml: undefined };
+    case 'stored':
+      return state.document === action.sent ? { ...state, document: action.stored } : state;
+  }
+}
+
+/** Removing an item renumbers the rest of its list, so text kept for any of them no longer has a place. */
+function overwrites(edit: Edit | UnparsedText, entry: UnparsedText): boolean {
+  const removes = !('text' in edit) && edit.value === undefined;
+  return (
+    edit.resource === entry.resource &&
+    isWithin(entry.path, removes ? edit.path.replace(/\[\d+\]$/, '') : edit.path)
+  );
+}
+
+function afterFormEdit(state: EditorState, edited: LoadBalancerDocument): EditorState {
+  if (state.yaml?.error) return state;
+  const document = reconcileSetAside(edited, state.surroundings, state.document);
+  const links = new Set(document.resources.map(linkOf));
+  return {
+    ...state,
+    document,
+    yaml: undefined,
+    unparsed: state.unparsed.filter(({ resource }) => links.has(resource)),
+  };
+}
+
+/** What is typed as YAML is taken as it stands: a value that doesn't apply is an error, not set aside. */
+function afterYamlEdit(state: EditorState, text: string): EditorState {
+  try {
+    const parsed = parseDocumentText(text);
+    if (sameJson(parsed, state.document)) return { ...state, yaml: { text } };
+    return { ...state, document: parsed, yaml: { text }, unparsed: [] };
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+    const { message, line, column } = error;
+    return { ...state, yaml: { text, error: { message, line, column } } };
+  }
+}
+
+export function unparsedProblems({
+  document,
+  unparsed,
+}: Pick<EditorState, 'document' | 'unparsed'>): Problem[] {
+  return unparsed.map(({ resource, path, error }) => {
+    const value = valueAt(
+      document.resources.find((other) => linkOf(other) === resource),
+      parsePath(path),
+    );
+    const quickFix = { label: 'Discard what I typed', edits: [{ resource, path, value }] };
+    return { severity: 'error', rule: 'unreadable-text', resource, path, message: error, fix: '', quickFix };
+  });
+}

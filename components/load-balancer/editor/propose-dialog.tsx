@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import type { FormValues } from '@/components/ui/action-form';
+import { Notice } from '@/components/ui/notice';
+import { NoteField, TextField } from '@/components/ui/text-field';
+import type { ActionResult } from '@/components/ui/use-action';
+import { countOf } from '@/components/ui/words';
+import type { DraftSaver } from './draft-saver';
+import { useEditor } from './editor-context';
+import type { Checked } from './use-problems';
+
+export type Propose = (proposal: {
+  version: number;
+  title: string;
+  description: string;
+  overrides: { rule: string; reason: string }[];
+}) => Promise<ActionResult>;
+
+interface ProposeDialogProps {
+  saver: DraftSaver;
+  checked: Checked;
+  propose: Propose;
+  disabledReason?: string;
+}
+
+export function ProposeDialog({ saver, checked, propose, disabledReason }: ProposeDialogProps): ReactNode {
+  const { draft, site, host } = useEditor();
+  const { blocking } = checked;
+  const rules = new Map(blocking.map((problem) => [problem.rule, problem.message]));
+  const mayOverride = draft.mayOverride && host.unparsed.length === 0;
+
+  async function send(values: FormValues): Promise<ActionResult> {
+    const saved = await saver.flush();
+    if (!saved.ok) return saved;
+    const result = await propose({
+      version: saved.value,
+      title: String(values.title),
+      description: String(values.description),
+      overrides: [...rules.keys()].map((rule) => ({ rule, reason: String(values[`override ${rule}`]) })),
+    });
+    if (!result.ok) checked.showRefusal(result.problems ?? []);
+    return result;
+  }
+
+  const dialog = (trigger: string, reason: string | undefined, overriding: ReactNode): ReactNode => (
+    <ActionDialog
+      trigger={trigger}
+      variant={overriding ? 'secondary' : 'primary'}
+      disabledReason={reason}
+      title="Propose this change"
+      description="You get a plan with a link to send for review. Nothing changes until it is applied."
+      submit="Propose change"
+      action={send}
+    >
+      <TextField
+        label="Title"
+        name="title"
+        required
+        maxLength={200}
+        defaultValue={`${draft.base ? 'Edit' : 'Create'} ${site.name}`}
+      />
+      <NoteField label="Note for the reviewer" name="description" hint="Optional. Say why." />
+      {overriding}
+    </ActionDialog>
+  );
+
+  const blocked = blocking.length > 0 ? `Fix ${countOf(blocking.length, 'error')} first.` : undefined;
+  return (
+    <>
+      {blocked &&
+        mayOverride &&
+        !disabledReason &&
+        dialog(
+          'Override…',
+          undefined,
+          <>
+            <Notice tone="warning">
+              Override a rule only where you know that Google accepts this. The reviewer sees each reason.
+            </Notice>
+            {[...rules].map(([rule, message]) => (
+              <TextField
+                key={rule}
+                label={`Reason to override ${rule}`}
+                name={`override ${rule}`}
+                hint={message}
+                required
+              />
+            ))}
+          </>,
+        )}
+      {dialog('Propose', disabledReason ?? blocked, null)}
+    </>
+  );
+}

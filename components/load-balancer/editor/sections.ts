@@ -1,0 +1,58 @@
+import type { Collection } from '@/lib/model/collections';
+import { partsOf, type Link } from '@/lib/model/link';
+
+export interface Section {
+  id: string;
+  label: string;
+  groups: { label: string; collections: Collection[] }[];
+}
+
+export const SECTIONS: Section[] = [
+  {
+    id: 'frontends',
+    label: 'Frontends',
+    groups: [
+      { label: 'Forwarding rules', collections: ['forwardingRules'] },
+      { label: 'Addresses', collections: ['addresses'] },
+      {
+        label: 'Proxies',
+        collections: [
+          'targetHttpProxies',
+          'targetHttpsProxies',
+          'targetTcpProxies',
+          'targetSslProxies',
+          'targetGrpcProxies',
+        ],
+      },
+      { label: 'Certificates', collections: ['sslCertificates'] },
+      { label: 'SSL policies', collections: ['sslPolicies'] },
+    ],
+  },
+  { id: 'routing', label: 'Routing', groups: [{ label: 'URL maps', collections: ['urlMaps'] }] },
+  {
+    id: 'backends',
+    label: 'Backends',
+    groups: [
+      { label: 'Services', collections: ['backendServices', 'targetPools'] },
+      { label: 'Buckets', collections: ['backendBuckets'] },
+      { label: 'Endpoint groups', collections: ['networkEndpointGroups'] },
+      { label: 'Firewall rules', collections: ['firewalls'] },
+    ],
+  },
+  {
+    id: 'health-checks',
+    label: 'Health checks',
+    groups: [
+      { label: 'Health checks', collections: ['healthChecks', 'httpHealthChecks', 'httpsHealthChecks'] },
+    ],
+  },
+  { id: 'yaml', label: 'YAML', groups: [] },
+];
+
+/** The section that edits a resource. What no form covers is edited as YAML. */
+export function sectionOf(link: Link): string {
+  const { collection } = partsOf(link);
+  const holds = ({ groups }: Section): boolean =>
+    groups.some(({ collections }) => collections.some((name) => name === collection));
+  return SECTIONS.find(holds)?.id ?? 'yaml';
+}

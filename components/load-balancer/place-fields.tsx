@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { SelectField } from '@/components/form/select-field';
+import { TextField } from '@/components/ui/text-field';
+import { placeInputsOf } from '@/lib/catalog/blueprints/blueprints';
+import type { Places } from '@/lib/catalog/blueprints/place';
+import type { Site } from '@/lib/catalog/blueprints/site';
+import { lastSegment } from '@/lib/model/link';
+
+const FIELDS = [
+  { key: 'region', label: 'Region', among: 'regions', example: 'europe-west1' },
+  { key: 'network', label: 'Network', among: 'networks', example: 'projects/host/global/networks/name' },
+  {
+    key: 'subnetwork',
+    label: 'Subnet',
+    among: 'subnetworks',
+    example: 'projects/host/regions/region/subnetworks/name',
+  },
+] as const;
+
+interface PlaceFieldsProps {
+  site: Site;
+  choices: Places;
+  onChange: (picked: Partial<Site>) => void;
+}
+
+/** Region, network and subnet, as far as the type needs them. With none in the project, a link is typed. */
+export function PlaceFields({ site, choices, onChange }: PlaceFieldsProps): ReactNode {
+  return FIELDS.filter(({ key }) => placeInputsOf(site.type).includes(key)).map(
+    ({ key, label, among, example }) => {
+      const props = {
+        label,
+        mono: true,
+        required: true,
+        value: site[key] ?? '',
+        onChange: ({ target }: { target: { value: string } }) => onChange({ [key]: target.value }),
+      };
+      return choices[among].length > 0 ? (
+        <SelectField key={key} {...props} options={choices[among].map((link) => [link, lastSegment(link)])} />
+      ) : (
+        <TextField
+          key={key}
+          {...props}
+          placeholder={example}
+          hint="This project has none that fits. Type one."
+        />
+      );
+    },
+  );
+}

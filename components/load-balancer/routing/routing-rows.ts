@@ -1,0 +1,155 @@
+import {
+  asRoute,
+  matchersOf,
+  pathRulesOf,
+  routeRulesOf,
+  weightedServicesOf,
+  type Route,
+} from '@/lib/catalog/rules/url-map/routes';
+import { atRoot, objectsIn } from '@/lib/catalog/rules/values';
+import { asObject, asObjects, asString, asStrings, isObject, type JsonObject } from '@/lib/model/json';
+import { lastSegment } from '@/lib/model/link';
+import { formatPath } from '@/lib/model/path';
+import type { Resource } from '@/lib/model/resource';
+
+export interface RoutingRow {
+  kind: 'hosts' | 'path' | 'route' | 'matcher' | 'map';
+  /** Where the row's object stands in the URL map. */
+  path: string;
+  label: string;
+  match: string;
+  outcome: string;
+  /** The hosts that lead to the row, so that a search for a host finds its rules. */
+  hosts: string;
+}
+
+/** A URL map in the order that a person reads it: hosts, their rules, their default; then the map's default. */
+export function routingRows(urlMap: Resource): RoutingRow[] {
+  const hostRows = new Map<unknown, RoutingRow[]>();
+  for (const { value, path } of objectsIn(atRoot(urlMap), 'hostRules')) {
+    const hosts = asStrings(value.hosts)
+      .map((host) => (host === '*' ? 'any host' : host))
+      .join(', ');
+    const outcome = `matcher ${value.pathMatcher ?? 'not set'}`;
+    const rows = hostRows.get(value.pathMatcher) ?? [];
+    rows.push({ kind: 'hosts', path: formatPath(path), label: 'Hosts', match: hosts, outcome, hosts });
+    hostRows.set(value.pathMatcher, rows);
+  }
+  const matched = matchersOf(urlMap).flatMap((matcher) => {
+    const leading = hostRows.get(matcher.value.name) ?? [];
+    hostRows.delete(matcher.value.name);
+    const hosts = leading.map((row) => row.hosts).join(', ');
+    const byPriority = routeRulesOf(matcher).toSorted(
+      (a, b) => Number(a.value.priority ?? 0) - Number(b.value.priority ?? 0),
+    );
+    return [
+      ...leading,
+      ...pathRulesOf(matcher).map((rule) =>
+        rowOf(rule, 'path', 'Path', asStrings(rule.value.paths).join(', '), hosts),
+      ),
+      ...byPriority.map((rule) =>
+        rowOf(
+          rule,
+          'route',
+          `Priority ${rule.value.priority ?? 0}`,
+          asObjects(rule.value.matchRules).map(describeMatch).join(' or ') || 'any request',
+          hosts,
+        ),
+      ),
+      rowOf(
+        matcher,
+        'matcher',
+        'Otherwise',
+        leading.length > 0 ? 'any other path' : `matcher ${matcher.value.name}, which no host uses`,
+        hosts,
+      ),
+    ];
+  });
+  const fallback = rowOf(
+    asRoute(atRoot(urlMap), 'map'),
+    'map',
+    'Default',
+    matched.length > 0 ? 'any other host' : 'every request',
+    '',
+  );
+  return [...matched, ...[...hostRows.values()].flat(), fallback];
+}
+
+const rowOf = (
+  route: Route,
+  kind: RoutingRow['kind'],
+  label: string,
+  match: string,
+  hosts: string,
+): RoutingRow => ({
+  kind,
+  path: formatPath(route.path),
+  label,
+  match,
+  outcome: describeOutcome(route),
+  hosts,
+});
+
+function describeMatch(match: JsonObject): string {
+  const path =
+    (match.prefixMatch !== undefined && `${match.prefixMatch}…`) ||
+    (match.regexMatch !== undefined && `~ ${match.regexMatch}`) ||
+    asString(match.fullPathMatch ?? match.pathTemplateMatch);
+  const headers = asObjects(match.headerMatches).map(
+    (test) => `header ${describeTest(test.headerName, test)}`,
+  );
+  const query = asObjects(match.queryParameterMatches).map(
+    (test) => `query ${describeTest(test.name, test)}`,
+  );
+  return [path || 'any path', ...headers, ...query].join(' and ');
+}
+
+const OPERATORS = {
+  exactMatch: 'is',
+  prefixMatch: 'starts with',
+  suffixMatch: 'ends with',
+  regexMatch: 'matches',
+};
+
+function describeTest(name: unknown, test: JsonObject): string {
+  const { rangeStart, rangeEnd } = asObject(test.rangeMatch);
+  const operator = Object.entries(OPERATORS).find(([key]) => test[key] !== undefined);
+  const condition = operator
+    ? `${operator[1]} ${test[operator[0]]}`
+    : test.rangeMatch
+      ? `is from ${rangeStart} to below ${rangeEnd}`
+      : test.presentMatch === false
+        ? 'is absent'
+        : 'is present';
+  return `${name ?? '(unnamed)'} ${test.invertMatch === true ? `not (${condition})` : condition}`;
+}
+
+function describeOutcome(route: Route): string {
+  const redirect = route.value[route.keys.redirect];
+  if (isObject(redirect)) {
+    const place = `${redirect.hostRedirect ?? ''}${redirect.pathRedirect ?? redirect.prefixRedirect ?? ''}`;
+    return `redirect to ${place || (redirect.httpsRedirect === true ? 'HTTPS' : 'the same URL')}`;
+  }
+  const split = weightedServicesOf(route).map(({ value }) => ({
+    name: lastSegment(asString(value.backendService) ?? ''),
+    weight: Number(value.weight) || 0,
+  }));
+  const total = split.reduce((sum, { weight }) => sum + weight, 0);
+  if (split.length > 0) return split.map(({ name, weight }) => `${name} ${share(weight, total)}`).join(', ');
+  return lastSegment(asString(route.value[route.keys.service]) ?? '') || 'nowhere yet';
+}
+
+export const share = (weight: number, total: number): string =>
+  `${Number(((100 * weight) / (total || 1)).toFixed(1))}%`;
+
+export function searchRows(rows: RoutingRow[], search: string): RoutingRow[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return rows.filter(({ label, match, outcome, hosts }) => {
+    const text = `${label} ${match} ${outcome} ${hosts}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** The row that holds a field: the innermost rule, else its matcher or host rule, else the map's default. */
+export const rowPathOf = (fieldPath: string): string =>
+  /^(hostRules\[\d+\]|pathMatchers\[\d+\](\.(pathRules|routeRules)\[\d+\])?)/.exec(fieldPath)?.[0] ?? '';

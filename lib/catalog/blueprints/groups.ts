@@ -1,0 +1,38 @@
+import { candidatesFor } from '@/lib/catalog/rules/candidates';
+import { documentOf, graphOf, withResource } from '@/lib/model/document';
+import type { Resource } from '@/lib/model/resource';
+import { addFrontend } from './add-frontend';
+import { frontendProtocols } from './frontends';
+import { addEndpointGroup, locationKindOf } from './parts';
+import { resourcesIn, type Site } from './site';
+
+/** The project's groups that a new service on this site could add to those already `chosen`. */
+export function groupsFor(site: Site, chosen: string[] = []): Resource[] {
+  const protocol = frontendProtocols(site.type).find((name) => name === 'HTTP') ?? 'TCP';
+  const { document } = addFrontend(documentOf([]), site, { protocol });
+  const [empty] = resourcesIn(document, 'backendServices');
+  if (!empty) return [];
+  const service = { ...empty, backends: chosen.map((group) => ({ group })) };
+  const graph = graphOf(withResource(document, service), site.surroundings);
+  return candidatesFor(service, ['backends', chosen.length, 'group'], graph);
+}
+
+const ENDPOINT_KINDS: [networkEndpointType: string, label: string][] = [
+  ['SERVERLESS', 'Serverless: Cloud Run, App Engine or a function'],
+  ['GCE_VM_IP_PORT', 'Zonal: addresses and ports of VMs or pods'],
+  ['GCE_VM_IP', 'Zonal: addresses of VMs'],
+  ['NON_GCP_PRIVATE_IP_PORT', 'Hybrid: on premises or in another cloud'],
+  ['INTERNET_FQDN_PORT', 'Internet: by domain name'],
+  ['INTERNET_IP_PORT', 'Internet: by IP address'],
+  ['PRIVATE_SERVICE_CONNECT', 'Private Service Connect'],
+];
+
+/** The kinds of endpoint group that the type takes, found by offering a service one of each. */
+export function endpointKindsFor(site: Site): typeof ENDPOINT_KINDS {
+  const region = site.region ?? 'us-central1';
+  return ENDPOINT_KINDS.filter(([kind]) => {
+    const location = locationKindOf(kind) === 'zone' ? `${region}-a` : region;
+    const { resources } = addEndpointGroup(documentOf([]), site, kind, location).document;
+    return groupsFor({ ...site, surroundings: resources }).length > 0;
+  });
+}

@@ -129,7 +129,7 @@ describe('offline commands', () => {
     });
   });
 
-  test('plan creates from the leaves up, and refuses an invalid document', async () => {
+  test('plan creates from the leaves up, and reports what is invalid', async () => {
     const { code, json } = await run('plan shop.yaml empty.yaml --json');
     expect(code).toBe(0);
     expect(json.steps.map((step) => `${step.method} ${step.resource}`)).toEqual(
@@ -138,7 +138,10 @@ describe('offline commands', () => {
         .reverse(),
     );
     expect((await run('plan slow.json shop.yaml')).stdout).toContain('timeoutSec: 30 -> 90');
-    expect(await run('plan standard.json empty.yaml --json')).toMatchObject({ code: 1, json: { steps: [] } });
+    expect(await run('plan standard.json empty.yaml --json')).toMatchObject({
+      code: 1,
+      json: { problems: [{ path: 'networkTier' }] },
+    });
   });
 
   test('discover names the type', async () => {

@@ -1,6 +1,7 @@
 import { isError } from '@/lib/model/problem';
 import { planOffline } from '@/lib/plan/offline';
 import type { Plan, Step } from '@/lib/plan/types';
+import { validateDocument } from '@/lib/plan/validate';
 import type { Outcome } from '../outcome';
 import { readDocumentFile } from '../read-file';
 import { changeLine, counted, problemLines } from '../words';
@@ -12,8 +13,14 @@ const TRAFFIC = {
 };
 
 export async function plan(desiredFile: string, liveFile: string): Promise<Outcome> {
-  const planned = planOffline(await readDocumentFile(desiredFile), await readDocumentFile(liveFile));
-  const { problems, summary, risks } = planned;
+  const desired = await readDocumentFile(desiredFile);
+  const planned = planOffline(desired, await readDocumentFile(liveFile));
+  const { summary, risks } = planned;
+  const written = new Set(planned.steps.flatMap(({ resource, replaces }) => [resource, replaces]));
+  const invalid = validateDocument(desired).filter(
+    (problem) => isError(problem) && written.has(problem.resource),
+  );
+  const problems = [...invalid, ...planned.problems];
   const steps = planned.steps.map(({ method, resource, after, traffic, reason, replaces, changes }) => ({
     method,
     resource,
@@ -25,20 +32,20 @@ export async function plan(desiredFile: string, liveFile: string): Promise<Outco
   }));
   return {
     json: { steps, problems, summary, risks },
-    lines: () => planLines(planned),
+    lines: () => planLines({ ...planned, problems }),
     isFinding: problems.some(isError),
   };
 }
 
 function planLines({ steps, problems, summary, risks }: Plan): string[] {
-  if (problems.some(isError))
-    return ['There is no plan until these errors are put right.', ...problems.flatMap(problemLines)];
+  const errors = problems.filter(isError).length;
+  const ending = steps.length > 0 ? `${counted(steps.length, 'step')}.` : 'Nothing to do.';
   return [
     ...(steps.length > 0 ? [...summary, ''] : []),
     ...steps.flatMap(stepLines),
     ...risks.map((risk) => `Risk: ${risk.message}`),
     ...problems.flatMap(problemLines),
-    steps.length > 0 ? `${counted(steps.length, 'step')}.` : 'Nothing to do.',
+    errors > 0 ? `This cannot be applied: ${counted(errors, 'error')} must be put right first.` : ending,
   ];
 }
 

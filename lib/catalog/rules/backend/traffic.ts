@@ -1,0 +1,92 @@
+import { asObject, asString } from '@/lib/model/json';
+import { toNumber } from '../../values';
+import { error, setTo, warning, type Findings } from '../finding';
+import { isOnly, type Rule, type Subject } from '../subject';
+import { isGiven, isInUse } from '../values';
+
+const LONGEST_EFFECTIVE_TIMEOUT = 86_400;
+
+function* consecutiveErrorsAreEnforced({ resource }: Subject): Findings {
+  const { consecutiveErrors, enforcingConsecutiveErrors } = asObject(resource.outlierDetection);
+  if (isInUse(consecutiveErrors) && !isGiven(enforcingConsecutiveErrors))
+    yield warning(
+      'consecutive-errors-not-enforced',
+      ['outlierDetection', 'consecutiveErrors'],
+      'consecutiveErrors alone ejects nothing, because enforcingConsecutiveErrors defaults to 0%.',
+      'Set enforcingConsecutiveErrors to 100%.',
+      setTo(['outlierDetection', 'enforcingConsecutiveErrors'], 100, 'Enforce at 100%'),
+    );
+}
+
+function* serverlessOutliersExcludeIap({ resource, backendKinds }: Subject): Findings {
+  if (
+    resource.outlierDetection &&
+    asObject(resource.iap).enabled === true &&
+    backendKinds.includes('serverless')
+  )
+    yield error(
+      'outlier-detection-with-iap',
+      ['outlierDetection'],
+      'With serverless backends, outlier detection cannot be used together with Identity-Aware Proxy.',
+      'Turn one of them off.',
+    );
+}
+
+function* affinityHasItsKey({ resource, types }: Subject): Findings {
+  if (!isOnly(types, 'GA', 'RA', 'IA', 'XA', 'SM')) return;
+  const hash = asObject(resource.consistentHash);
+  if (resource.sessionAffinity === 'HEADER_FIELD' && !hash.httpHeaderName)
+    yield error(
+      'affinity-header',
+      ['consistentHash', 'httpHeaderName'],
+      'Header affinity needs the name of the header.',
+      'Name the header, or choose another affinity.',
+    );
+  if (resource.sessionAffinity === 'HTTP_COOKIE' && !isInUse(hash.httpCookie))
+    yield warning(
+      'affinity-cookie',
+      ['consistentHash', 'httpCookie'],
+      'Cookie affinity has no cookie to go by.',
+      'Name the cookie, or use a generated one.',
+    );
+  if (resource.sessionAffinity === 'STRONG_COOKIE_AFFINITY' && !isInUse(resource.strongSessionAffinityCookie))
+    yield error(
+      'affinity-stateful-cookie',
+      ['strongSessionAffinityCookie'],
+      'Stateful cookie affinity needs its cookie described.',
+      'Name the cookie, or choose another affinity.',
+    );
+}
+
+function* affinityTakesEffect({ resource, types }: Subject): Findings {
+  const affinity = asString(resource.sessionAffinity) ?? 'NONE';
+  const policy = asString(resource.localityLbPolicy) ?? 'MAGLEV';
+  if (affinity === 'NONE' || affinity === 'STRONG_COOKIE_AFFINITY' || isOnly(types, 'EN', 'IN')) return;
+  if (policy !== 'RING_HASH' && policy !== 'MAGLEV')
+    yield warning(
+      'affinity-needs-hashing',
+      ['localityLbPolicy'],
+      `${affinity} affinity has no effect with ${policy}.`,
+      'Use RING_HASH or MAGLEV, or turn affinity off.',
+      setTo(['localityLbPolicy'], 'RING_HASH'),
+    );
+}
+
+function* timeoutTakesEffect({ resource, types }: Subject): Findings {
+  if (isOnly(types, 'GA', 'CA') && (toNumber(resource.timeoutSec) ?? 0) > LONGEST_EFFECTIVE_TIMEOUT)
+    yield warning(
+      'timeout-over-a-day',
+      ['timeoutSec'],
+      'Google accepts this timeout, but ends a request after one day at most.',
+      'Use a day or less, and have clients reconnect.',
+      setTo(['timeoutSec'], LONGEST_EFFECTIVE_TIMEOUT, 'Set to one day'),
+    );
+}
+
+export const TRAFFIC_RULES: Rule[] = [
+  consecutiveErrorsAreEnforced,
+  serverlessOutliersExcludeIap,
+  affinityHasItsKey,
+  affinityTakesEffect,
+  timeoutTakesEffect,
+];

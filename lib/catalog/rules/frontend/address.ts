@@ -1,0 +1,96 @@
+import { asString } from '@/lib/model/json';
+import { typeOfRule } from '@/lib/model/load-balancer-types';
+import { error, setTo, warning, type Findings } from '../finding';
+import { isStandardClassic } from '../frontends';
+import { describeType, isOnly, type Rule, type Subject } from '../subject';
+import { isIpv6Rule, parseIp, rangeHolds } from './addressing';
+
+const MESH_RANGES = ['0.0.0.0', '127.0.0.1', '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
+
+function* typeTakesIpv6({ resource, graph }: Subject): Findings {
+  const type = typeOfRule(resource);
+  if (!type || !isIpv6Rule(resource, graph)) return;
+  const path = [resource.ipVersion === 'IPV6' ? 'ipVersion' : 'IPAddress'];
+  if (type === 'TP')
+    yield error(
+      'ipv4-only',
+      path,
+      'A target pool is IPv4 only.',
+      'Use IPv4, or a backend service in place of the pool.',
+    );
+  else if (isStandardClassic({ rule: resource, type }))
+    yield error(
+      'ipv4-only',
+      path,
+      'A classic load balancer in the Standard tier is IPv4 only.',
+      'Use IPv4, or a global rule in the Premium tier.',
+    );
+  else if (isOnly([type], 'RA', 'IA', 'XA', 'RP', 'IP', 'XP'))
+    yield warning(
+      'ipv6-preview',
+      path,
+      `An IPv6 frontend on ${describeType(type)} is in Preview.`,
+      'Check that the project can use it, or use IPv4.',
+    );
+}
+
+function* literalHasTheVersion({ resource }: Subject): Findings {
+  const version = parseIp(resource.IPAddress)?.kind().toUpperCase();
+  if (
+    version &&
+    (resource.ipVersion === 'IPV4' || resource.ipVersion === 'IPV6') &&
+    resource.ipVersion !== version
+  )
+    yield error(
+      'address-version',
+      ['ipVersion'],
+      `The rule is ${resource.ipVersion}, but ${resource.IPAddress} is an ${version} address.`,
+      'Use an address of that version, or change the version.',
+      setTo(['ipVersion'], version),
+    );
+}
+
+function* meshAddressIsPrivate({ resource, graph }: Subject): Findings {
+  if (typeOfRule(resource) !== 'SM') return;
+  const path = ['IPAddress'];
+  const written = asString(resource.IPAddress);
+  if (graph.get(asString(resource.target), resource)?.validateForProxyless === true) {
+    if (written !== '0.0.0.0')
+      yield error(
+        'proxyless-address',
+        path,
+        'Proxyless gRPC clients find a service by name, so the address must be 0.0.0.0.',
+        'Use 0.0.0.0.',
+        setTo(path, '0.0.0.0'),
+      );
+  } else if (
+    written &&
+    parseIp(written)?.kind() !== 'ipv6' &&
+    !MESH_RANGES.some((range) => rangeHolds(range, written))
+  )
+    yield error(
+      'mesh-address',
+      path,
+      'A service mesh rule takes a literal address: 0.0.0.0, 127.0.0.1 or a private (RFC 1918) one.',
+      'Use one of those. 0.0.0.0 matches any address.',
+      setTo(path, '0.0.0.0'),
+    );
+}
+
+function* namedAddressExists({ resource, graph, estate }: Subject): Findings {
+  const written = asString(resource.IPAddress) ?? '';
+  if (estate.live && /^[a-z][-a-z0-9]*$/.test(written) && !graph.addressOf(resource))
+    yield error(
+      'missing-resource',
+      ['IPAddress'],
+      `There is no address called ${written} in the scope of this rule.`,
+      'Choose an address that exists, or reserve one.',
+    );
+}
+
+export const ADDRESS_RULES: Rule[] = [
+  typeTakesIpv6,
+  literalHasTheVersion,
+  meshAddressIsPrivate,
+  namedAddressExists,
+];

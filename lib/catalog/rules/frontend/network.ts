@@ -1,0 +1,148 @@
+import { lastSegment, parseLink, regionOf } from '@/lib/model/link';
+import { typeOfRule, type TypeCode } from '@/lib/model/load-balancer-types';
+import { identityOf, nameOf, type Resource } from '@/lib/model/resource';
+import { INTERNAL } from '../../fields/conditions';
+import { error, warning, type Findings } from '../finding';
+import { describeType, isOnly, perEstate, type Estate, type Rule, type Subject } from '../subject';
+import { groupBy } from '../values';
+import { isIpv6Rule, linkAt, networkOf, parseIp, parseRange, rangeHolds } from './addressing';
+
+const REGIONAL = 'REGIONAL_MANAGED_PROXY';
+const GLOBAL = 'GLOBAL_MANAGED_PROXY';
+/** The first name of the regional purpose. Only a regional internal Application Load Balancer still takes it. */
+const OLD = 'INTERNAL_HTTPS_LOAD_BALANCER';
+
+const PURPOSE_BY_TYPE: Partial<Record<TypeCode, string>> = {
+  RA: REGIONAL,
+  IA: REGIONAL,
+  RP: REGIONAL,
+  IP: REGIONAL,
+  XA: GLOBAL,
+  XP: GLOBAL,
+};
+
+const LONGEST_PROXY_PREFIX = 26;
+
+export const isProxyOnly = ({ purpose }: Resource): boolean =>
+  purpose === REGIONAL || purpose === GLOBAL || purpose === OLD;
+
+const slotOf = (subnet: Resource): string =>
+  `${linkAt(subnet, 'network')} ${regionOf(identityOf(subnet).scope)} ${subnet.purpose}`;
+
+const activeProxySubnets = perEstate(({ graph }) =>
+  groupBy(
+    graph.all('subnetworks').filter((subnet) => isProxyOnly(subnet) && subnet.role !== 'BACKUP'),
+    slotOf,
+  ),
+);
+
+const findProxySubnet = (estate: Estate, slot: string): Resource | undefined =>
+  activeProxySubnets(estate).get(slot)?.[0];
+
+function* hasANetwork({ resource, estate }: Subject): Findings {
+  const type = typeOfRule(resource);
+  if (resource.network || resource.subnetwork) return;
+  if (type === 'RA' || type === 'RP')
+    yield (type === 'RA' ? error : warning)(
+      'network-needed',
+      ['network'],
+      `The rule of ${describeType(type)} must name the network that holds its proxy-only subnet.`,
+      'Choose the network.',
+    );
+  else if (type === 'SM' || (type && INTERNAL.includes(type))) {
+    const { project } = identityOf(resource);
+    const absent = estate.live && !estate.graph.get(`projects/${project}/global/networks/default`);
+    yield (absent ? error : warning)(
+      'network-needed',
+      ['network'],
+      `With no network given, Google uses the one called default${absent ? ', and the project has none' : ''}.`,
+      'Choose the network.',
+    );
+  }
+}
+
+function* hasASubnet({ resource, graph, types }: Subject): Findings {
+  if (resource.subnetwork) return;
+  const network = graph.get(linkAt(resource, 'network'));
+  if (isOnly(types, ...INTERNAL) && network?.autoCreateSubnetworks === false)
+    yield error(
+      'subnet-needed',
+      ['subnetwork'],
+      `Network ${nameOf(network)} is in custom mode, so an internal rule must name its subnet.`,
+      "Choose the subnet that the rule's address comes from.",
+    );
+  // An address that the customer brought comes from a collection instead.
+  if (isOnly(types, 'EN', 'RA', 'RP') && isIpv6Rule(resource, graph) && !resource.ipCollection)
+    yield error(
+      'subnet-needed',
+      ['subnetwork'],
+      'A regional external IPv6 rule takes its address from a subnet.',
+      'Choose a subnet with an external IPv6 range.',
+    );
+}
+
+function* addressIsInTheSubnet({ resource, graph, types }: Subject): Findings {
+  const subnet = graph.get(linkAt(resource, 'subnetwork'));
+  if (!isOnly(types, ...INTERNAL) || !subnet || isProxyOnly(subnet)) return;
+  const ip = graph.addressOf(resource)?.address ?? resource.IPAddress;
+  if (parseIp(ip)?.kind() === 'ipv4' && parseRange(subnet.ipCidrRange) && !rangeHolds(subnet.ipCidrRange, ip))
+    yield error(
+      'address-in-subnet',
+      ['IPAddress'],
+      `${ip} is outside ${subnet.ipCidrRange}, the primary range of subnet ${nameOf(subnet)}.`,
+      'Use an address in that range, or leave it empty for Google to choose.',
+    );
+}
+
+/** A file that holds a network is taken to hold all its subnets. */
+function* proxyOnlySubnetExists({ resource, graph, estate }: Subject): Findings {
+  const type = typeOfRule(resource);
+  const purpose = type && PURPOSE_BY_TYPE[type];
+  const network = networkOf(resource, graph);
+  const subnetScope = parseLink(linkAt(resource, 'subnetwork') ?? '')?.scope;
+  const region = regionOf(identityOf(resource).scope) ?? regionOf(subnetScope ?? 'global');
+  if (!purpose || !network || !region || !graph.get(network)) return;
+
+  const old = purpose === REGIONAL ? findProxySubnet(estate, `${network} ${region} ${OLD}`) : undefined;
+  const subnet =
+    findProxySubnet(estate, `${network} ${region} ${purpose}`) ?? (type === 'IA' ? old : undefined);
+  if (!subnet)
+    yield error(
+      'proxy-only-subnet',
+      ['network'],
+      `Network ${lastSegment(network)} has no active ${purpose} subnet in ${region} for the proxies to run in.`,
+      old
+        ? `Migrate subnet ${nameOf(old)} from the purpose ${OLD} to ${purpose}.`
+        : `Add a subnet in ${region} with the purpose ${purpose} and the role ACTIVE. A /23 is advised.`,
+    );
+  else if (isIpv6Rule(resource, graph) && subnet.stackType !== 'IPV4_IPV6')
+    yield error(
+      'proxy-only-subnet-dual-stack',
+      ['network'],
+      `An IPv6 rule needs a dual-stack proxy-only subnet, and ${nameOf(subnet)} is not one.`,
+      'Set the stack type of that subnet to IPV4_IPV6.',
+    );
+}
+
+function* proxyOnlySubnetIsUsable({ resource, estate }: Subject): Findings {
+  if (!isProxyOnly(resource)) return;
+  if ((parseRange(resource.ipCidrRange)?.bits ?? 0) > LONGEST_PROXY_PREFIX)
+    yield error(
+      'proxy-only-subnet-size',
+      ['ipCidrRange'],
+      `A proxy-only subnet must be /${LONGEST_PROXY_PREFIX} or larger.`,
+      'Use a larger range. A /23 is advised.',
+    );
+  const last = activeProxySubnets(estate).get(slotOf(resource))?.at(-1);
+  if (resource.role !== 'BACKUP' && last && last.selfLink !== resource.selfLink)
+    yield error(
+      'proxy-only-subnet-one-active',
+      ['role'],
+      `Subnet ${nameOf(last)} is the active one for this network, region and purpose.`,
+      'Use that subnet, or give this one the role BACKUP.',
+    );
+}
+
+export const NETWORK_RULES: Rule[] = [hasANetwork, hasASubnet, addressIsInTheSubnet, proxyOnlySubnetExists];
+
+export const SUBNET_RULES: Rule[] = [proxyOnlySubnetIsUsable];

@@ -1,0 +1,58 @@
+import { nounOf } from '@/lib/model/collections';
+import { asString } from '@/lib/model/json';
+import {
+  isLoadBalancerRule,
+  schemeOf,
+  targetCollectionOf,
+  typeOfRule,
+  TYPES,
+} from '@/lib/model/load-balancer-types';
+import { collectionOf } from '@/lib/model/resource';
+import { error, removing, setTo, type Findings } from '../finding';
+import type { Rule, Subject } from '../subject';
+
+const KNOWN_SCHEMES = new Set<string>(Object.values(TYPES).map(({ scheme }) => scheme));
+
+function* hasOneTarget({ resource }: Subject): Findings {
+  if (!resource.target && !resource.backendService)
+    yield error(
+      'rule-one-target',
+      [schemeOf(resource) === 'INTERNAL' ? 'backendService' : 'target'],
+      'The forwarding rule sends its traffic nowhere.',
+      'Choose a proxy or target pool as the target, or a backend service for a passthrough load balancer.',
+    );
+  if (resource.target && resource.backendService) {
+    const surplus = schemeOf(resource) === 'INTERNAL' ? 'target' : 'backendService';
+    yield error(
+      'rule-one-target',
+      [surplus],
+      'A forwarding rule has a target or a backend service, not both.',
+      'Keep backendService for a passthrough load balancer, and target for any other.',
+      removing(`Remove ${surplus}`, [surplus]),
+    );
+  }
+}
+
+function* makesAType({ resource, graph, level }: Subject): Findings {
+  const scheme = schemeOf(resource);
+  if (!isLoadBalancerRule(resource) || typeOfRule(resource) || !KNOWN_SCHEMES.has(scheme)) return;
+  const message = `No load balancer has a ${level} ${scheme} forwarding rule in front of this ${nounOf(targetCollectionOf(resource) ?? '')}.`;
+  // Where the service's scheme would make a type, the rule's scheme is the odd one out.
+  const service = graph.downstreamOf(resource).find((found) => collectionOf(found) === 'backendServices');
+  const intended = service ? schemeOf(service) : 'EXTERNAL';
+  const path = ['loadBalancingScheme'];
+  if (
+    (service || targetCollectionOf(resource) === 'targetPools') &&
+    typeOfRule({ ...resource, loadBalancingScheme: intended })
+  )
+    yield error('no-such-type', path, message, `Use the scheme ${intended}.`, setTo(path, intended));
+  else
+    yield error(
+      'no-such-type',
+      [asString(resource.target) ? 'target' : 'backendService'],
+      message,
+      'Choose another kind of target, or change the scheme or scope of the rule.',
+    );
+}
+
+export const TARGET_RULES: Rule[] = [hasOneTarget, makesAType];

@@ -1,0 +1,132 @@
+import { asObject, asString } from '@/lib/model/json';
+import { identityOf } from '@/lib/model/resource';
+import { error, removing, setTo, type Findings } from '../finding';
+import { describeTypes, isOnly, type Rule, type Subject } from '../subject';
+import { atRoot, byteLength, child, isInUse, repeats, stringsIn } from '../values';
+import { certificatesIn, keyTypeOf } from './pem';
+
+const MAX_COMPUTE_CERTIFICATES = 15;
+const MAX_CHAIN = 5;
+const GLOBAL_KEYS = ['RSA-2048', 'P-256'];
+const REGIONAL_KEYS = [...GLOBAL_KEYS, 'RSA-3072', 'RSA-4096', 'P-384'];
+
+const isFromCertificateManager = (link: string): boolean =>
+  /(^|\/)projects\/[^/]+\/locations\/[^/]+\/certificates\/[^/]+$/.test(link);
+
+function* proxyHasCertificates({ resource, types }: Subject): Findings {
+  if (types.includes('SM') || isInUse(resource.sslCertificates) || resource.certificateMap) return;
+  yield error(
+    'certificate-needed',
+    ['sslCertificates'],
+    'A proxy that ends TLS needs a certificate or a certificate map.',
+    'Choose or add a certificate.',
+  );
+}
+
+function* certificatesSuitTheType({ resource, types }: Subject): Findings {
+  const all = stringsIn(atRoot(resource), 'sslCertificates');
+  const managed = all.filter(({ value }) => isFromCertificateManager(value));
+  const compute = all.filter(({ value }) => !isFromCertificateManager(value));
+  const proxy = `The proxy of ${describeTypes(types)}`;
+  if (managed.length > 0 && isOnly(types, 'GA', 'CA', 'GP', 'CP'))
+    yield error(
+      'certificate-kind',
+      managed[0].path,
+      `${proxy} takes Certificate Manager certificates only through a certificate map.`,
+      'Set certificateMap, or use Compute certificates.',
+    );
+  else if (compute.length > 0 && isOnly(types, 'XA'))
+    yield error(
+      'certificate-kind',
+      compute[0].path,
+      `${proxy} takes only Certificate Manager certificates.`,
+      'Use one of those, with the scope ALL_REGIONS.',
+    );
+  else if (compute.length > 0 && managed.length > 0)
+    yield error(
+      'certificates-mixed',
+      ['sslCertificates'],
+      'Compute and Certificate Manager certificates cannot be mixed on one proxy.',
+      'Use one sort.',
+    );
+  else if (compute.length > MAX_COMPUTE_CERTIFICATES)
+    yield error(
+      'certificate-count',
+      ['sslCertificates'],
+      `A proxy holds at most ${MAX_COMPUTE_CERTIFICATES} Compute certificates.`,
+      'Put several domains in one certificate, or use Certificate Manager.',
+    );
+  for (const { path } of repeats(all, ({ value }) => value.slice(value.indexOf('projects/'))))
+    yield error(
+      'certificate-once',
+      path,
+      'This certificate is already on the proxy.',
+      'List it once.',
+      removing('Remove this one', path),
+    );
+}
+
+function* managedDomainsAreSound({ resource }: Subject): Findings {
+  const domains = stringsIn(child(atRoot(resource), 'managed'), 'domains');
+  for (const { value, path } of domains.filter((domain) => domain.value.includes('*')))
+    yield error(
+      'managed-wildcard',
+      path,
+      `A Google-managed Compute certificate cannot cover a wildcard such as ${value}.`,
+      'List each domain, or use Certificate Manager.',
+    );
+  if (domains.length > 0 && byteLength(domains[0].value) > 64)
+    yield error(
+      'managed-first-domain',
+      domains[0].path,
+      "The first domain becomes the certificate's common name, which is 64 bytes at most.",
+      'Put a shorter domain first.',
+    );
+}
+
+function* ownCertificateIsAccepted({ resource }: Subject): Findings {
+  const nested = asString(asObject(resource.selfManaged).certificate);
+  const path = nested ? ['selfManaged', 'certificate'] : ['certificate'];
+  const chain = certificatesIn(nested ?? asString(resource.certificate) ?? '');
+  if (resource.type === 'MANAGED' || chain.length === 0) return;
+  if (chain.length > MAX_CHAIN)
+    yield error(
+      'certificate-chain',
+      path,
+      `The chain has ${chain.length} certificates, and the limit is ${MAX_CHAIN}.`,
+      'Leave out the root.',
+    );
+  const key = keyTypeOf(chain[0]);
+  const allowed = identityOf(resource).scope === 'global' ? GLOBAL_KEYS : REGIONAL_KEYS;
+  if (key && !allowed.includes(key))
+    yield error(
+      'certificate-key',
+      path,
+      `The certificate's key is ${key}, which Google does not take in this scope.`,
+      `Use one of ${allowed.join(', ')}.`,
+    );
+}
+
+export function* tlsVersionSuitsTheProfile({ resource }: Subject): Findings {
+  if (resource.profile === 'FIPS_202205') {
+    if (resource.minTlsVersion !== 'TLS_1_2')
+      yield error(
+        'fips-tls-version',
+        ['minTlsVersion'],
+        'The FIPS_202205 profile needs a minimum of TLS 1.2.',
+        'Set the minimum to TLS_1_2.',
+        setTo(['minTlsVersion'], 'TLS_1_2'),
+      );
+  } else if (resource.minTlsVersion === 'TLS_1_3' && resource.profile !== 'RESTRICTED')
+    yield error(
+      'tls-1-3-profile',
+      ['profile'],
+      'A minimum of TLS 1.3 needs the RESTRICTED profile.',
+      'Use that profile, or a lower minimum.',
+      setTo(['profile'], 'RESTRICTED'),
+    );
+}
+
+export const TLS_PROXY_RULES: Rule[] = [proxyHasCertificates, certificatesSuitTheType];
+
+export const CERTIFICATE_RULES: Rule[] = [managedDomainsAreSound, ownCertificateIsAccepted];

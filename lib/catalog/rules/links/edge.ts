@@ -1,0 +1,31 @@
+import type { Link, LinkParts } from '@/lib/model/link';
+import type { Path } from '@/lib/model/path';
+import type { Resource } from '@/lib/model/resource';
+import type { Finding, QuickFix } from '../finding';
+import type { Subject } from '../subject';
+
+/** One reference from the resource being checked: one that it holds, or one that a picker could put there. */
+export interface Edge extends Subject {
+  from: LinkParts;
+  path: Path;
+  /** The last key of the path, such as `group` or `healthChecks`. */
+  key: string;
+  link: Link;
+  to: LinkParts;
+  /** Absent where the reference leads outside what is known. */
+  target: Resource | undefined;
+}
+
+/** Says why a reference does not fit, if it does not. */
+export type LinkRule = (edge: Edge) => Finding | undefined;
+
+/** Charges a mismatch to a field of the resource that is referred to, where the document can change that. */
+export function onTarget(
+  edge: Edge,
+  target: Resource,
+  found: Finding,
+  path: Path,
+  quickFix?: QuickFix,
+): Finding {
+  return edge.estate.own.has(target) ? { ...found, resource: target, path, quickFix } : found;
+}

@@ -1,0 +1,64 @@
+import { partsOf, type Link } from '@/lib/model/link';
+import type { Path } from '@/lib/model/path';
+import { identityOf } from '@/lib/model/resource';
+import type { Finding, Findings } from '../finding';
+import type { Subject } from '../subject';
+import { addressFitsRule, subnetFits } from './address';
+import type { Edge, LinkRule } from './edge';
+import { groupFitsItsNeighbours, typeTakesTheGroup } from './group';
+import { checkSuitsTheService, legacyCheckFits } from './health-check';
+import { staysInProject, targetExists } from './project';
+import { mirrorMatchesTheRoute } from './route';
+import {
+  bucketHasTheScheme,
+  serviceHasTheProtocol,
+  serviceHasTheScheme,
+  serviceSpeaksToTheProxy,
+} from './scheme';
+import { chainKeepsItsScope, checkHasTheScope, standardTierStaysInRegion, staysInRegion } from './scope';
+
+/** From the most basic misfit to the finest. */
+const LINK_RULES: LinkRule[] = [
+  staysInProject,
+  targetExists,
+  chainKeepsItsScope,
+  checkHasTheScope,
+  staysInRegion,
+  standardTierStaysInRegion,
+  addressFitsRule,
+  subnetFits,
+  serviceHasTheScheme,
+  bucketHasTheScheme,
+  serviceHasTheProtocol,
+  serviceSpeaksToTheProxy,
+  typeTakesTheGroup,
+  groupFitsItsNeighbours,
+  legacyCheckFits,
+  checkSuitsTheService,
+  mirrorMatchesTheRoute,
+];
+
+/** What is wrong with putting a link at a path: the first error alone, or else any warnings. */
+export function misfitsOf(subject: Subject, path: Path, link: Link): Finding[] {
+  const edge: Edge = {
+    ...subject,
+    from: identityOf(subject.resource),
+    path,
+    key: String(path.findLast((part) => typeof part === 'string')),
+    link,
+    to: partsOf(link),
+    target: subject.graph.get(link),
+  };
+  const warnings: Finding[] = [];
+  for (const rule of LINK_RULES) {
+    const found = rule(edge);
+    if (found?.severity === 'error') return [found];
+    if (found) warnings.push(found);
+  }
+  return warnings;
+}
+
+export function* referencesFit(subject: Subject): Findings {
+  for (const { path, link } of subject.graph.referencesOf(subject.resource))
+    yield* misfitsOf(subject, path, link);
+}

@@ -1,0 +1,72 @@
+import { isCollection, nounOf } from '@/lib/model/collections';
+import { asObjects, asString } from '@/lib/model/json';
+import { schemeOf } from '@/lib/model/load-balancer-types';
+import { describeLink } from '@/lib/model/resource';
+import { backendKindOf } from '../../situation';
+import { error, warning, type Finding } from '../finding';
+import { isOnly } from '../subject';
+import type { Edge } from './edge';
+
+/** A Shared VPC's host project holds the network. The rest are no part of a load balancer. */
+const MAY_BE_ELSEWHERE = new Set(['networks', 'subnetworks', 'serviceAttachments']);
+
+const isNumber = (project: string): boolean => /^\d+$/.test(project);
+
+/** A project's number cannot be told from its id here, so a number may be any id. */
+const inAnotherProject = ({ from, to }: Edge): boolean =>
+  from.project !== to.project && isNumber(from.project) === isNumber(to.project);
+
+export function staysInProject(edge: Edge): Finding | undefined {
+  const { from, to, path, link } = edge;
+  if (!inAnotherProject(edge) || MAY_BE_ELSEWHERE.has(to.collection) || path[0] === 'tests') return undefined;
+  if (from.collection === 'urlMaps') return crossProjectRoute(edge);
+  return (to.collection === 'securityPolicies' ? warning : error)(
+    'same-project',
+    path,
+    `This ${nounOf(from.collection)} is in project ${from.project} and cannot use ${describeLink(link)} of project ${to.project}.`,
+    `Use one in ${from.project}. Only a URL map can lead into another project.`,
+  );
+}
+
+function crossProjectRoute({ to, path, link, target, types, graph }: Edge): Finding {
+  const elsewhere = `${describeLink(link)} is in project ${to.project}`;
+  const refuse = (reason: string, fix: string): Finding =>
+    error('cross-project-route', path, `${reason}, and ${elsewhere}.`, fix);
+  if (
+    isOnly(types, 'CA') ||
+    (to.collection === 'backendServices' && target && schemeOf(target) === 'EXTERNAL')
+  )
+    return refuse(
+      'A classic Application Load Balancer cannot route to another project',
+      "Use one in the map's own project, or a global external Application Load Balancer (EXTERNAL_MANAGED), which can.",
+    );
+
+  const groups = asObjects(target?.backends).flatMap(({ group }) => graph.get(asString(group), target) ?? []);
+  const sameProject = "Move the service into the map's own project.";
+  if (groups.some((group) => group.appEngine))
+    return refuse('A service with App Engine backends cannot be used from another project', sameProject);
+  if (groups.some((group) => backendKindOf(group.selfLink, graph) === 'regionalInternet'))
+    return refuse(
+      'A service with regional internet backends cannot be used from another project',
+      sameProject,
+    );
+
+  const bond = isOnly(types, 'RA', 'IA', 'XA') ? 'in one Shared VPC' : 'in one organisation';
+  return warning(
+    'cross-project-grant',
+    path,
+    `The ${elsewhere}. That needs a grant there, which Plumbline cannot see.`,
+    `Check that both projects are ${bond}, and that whoever applies has roles/compute.loadBalancerServiceUser on it.`,
+  );
+}
+
+export function targetExists({ to, path, link, target, estate }: Edge): Finding | undefined {
+  // A read of the project lists only the collections that Plumbline knows.
+  if (target || estate.live?.project !== to.project || !isCollection(to.collection)) return undefined;
+  return error(
+    'missing-resource',
+    path,
+    `There is no ${describeLink(link)} in ${to.scope === 'global' ? '' : `${to.scope} of `}project ${to.project}.`,
+    'Choose one that exists, or add it.',
+  );
+}

@@ -1,0 +1,47 @@
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import type { ResourceGraph } from '@/lib/model/graph';
+import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
+import type { Resource } from '@/lib/model/resource';
+import type { Situation } from '../situation';
+import type { Findings } from './finding';
+
+/** What one run of the rules knows, whichever resource it is checking. */
+export interface Estate {
+  document: LoadBalancerDocument;
+  graph: ResourceGraph;
+  /** The document's own resources: the only ones that a problem may be reported on. */
+  own: ReadonlySet<Resource>;
+  /** Present when a whole project is known, as it is now and without the document's edits. */
+  live?: { project: string; graph: ResourceGraph };
+}
+
+export interface Subject extends Situation {
+  estate: Estate;
+}
+
+export type Rule = (subject: Subject) => Findings;
+
+/** Builds an index once for each run, so that a rule which compares many resources stays linear. */
+export function perEstate<Index>(build: (estate: Estate) => Index): (estate: Estate) => Index {
+  const built = new WeakMap<Estate, Index>();
+  return (estate) => {
+    const index = built.get(estate) ?? build(estate);
+    built.set(estate, index);
+    return index;
+  };
+}
+
+/** Whether the resource is certainly of one of these types. Where it could be another, a rule holds its peace. */
+export const isOnly = (types: readonly TypeCode[], ...among: TypeCode[]): boolean =>
+  types.length > 0 && types.every((type) => among.includes(type));
+
+/** "a classic Application Load Balancer", for the middle of a sentence. */
+export function describeType(type: TypeCode): string {
+  if (type === 'SM') return TYPES.SM.name;
+  if (type === 'TP') return 'a load balancer on a target pool';
+  const { name } = TYPES[type];
+  return `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name[0].toLowerCase()}${name.slice(1)} Load Balancer`;
+}
+
+export const describeTypes = (types: readonly TypeCode[]): string =>
+  types.length === 1 ? describeType(types[0]) : 'this type of load balancer';

@@ -1,0 +1,135 @@
+import { isObject } from '@/lib/model/json';
+import { linkOf, collectionOf, nameOf } from '@/lib/model/resource';
+import { toNumber } from '../../values';
+import { error, removing, setTo, type Findings } from '../finding';
+import type { Rule, Subject } from '../subject';
+import { child, isInUse, listed, objectsIn, repeats, stringsIn } from '../values';
+import { actionOf, routesOf, weightedServicesOf } from './routes';
+
+function* oneDestination({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const { service, action, redirect } = route.keys;
+    const redirects = isObject(route.value[redirect]);
+    const splits = weightedServicesOf(route).length > 0;
+    const serves = Boolean(route.value[service]);
+    const path = [...route.path, redirects ? redirect : service];
+    const given = [serves && 'a service', splits && 'weighted services', redirects && 'a redirect'].filter(
+      (destination) => destination !== false,
+    );
+    if (given.length === 0)
+      yield error(
+        'one-destination',
+        path,
+        'Requests that end here have nowhere to go.',
+        'Choose a service, weighted services or a redirect.',
+      );
+    else if (given.length > 1)
+      yield error(
+        'one-destination',
+        path,
+        `A route has one destination, and this has ${listed(given, 'and')}.`,
+        'Keep one of them.',
+      );
+    else if (redirects && isInUse(route.value[action]))
+      yield error(
+        'redirect-without-action',
+        [...route.path, action],
+        'A redirected request reaches no backend, so it takes no route action.',
+        'Remove the route action, or send the request to a service.',
+        removing('Remove the route action', [...route.path, action]),
+      );
+  }
+}
+
+function* someWeightIsPositive({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const split = weightedServicesOf(route);
+    if (split.length === 0 || split.some(({ value }) => (toNumber(value.weight) ?? 0) !== 0)) continue;
+    const path = [...split[0].path, 'weight'];
+    yield error(
+      'weights-not-all-zero',
+      path,
+      'No service here has a weight above 0, so none would get the traffic.',
+      'Give at least one a weight above 0.',
+      split.length === 1 ? setTo(path, 100) : undefined,
+    );
+  }
+}
+
+function* redirectChangesThePathOneWay({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const { value, path } = child(route, route.keys.redirect);
+    if (value.pathRedirect && value.prefixRedirect)
+      yield error(
+        'redirect-path-or-prefix',
+        [...path, 'prefixRedirect'],
+        'A redirect replaces the whole path (pathRedirect) or its prefix (prefixRedirect), not both.',
+        'Keep one of them.',
+      );
+  }
+}
+
+function* httpsRedirectIsBehindHttp({ resource, graph }: Subject): Findings {
+  const proxy = graph.usersOf(linkOf(resource)).find((user) => collectionOf(user) === 'targetHttpsProxies');
+  if (!proxy) return;
+  for (const route of routesOf(resource)) {
+    const redirect = child(route, route.keys.redirect);
+    const path = [...redirect.path, 'httpsRedirect'];
+    if (redirect.value.httpsRedirect === true)
+      yield error(
+        'https-redirect-behind-http',
+        path,
+        `A redirect to HTTPS is only for a map behind an HTTP proxy, and HTTPS proxy ${nameOf(proxy)} uses this one.`,
+        'Turn it off here, and give the HTTP frontend a map of its own that redirects.',
+        removing('Keep the scheme of the request', path),
+      );
+  }
+}
+
+function* rewriteChangesThePathOneWay({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const { value, path } = child(actionOf(route), 'urlRewrite');
+    const given = ['pathTemplateRewrite', 'regexRewrite', 'pathPrefixRewrite'].filter((key) =>
+      isInUse(value[key]),
+    );
+    if (given.length > 1)
+      yield error(
+        'one-path-rewrite',
+        [...path, given[0]],
+        `${listed(given, 'and')} cannot be set together.`,
+        'Keep one of them.',
+      );
+  }
+}
+
+function* errorPagesAreSound({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const policy = child(route, route.keys.errorPages);
+    const rules = objectsIn(policy, 'errorResponseRules');
+    if (route.level === 'map' && rules.length > 0 && !policy.value.errorService)
+      yield error(
+        'error-pages-bucket',
+        [...policy.path, 'errorService'],
+        "The map's error pages need a backend bucket to come from.",
+        'Choose the bucket that holds them.',
+      );
+    const codes = rules.flatMap((rule) => stringsIn(rule, 'matchResponseCodes'));
+    for (const { value, path } of repeats(codes, (code) => code.value))
+      yield error(
+        'error-pages-code-once',
+        path,
+        `${value} already has a page in this policy.`,
+        'List each status once.',
+        removing(`Remove ${value}`, path),
+      );
+  }
+}
+
+export const DESTINATION_RULES: Rule[] = [
+  oneDestination,
+  someWeightIsPositive,
+  redirectChangesThePathOneWay,
+  httpsRedirectIsBehindHttp,
+  rewriteChangesThePathOneWay,
+  errorPagesAreSound,
+];

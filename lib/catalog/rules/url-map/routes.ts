@@ -1,0 +1,55 @@
+import type { Resource } from '@/lib/model/resource';
+import { toNumber } from '../../values';
+import { atRoot, child, objectsIn, type Located } from '../values';
+
+const DEFAULT_KEYS = {
+  service: 'defaultService',
+  action: 'defaultRouteAction',
+  redirect: 'defaultUrlRedirect',
+  errorPages: 'defaultCustomErrorResponsePolicy',
+};
+
+const RULE_KEYS = {
+  service: 'service',
+  action: 'routeAction',
+  redirect: 'urlRedirect',
+  errorPages: 'customErrorResponsePolicy',
+};
+
+/** A place in a URL map that says where a request goes. Defaults and rules spell the same parts differently. */
+export interface Route extends Located {
+  level: 'map' | 'matcher' | 'pathRule' | 'routeRule';
+  keys: typeof RULE_KEYS;
+}
+
+export const asRoute = (place: Located, level: Route['level']): Route => ({
+  ...place,
+  level,
+  keys: level === 'map' || level === 'matcher' ? DEFAULT_KEYS : RULE_KEYS,
+});
+
+export const matchersOf = (urlMap: Resource): Route[] =>
+  objectsIn(atRoot(urlMap), 'pathMatchers').map((matcher) => asRoute(matcher, 'matcher'));
+
+export const pathRulesOf = (matcher: Located): Route[] =>
+  objectsIn(matcher, 'pathRules').map((rule) => asRoute(rule, 'pathRule'));
+
+export const routeRulesOf = (matcher: Located): Route[] =>
+  objectsIn(matcher, 'routeRules').map((rule) => asRoute(rule, 'routeRule'));
+
+export const routesOf = (urlMap: Resource): Route[] => [
+  asRoute(atRoot(urlMap), 'map'),
+  ...matchersOf(urlMap).flatMap((matcher) => [matcher, ...pathRulesOf(matcher), ...routeRulesOf(matcher)]),
+];
+
+export const actionOf = (route: Route): Located => child(route, route.keys.action);
+
+export const weightedServicesOf = (route: Route): Located[] =>
+  objectsIn(actionOf(route), 'weightedBackendServices');
+
+export const matchRulesOf = (matcher: Located): Located[] =>
+  routeRulesOf(matcher).flatMap((rule) => objectsIn(rule, 'matchRules'));
+
+export const PATH_MATCHES = ['prefixMatch', 'fullPathMatch', 'regexMatch', 'pathTemplateMatch'] as const;
+
+export const priorityOf = (routeRule: Located): number => toNumber(routeRule.value.priority) ?? 0;

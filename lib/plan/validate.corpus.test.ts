@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { readDocument } from '@/lib/formats/read-document';
+import { isError } from '@/lib/model/problem';
+import { describeCorpus, readCorpus, readCorpusFolder } from '@/test/corpus';
+import { validateDocument } from './validate';
+
+const errorsOf = (resources) => validateDocument(readDocument({ resources })).filter(isError);
+
+describeCorpus('verdicts', () => {
+  const cases = readCorpus('domain/verdicts.json');
+
+  test.each(cases.filter(({ valid }) => valid))('$id is valid', ({ resources }) => {
+    expect(errorsOf(resources)).toEqual([]);
+  });
+
+  test.each(cases.filter(({ valid }) => !valid))('$id has an error on $field', ({ resources, field }) => {
+    expect(errorsOf(resources).flatMap(({ path }) => path.split(/[.[]/))).toContain(field);
+  });
+});
+
+describeCorpus('what Google accepted', () => {
+  const estates = readCorpusFolder('recordings/estates').filter(({ provenance }) => provenance === 'real');
+  const roundtrips = readCorpusFolder('recordings/roundtrips').filter(
+    ({ provenance }) => provenance === 'real',
+  );
+
+  test.each(estates)('estate $file has no error', ({ resources }) => {
+    expect(errorsOf(resources)).toEqual([]);
+  });
+
+  test.each(roundtrips)('resource $file has no error on its own', ({ observed }) => {
+    expect(errorsOf([observed])).toEqual([]);
+  });
+});

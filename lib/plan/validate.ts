@@ -1,0 +1,61 @@
+import { fieldProblems } from '@/lib/catalog/field-problems';
+import { toProblem } from '@/lib/catalog/rules/finding';
+import { rulesFor } from '@/lib/catalog/rules/rules';
+import type { Estate } from '@/lib/catalog/rules/subject';
+import { situationOf } from '@/lib/catalog/situation';
+import { graphOf, type LoadBalancerDocument } from '@/lib/model/document';
+import { ResourceGraph } from '@/lib/model/graph';
+import { isError, type Problem } from '@/lib/model/problem';
+import { collectionOf, identityOf, type Resource } from '@/lib/model/resource';
+import { routingRulesFor } from '@/lib/routing/routing-rules';
+
+export interface ValidateOptions {
+  /** Everything live in the load balancer's project. With it, a reference that leads nowhere is an error. */
+  surroundings?: Resource[];
+}
+
+/** Every problem with a document's own resources, errors first. */
+export function validateDocument(document: LoadBalancerDocument, options: ValidateOptions = {}): Problem[] {
+  const estate = estateOf(document, options.surroundings);
+  const situations = document.resources.map((resource) => situationOf(resource, estate.graph));
+  const ofFields = situations.flatMap((situation) => fieldProblems(situation.resource, situation));
+  const ofRules = situations.flatMap((situation) => {
+    const collection = collectionOf(situation.resource);
+    const subject = { ...situation, estate };
+    return [...rulesFor(collection), ...routingRulesFor(collection)]
+      .flatMap((rule) => [...rule(subject)])
+      .map((finding) => toProblem(finding, situation.resource));
+  });
+  return withoutEchoes([...ofFields, ...ofRules]);
+}
+
+function estateOf(document: LoadBalancerDocument, surroundings: Resource[] | undefined): Estate {
+  const { resources } = document;
+  const anchor =
+    resources.find((resource) => collectionOf(resource) === 'forwardingRules') ?? resources.at(0);
+  return {
+    document,
+    graph: graphOf(document, surroundings),
+    own: new Set(resources),
+    live: surroundings &&
+      anchor && { project: identityOf(anchor).project, graph: new ResourceGraph(surroundings) },
+  };
+}
+
+/** One mistake gives one error: a field that has one gets no further problem, and nor does anything inside it. */
+function withoutEchoes(problems: Problem[]): Problem[] {
+  const errors = problems.filter(isError);
+  const faulty = new Set(errors.map(({ resource, path }) => `${resource} ${path}`));
+  const said = new Set<string>();
+  return [...errors, ...problems.filter((problem) => !isError(problem))].filter((problem) => {
+    const { resource, path, rule } = problem;
+    const place = `${resource} ${path}`;
+    const key = isError(problem) && path ? place : `${place} ${rule}`;
+    if (said.has(key) || (!isError(problem) && path && faulty.has(place))) return false;
+    said.add(key);
+    return !parentsOf(path).some((parent) => faulty.has(`${resource} ${parent}`));
+  });
+}
+
+const parentsOf = (path: string): string[] =>
+  [...path.matchAll(/[.[]/g)].map(({ index }) => path.slice(0, index));

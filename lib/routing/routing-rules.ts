@@ -1,0 +1,118 @@
+import { error, removing, warning, type Findings } from '@/lib/catalog/rules/finding';
+import { isOnly, perEstate, type Rule, type Subject } from '@/lib/catalog/rules/subject';
+import { maxTestsOf } from '@/lib/catalog/rules/url-map/limits';
+import { matchersOf, priorityOf, routeRulesOf, type Route } from '@/lib/catalog/rules/url-map/routes';
+import { isInUse, objectsIn } from '@/lib/catalog/rules/values';
+import { nounOf } from '@/lib/model/collections';
+import { asList, asObjects, asString } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { formatPath } from '@/lib/model/path';
+import { referencesOf } from '@/lib/model/references';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+import { runMapTests } from './map-tests';
+import { shadowedRules } from './shadowing';
+
+function* testsPass({ resource, types }: Subject): Findings {
+  if (asList(resource.tests).length > maxTestsOf(types)) return;
+  // Where the type is not known, a test has failed only if it fails whether or not the port counts.
+  const readings = isOnly(types, 'CA') ? [true] : types.includes('CA') ? [true, false] : [false];
+  const runs = readings.map((classic) => runMapTests(resource, { classic }));
+  for (const [position, { index, failure }] of runs[0].entries())
+    if (failure && runs.every((run) => run[position].failure))
+      yield error(
+        'url-map-test',
+        ['tests', index, failure.field],
+        failure.message,
+        'Correct the routing or the test. Google refuses a map whose test fails.',
+      );
+}
+
+function unusedMatchers(urlMap: Resource): Route[] {
+  const named = new Set(asObjects(urlMap.hostRules).map((rule) => rule.pathMatcher));
+  return matchersOf(urlMap).filter(({ value }) => !named.has(value.name));
+}
+
+function* matchersAreUsed({ resource }: Subject): Findings {
+  for (const { value, path } of unusedMatchers(resource))
+    yield warning(
+      'unused-matcher',
+      path,
+      `No host rule leads to matcher ${asString(value.name) ?? ''}, so its rules can never match.`,
+      'Add a host rule for it (the host * takes every request), or remove it.',
+    );
+}
+
+function* routeRulesCanMatch({ resource }: Subject): Findings {
+  for (const matcher of matchersOf(resource)) {
+    for (const [rule, earlier] of shadowedRules(matcher))
+      if (priorityOf(rule) !== priorityOf(earlier))
+        yield warning(
+          'unreachable-rule',
+          rule.path,
+          `Route rule ${priorityOf(rule)} can never match: rule ${priorityOf(earlier)} is tried first and takes its requests.`,
+          `Give it a priority below ${priorityOf(earlier)}, narrow the earlier rule, or remove it.`,
+          removing('Remove the rule', rule.path),
+        );
+    for (const rule of routeRulesOf(matcher))
+      for (const { value, path } of objectsIn(rule, 'matchRules')) {
+        const key = ['fullPathMatch', 'prefixMatch'].find((name) => /[?#]/.test(asString(value[name]) ?? ''));
+        if (key)
+          yield warning(
+            'unreachable-rule',
+            [...path, key],
+            'This can never match: the query and the fragment are no part of the path.',
+            'Match the path alone, and add a query parameter match.',
+          );
+        else if (isInUse(value.fullPathMatch) && !asString(value.fullPathMatch)?.startsWith('/'))
+          yield warning(
+            'unreachable-rule',
+            [...path, 'fullPathMatch'],
+            'This can never match: every path starts with /.',
+            'Start it with /.',
+          );
+      }
+  }
+}
+
+/** The links that a URL map can really send a request to: not those in its tests or in rules that never match. */
+function reachedBy(urlMap: Resource): Link[] {
+  const shadowed = matchersOf(urlMap).flatMap((matcher) => [...shadowedRules(matcher).keys()]);
+  const dead = new Set([...unusedMatchers(urlMap), ...shadowed].map(({ path }) => formatPath(path)));
+  return referencesOf(urlMap)
+    .filter(({ path }) => path[0] !== 'tests')
+    .filter(
+      ({ path }) => dead.size === 0 || ![2, 4].some((depth) => dead.has(formatPath(path.slice(0, depth)))),
+    )
+    .map(({ link }) => link);
+}
+
+const reachedLinks = perEstate(({ graph }) => new Set(graph.all('urlMaps').flatMap(reachedBy)));
+
+const holdsRouting = perEstate(({ document }) =>
+  document.resources.some((resource) => ['forwardingRules', 'urlMaps'].includes(collectionOf(resource))),
+);
+
+function* somethingReachesIt({ resource, graph, estate }: Subject): Findings {
+  const link = linkOf(resource);
+  if (!holdsRouting(estate) || reachedLinks(estate).has(link)) return;
+  const users = graph.usersOf(link);
+  if (users.some((user) => collectionOf(user) !== 'urlMaps')) return;
+  const noun = nounOf(collectionOf(resource));
+  yield warning(
+    'unreachable-service',
+    [],
+    users.length > 0
+      ? `No rule that can match sends requests to this ${noun}.`
+      : `Nothing sends requests to this ${noun}.`,
+    'Route a host or path to it, or remove it.',
+  );
+}
+
+const ROUTING_RULES = new Map<string, Rule[]>([
+  ['urlMaps', [testsPass, matchersAreUsed, routeRulesCanMatch]],
+  ['backendServices', [somethingReachesIt]],
+  ['backendBuckets', [somethingReachesIt]],
+]);
+
+/** The rules that need the route evaluator. */
+export const routingRulesFor = (collection: string): Rule[] => ROUTING_RULES.get(collection) ?? [];

@@ -7,11 +7,14 @@ export type Level = 'global' | 'regional' | 'zonal';
 /** `key` is a sibling, `../key` a sibling of the parent and `/key` a top-level field. */
 export type FieldAddress = string;
 
+/** What leads to a resource. Only a passthrough service is directly behind a forwarding rule. */
+export type Behind = { grpcProxy: boolean; proxylessGrpc: boolean; forwardingRule: boolean };
+
 export type Test =
   | { types: readonly TypeCode[] }
   | { level: readonly Level[] }
   | { backends: readonly BackendKind[] }
-  | { notBehind: 'grpcProxy' | 'proxylessGrpc' }
+  | { notBehind: keyof Behind }
   /** An unset field counts as its default. */
   | { value: FieldAddress; in: readonly Json[] }
   | { value: FieldAddress; notIn: readonly Json[] }
@@ -49,7 +52,7 @@ export interface Facts {
   level?: Level;
   /** `undefined` stands for a group of unknown kind. */
   kinds: readonly (BackendKind | undefined)[];
-  behind?: { grpcProxy: boolean; proxylessGrpc: boolean };
+  behind?: Behind;
   read?: (address: FieldAddress) => { written: Json | undefined; effective: Json | undefined };
 }
 

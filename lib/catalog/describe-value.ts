@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '@/lib/model/json';
 import { lastSegment, parseLink } from '@/lib/model/link';
 import { parseSecretReference } from '@/lib/model/secret-reference';
-import { fieldsInside, fieldsOf } from './catalog';
+import { fieldAt, fieldsInside, fieldsOf } from './catalog';
 import type { Field, ValueType } from './field';
 import { stepsOf } from './keyed-path';
 import { formatTyped } from './typed-values';
@@ -70,4 +70,13 @@ export function labelOfPath(collection: string, pathText: string): string {
     return field?.label ?? step;
   });
   return words.join(' › ');
+}
+
+/** The field at an indexed or keyed path. Where the path ends at a list's item, it has the item's type. */
+export function fieldAtPathText(collection: string, pathText: string): Field | undefined {
+  const path = stepsOf(pathText).map((step) => (typeof step === 'object' ? 0 : step));
+  const field = fieldAt(collection, path);
+  return field?.type.kind === 'list' && typeof path.at(-1) === 'number'
+    ? { ...field, type: field.type.of }
+    : field;
 }

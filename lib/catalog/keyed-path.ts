@@ -86,3 +86,20 @@ export function locate(resource: Resource, pathText: string): Path | undefined {
   }
   return path;
 }
+
+/**
+ * Follows an anchored path through one edit of its resource. It changes where the edit gave its item
+ * another key, and is nothing where the edit removed the item.
+ */
+export function follow(pathText: string, before: Resource, after: Resource): string | undefined {
+  const path = locate(after, pathText) ? undefined : locate(before, pathText);
+  if (!path) return pathText;
+  const lengthsIn = (resource: Resource): number[] =>
+    path.flatMap((part, depth) =>
+      typeof part === 'number' ? asList(valueAt(resource, path.slice(0, depth))).length : [],
+    );
+  const lengths = lengthsIn(after);
+  if (lengthsIn(before).some((length, index) => lengths[index] < length)) return undefined;
+  const rekeyed = anchor(after, path);
+  return rekeyed && !locate(before, rekeyed) ? rekeyed : pathText;
+}

@@ -6,7 +6,7 @@ import { valueAt, withValue, type Path } from '@/lib/model/path';
 import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
 import { applicability } from './applicability';
 import { fieldAt } from './catalog';
-import { anchor, locate } from './keyed-path';
+import { anchor, follow, locate } from './keyed-path';
 import { situationOf, type Situation } from './situation';
 import { isBlank } from './values';
 import { walk, type Misfit } from './walk';
@@ -32,11 +32,12 @@ export function reconcileSetAside(
   const graph = graphOf(document, surroundings);
   const mayMove = before ? newSince(before, surroundings) : isRefused;
   const byResource = new Map<Link, SetAsideValue[]>();
-  for (const entry of document.setAside ?? []) {
+  const entries = before ? followed(document, before, graph) : (document.setAside ?? []);
+  for (const entry of entries) {
     if (!byResource.has(entry.resource)) byResource.set(entry.resource, []);
     byResource.get(entry.resource)?.push(entry);
   }
-  let moved = false;
+  let moved = (document.setAside ?? []).some((entry, index) => entry !== entries[index]);
   const resources = document.resources.map((resource) => {
     const start = { situation: situationOf(resource, graph), aside: byResource.get(linkOf(resource)) ?? [] };
     const end = settle(start, mayMove);
@@ -48,6 +49,21 @@ export function reconcileSetAside(
   const result: LoadBalancerDocument = { ...document, resources, setAside: [...byResource.values()].flat() };
   if (result.setAside?.length === 0) delete result.setAside;
   return result;
+}
+
+/** The entries after an edit: each stays with its list item through a change of key, and goes when it goes. */
+function followed(
+  document: LoadBalancerDocument,
+  before: LoadBalancerDocument,
+  graph: ResourceGraph,
+): SetAsideValue[] {
+  const earlier = graphOf(before);
+  return (document.setAside ?? []).flatMap((entry) => {
+    const [was, is] = [earlier.get(entry.resource), graph.get(entry.resource)];
+    const path = was && is && was !== is ? follow(entry.path, was, is) : entry.path;
+    if (path === undefined) return [];
+    return path === entry.path ? entry : { ...entry, path };
+  });
 }
 
 type MayMove = (resource: Resource, path: string, misfit: Misfit) => boolean;

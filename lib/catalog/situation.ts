@@ -12,7 +12,7 @@ import {
 } from '@/lib/model/load-balancer-types';
 import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
 import { backendKindOf, type BackendKind } from './backend-kinds';
-import type { Level } from './condition';
+import type { Behind, Level } from './condition';
 
 export { backendKindOf, type BackendKind };
 
@@ -28,7 +28,7 @@ export type Situation = {
   types: TypeCode[];
   /** The known kinds of a service's backends, or of those that a health check probes. */
   backendKinds: BackendKind[];
-  behind: { grpcProxy: boolean; proxylessGrpc: boolean };
+  behind: Behind;
 };
 
 const HTTP_PROXIES = ['targetHttpProxies', 'targetHttpsProxies'];
@@ -75,8 +75,8 @@ function workOut(resource: Resource, graph: ResourceGraph): Situation {
   const { collection, scope } = identityOf(resource);
   const level = levelOf(scope);
   const userCollections = LINEAGE.get(collection)?.users ?? [];
-  const users = graph
-    .usersOf(linkOf(resource))
+  const referrers = graph.usersOf(linkOf(resource));
+  const users = referrers
     .filter((user) => userCollections.includes(collectionOf(user)))
     .map((user) => situationOf(user, graph));
   const uses = usesOf(resource, collection, level, users).filter((use) => use.length > 0);
@@ -96,6 +96,7 @@ function workOut(resource: Resource, graph: ResourceGraph): Situation {
         : users.flatMap((user) => user.backendKinds),
     ),
     behind: {
+      forwardingRule: referrers.some((user) => collectionOf(user) === 'forwardingRules'),
       grpcProxy: isGrpcProxy || users.some(({ behind }) => behind.grpcProxy),
       proxylessGrpc: isGrpcProxy
         ? resource.validateForProxyless === true

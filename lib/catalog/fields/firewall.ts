@@ -1,4 +1,5 @@
 import type { Field, Fields } from '../field';
+import { isBlank } from '../values';
 import {
   block,
   choice,
@@ -9,22 +10,24 @@ import {
   high,
   integer,
   low,
+  matching,
   NAME,
   object,
   oneOf,
   output,
   reference,
   setOf,
-  text,
   TEXT,
 } from './build';
 import { DESCRIPTION, IDENTITY, PARAMS } from './common';
 import { is, isSet, needs, refusing } from './conditions';
-import { isBlank } from '../values';
 
 const OTHER_TRAFFIC = high(
   'The rule covers different traffic, so probes or clients may be shut out or let in.',
 );
+
+// Unlike a forwarding rule, a firewall rule takes port 0.
+const PORTS = matching(/^\d{1,5}(-\d{1,5})?$/, 'a port or a range, such as 80 or 8000-8010');
 
 const traffic = (label: string, help: string): Field =>
   field(
@@ -35,12 +38,7 @@ const traffic = (label: string, help: string): Field =>
         IPProtocol: field('Protocol', 'Such as tcp, udp, icmp or all, or a protocol’s number.', TEXT, {
           required: true,
         }),
-        ports: field(
-          'Ports',
-          'Ports or ranges. Left empty, all of them.',
-          setOf(text({ format: 'portRange' })),
-          { common: true },
-        ),
+        ports: field('Ports', 'Ports or ranges. Left empty, all of them.', setOf(PORTS), { common: true }),
       }),
     ),
     { common: true, drift: OTHER_TRAFFIC },

@@ -139,7 +139,12 @@ export const AFFINITY: Fields = {
     'How traffic is spread inside a zone. Most kinds of affinity need one of the hashes.',
     oneOf(...POLICIES),
     {
-      when: [notOn('CA', 'CP', 'IN'), HAS_ENDPOINTS_TO_CHOOSE].map(strictly),
+      // Classic Application services with affinity have been read back with MAGLEV.
+      when: [
+        strictly(notOn('CP', 'IN')),
+        { ...notOn('CA', 'CP'), harmless: ['MAGLEV'] },
+        strictly(HAS_ENDPOINTS_TO_CHOOSE),
+      ],
       default: usualPolicy,
       drift: SPREAD_DIFFERENTLY,
     },

@@ -37,6 +37,7 @@ import {
   notServerless,
   onlyOn,
   PROXY_NETWORK,
+  typesBut,
   unsettledOn,
   unusedOn,
 } from '../conditions';
@@ -48,8 +49,15 @@ import { PASSTHROUGH_SETTINGS } from './passthrough';
 import { RESILIENCE } from './resilience';
 import { SECURITY } from './security';
 
+const PASSTHROUGH_PROTOCOLS = 'The service of a passthrough load balancer takes TCP, UDP or UNSPECIFIED.';
 const NOT_FOR_GRPC = needs({ notBehind: 'grpcProxy' }, 'A service behind a gRPC proxy speaks GRPC.');
-const OVER_HTTP = [onlyOn(...APPLICATION, 'SM'), NOT_FOR_GRPC];
+const OVER_HTTP: Condition[] = [
+  onlyOn(...APPLICATION, 'SM', 'EN'),
+  // Google stores an external regional service with an HTTP protocol, though no rule can then use it.
+  needs({ anyOf: [{ types: typesBut('EN') }, { notBehind: 'forwardingRule' }] }, PASSTHROUGH_PROTOCOLS),
+  needs({ types: typesBut('EN') }, PASSTHROUGH_PROTOCOLS, { otherwise: 'unused' }),
+  NOT_FOR_GRPC,
+];
 const NOT_TO_INTERNET = needs(
   { backends: kindsBut('globalInternet') },
   'A global internet backend takes HTTP, HTTPS or HTTP2.',

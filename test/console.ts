@@ -1,7 +1,3 @@
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
-import pg from 'pg';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { SANDBOX_ACCOUNTS } from '@/lib/auth/sandbox-accounts';
 import { buildBlueprint } from '@/lib/catalog/blueprints/blueprints';
@@ -21,31 +17,9 @@ import { runningSandbox } from '@/lib/services/sandbox/emulator';
 import { at, SANDBOX_PROJECT, US_ZONE } from '@/lib/services/sandbox/estate';
 import { settings } from '@/lib/settings';
 import { computeApi } from './emulator';
+import { testStorage } from './storage';
 
 export const inSandbox = (collection, name) => at('global', collection, name);
-
-export const temporaryFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-'));
-
-/** With PLUMBLINE_TEST_DATABASE_URL set, each test file gets a database of its own on that server. */
-export async function testStorage() {
-  const folder = temporaryFolder();
-  const server = process.env.PLUMBLINE_TEST_DATABASE_URL;
-  const name = `plumbline_test_${crypto.randomUUID().replaceAll('-', '')}`;
-  const onServer = async (sql) => {
-    if (!server) return;
-    const client = new pg.Client(server);
-    await client.connect();
-    await client.query(sql).finally(() => client.end());
-  };
-  await onServer(`CREATE DATABASE ${name}`);
-  return {
-    environment: { PLUMBLINE_DATA_DIR: folder, DATABASE_URL: server && new URL(name, server).href },
-    async remove() {
-      fs.rmSync(folder, { recursive: true });
-      await onServer(`DROP DATABASE ${name} WITH (FORCE)`);
-    },
-  };
-}
 
 /** Runs a console, with its database, jobs and sandbox, for the length of a test file. */
 export function useConsole(environment = () => ({})) {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { settings } from '@/lib/settings';
-import { temporaryFolder, testStorage } from '@/test/console';
+import { temporaryFolder, testStorage } from '@/test/storage';
 import { findAuditEntries, insertAuditEntry } from './audit-entries';
 import { closeDatabase, executeSql, openDatabase, transaction, vacuum } from './client';
 

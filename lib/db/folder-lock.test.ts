@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
-import { temporaryFolder } from '@/test/console';
+import { temporaryFolder } from '@/test/storage';
 import { lockFolder } from './folder-lock';
 
 const HOLD = `const { lockFolder } = await import('./lib/db/folder-lock.ts');

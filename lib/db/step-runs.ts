@@ -39,7 +39,7 @@ export async function findLinksInFlight(projectId: string, since: Date): Promise
   const steps = await db().stepRun.findMany({
     where: {
       change: { projectId },
-      OR: [{ status: 'running' }, { status: 'done', finishedAt: { gte: since } }],
+      OR: [{ status: 'running', change: { status: 'applying' } }, { status: 'done', finishedAt: { gte: since } }],
     },
     select: { link: true },
   });

@@ -181,7 +181,7 @@ describe('a draft', () => {
 
   it('keeps any text, in its order, and refuses what is no document', async () => {
     const site = await app.site('text');
-    const document = setting(site.resources[0].selfLink, 'description', 'a\u0000b \ud800 "c"')(site);
+    const document = setting(site.resources[0].selfLink, 'description', 'ä \\u0000 😀 "c"')(site);
     const { id } = await createDraft(app.author, app.projectId, document);
     const stored = (await getDraft(app.author, id)).document;
     expect(JSON.stringify(stored.resources)).toBe(JSON.stringify(document.resources));

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { describe, expect, it } from 'vitest';
+import { build } from 'esbuild';
+import { describe, expect, it, vi } from 'vitest';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { proposeDeletion, proposeDraft } from '../changes/propose';
-import { approveChange, reopenChange } from '../changes/review';
+import { approveChange, reopenChange, withdrawChange } from '../changes/review';
 import { resumeChange } from '../changes/start';
+import { draftFromLoadBalancer } from '../drafts';
 import { listDriftHistory } from '../drift/queries';
 import { scanNow } from '../drift/scan';
 import { discoverProject } from '../load-balancers/adopt';
@@ -203,6 +205,19 @@ describe('an apply', () => {
     await expectSettled('api');
   });
 
+  it('can be withdrawn while it waits, and then undone', async () => {
+    app.emulator.setTiming({ certificateTimeMs: 3_600_000 });
+    const before = await app.loadBalancer('shop');
+    const id = await app.proposeEdit('shop', setting(inSandbox('sslCertificates', 'shop'), 'managed.domains', ['typo.example.com']));
+    await app.start(id);
+    await app.until(id, ({ progress }) => progress.some(({ status }) => status === 'waiting'));
+    await vi.waitFor(() => withdrawChange(app.author, id), { timeout: 60_000 });
+    expect((await app.loadBalancer('shop')).live).toHaveLength(before.live.length + 1);
+    await app.land((await proposeDraft(app.author, (await draftFromLoadBalancer(app.author, before.id, before.revision)).id)).id);
+    expect((await app.loadBalancer('shop')).live).toHaveLength(before.live.length);
+    await expectSettled('shop');
+  });
+
   it('carries on after a stop, with no call made twice', async () => {
     const id = await app.proposeNew(await app.site('stopped'));
     app.emulator.setTiming({ operationTimeMs: 1_000 });
@@ -220,8 +235,10 @@ describe('an apply', () => {
   it('carries on after its process is killed, with no call made twice', async () => {
     const id = await app.proposeNew(await app.site('killed'));
     await approveChange(app.reviewer, id);
+    const outfile = 'node_modules/.cache/killed-console.mjs';
+    await build({ entryPoints: ['test/killed-console.ts'], outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
     await app.restart({}, async (environment) => {
-      const child = spawn(process.execPath, ['--import', 'tsx', 'test/killed-console.ts', id], {
+      const child = spawn(process.execPath, [outfile, id], {
         env: { ...process.env, ...environment },
         stdio: 'inherit',
       });

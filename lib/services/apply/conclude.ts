@@ -1,4 +1,4 @@
-import { updateChange } from '@/lib/db/changes';
+import { updateChange, type ChangeRow } from '@/lib/db/changes';
 import {
   findOwners,
   loadLoadBalancer,
@@ -33,7 +33,7 @@ export function concludeApplied(run: Run): Promise<void> {
     const document = finalRevision(change, current);
     const applied = await settleApplied(loadBalancer, current?.resources ?? [], ownedResources(document));
     const settled = await storeApplied(loadBalancer.id, applied);
-    const revision = await revise(run, loadBalancer, document, 'applied');
+    const revision = await revise(change, loadBalancer, document, 'applied');
     await updateLoadBalancer(loadBalancer.id, {
       name: document.name?.trim() || loadBalancer.name,
       deletedAt: settled.links.length === 0 ? new Date() : null,
@@ -48,23 +48,18 @@ export function concludeApplied(run: Run): Promise<void> {
 }
 
 export function concludeFailed(run: Run, message: string): Promise<void> {
-  return run.record(async () => {
-    const { id, loadBalancerId, proposal, outcome } = run.change;
-    let { revision } = outcome;
-    if (loadBalancerId) {
-      const loadBalancer = await loadLoadBalancer(loadBalancerId);
-      const current = await findDesired(loadBalancer);
-      const done = (await findStepRuns(id)).filter(({ status }) => status === 'done');
-      const document = partialRevision(
-        run.change,
-        current,
-        done.map(({ index }) => proposal.plan.steps[index]),
-      );
-      if (!sameJson(document, current))
-        revision = await revise(run, loadBalancer, document, 'partly-applied');
-    }
-    await end(run, 'failed', { message, revision });
-  });
+  return run.record(async () => end(run, 'failed', { message, revision: await reviseForStepsDone(run.change) }));
+}
+
+/** For a change that ends early. Returns the number of the revision that holds what it did, if it did anything. */
+export async function reviseForStepsDone(change: ChangeRow): Promise<number | undefined> {
+  const { id, loadBalancerId, proposal, outcome } = change;
+  const done = (await findStepRuns(id)).filter(({ status }) => status === 'done');
+  if (!loadBalancerId || done.length === 0) return undefined;
+  const loadBalancer = await loadLoadBalancer(loadBalancerId);
+  const current = await findDesired(loadBalancer);
+  const document = partialRevision(change, current, done.map(({ index }) => proposal.plan.steps[index]));
+  return sameJson(document, current) ? outcome.revision : revise(change, loadBalancer, document, 'partly-applied');
 }
 
 export const concludeStale = (run: Run, outcome: Outcome): Promise<void> =>
@@ -79,7 +74,7 @@ async function end({ change }: Run, status: 'applied' | 'failed' | 'stale', outc
 }
 
 function revise(
-  { change }: Run,
+  change: ChangeRow,
   { id: loadBalancerId }: LoadBalancerRow,
   document: LoadBalancerDocument,
   cause: 'applied' | 'partly-applied',

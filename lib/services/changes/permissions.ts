@@ -37,6 +37,9 @@ export function permissionsOf(
   const isAuthor = change.authorId === user.id;
   const missing = project.approvalsNeeded - approversOf(change).length;
 
+  // A certificate may never be issued, and its change must not hold the proxy for ever.
+  const isPaused = status === 'applying' && !change.leaseOwner && change.leaseUntil !== null;
+
   const unlessIn = (...statuses: ChangeStatus[]): string | false =>
     !statuses.includes(status) && STATE_IN_WORDS[status];
   const notTheirs =
@@ -57,7 +60,7 @@ export function permissionsOf(
       unlessIn('proposed', 'approved'),
       isAuthor && 'This is your own change. Withdraw it instead.',
     ),
-    withdraw: decide(unlessIn('proposed', 'approved', 'failed'), notTheirs),
+    withdraw: decide(!isPaused && unlessIn('proposed', 'approved', 'queued', 'failed'), notTheirs),
     reopen: decide(
       unlessIn('proposed', 'approved', 'failed', 'stale', 'rejected', 'withdrawn'),
       notDrafted,

@@ -1,6 +1,7 @@
 import { insertReview, updateChange } from '@/lib/db/changes';
 import { insertDraft } from '@/lib/db/drafts';
 import { findRevision } from '@/lib/db/revisions';
+import { reviseForStepsDone } from '../apply/conclude';
 import { finalRevision } from '../apply/revisions';
 import { readInput, text } from '../input';
 import type { User } from '../views';
@@ -21,11 +22,12 @@ export async function rejectChange(user: User, id: string, comment?: string): Pr
   });
 }
 
-/** Withdrawing a failed change leaves what it did: that is in a revision already. */
+/** What a failed or waiting change has done stays done, in a revision. */
 export function withdrawChange(user: User, id: string): Promise<void> {
-  return actOnChange(user, id, 'withdraw', () =>
-    updateChange(id, { status: 'withdrawn', finishedAt: new Date() }),
-  );
+  return actOnChange(user, id, 'withdraw', async (change) => {
+    const outcome = change.status === 'applying' ? { revision: await reviseForStepsDone(change) } : undefined;
+    await updateChange(id, { status: 'withdrawn', outcome, finishedAt: new Date() });
+  });
 }
 
 /** Returns a new draft with the same aim. After a failure, it starts from what was done. */

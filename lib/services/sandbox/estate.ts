@@ -26,12 +26,14 @@ const subnetIn = (zone: string): Link => (zone === EUROPE_ZONE ? europeSubnet : 
 const proxySubnet = (region: string, name: string, ipCidrRange: string, purpose: string): Resource =>
   newResource(at(region, 'subnetworks', name), { network, ipCidrRange, purpose, role: 'ACTIVE' });
 
+const machinesOf = (group: string): string[] => [1, 2, 3].map((number) => `${group}-${number}`);
+
 const instanceGroup = (zone: string, name: string, description: string): Resource =>
   newResource(at(zone, 'instanceGroups', name), {
     description,
     network,
     subnetwork: subnetIn(zone),
-    size: 3,
+    instances: machinesOf(name).map((machine) => ({ instance: `projects/${SANDBOX_PROJECT}/${zone}/instances/${machine}` })),
     namedPorts: [
       { name: 'http', port: 80 },
       { name: 'https', port: 443 },
@@ -40,7 +42,7 @@ const instanceGroup = (zone: string, name: string, description: string): Resourc
   });
 
 const zonalGroup = (name: string, body: JsonObject): Resource =>
-  newResource(at(US_ZONE, 'networkEndpointGroups', name), { network, subnetwork: usSubnet, ...body });
+  newResource(at(US_ZONE, 'networkEndpointGroups', name), { network, subnetwork: usSubnet, networkEndpoints: machinesOf(name).map((instance) => ({ instance })), ...body });
 
 const cloudRun = (region: string, name: string, service: string, project?: string): Resource =>
   newResource(at(region, 'networkEndpointGroups', name, project), {

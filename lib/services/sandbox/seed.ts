@@ -64,6 +64,7 @@ async function buildEstate() {
   }
 }
 
+/** What an insert cannot set has a call of its own. */
 async function create(
   gateway: Gateway,
   { selfLink: link, securityPolicy, ...body }: Resource,
@@ -72,4 +73,6 @@ async function create(
     gateway.awaitOperation(await gateway.start(call, crypto.randomUUID()));
   await write({ method: 'insert', link, body });
   if (securityPolicy) await write({ method: 'setSecurityPolicy', link, body: { securityPolicy } });
+  if (instances) await write({ method: 'addInstances', link, body: { instances } });
+  if (networkEndpoints) await write({ method: 'attachNetworkEndpoints', link, body: { networkEndpoints } });
 }

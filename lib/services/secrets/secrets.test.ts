@@ -12,7 +12,7 @@ const app = useConsole();
 const PLANTED = 'planted';
 const privateKey = `-----BEGIN PRIVATE KEY-----\n${PLANTED}\n-----END PRIVATE KEY-----\n`;
 const iap = (secret) => ({ enabled: true, oauth2ClientId: 'client', oauth2ClientSecret: secret });
-const service = inSandbox('backendServices', 'api');
+const service = inSandbox('backendServices', 'blog');
 const certificate = { kind: 'compute#sslCertificate', selfLink: inSandbox('sslCertificates', 'own') };
 
 async function everyRow() {
@@ -28,12 +28,12 @@ async function everyRow() {
 describe('a secret', () => {
   it('reaches the API, and no row', async () => {
     const secret = `${PLANTED}-iap`;
-    const change = await app.land(await app.proposeEdit('api', setting(service, 'iap', iap(secret))));
+    const change = await app.land(await app.proposeEdit('blog', setting(service, 'iap', iap(secret))));
     expect((await app.emulator.get(service)).iap.oauth2ClientSecretSha256).toBe(
       createHash('sha256').update(secret).digest('hex'),
     );
     expect(change.outcome.notKept).toEqual([]);
-    expect((await refusalOf(app.proposeEdit('api', (same) => same))).message).toMatch(/nothing to change/);
+    expect((await refusalOf(app.proposeEdit('blog', (same) => same))).message).toMatch(/nothing to change/);
     expect(await everyRow()).toContain('plumbline-secret:');
     expect(await everyRow()).not.toContain(PLANTED);
   });
@@ -63,9 +63,9 @@ describe('a secret', () => {
   });
 
   it('stays a reference in a field that could be read back', async () => {
-    const { document } = await app.loadBalancer('api');
+    const { document } = await app.loadBalancer('blog');
     const reference = document.resources.find((resource) => resource.iap?.enabled).iap.oauth2ClientSecret;
-    await app.land(await app.proposeEdit('api', setting(service, 'description', reference)));
+    await app.land(await app.proposeEdit('blog', setting(service, 'description', reference)));
     expect((await app.emulator.get(service)).description).toBe(reference);
   });
 });

@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import pg from 'pg';
+
+export const temporaryFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-'));
+
+/** With PLUMBLINE_TEST_DATABASE_URL set, each test file gets a database of its own on that server. */
+export async function testStorage() {
+  const folder = temporaryFolder();
+  const server = process.env.PLUMBLINE_TEST_DATABASE_URL;
+  const name = `plumbline_test_${crypto.randomUUID().replaceAll('-', '')}`;
+  const onServer = async (sql) => {
+    if (!server) return;
+    const client = new pg.Client(server);
+    await client.connect();
+    await client.query(sql).finally(() => client.end());
+  };
+  await onServer(`CREATE DATABASE ${name}`);
+  return {
+    environment: { PLUMBLINE_DATA_DIR: folder, DATABASE_URL: server && new URL(name, server).href },
+    async remove() {
+      fs.rmSync(folder, { recursive: true });
+      await onServer(`DROP DATABASE ${name} WITH (FORCE)`);
+    },
+  };
+}
+

@@ -1,0 +1,139 @@
+import { isOwnable } from './collections';
+import { ResourceGraph } from './graph';
+import { asObjects, asString } from './json';
+import { partsOf, type Link } from './link';
+import { isLoadBalancerRule, typeOfRule, type TypeCode } from './load-balancer-types';
+import { referencesOf } from './references';
+import { collectionOf, identityOf, linkOf, nameOf, type Resource } from './resource';
+
+export type DiscoveredLoadBalancer = {
+  name: string;
+  type: TypeCode | undefined;
+  /** What it is named after: its URL map, service or pool, or the last link of a broken chain. */
+  anchor: Link;
+  /** Its forwarding rules and all that they lead to, context aside. */
+  resources: Link[];
+  /** Those of its resources that another load balancer uses too. */
+  shared: Link[];
+  /** Networks, subnets, instance groups and Cloud Armor policies that it refers to and that were found. */
+  context: Link[];
+  /** Parts of its chain that are referred to and were not found. */
+  missing: Link[];
+};
+
+export type Discovery = { loadBalancers: DiscoveredLoadBalancer[]; orphans: Link[] };
+
+/** Groups resources into load balancers by following references from each forwarding rule. */
+export function discover(resources: Resource[]): Discovery {
+  const graph = new ResourceGraph(resources);
+  const rules = graph.all('forwardingRules');
+  const found = [...rulesByAnchor(rules.filter(isLoadBalancerRule), graph)].map(([anchor, members]) =>
+    describe(anchor, members, graph),
+  );
+  const uses = new Map<Link, number>();
+  for (const link of found.flatMap((one) => one.resources)) uses.set(link, (uses.get(link) ?? 0) + 1);
+
+  // A rule that is no load balancer is still in use, and so is its address.
+  const otherwiseUsed = new Set(
+    rules
+      .filter((rule) => !isLoadBalancerRule(rule))
+      .flatMap((rule) => graph.downstreamOf(rule))
+      .map(linkOf),
+  );
+  return {
+    loadBalancers: found.map((one) => ({
+      ...one,
+      shared: one.resources.filter((link) => (uses.get(link) ?? 0) > 1),
+    })),
+    orphans: graph.resources
+      .filter((resource) => canBeOrphan(resource, graph))
+      .map(linkOf)
+      .filter((link) => !uses.has(link) && !otherwiseUsed.has(link)),
+  };
+}
+
+/** Nothing refers to a firewall rule, and an address or a health check may serve something else altogether. */
+function canBeOrphan(resource: Resource, graph: ResourceGraph): boolean {
+  const collection = collectionOf(resource);
+  if (!isOwnable(collection) || collection === 'firewalls') return false;
+  if (collection === 'addresses' && resource.status === 'IN_USE') return false;
+  return graph.usersOf(linkOf(resource)).every((user) => isOwnable(collectionOf(user)));
+}
+
+function rulesByAnchor(rules: Resource[], graph: ResourceGraph): Map<Link, Resource[]> {
+  const anchored = rules.map((rule) => {
+    const anchor = anchorOf(rule, graph);
+    return { rule, anchor, address: addressKeyOf(rule, graph), redirects: onlyRedirects(graph.get(anchor)) };
+  });
+  const servingAt = new Map<string | undefined, Link>();
+  for (const { rule, anchor, address, redirects } of anchored) {
+    const isWeb = /\/targetHttps?Proxies\//.test(asString(rule.target) ?? '');
+    const isBetter = !servingAt.has(address) || /^443\b/.test(asString(rule.portRange) ?? '');
+    if (address && isWeb && !redirects && isBetter) servingAt.set(address, anchor);
+  }
+  // A redirecting rule with nothing on its own address follows the other rules of its map.
+  const joined = new Map<Link, Link>();
+  for (const { anchor, address, redirects } of anchored) {
+    const serving = servingAt.get(address);
+    if (redirects && serving && !joined.has(anchor)) joined.set(anchor, serving);
+  }
+  const groups = new Map<Link, Resource[]>();
+  for (const { rule, anchor, address, redirects } of anchored) {
+    const home = redirects ? (servingAt.get(address) ?? joined.get(anchor) ?? anchor) : anchor;
+    if (!groups.has(home)) groups.set(home, []);
+    groups.get(home)?.push(rule);
+  }
+  return groups;
+}
+
+function anchorOf(rule: Resource, graph: ResourceGraph): Link {
+  const next = (resource: Resource, keys: string[]): Link | undefined =>
+    referencesOf(resource).find(({ path }) => path.length === 1 && keys.includes(String(path[0])))?.link;
+  const target = next(rule, ['target', 'backendService']) ?? linkOf(rule);
+  const proxy = graph.get(target);
+  return (proxy && next(proxy, ['urlMap', 'service'])) ?? target;
+}
+
+/** Private addresses repeat across networks, and every mesh rule may be on 0.0.0.0. */
+function addressKeyOf(rule: Resource, graph: ResourceGraph): string | undefined {
+  const reserved = graph.addressOf(rule);
+  if (reserved) return linkOf(reserved);
+  const written = asString(rule.IPAddress);
+  if (!written || written === '0.0.0.0') return undefined;
+  const linkAt = (key: string): Link | undefined =>
+    referencesOf(rule).find(({ path }) => path[0] === key)?.link;
+  return [identityOf(rule).project, linkAt('network'), linkAt('IPAddress') ?? written].join(' ');
+}
+
+const onlyRedirects = (map: Resource | undefined): boolean =>
+  map !== undefined &&
+  collectionOf(map) === 'urlMaps' &&
+  referencesOf(map).length === 0 &&
+  [map, ...asObjects(map.pathMatchers)].some((level) => level.defaultUrlRedirect);
+
+function describe(
+  anchor: Link,
+  rules: Resource[],
+  graph: ResourceGraph,
+): Omit<DiscoveredLoadBalancer, 'shared'> {
+  const reached = new Set(rules);
+  const context = new Set<Link>();
+  const missing = new Set<Link>();
+  for (const resource of reached)
+    for (const { link } of graph.referencesOf(resource)) {
+      const next = graph.get(link);
+      if (!isOwnable(partsOf(link).collection)) {
+        if (next) context.add(link);
+      } else if (next) reached.add(next);
+      else missing.add(link);
+    }
+  const isProxy = partsOf(anchor).collection.endsWith('Proxies');
+  return {
+    name: isProxy ? nameOf(rules[0]) : partsOf(anchor).name,
+    type: rules.map(typeOfRule).find(Boolean),
+    anchor,
+    resources: [...reached].map(linkOf),
+    context: [...context],
+    missing: [...missing],
+  };
+}

@@ -1,0 +1,117 @@
+import type { Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { collectionOf, describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { ActionChain, type Action } from './action';
+import { handoverOf, type Handover } from './certificates';
+import { changedKeys, type Circumstances } from './immutability';
+import { addEndpointCalls, addSignedUrlKeyCalls } from './members';
+import { prerequisiteActions } from './prerequisites';
+import { describeLinks, planError } from './problems';
+import { withExplicitValues, withoutDependants } from './sendable';
+import type { Target } from './targets';
+import { pathsIn } from './world';
+import { addInsert, addUpdates } from './writes';
+
+/** Every call that the change needs, in order within each resource and not yet between them. */
+export function actionsFor(
+  targets: Target[],
+  deleted: Resource[],
+  circumstances: Circumstances,
+): { actions: Action[]; problems: Problem[] } {
+  const { world, comparison } = circumstances;
+  const problems: Problem[] = [];
+  const chains = new Map<Link, ActionChain>();
+  const waits = new Map<Link, Action>();
+  const chainOf = (link: Link, state: Resource | undefined): ActionChain => {
+    const chain = chains.get(link) ?? new ActionChain(link, state, comparison, pathsIn(world.ignored, link));
+    chains.set(link, chain);
+    return chain;
+  };
+
+  const successors = new Map(
+    targets.flatMap(({ link, replaces }) => (replaces ? [[linkOf(replaces.resource), link]] : [])),
+  );
+  for (const resource of deleted)
+    addDelete(chainOf(linkOf(resource), resource), successors.get(linkOf(resource)));
+
+  for (const merged of targets) {
+    const chain = chainOf(merged.link, merged.live);
+    const target = { ...merged, wanted: sendable(merged, circumstances) };
+    const handover = handoverOf(target, circumstances);
+    const first = handover?.interim ?? target.wanted;
+    if (!target.live) addInsert(chain, { ...target, wanted: first });
+    addUpdates(chain, first, comparison);
+    if (handover) problems.push(...addRetirement(chain, target.wanted, handover, waits, circumstances));
+    problems.push(...addEndpointCalls(chain, target, world), ...addSignedUrlKeyCalls(chain, target, world));
+  }
+  const own = [...chains.values()].flatMap((chain) => chain.actions);
+  return { actions: [...prerequisiteActions(world, comparison), ...own, ...waits.values()], problems };
+}
+
+/** Only a body that is sent whole needs completing and clearing: a new resource's, a service's or a bucket's. */
+function sendable({ live, wanted, written }: Target, { future, comparison }: Circumstances): Resource {
+  if (live && changedKeys(live, wanted, comparison).length === 0) return wanted;
+  if (live && !collectionOf(live).startsWith('backend')) return wanted;
+  return withExplicitValues(withoutDependants(wanted, written, future), future);
+}
+
+function addDelete(chain: ActionChain, successor: Link | undefined): void {
+  const collection = collectionOf(chain.state as Resource);
+  const subject = describeLink(chain.link);
+  const traffic =
+    collection === 'forwardingRules'
+      ? 'interrupted'
+      : collection === 'firewalls' && !successor
+        ? 'changes'
+        : 'unaffected';
+  const reason =
+    successor === chain.link
+      ? `Deletes ${subject} to free its address and port for the rule that replaces it.`
+      : successor
+        ? `Deletes ${subject} once ${describeLink(successor)} has taken over.`
+        : `Deletes ${subject}, which is no longer part of the load balancer.`;
+  chain.add({ method: 'delete', traffic, reason }, undefined);
+}
+
+/** Takes the old certificates off a proxy once those that replace them are active. */
+function addRetirement(
+  chain: ActionChain,
+  wanted: Resource,
+  { awaited, fits }: Handover,
+  waits: Map<Link, Action>,
+  { comparison }: Circumstances,
+): Problem[] {
+  const attaching = [...chain.actions];
+  addUpdates(chain, wanted, comparison);
+  const retiring = chain.actions.slice(attaching.length);
+  for (const link of awaited) {
+    const wait = waits.get(link) ?? waitFor(link);
+    waits.set(link, wait);
+    for (const action of attaching) wait.needs.add(action);
+    for (const action of retiring) action.needs.add(wait);
+  }
+  for (const action of retiring) {
+    action.incidental = true;
+    action.traffic = 'changes';
+    action.reason = `Takes the old certificates off ${describeLink(chain.link)} after Google has issued ${describeLinks(awaited)}.`;
+  }
+  if (fits) return [];
+  return [
+    planError(
+      'no-room-for-certificates',
+      { resource: chain.link, path: 'sslCertificates' },
+      `The ${describeLink(chain.link)} cannot hold its old and new certificates at once, so TLS would fail until the new ones are active.`,
+      'Replace fewer certificates in one change.',
+    ),
+  ];
+}
+
+const waitFor = (certificate: Link): Action => ({
+  method: 'wait',
+  resource: certificate,
+  traffic: 'unaffected',
+  reason: `Waits until ${describeLink(certificate)} is ACTIVE. The old certificates keep serving meanwhile.`,
+  changes: [],
+  incidental: true,
+  needs: new Set(),
+});

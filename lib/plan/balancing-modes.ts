@@ -1,0 +1,59 @@
+import { asObjects, asString } from '@/lib/model/json';
+import { toLink, type Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import type { Action } from './action';
+import { planError } from './problems';
+import { putAfter } from './sequence';
+import type { World } from './world';
+
+const MIX_WITH_NO_OTHER = new Set(['UTILIZATION', 'CUSTOM_METRICS']);
+
+function modesByGroup(service: Resource | undefined): Map<Link, string> {
+  return new Map(
+    asObjects(service?.backends).flatMap(({ group, balancingMode }) => {
+      const link = service && toLink(asString(group) ?? '', identityOf(service).project);
+      return link?.includes('/instanceGroups/') ? [[link, asString(balancingMode) || 'UTILIZATION']] : [];
+    }),
+  );
+}
+
+const disagree = (mode: string, other: string | undefined): boolean =>
+  other !== undefined && other !== mode && (MIX_WITH_NO_OTHER.has(mode) || MIX_WITH_NO_OTHER.has(other));
+
+/** Services that share an instance group must agree on its balancing mode at every moment, not only at the end. */
+export function orderBalancingModes(actions: Action[], world: World): Problem[] {
+  const problems: Problem[] = [];
+  const rivals = new Map<string, Resource[]>();
+  const rivalsOf = (group: Link, mode: string): Resource[] => {
+    const found =
+      rivals.get(`${group} ${mode}`) ??
+      world.live.usersOf(group).filter((user) => disagree(mode, modesByGroup(user).get(group)));
+    rivals.set(`${group} ${mode}`, found);
+    return found;
+  };
+  for (const action of actions) {
+    const before = modesByGroup(action.expected);
+    for (const [group, mode] of modesByGroup(action.result)) {
+      if (before.get(group) === mode) continue;
+      for (const rival of rivalsOf(group, mode)) {
+        if (linkOf(rival) === action.resource) continue;
+        const yielding = actions.find(
+          (other) =>
+            other.resource === linkOf(rival) && !disagree(mode, modesByGroup(other.result).get(group)),
+        );
+        if (!yielding || !putAfter(action, yielding))
+          problems.push(modeInUse(action.resource, group, mode, rival));
+      }
+    }
+  }
+  return problems;
+}
+
+const modeInUse = (service: Link, group: Link, mode: string, rival: Resource): Problem =>
+  planError(
+    'balancing-mode-in-use',
+    { resource: service, path: 'backends' },
+    `The ${describeLink(service)} cannot use ${describeLink(group)} in ${mode} mode while ${describeLink(linkOf(rival))} uses it in another.`,
+    `Keep the mode for now and change it when only one service uses the group, or take the group out of ${describeLink(linkOf(rival))} first.`,
+  );

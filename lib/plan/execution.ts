@@ -1,0 +1,97 @@
+import { isBlank } from '@/lib/catalog/values';
+import { differences } from '@/lib/diff/compare';
+import { diffResource, withoutFields, type FieldAddress, type FieldChange } from '@/lib/diff/diff';
+import { PathSet } from '@/lib/diff/path-set';
+import { takePaths } from '@/lib/diff/take';
+import { ResourceGraph } from '@/lib/model/graph';
+import type { Link } from '@/lib/model/link';
+import { formatPath } from '@/lib/model/path';
+import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { managedStatusOf } from './certificates';
+import { topLevelKeyOf } from './immutability';
+import { signedUrlKeyNamesOf } from './members';
+import { bodyOf, updateRequest } from './request';
+import type { Call, Plan, Step } from './types';
+
+function movedSince(
+  expected: Resource | undefined,
+  current: Resource | undefined,
+  { resource, ignored = [] }: { resource: Link; ignored?: string[] },
+): FieldChange[] {
+  const changes = diffResource(expected, current, { intent: 'before' });
+  return withoutFields(
+    changes,
+    ignored.map((path) => ({ resource, path })),
+  );
+}
+
+/** What has moved since the plan was made, among all that it touches or depends on. */
+export function staleness(plan: Plan, surroundings: Resource[]): FieldChange[] {
+  const live = new ResourceGraph(surroundings);
+  const moved = plan.premises.flatMap((premise): FieldChange[] => {
+    const { resource, exists, state } = premise;
+    const current = live.get(resource);
+    if (state || !exists) return movedSince(state, current, premise);
+    return current ? [] : [{ resource, path: '', before: { selfLink: resource } }];
+  });
+  const touched = new Set(plan.steps.map(({ resource }) => resource));
+  const deleted = new Set(
+    plan.steps.filter(({ method }) => method === 'delete').map(({ resource }) => resource),
+  );
+  const newUsers = new Set(
+    [...deleted].flatMap((link) => live.usersOf(link)).filter((user) => !touched.has(linkOf(user))),
+  );
+  const newUses = [...newUsers].flatMap((user) =>
+    live
+      .referencesOf(user)
+      .filter(({ link }) => deleted.has(link))
+      .map(({ path, link }) => ({ resource: linkOf(user), path: formatPath(path), after: link })),
+  );
+  return [...moved, ...newUses];
+}
+
+/** Whether a step may write, was carried out already, or finds something that the plan did not expect. */
+export function checkStep(
+  step: Step,
+  current: Resource | undefined,
+): 'ready' | 'done' | { moved: FieldChange[] } {
+  const { method, resource, expected, result } = step;
+  if (method === 'wait') {
+    if (!current) return { moved: [{ resource, path: '', before: { selfLink: resource } }] };
+    return waitIsOver(step, current) ? 'done' : 'ready';
+  }
+  if (current && method.endsWith('SignedUrlKey')) {
+    const isHeld = signedUrlKeyNamesOf(current).includes(
+      String((step.request?.body ?? step.request?.query)?.keyName),
+    );
+    if (isHeld === (method === 'addSignedUrlKey')) return 'done';
+  }
+  const notKept = step.followsInsert && expected && current ? unsetSince(expected, current) : [];
+  const unexpected = (state: Resource | undefined): FieldChange[] =>
+    withoutFields(movedSince(state, current, step), notKept);
+  const moved = unexpected(expected);
+  if (moved.length === 0) return 'ready';
+  return unexpected(result).length === 0 ? 'done' : { moved };
+}
+
+const unsetSince = (expected: Resource, current: Resource): FieldAddress[] =>
+  differences(expected, current, { intent: 'before', wholeMaps: true })
+    .filter(({ after }) => after.role === 'field' && isBlank(after.value))
+    .map(({ path }) => ({ resource: linkOf(expected), path }));
+
+/** The request for a step, with the fingerprint and the ignored fields that the resource has now. */
+export function callFor(step: Step, current: Resource | undefined): Call {
+  const { method, resource: link, result, request, ignored = [] } = step;
+  if (request || !result) return { method, link, ...request };
+  if (method === 'insert') return { method, link, body: bodyOf(result) };
+  if (!current) throw new Error(`The ${describeLink(link)} no longer exists, so it cannot be changed.`);
+  const keys = [...new Set(step.changes.map(({ path }) => topLevelKeyOf(path)))];
+  return {
+    method,
+    link,
+    ...updateRequest(method, takePaths(result, current, new PathSet(ignored)), current, keys),
+  };
+}
+
+export const waitIsOver = (step: Step, current: Resource | undefined): boolean =>
+  step.method === 'wait' && managedStatusOf(current) === 'ACTIVE';

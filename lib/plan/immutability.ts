@@ -1,0 +1,109 @@
+import { updateMethodOf } from '@/lib/catalog/catalog';
+import { labelOfPath } from '@/lib/catalog/describe-value';
+import { differences, type Comparison } from '@/lib/diff/compare';
+import type { ResourceGraph } from '@/lib/model/graph';
+import { asString, sameJson } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { schemeOf, targetCollectionOf } from '@/lib/model/load-balancer-types';
+import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { inWords } from './problems';
+import type { Target } from './targets';
+import { extrasOf, type World } from './world';
+
+export const topLevelKeyOf = (path: string): string => path.split(/[.[]/, 1)[0];
+
+export function changedKeys(before: Resource, after: Resource, comparison: Comparison): string[] {
+  return [...new Set(differences(before, after, comparison).map(({ path }) => topLevelKeyOf(path)))];
+}
+
+export type Circumstances = {
+  world: World;
+  /** The links of the resources that the load balancer ends up with. */
+  planned: Set<Link>;
+  /** The project as the plan leaves it, before anything is deleted. */
+  future: ResourceGraph;
+  comparison: Comparison;
+};
+
+/** The fields that differ and that no call can change. */
+function immutableKeys(live: Resource, wanted: Resource, circumstances: Circumstances): string[] {
+  return changedKeys(live, wanted, circumstances.comparison).filter((key) => {
+    if (updateMethodOf(live, key, wanted) === 'immutable') return true;
+    if (collectionOf(live) !== 'forwardingRules') return false;
+    if (key === 'target') return targetCollectionOf(live) !== targetCollectionOf(wanted);
+    return key === 'loadBalancingScheme' && !servicesMigrate(live, schemeOf(wanted), circumstances);
+  });
+}
+
+/** A rule changes its scheme in place only as part of a migration, in which its services do the same. */
+function servicesMigrate(rule: Resource, scheme: string, { world, future }: Circumstances): boolean {
+  const services = world.live.downstreamOf(rule).filter((one) => collectionOf(one) === 'backendServices');
+  if (services.length === 0) return Boolean(rule.externalManagedBackendBucketMigrationState);
+  return services.every((service) => {
+    const next = future.get(service.selfLink) ?? service;
+    const isInPlace =
+      schemeOf(service) === scheme || updateMethodOf(service, 'loadBalancingScheme', next) !== 'immutable';
+    return schemeOf(next) === scheme && isInPlace;
+  });
+}
+
+/** Why a live resource can't become what is wanted in place, if it can't. */
+export function whyReplaced(target: Target, circumstances: Circumstances): string | undefined {
+  const { live, wanted } = target;
+  if (!live) return undefined;
+  const collection = collectionOf(live);
+  const keys = immutableKeys(live, wanted, circumstances);
+  if (keys.length > 0)
+    return `Google cannot change ${inWords(keys.map((key) => labelOfPath(collection, key)))} in place`;
+  if (
+    (collection === 'urlMaps' || collection.endsWith('Proxies')) &&
+    changesScheme(live, wanted, circumstances)
+  )
+    return 'the old one has to keep serving the old scheme until the frontend moves';
+  if (collection === 'backendServices' && changesProtocolUnderUsers(live, wanted, circumstances))
+    return 'its present frontend cannot use the new protocol';
+  if (collection === 'networkEndpointGroups' && swapsOnlyEndpoint(live, circumstances.world))
+    return 'it holds one endpoint at most, and would be empty in between';
+  return undefined;
+}
+
+/** One chain can't serve two schemes, so the new scheme gets its own and only the rules are swapped. */
+function changesScheme(live: Resource, wanted: Resource, circumstances: Circumstances): boolean {
+  const { world, future } = circumstances;
+  const rulesOf = (graph: ResourceGraph, resource: Resource): Resource[] =>
+    graph.upstreamOf(resource).filter((user) => collectionOf(user) === 'forwardingRules');
+  const before = rulesOf(world.live, live);
+  const schemes = new Set(before.map(schemeOf));
+  return (
+    before.length > 0 &&
+    rulesOf(future, wanted).some((rule) => {
+      if (schemes.has(schemeOf(rule))) return false;
+      const old = world.liveOwned.get(linkOf(rule));
+      const migratesInPlace = old && immutableKeys(old, rule, circumstances).length === 0;
+      return !migratesInPlace;
+    })
+  );
+}
+
+function protocolFamilyOf(service: Resource): string {
+  const protocol = asString(service.protocol) || (schemeOf(service) === 'INTERNAL' ? 'TCP' : 'HTTP');
+  if (protocol === 'SSL') return 'TCP';
+  return /^(HTTP|H2C)/.test(protocol) ? 'HTTP' : protocol;
+}
+
+function changesProtocolUnderUsers(live: Resource, wanted: Resource, circumstances: Circumstances): boolean {
+  const { world, future } = circumstances;
+  if (protocolFamilyOf(live) === protocolFamilyOf(wanted) || wanted.protocol === 'UNSPECIFIED') return false;
+  return world.live.upstreamOf(live).some((user) => {
+    if (user === live || !world.baseOwned.has(linkOf(user))) return false;
+    const next = world.draftOwned.has(linkOf(user)) ? future.get(user.selfLink) : undefined;
+    return !next || immutableKeys(user, next, circumstances).length > 0;
+  });
+}
+
+function swapsOnlyEndpoint(group: Resource, { base, draft }: World): boolean {
+  const [before, after] = [base, draft].map(({ endpoints }) => extrasOf(endpoints, linkOf(group)));
+  return (
+    identityOf(group).scope === 'global' && before.length > 0 && after.length > 0 && !sameJson(before, after)
+  );
+}

@@ -1,0 +1,122 @@
+import { digestOf, SECRET_MASK } from '@/lib/diff/secrets';
+import { asStrings, canonicalJson, type JsonObject } from '@/lib/model/json';
+import { toLink, toUrl, type Link } from '@/lib/model/link';
+import { valueAt } from '@/lib/model/path';
+import type { Problem } from '@/lib/model/problem';
+import { collectionOf, describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import type { ActionChain } from './action';
+import { planError, planWarning } from './problems';
+import type { Target } from './targets';
+import { extrasOf, type World } from './world';
+
+/** The items of `list` that `others` lacks. */
+export function lacking<Item>(
+  list: Item[],
+  others: Item[],
+  keyOf: (item: Item) => string = canonicalJson,
+): Item[] {
+  const present = new Set(others.map(keyOf));
+  return list.filter((item) => !present.has(keyOf(item)));
+}
+
+export const isPoolMembership = (resource: Resource, key: string): boolean =>
+  collectionOf(resource) === 'targetPools' && (key === 'instances' || key === 'healthChecks');
+
+export function addPoolCalls(chain: ActionChain, wanted: Resource, key: string): void {
+  const linksIn = (pool: Resource | undefined): Link[] =>
+    asStrings(pool?.[key]).map((text) => toLink(text, identityOf(wanted).project) ?? text);
+  const [member, noun] = key === 'instances' ? ['instance', 'Instance'] : ['healthCheck', 'HealthCheck'];
+  const change = (verb: 'add' | 'remove'): void => {
+    const [held, final] = [linksIn(chain.state), linksIn(wanted)];
+    const links = verb === 'add' ? lacking(final, held) : lacking(held, final);
+    if (links.length === 0) return;
+    chain.add(
+      {
+        method: `${verb}${noun}`,
+        traffic: 'changes',
+        reason: `${verb === 'add' ? 'Adds to' : 'Removes from'} the ${key === 'instances' ? 'instances' : 'health checks'} of ${describeLink(chain.link)}.`,
+        request: { body: { [key]: links.map((link) => ({ [member]: toLink(link) ? toUrl(link) : link })) } },
+      },
+      { ...(chain.state as Resource), [key]: verb === 'add' ? [...held, ...links] : lacking(held, links) },
+    );
+  };
+  // A pool takes one health check at most, but should never run out of instances.
+  for (const verb of key === 'instances' ? (['add', 'remove'] as const) : (['remove', 'add'] as const))
+    change(verb);
+}
+
+export function addEndpointCalls(chain: ActionChain, target: Target, world: World): Problem[] {
+  const link = linkOf(target.written);
+  const before = target.live ? extrasOf(world.base.endpoints, link) : [];
+  const after = extrasOf(world.draft.endpoints, link);
+  const change = (method: string, verb: string, side: string, endpoints: JsonObject[]): void => {
+    if (endpoints.length === 0) return;
+    chain.add(
+      {
+        method,
+        traffic: target.live ? 'changes' : 'unaffected',
+        reason: `${verb} ${endpoints.length === 1 ? 'an endpoint' : `${endpoints.length} endpoints`} of ${describeLink(chain.link)}.`,
+        request: { body: { networkEndpoints: endpoints } },
+        changes: [{ resource: chain.link, path: 'endpoints', [side]: endpoints }],
+      },
+      chain.state,
+    );
+  };
+  change('attachNetworkEndpoints', 'Attaches', 'after', lacking(after, before));
+  change('detachNetworkEndpoints', 'Detaches', 'before', lacking(before, after));
+  if (!target.replaces?.resource.size || after.length > 0) return [];
+  const message = `The ${describeLink(link)} has endpoints that the document does not list, and its replacement starts empty.`;
+  return [planWarning('endpoints-not-carried-over', link, message, 'List them under endpoints.')];
+}
+
+type SignedUrlKey = { keyName: string; keyValue?: string };
+
+const MAX_SIGNED_URL_KEYS = 3;
+
+export const signedUrlKeyNamesOf = (resource: Resource | undefined): string[] =>
+  asStrings(valueAt(resource, ['cdnPolicy', 'signedUrlKeyNames']));
+
+export function addSignedUrlKeyCalls(chain: ActionChain, target: Target, world: World): Problem[] {
+  const link = linkOf(target.written);
+  const known = new Map(extrasOf(world.base.signedUrlKeys, link).map((key) => [key.keyName, key]));
+  const wanted = new Map(extrasOf(world.draft.signedUrlKeys, link).map((key) => [key.keyName, key]));
+  const held = new Set(signedUrlKeyNamesOf(target.live));
+  const isRotated = ({ keyName, keyValue }: SignedUrlKey): boolean => {
+    const old = known.get(keyName)?.keyValue;
+    return Boolean(old && keyValue && digestOf(old) !== digestOf(keyValue));
+  };
+  const added = [...wanted.values()].filter(
+    (key) => !target.live || isRotated(key) || !(held.has(key.keyName) || known.has(key.keyName)),
+  );
+  const rotated = added.map(({ keyName }) => keyName).filter((name) => held.has(name));
+  const dropped = [...known.keys()].filter((name) => held.has(name) && !wanted.has(name));
+  const hasRoom = held.size + added.length - rotated.length <= MAX_SIGNED_URL_KEYS;
+
+  const call = (method: string, verb: string, keyName: string, side: string, request: object): void => {
+    const changes = [
+      { resource: chain.link, path: `signedUrlKeys[keyName=${keyName}]`, [side]: SECRET_MASK },
+    ];
+    const reason = `${verb} the signed URL key ${keyName} of ${describeLink(chain.link)}.`;
+    chain.add(
+      { method, traffic: target.live ? 'changes' : 'unaffected', reason, request, changes },
+      chain.state,
+    );
+  };
+  const remove = (keyName: string): void =>
+    call('deleteSignedUrlKey', 'Deletes', keyName, 'before', { query: { keyName } });
+  [...rotated, ...(hasRoom ? [] : dropped)].forEach(remove);
+  for (const key of added) call('addSignedUrlKey', 'Adds', key.keyName, 'after', { body: key });
+  if (hasRoom) dropped.forEach(remove);
+
+  const unlisted = signedUrlKeyNamesOf(target.replaces?.resource).filter(
+    (name) => !wanted.has(name) && !known.has(name),
+  );
+  return [...added.filter((key) => !key.keyValue).map((key) => key.keyName), ...unlisted].map((name) =>
+    planError(
+      'signed-url-key-needed',
+      { resource: link, path: 'signedUrlKeys' },
+      `The signed URL key ${name} has to be added to ${describeLink(chain.link)}, and Google never returns a key's value.`,
+      'Give its keyValue under signedUrlKeys.',
+    ),
+  );
+}

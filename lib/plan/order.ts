@@ -1,0 +1,150 @@
+import { partsOf, type Link } from '@/lib/model/link';
+import { schemeOf } from '@/lib/model/load-balancer-types';
+import type { Problem } from '@/lib/model/problem';
+import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import type { Action } from './action';
+import { orderBalancingModes } from './balancing-modes';
+import type { Circumstances } from './immutability';
+import { orderFrontends } from './order-frontends';
+import { isProxyOnly } from './prerequisites';
+import { planError } from './problems';
+import { putAfter } from './sequence';
+import type { World } from './world';
+import { isPolicyCall } from './writes';
+
+export const actsOn = (action: Action, collection: string): boolean =>
+  partsOf(action.resource).collection === collection;
+
+function referenceCounts(resource: Resource | undefined, world: World): Map<Link, number> {
+  const counts = new Map<Link, number>();
+  for (const { link } of resource ? world.live.referencesOf(resource) : [])
+    counts.set(link, (counts.get(link) ?? 0) + 1);
+  return counts;
+}
+
+/** What a step starts to use, or uses in more places than before. */
+export function linksTakenUp(
+  { expected, result }: Pick<Action, 'expected' | 'result'>,
+  world: World,
+): Link[] {
+  const before = referenceCounts(expected, world);
+  return [...referenceCounts(result, world)]
+    .filter(([link, count]) => count > (before.get(link) ?? 0))
+    .map(([link]) => link);
+}
+
+function linksLetGo({ expected, result }: Action, world: World): Link[] {
+  const after = referenceCounts(result, world);
+  return [...referenceCounts(expected, world).keys()].filter((link) => !after.has(link));
+}
+
+/** Adds the order between resources. What Google demands comes first, so that a mere preference gives way to it. */
+export function orderActions(actions: Action[], circumstances: Circumstances): Problem[] {
+  const { world } = circumstances;
+  const problems: Problem[] = [];
+  const demand = (action: Action, needed: Action | undefined): void => {
+    if (needed && !putAfter(action, needed)) problems.push(circular(action, needed));
+  };
+  const writes = actions.filter(({ result }) => result);
+  const lastOf = (list: Action[]): Map<Link, Action> =>
+    new Map(list.map((action) => [action.resource, action]));
+  const inserts = lastOf(writes.filter(({ method }) => method === 'insert'));
+  const deletes = lastOf(actions.filter(({ method }) => method === 'delete'));
+
+  for (const action of actions) {
+    for (const link of linksTakenUp(action, world)) demand(action, inserts.get(link));
+    for (const link of linksLetGo(action, world)) {
+      const deletion = deletes.get(link);
+      if (deletion) demand(deletion, action);
+    }
+  }
+  for (const wait of actions.filter(({ method }) => method === 'wait'))
+    demand(wait, inserts.get(wait.resource));
+  orderReadiness(writes, lastOf(writes.filter(({ incidental }) => !incidental)), circumstances);
+  orderMigrations(writes, circumstances);
+  orderPrerequisites(actions, circumstances);
+  problems.push(...orderFrontends(actions, circumstances), ...orderBalancingModes(actions, world));
+
+  for (const { replaces, resource } of inserts.values()) {
+    const [deletion, successor] = [replaces && deletes.get(replaces), inserts.get(resource)];
+    if (deletion && successor) putAfter(deletion, successor);
+  }
+  orderFirewalls(actions);
+  return problems;
+}
+
+/** Traffic is sent somewhere only when all that lies behind that place is ready and protected. */
+function orderReadiness(writes: Action[], ready: Map<Link, Action>, { world, future }: Circumstances): void {
+  const policies = new Map<Link, Action>();
+  for (const action of writes)
+    if (isPolicyCall(action.method) && linksTakenUp(action, world).length > 0)
+      policies.set(action.resource, action);
+  const behind = (links: Link[]): Link[] =>
+    links
+      .flatMap((link) => future.get(link) ?? [])
+      .flatMap((resource) => future.downstreamOf(resource))
+      .map(linkOf);
+
+  for (const action of writes) {
+    const needed = behind(linksTakenUp(action, world)).map((link) => ready.get(link));
+    // Any edit to a URL map may send new requests to a service that it already names.
+    if (actsOn(action, 'urlMaps'))
+      needed.push(...behind([action.resource]).map((link) => policies.get(link)));
+    for (const other of new Set(needed))
+      if (other && other.resource !== action.resource) putAfter(action, other);
+  }
+}
+
+/** A classic rule may lead to managed services, but a managed rule never to classic ones. */
+function orderMigrations(writes: Action[], { future }: Circumstances): void {
+  const migrating = writes.filter(({ changes }) =>
+    changes.some(({ path }) => path === 'loadBalancingScheme'),
+  );
+  for (const rule of migrating.filter((action) => actsOn(action, 'forwardingRules'))) {
+    const behind = new Set(future.downstreamOf(rule.result as Resource).map(linkOf));
+    const toClassic = schemeOf(rule.result as Resource) === 'EXTERNAL';
+    for (const service of migrating.filter((action) => action !== rule && behind.has(action.resource)))
+      if (toClassic) putAfter(service, rule);
+      else putAfter(rule, service);
+  }
+}
+
+function orderPrerequisites(actions: Action[], { future }: Circumstances): void {
+  const newRules = actions.filter(
+    (action) => action.method === 'insert' && actsOn(action, 'forwardingRules'),
+  );
+  for (const action of actions) {
+    if (action.result && actsOn(action, 'subnetworks') && isProxyOnly(action.result))
+      for (const rule of newRules) putAfter(rule, action);
+    if (action.method !== 'setNamedPorts') continue;
+    const users = new Set(future.usersOf(action.resource).map(linkOf));
+    for (const other of actions) if (other.result && users.has(other.resource)) putAfter(other, action);
+  }
+}
+
+/** Nothing refers to a firewall rule: it opens before traffic moves, and closes after. */
+function orderFirewalls(actions: Action[]): void {
+  const firewalls = actions.filter((action) => actsOn(action, 'firewalls'));
+  const movingTraffic = actions.filter(
+    (action) =>
+      action.expected &&
+      action.traffic !== 'unaffected' &&
+      !action.incidental &&
+      !actsOn(action, 'firewalls'),
+  );
+  const opening = firewalls.filter(({ result }) => result);
+  for (const firewall of firewalls) {
+    if (firewall.method === 'insert')
+      for (const action of movingTraffic.filter(({ result }) => result)) putAfter(action, firewall);
+    if (firewall.method === 'delete')
+      for (const action of [...opening, ...movingTraffic]) putAfter(firewall, action);
+  }
+}
+
+const circular = (action: Action, needed: Action): Problem =>
+  planError(
+    'circular-order',
+    action.resource,
+    `The changes to ${describeLink(action.resource)} and ${describeLink(needed.resource)} each need the other to come first.`,
+    'Make them in two changes.',
+  );

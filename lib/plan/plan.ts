@@ -1,0 +1,104 @@
+import { diffResource, type FieldChange } from '@/lib/diff/diff';
+import { documentOf, type SetAsideValue } from '@/lib/model/document';
+import { asObject } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { isError, type Problem } from '@/lib/model/problem';
+import { collectionOf, describeLink } from '@/lib/model/resource';
+import { actionsFor } from './actions';
+import type { Circumstances } from './immutability';
+import { lacking } from './members';
+import { linksTakenUp, orderActions } from './order';
+import { checksumOf, premisesOf } from './premises';
+import { planError, planWarning } from './problems';
+import { rebase } from './rebase';
+import { planRemovals } from './removals';
+import { circumstancesOf, planReplacements } from './replacements';
+import { risksOf, withFrontendRisks } from './risks';
+import { toSteps } from './sequence';
+import { summaryOf } from './summary';
+import { findTargets, type Target } from './targets';
+import type { Plan, PlanInput, Step } from './types';
+import { worldOf, type World } from './world';
+
+/** Works out the calls that carry the difference between a draft and its base over to what is live. */
+export function planChange(input: PlanInput): Plan {
+  const origin = input.base ?? documentOf([]);
+  const base = input.current ?? origin;
+  const rebased = rebase(origin, input.draft, base);
+  const world = worldOf(input, base, rebased.document);
+
+  const merged = findTargets(world);
+  const { targets, revision, ...replacements } = planReplacements(merged.targets, world);
+  const { deleted, kept, ...removals } = planRemovals(targets, world);
+  const circumstances = circumstancesOf(targets, world);
+  const { actions, ...calls } = actionsFor(targets, deleted, circumstances);
+  const problems = [
+    ...[rebased, merged, replacements, removals, calls].flatMap((stage) => stage.problems),
+    ...orderActions(actions, circumstances),
+    ...actions.flatMap((action) => usesDeleted(action, circumstances)),
+    ...targets.flatMap((target) => lacksPrivateKey(target, world)),
+  ];
+
+  const isBlocked = problems.some(isError);
+  const ordered = isBlocked ? [] : toSteps(actions);
+  const risks = isBlocked ? [] : risksOf(ordered, targets, circumstances);
+  const steps = withFrontendRisks(ordered, risks);
+  const premises = premisesOf(steps, world);
+  const setAside = newlySetAside(world);
+  const gone = new Set(steps.filter(({ method }) => method === 'delete').map(({ resource }) => resource));
+  return {
+    steps,
+    revision,
+    problems,
+    checksum: checksumOf(revision, steps, premises),
+    summary: isBlocked ? ['This change cannot be applied as it stands.'] : summaryOf(steps, kept, setAside),
+    risks,
+    changes: netChanges(steps, circumstances),
+    setAside,
+    kept,
+    untouchedDrift: merged.untouchedDrift.filter(({ resource }) => !gone.has(resource)),
+    premises,
+  };
+}
+
+const newlySetAside = ({ base, draft }: World): SetAsideValue[] =>
+  lacking(draft.setAside ?? [], base.setAside ?? [], ({ resource, path }) => `${resource} ${path}`);
+
+function netChanges(steps: Step[], { comparison }: Circumstances): FieldChange[] {
+  const calls = steps.filter(({ method }) => method !== 'wait');
+  const first = new Map(calls.toReversed().map((step) => [step.resource, step]));
+  const last = new Map(calls.map((step) => [step.resource, step]));
+  return [
+    ...[...last].flatMap(([link, { result }]) => diffResource(first.get(link)?.expected, result, comparison)),
+    // Endpoints and signed URL keys leave no trace in a body.
+    ...calls.filter(({ expected, result }) => expected === result).flatMap(({ changes }) => changes),
+  ];
+}
+
+function usesDeleted(step: Omit<Step, 'after'>, { world, planned }: Circumstances): Problem[] {
+  const isDeleted = (link: Link): boolean =>
+    world.draftOwned.has(link) && !planned.has(link) && !world.live.get(link);
+  return linksTakenUp(step, world)
+    .filter(isDeleted)
+    .map((link) =>
+      planError(
+        'uses-deleted-resource',
+        step.resource,
+        `The ${describeLink(step.resource)} needs ${describeLink(link)}, which was deleted outside Plumbline.`,
+        'Revert that deletion first, or together with this.',
+      ),
+    );
+}
+
+function lacksPrivateKey({ link, live, wanted }: Target, { knowsProject }: World): Problem[] {
+  if (live || collectionOf(wanted) !== 'sslCertificates' || wanted.managed) return [];
+  if (wanted.privateKey || asObject(wanted.selfManaged).privateKey) return [];
+  return [
+    (knowsProject ? planError : planWarning)(
+      'private-key-needed',
+      { resource: link, path: 'privateKey' },
+      `The ${describeLink(link)} has to be created, and Google never returns a private key.`,
+      'Give the private key again.',
+    ),
+  ];
+}

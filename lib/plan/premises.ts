@@ -1,0 +1,43 @@
+import { normalise } from '@/lib/diff/normalise';
+import { PathSet } from '@/lib/diff/path-set';
+import { sha256Of } from '@/lib/diff/secrets';
+import { takePaths } from '@/lib/diff/take';
+import { isOwnable } from '@/lib/model/collections';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { canonicalJson, type Json } from '@/lib/model/json';
+import { partsOf, type Link } from '@/lib/model/link';
+import { linksTakenUp } from './order';
+import type { Premise, Step } from './types';
+import { pathsIn, type World } from './world';
+
+export function premisesOf(steps: Step[], world: World): Premise[] {
+  const touched = new Set(steps.map(({ resource }) => resource));
+  const used = steps.flatMap((step) =>
+    linksTakenUp(step, world).filter(
+      (link) => world.live.get(link) && partsOf(link).project === partsOf(step.resource).project,
+    ),
+  );
+  return [...new Set([...touched, ...used])].sort().map((resource: Link) => {
+    const state = world.live.get(resource);
+    const ignored = pathsIn(world.ignored, resource);
+    // Networks and instance groups change all the time, for reasons that are none of the plan's business.
+    const contentMatters = touched.has(resource) || isOwnable(partsOf(resource).collection);
+    return {
+      resource,
+      exists: state !== undefined,
+      ...(state && contentMatters && { state }),
+      ...(ignored.length > 0 && { ignored }),
+    };
+  });
+}
+
+export function checksumOf(revision: LoadBalancerDocument, steps: Step[], premises: Premise[]): string {
+  const calls = steps.map(({ method, resource, after }) => [method, resource, after]);
+  return sha256Of(canonicalJson([revision, calls, premises.map(essenceOf)]));
+}
+
+function essenceOf({ resource, exists, state, ignored = [] }: Premise): Json {
+  if (!state) return [resource, exists];
+  const nothing = { kind: state.kind, selfLink: state.selfLink };
+  return [resource, normalise(takePaths(state, nothing, new PathSet(ignored)))];
+}

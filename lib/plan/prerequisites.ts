@@ -1,0 +1,48 @@
+import type { Comparison } from '@/lib/diff/compare';
+import { asObjects, type JsonObject } from '@/lib/model/json';
+import { collectionOf, describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { ActionChain, type Action } from './action';
+import { linkAt } from './frontends';
+import { lacking } from './members';
+import { inWords } from './problems';
+import { byLink, type World } from './world';
+
+/** What a change makes in resources that it does not own. They are made once and never taken away. */
+export function prerequisiteActions(world: World, comparison: Comparison): Action[] {
+  const base = byLink(world.base.resources);
+  return world.draft.resources.flatMap((resource) => {
+    const link = linkOf(resource);
+    const live = world.live.get(link);
+    const chain = new ActionChain(link, live, comparison);
+    if (collectionOf(resource) === 'subnetworks' && !live && isKnownToBeMissing(resource, world)) {
+      const reason = `Creates ${describeLink(link)}, which the load balancer needs. It stays when the load balancer goes.`;
+      chain.add({ method: 'insert', traffic: 'unaffected', reason }, resource);
+    }
+    if (collectionOf(resource) === 'instanceGroups' && live) addNamedPorts(chain, resource, base.get(link));
+    return chain.actions;
+  });
+}
+
+export const isProxyOnly = (subnet: Resource): boolean => String(subnet.purpose).endsWith('_MANAGED_PROXY');
+
+/** Offline, only a file that holds the network holds all its subnets. */
+function isKnownToBeMissing(subnet: Resource, world: World): boolean {
+  if (world.live.get(linkAt(subnet, 'network'))) return world.knowsProject || isProxyOnly(subnet);
+  const { project } = identityOf(subnet);
+  return (
+    world.knowsProject && [...world.draftOwned.values()].some((own) => identityOf(own).project === project)
+  );
+}
+
+function addNamedPorts(chain: ActionChain, group: Resource, before: Resource | undefined): void {
+  const live = chain.state as Resource;
+  const held = asObjects(live.namedPorts);
+  const spell = ({ name, port }: JsonObject): string => `${name}:${port}`;
+  const added = lacking(asObjects(group.namedPorts), [...held, ...asObjects(before?.namedPorts)], spell);
+  if (added.length === 0) return;
+  const reason = `Adds the named port ${inWords(added.map(spell))} to ${describeLink(chain.link)} and keeps its others.`;
+  chain.add(
+    { method: 'setNamedPorts', traffic: 'unaffected', reason },
+    { ...live, namedPorts: [...held, ...added] },
+  );
+}

@@ -1,0 +1,77 @@
+import { isCollection, isOwnable } from '@/lib/model/collections';
+import { asObjects, asString, asStrings } from '@/lib/model/json';
+import { partsOf, toLink, type Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { collectionOf, describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { describeLinks, planWarning } from './problems';
+import type { Target } from './targets';
+import type { KeptResource } from './types';
+import { byLink, type World } from './world';
+
+export type Removals = { deleted: Resource[]; kept: KeptResource[]; problems: Problem[] };
+
+/** Sorts what leaves the load balancer into what is deleted and what something else still needs. */
+export function planRemovals(targets: Target[], world: World): Removals {
+  const leaving = leavingResources(targets, world);
+  const changedInPlace = new Set(targets.filter(({ live }) => live).map(({ link }) => link));
+  const remaining = [
+    ...targets.map(({ wanted }) => wanted),
+    ...world.live.resources.filter((one) => !leaving.has(linkOf(one)) && !changedInPlace.has(linkOf(one))),
+  ];
+
+  const users = new Map<Link, Set<Link>>();
+  const keep = (link: Link, user: Link): void => {
+    const resource = leaving.get(link);
+    if (!resource) return;
+    if (!users.has(link)) remaining.push(resource);
+    users.set(link, (users.get(link) ?? new Set<Link>()).add(user));
+  };
+  for (const [link, resource] of leaving) for (const user of unseenUsersOf(resource, world)) keep(link, user);
+  // What is kept joins the list as it is walked, and keeps what it uses in turn.
+  for (const user of remaining)
+    for (const { link } of world.live.referencesOf(user)) keep(link, linkOf(user));
+
+  const kept = [...users].map(([resource, usedBy]) => ({ resource, usedBy: [...usedBy] }));
+  return {
+    deleted: [...leaving].filter(([link]) => !users.has(link)).map(([, resource]) => resource),
+    kept,
+    problems: kept.map(stillInUse),
+  };
+}
+
+function leavingResources(targets: Target[], world: World): Map<Link, Resource> {
+  const handedOver = byLink(world.draft.context ?? []);
+  const dropped = [...world.baseOwned.keys()].filter((link) => !handedOver.has(link));
+  const attachedByHand = world.revert.filter(({ path }) => path === '').map(({ resource }) => resource);
+  return byLink([
+    ...[...dropped, ...attachedByHand]
+      .filter((link) => !world.draftOwned.has(link))
+      .flatMap((link) => world.live.get(link) ?? [])
+      .filter((resource) => isOwnable(collectionOf(resource))),
+    ...targets.flatMap(({ replaces }) => replaces?.resource ?? []),
+  ]);
+}
+
+/** Users that only the resource itself tells of: in another project, or of a kind that is not read. */
+function unseenUsersOf(resource: Resource, world: World): Link[] {
+  const listed = [
+    ...asStrings(resource.users),
+    ...asObjects(resource.usedBy).map((user) => asString(user.reference)),
+  ];
+  return listed
+    .flatMap((text) => toLink(text ?? '') ?? [])
+    .filter((link) => {
+      const { project, collection } = partsOf(link);
+      const wouldBeSeen =
+        world.knowsProject && project === identityOf(resource).project && isCollection(collection);
+      return !wouldBeSeen && !world.live.get(link);
+    });
+}
+
+const stillInUse = ({ resource, usedBy }: KeptResource): Problem =>
+  planWarning(
+    'still-in-use',
+    resource,
+    `The ${describeLink(resource)} is not deleted, because it is still used by ${describeLinks(usedBy)}.`,
+    'Detach it there and delete it later, if it is no longer needed.',
+  );

@@ -1,0 +1,104 @@
+import { comparisonOf } from '@/lib/diff/diff';
+import { moveResources, type LoadBalancerDocument } from '@/lib/model/document';
+import { ResourceGraph } from '@/lib/model/graph';
+import { formatLink, partsOf, type Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { repoint } from '@/lib/model/references';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+import { dropLostAddresses, pinAddresses } from './addresses';
+import { clash } from './frontends';
+import { whyReplaced, type Circumstances } from './immutability';
+import { asCreated } from './sendable';
+import type { Target } from './targets';
+import type { World } from './world';
+
+export type Replacements = { targets: Target[]; revision: LoadBalancerDocument; problems: Problem[] };
+
+const futureOf = (targets: Target[], world: World): ResourceGraph =>
+  new ResourceGraph([
+    ...targets.map(({ wanted }) => wanted),
+    ...world.live.resources,
+    ...world.draft.resources,
+    ...(world.draft.context ?? []),
+  ]);
+
+export function circumstancesOf(targets: Target[], world: World): Circumstances {
+  const wanted = targets.map((target) => target.wanted);
+  const surroundings = world.live.all('addresses');
+  const comparison = comparisonOf(surroundings, wanted, { intent: 'neither', surroundings });
+  return {
+    world,
+    planned: new Set(targets.map(({ link }) => link)),
+    future: futureOf(targets, world),
+    comparison,
+  };
+}
+
+/** Gives each resource that can't change in place a successor, and points its users at that. */
+export function planReplacements(merged: Target[], world: World): Replacements {
+  const moves = new Map<Link, Link>();
+  const taken = new Set([...world.live.resources, ...world.draft.resources].map(linkOf));
+  const isRule = ({ wanted }: Target): boolean => collectionOf(wanted) === 'forwardingRules';
+  const rename = (target: Target): Target => {
+    const link = freshLink(target.link, taken);
+    taken.add(link);
+    moves.set(target.link, link);
+    return { ...target, link, wanted: { ...target.wanted, selfLink: link, name: partsOf(link).name } };
+  };
+
+  // A replacement changes its users, which may have to be replaced in turn.
+  let targets = pinAddresses(merged, world);
+  for (let known = -1; known < moves.size;) {
+    known = moves.size;
+    const circumstances = circumstancesOf(targets, world);
+    targets = targets
+      .map((target) => {
+        const successor = isRule(target) ? undefined : successorOf(target, circumstances);
+        return successor ? rename(successor) : target;
+      })
+      .map((target) => ({ ...target, wanted: repoint(target.wanted, moves) }));
+  }
+
+  const circumstances = circumstancesOf(targets, world);
+  const withRules = targets.map((target) => (isRule(target) && successorOf(target, circumstances)) || target);
+  const freed = dropLostAddresses(withRules, world);
+  const future = futureOf(freed.targets, world);
+  targets = freed.targets.map((target) => {
+    const old = isRule(target) && target.replaces?.resource;
+    return old && !clash(target.wanted, old, future) ? rename(target) : target;
+  });
+  return { targets, revision: revisionOf(targets, moves, world), problems: freed.problems };
+}
+
+function successorOf(target: Target, circumstances: Circumstances): Target | undefined {
+  const because = whyReplaced(target, circumstances);
+  if (!because || !target.live) return undefined;
+  const wanted = asCreated(target.wanted, target.written, circumstances.future);
+  return { link: target.link, written: target.written, wanted, replaces: { resource: target.live, because } };
+}
+
+const MAX_NAME_LENGTH = 63;
+
+/** `shop` becomes `shop-r2`, and that `shop-r3`. */
+function freshLink(link: Link, taken: Set<Link>): Link {
+  const parts = partsOf(link);
+  const [, stem = parts.name, count = '1'] = /^(.+)-r(\d{1,6})$/.exec(parts.name) ?? [];
+  for (let next = Number(count) + 1; ; next++) {
+    const suffix = `-r${next}`;
+    const fresh = formatLink({ ...parts, name: stem.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix });
+    if (!taken.has(fresh)) return fresh;
+  }
+}
+
+function revisionOf(targets: Target[], moves: Map<Link, Link>, { draft }: World): LoadBalancerDocument {
+  const written = new Map<Link, Resource>();
+  const successors = new Set(moves.values());
+  for (const target of targets) {
+    // A rule that gives its address as a literal has to follow that address to its successor.
+    const { IPAddress } = target.wanted;
+    const follows = typeof IPAddress === 'string' && successors.has(IPAddress);
+    written.set(linkOf(target.written), follows ? { ...target.written, IPAddress } : target.written);
+  }
+  const resources = draft.resources.map((resource) => written.get(linkOf(resource)) ?? resource);
+  return moves.size > 0 ? moveResources({ ...draft, resources }, moves) : { ...draft, resources };
+}

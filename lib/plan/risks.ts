@@ -1,0 +1,134 @@
+import { frontendAddressOf } from '@/lib/diff/frontend-address';
+import type { Json } from '@/lib/model/json';
+import { partsOf } from '@/lib/model/link';
+import { valueAt, type Path } from '@/lib/model/path';
+import { collectionOf, describeLink, type Resource } from '@/lib/model/resource';
+import { describeFrontend, isExternal, shareAddress, sharePort } from './frontends';
+import type { Circumstances } from './immutability';
+import type { Target } from './targets';
+import type { Risk, Step } from './types';
+
+const PROTECTIONS: { path: Path; consequence: string }[] = [
+  {
+    path: ['securityPolicy'],
+    consequence: 'loses its Cloud Armor policy, so requests are no longer filtered',
+  },
+  {
+    path: ['edgeSecurityPolicy'],
+    consequence: 'loses its edge policy, so cached content is no longer filtered',
+  },
+  { path: ['iap', 'enabled'], consequence: 'loses Identity-Aware Proxy, so nobody has to sign in' },
+  { path: ['sslPolicy'], consequence: 'loses its SSL policy, so old TLS versions and ciphers are accepted' },
+  {
+    path: ['serverTlsPolicy'],
+    consequence: 'loses its server TLS policy, so client certificates are not checked',
+  },
+];
+
+export function risksOf(steps: Step[], targets: Target[], circumstances: Circumstances): Risk[] {
+  const newRules = steps.filter(
+    ({ method, resource }) => method === 'insert' && partsOf(resource).collection === 'forwardingRules',
+  );
+  return [
+    ...steps.flatMap((step) => risksOfStep(step, newRules, circumstances)),
+    ...targets.flatMap(lostProtections),
+  ];
+}
+
+function risksOfStep(step: Step, newRules: Step[], circumstances: Circumstances): Risk[] {
+  const { method, resource, expected } = step;
+  const subject = describeLink(resource);
+  const risk = (kind: Risk['kind'], message: string): Risk[] => [{ kind, resource, message }];
+  if (method === 'wait')
+    return risk(
+      'certificate-wait',
+      `Google issues ${subject} only when its domains point at this load balancer. That can take hours, and the old certificates serve until then.`,
+    );
+  if (method !== 'delete' || !expected) return [];
+  switch (collectionOf(expected)) {
+    case 'forwardingRules':
+      return frontendRisks(step, expected, newRules, circumstances);
+    case 'addresses':
+      return expected.addressType === 'INTERNAL'
+        ? []
+        : risk(
+            'address-released',
+            `The IP of ${subject}${inBrackets(expected.address)} goes back to Google and cannot be got back.`,
+          );
+    case 'sslCertificates':
+      return expected.managed || circumstances.world.baseOwned.get(resource)?.privateKey
+        ? []
+        : risk(
+            'cannot-restore',
+            `Plumbline does not hold the private key of ${subject}, so it could not create it again.`,
+          );
+    default:
+      return [];
+  }
+}
+
+const inBrackets = (value: Json | undefined): string => (typeof value === 'string' ? ` (${value})` : '');
+
+function frontendRisks(
+  { resource }: Step,
+  old: Resource,
+  newRules: Step[],
+  { world, future }: Circumstances,
+): Risk[] {
+  const next = (
+    newRules.find(({ replaces }) => replaces === resource) ??
+    newRules.find(({ result }) => result && shareAddress(result, old, future) && sharePort(result, old))
+  )?.result;
+  const subject = describeLink(resource);
+  const frontend = describeFrontend(old, world.live);
+  const { link, ip } = frontendAddressOf(old, [world.live]);
+  const risk = (kind: Risk['kind'], message: string): Risk => ({ kind, resource, message });
+  if (!next) {
+    const stops = risk('traffic-stops', `Traffic to ${frontend} stops when ${subject} is deleted.`);
+    const isEphemeral = world.knowsProject && ip && !link && isExternal(old);
+    return isEphemeral
+      ? [stops, risk('address-released', `The ephemeral address ${ip} cannot be got back.`)]
+      : [stops];
+  }
+  if (!shareAddress(next, old, future))
+    return [
+      risk('traffic-stops', `Traffic to ${frontend} stops when ${subject} is replaced. The address changes.`),
+      risk(
+        'address-changes',
+        `The address of ${subject} changes, so DNS records and clients that use the old one${inBrackets(ip)} must follow.`,
+      ),
+    ];
+  const isSure = frontendAddressOf(next, [future]).link || !isExternal(old);
+  const address = isSure
+    ? 'The address stays the same.'
+    : 'The address stays the same only if it is reserved.';
+  const when = sharePort(next, old)
+    ? 'until the new rule is serving, usually for some minutes'
+    : 'and the new ports take over';
+  return [
+    risk('traffic-stops', `Traffic to ${frontend} stops when ${subject} is deleted, ${when}. ${address}`),
+  ];
+}
+
+function lostProtections({ link, live, replaces, wanted }: Target): Risk[] {
+  const before = live ?? replaces?.resource;
+  return PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(wanted, path)).map(
+    ({ consequence }) => ({
+      kind: 'protection-removed',
+      resource: link,
+      message: `The ${describeLink(link)} ${consequence}.`,
+    }),
+  );
+}
+
+/** A step that cuts a frontend off says so itself, for those who read only the steps. */
+export function withFrontendRisks(steps: Step[], risks: Risk[]): Step[] {
+  const stops = new Map(
+    risks.filter(({ kind }) => kind === 'traffic-stops').map((risk) => [risk.resource, risk.message]),
+  );
+  return steps.map((step) =>
+    step.method === 'delete' && stops.has(step.resource)
+      ? { ...step, reason: `${step.reason} ${stops.get(step.resource)}` }
+      : step,
+  );
+}

@@ -1,0 +1,162 @@
+import { secretPathsOf } from '@/lib/catalog/catalog';
+import { differences, type Comparison } from '@/lib/diff/compare';
+import { comparisonOf, withoutFields, type FieldAddress } from '@/lib/diff/diff';
+import { changedFields, overlapping } from '@/lib/diff/merge';
+import { PathSet } from '@/lib/diff/path-set';
+import { digestOf, heldDigest, isAnsweredWithDigest } from '@/lib/diff/secrets';
+import { spellIp } from '@/lib/diff/spelling';
+import { takePaths } from '@/lib/diff/take';
+import { asString, isObject } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { valueAt, withValue } from '@/lib/model/path';
+import type { Problem } from '@/lib/model/problem';
+import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { planError, planWarning } from './problems';
+import { pathsIn, type World } from './world';
+
+/** One resource that the load balancer has once the plan is applied. */
+export type Target = {
+  link: Link;
+  /** As the draft has it. */
+  written: Resource;
+  /** As Google should have it: the draft, with the drift that the change leaves alone. */
+  wanted: Resource;
+  /** What is there now and is changed in place. Absent for one that is to be created. */
+  live?: Resource;
+  /** The live resource whose place a new one takes, and why it can't be changed in place. */
+  replaces?: { resource: Resource; because: string };
+};
+
+export type Targets = { targets: Target[]; untouchedDrift: FieldAddress[]; problems: Problem[] };
+
+/** Merges the difference between the base and the draft onto what is live. */
+export function findTargets(world: World): Targets {
+  const live = [...world.liveOwned.values()];
+  const surroundings = world.live.all('addresses');
+  const comparison = comparisonOf(live, [...world.draftOwned.values()], { surroundings });
+  const allEdits = editsOf(world);
+  const edits = withoutFields(allEdits, world.ignored);
+  const touched = PathSet.byResource([...edits, ...world.revert]);
+  const problems: Problem[] = [];
+
+  const targets = [...world.draftOwned].flatMap(([link, written]): Target[] => {
+    const found = world.liveOwned.get(link);
+    if (found) {
+      const ignored = new PathSet(pathsIn(world.ignored, link));
+      return [mergeOntoLive(written, found, { world, comparison, touched: touched.get(link), ignored })];
+    }
+    if (world.live.get(link)) problems.push(nameTaken(link));
+    const staysDeleted = world.baseOwned.has(link) && world.applied.has(link) && !touched.has(link);
+    return staysDeleted ? [] : [{ link, written, wanted: written }];
+  });
+
+  const drift = changedFields([...world.applied.values()], live, { surroundings });
+  const overwritten = new Set(overlapping(drift, edits));
+  const reverted = new Set(overlapping(drift, world.revert));
+  const wanted = targets.map((target) => target.wanted);
+  const moving = changedFields(live, wanted, { intent: 'neither', surroundings });
+  const effective = new Set(overlapping(drift, moving));
+  for (const field of drift) {
+    if (reverted.has(field) && !effective.has(field)) problems.push(cannotRevert(field));
+    if (
+      overwritten.has(field) &&
+      !reverted.has(field) &&
+      effective.has(field) &&
+      world.draftOwned.has(field.resource)
+    )
+      problems.push(overwritesDrift(field));
+  }
+  const sent = new Set(edits);
+  problems.push(...allEdits.filter((edit) => !sent.has(edit)).map(editIsIgnored));
+  const untouchedDrift = drift.filter(
+    (field) => !overwritten.has(field) && !(reverted.has(field) && effective.has(field)),
+  );
+  return { targets, untouchedDrift, problems };
+}
+
+function editsOf(world: World): FieldAddress[] {
+  // A resource that an unfinished run made is in no revision yet, so it is its own base.
+  const madeEarlier = [...world.draftOwned.keys()].flatMap((link) =>
+    world.baseOwned.has(link) ? [] : (world.liveOwned.get(link) ?? []),
+  );
+  const before = [...world.baseOwned.values(), ...madeEarlier];
+  const options = { intent: 'after' as const, surroundings: world.live.all('addresses') };
+  return changedFields(before, [...world.draftOwned.values()], options);
+}
+
+function mergeOntoLive(
+  written: Resource,
+  found: Resource,
+  context: { world: World; comparison: Comparison; touched: PathSet | undefined; ignored: PathSet },
+): Target {
+  const { world, comparison, touched, ignored } = context;
+  const link = linkOf(written);
+  const live = withSecretsOf(withSecretsOf(found, world.baseOwned.get(link)), written);
+  const unmet = new Set(
+    differences(live, written, { ...comparison, intent: 'after' }).map(({ path }) => path),
+  );
+  const staysLive = differences(live, written, { ...comparison, intent: 'neither' })
+    .map(({ path }) => path)
+    .filter((path) => ignored.covers(path) || !(unmet.has(path) && touched?.overlaps(path)))
+    .filter((path) => path !== 'IPAddress' || !givesUpReservedAddress(written, live, world));
+  return { link, written, live, wanted: takePaths(written, live, new PathSet(staysLive)) };
+}
+
+/** A rule with no address is content with any, unless the change is what takes its reserved one away. */
+function givesUpReservedAddress(written: Resource, live: Resource, world: World): boolean {
+  const reserved = world.live.addressOf(live);
+  if (written.IPAddress || !reserved) return false;
+  const before = asString(world.baseOwned.get(linkOf(written))?.IPAddress);
+  const link = linkOf(reserved);
+  return Boolean(before && !spellIp(before)) || (world.baseOwned.has(link) && !world.draftOwned.has(link));
+}
+
+/** A read never returns a secret, so those that were sent are put back for comparing and for sending again. */
+function withSecretsOf(live: Resource, source: Resource | undefined): Resource {
+  if (!source) return live;
+  return secretPathsOf(source).reduce((result, path) => {
+    const [secret, holder, key] = [
+      valueAt(source, path),
+      valueAt(result, path.slice(0, -1)),
+      String(path.at(-1)),
+    ];
+    if (!secret || !isObject(holder) || holder[key]) return result;
+    const isLive = !isAnsweredWithDigest(key) || heldDigest(holder, key) === digestOf(secret);
+    return isLive ? withValue(result, path, secret) : result;
+  }, live);
+}
+
+const placeOf = ({ resource, path }: FieldAddress): string =>
+  path ? `${path} of ${describeLink(resource)}` : describeLink(resource);
+
+const nameTaken = (link: Link): Problem =>
+  planError(
+    'name-taken',
+    { resource: link, path: 'name' },
+    `The project already has ${describeLink(link)}, and this load balancer does not own it.`,
+    'Choose another name, or refer to the existing one instead of creating it.',
+  );
+
+const overwritesDrift = (field: FieldAddress): Problem =>
+  planWarning(
+    'overwrites-drift',
+    field,
+    `Somebody changed ${placeOf(field)} outside Plumbline, and this change overwrites that.`,
+    'Check that the hand edit is no longer needed.',
+  );
+
+const cannotRevert = (field: FieldAddress): Problem =>
+  planWarning(
+    'cannot-revert',
+    field,
+    `There is nothing to put back in ${placeOf(field)}: what is live already fits the desired state.`,
+    'Accept the live value, or set the one that you want in a draft.',
+  );
+
+const editIsIgnored = (field: FieldAddress): Problem =>
+  planWarning(
+    'edit-is-ignored',
+    field,
+    `An ignore rule covers ${placeOf(field)}, so this edit is not sent.`,
+    'Remove the ignore rule if Plumbline should manage the field.',
+  );

@@ -1,0 +1,96 @@
+import type { FieldAddress, FieldChange } from '@/lib/diff/diff';
+import type { LoadBalancerDocument, SetAsideValue } from '@/lib/model/document';
+import type { JsonObject } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import type { Resource } from '@/lib/model/resource';
+
+export type Traffic = 'unaffected' | 'changes' | 'interrupted';
+
+/** One API call, or a wait. It holds secrets only as references. */
+export type Step = {
+  /** The API's method, such as `insert`, `update` or `setUrlMap`; or `wait`. */
+  method: string;
+  resource: Link;
+  /** The indexes of the steps that must finish first. All are lower than this step's own. */
+  after: number[];
+  traffic: Traffic;
+  reason: string;
+  /** The resource whose place this one takes. */
+  replaces?: Link;
+  changes: FieldChange[];
+  /** The resource as the step must find it; absent where it must not exist. */
+  expected?: Resource;
+  /** The resource as the step leaves it; absent where it is deleted. */
+  result?: Resource;
+  /** The request, for a call whose subject is not in the resource's body, such as endpoints. */
+  request?: { body?: JsonObject; query?: Record<string, string> };
+  /** Paths that the step neither checks nor changes. */
+  ignored?: string[];
+  /** An earlier step made the resource, so a value that Google did not keep is nobody's interference. */
+  followsInsert?: true;
+};
+
+/** Something that the plan touches or depends on, as it was found. */
+export type Premise = {
+  resource: Link;
+  exists: boolean;
+  /** Absent where it only matters that the resource exists. */
+  state?: Resource;
+  ignored?: string[];
+};
+
+export type Risk = {
+  kind:
+    | 'traffic-stops'
+    | 'address-changes'
+    | 'address-released'
+    | 'protection-removed'
+    | 'certificate-wait'
+    | 'cannot-restore';
+  resource: Link;
+  message: string;
+};
+
+/** A resource that leaves the load balancer but is not deleted. */
+export type KeptResource = { resource: Link; usedBy: Link[] };
+
+/** Plain JSON. A plan with an error among its problems has no steps. */
+export type Plan = {
+  steps: Step[];
+  /** The desired state once the plan is applied, with the names of replacements written in. */
+  revision: LoadBalancerDocument;
+  problems: Problem[];
+  /** Covers the revision, the steps and the premises. */
+  checksum: string;
+  summary: string[];
+  risks: Risk[];
+  /** The net effect on live resources, whatever the steps on the way. */
+  changes: FieldChange[];
+  /** Values that this change sets aside. They stay in the revision and are not sent. */
+  setAside: SetAsideValue[];
+  kept: KeptResource[];
+  /** Drift that the change leaves alone, and that must stay open after the read-back. */
+  untouchedDrift: FieldAddress[];
+  premises: Premise[];
+};
+
+export type PlanInput = {
+  /** The revision that the draft began from; nothing for a new load balancer. */
+  base: LoadBalancerDocument | undefined;
+  draft: LoadBalancerDocument;
+  /** The latest revision, where it is newer than `base`. */
+  current?: LoadBalancerDocument;
+  /** What the load balancer owns, as last read. */
+  live: Resource[];
+  /** What it owned when it was last read back. */
+  applied?: Resource[];
+  /** Everything live in the project. */
+  surroundings?: Resource[];
+  /** Drifted fields, or deleted resources, to put back. */
+  revert?: FieldAddress[];
+  /** Fields that somebody else manages. */
+  ignored?: FieldAddress[];
+};
+
+export type Call = { method: string; link: Link; body?: JsonObject; query?: Record<string, string> };

@@ -67,7 +67,7 @@ async function buildEstate() {
 /** What an insert cannot set has a call of its own. */
 async function create(
   gateway: Gateway,
-  { selfLink: link, securityPolicy, ...body }: Resource,
+  { selfLink: link, securityPolicy, instances, networkEndpoints, ...body }: Resource,
 ): Promise<void> {
   const write = async (call: Write): Promise<unknown> =>
     gateway.awaitOperation(await gateway.start(call, crypto.randomUUID()));

@@ -18,7 +18,7 @@ test('the chooser explains its answer', async ({ author: page }) => {
   await press(page, 'Help me choose');
   await field(page, 'What is the traffic?').selectOption('Other TCP or UDP');
   await field(page, 'UDP, or keep the client’s address?').selectOption('Yes');
-  await expect(page.getByRole('status')).toContainText(
+  await expect(page.getByRole('main').getByRole('status')).toContainText(
     /External passthrough Network.*keeps the client’s address/,
   );
   await expect(page.getByRole('radio', { name: 'UDP service' })).toBeVisible();

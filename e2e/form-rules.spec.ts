@@ -40,7 +40,6 @@ test.describe('outlier detection', () => {
     });
     await openSection(page, 'Backends');
     const block = await unfold(page, OUTLIERS);
-    await unfold(block, 'More settings');
     await expect(block.getByRole('textbox')).toHaveCount(7);
     await expect(await unfold(block, '4 fields don’t apply here')).toContainText('successRateStdevFactor');
 

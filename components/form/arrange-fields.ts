@@ -22,7 +22,6 @@ export interface Arrangement {
 }
 
 const IDENTITY = ['kind', 'selfLink', 'name'];
-const FEW = 4;
 
 /** Sorts one object's fields for a form. One that doesn't apply stays in sight while it has a problem. */
 export function arrangeFields(
@@ -50,7 +49,7 @@ export function arrangeFields(
     else
       result[field.common || isRequired(field, situation, path) ? 'first' : 'folded'].push({ field, path });
   }
-  const worthFolding = result.first.length > 0 && result.first.length + result.folded.length > FEW;
+  const worthFolding = result.first.length > 0 && result.folded.length > 2;
   return worthFolding ? result : { ...result, first: [...result.first, ...result.folded], folded: [] };
 }
 

@@ -85,7 +85,7 @@ function ObjectField({ field, path, fields, required }: GroupProps): ReactNode {
   const value = valueAt(resource, path);
   const action =
     value === undefined
-      ? (required || field.presenceMatters) && { label: 'Use the defaults', next: {} }
+      ? (required || field.presenceMatters) && { label: required ? 'Use the defaults' : 'Turn on', next: {} }
       : { label: 'Clear', next: undefined };
   return (
     <Fold

@@ -29,7 +29,7 @@ export function FieldRow({ label, help, path, required, children }: FieldRowProp
   const ref = useTarget<HTMLDivElement>(isMine);
   const own = problems.filter((problem) => isMine(problem.path));
   return (
-    <div ref={ref} className="grid grid-cols-1 gap-x-4 gap-y-1 @lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+    <div ref={ref} className="grid grid-cols-1 gap-x-4 gap-y-1 @lg:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
       <div className="leading-4.5">
         <label htmlFor={id} className="font-medium">
           {label}

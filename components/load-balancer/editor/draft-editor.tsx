@@ -10,7 +10,7 @@ import { graphOf } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
 import { TYPES } from '@/lib/model/load-balancer-types';
 import { isError } from '@/lib/model/problem';
-import { linkOf } from '@/lib/model/resource';
+import { describeLink, linkOf } from '@/lib/model/resource';
 import type { DraftView } from '@/lib/services/views';
 import { urls } from '@/lib/urls';
 import { RequestPathDiagram } from '../diagram';
@@ -121,7 +121,11 @@ export function DraftEditor({ draft, actions }: { draft: DraftView; actions: Dra
           <YamlEditor opened={opened} />
         ) : (
           <div inert={frozen} className="grid grid-cols-1 gap-5 inert:opacity-50">
-            <ResourcePanel key={selected && linkOf(selected)} section={section} resource={selected} />
+            <ResourcePanel
+              key={selected && describeLink(linkOf(selected))}
+              section={section}
+              resource={selected}
+            />
           </div>
         )}
       </div>

@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/mono';
-import { fieldAt } from '@/lib/catalog/catalog';
-import { describeValue, labelOfPath } from '@/lib/catalog/describe-value';
+import { describeValue, fieldAtPathText, labelOfPath } from '@/lib/catalog/describe-value';
 import { stepsOf } from '@/lib/catalog/keyed-path';
 import type { SetAsideValue } from '@/lib/model/document';
 import { partsOf } from '@/lib/model/link';
@@ -18,7 +17,7 @@ export function SetAsideEntry({ entry }: { entry: SetAsideValue }): ReactNode {
       <Mono className="text-faint">
         {name} · {keys.join('.')}
       </Mono>
-      <p className="line-clamp-3">{describeValue(fieldAt(collection, keys), entry.value)}</p>
+      <p className="line-clamp-3">{describeValue(fieldAtPathText(collection, entry.path), entry.value)}</p>
       <p className="text-muted">{entry.reason}</p>
     </div>
   );

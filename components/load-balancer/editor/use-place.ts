@@ -1,11 +1,11 @@
 import { useSearchParams } from 'next/navigation';
-import { useCallback, useMemo, useState } from 'react';
+import { useCallback, useEffect, useMemo, useState } from 'react';
 import type { FormHost } from '@/components/form/form-host';
 import type { Link } from '@/lib/model/link';
 import { urls } from '@/lib/urls';
 import { SECTIONS, type Section } from './sections';
 
-export type Place = { section: string; resource?: Link; path?: string };
+export type Place = { section?: string; resource?: Link; path?: string };
 
 export interface CurrentPlace {
   section: Section;
@@ -14,28 +14,30 @@ export interface CurrentPlace {
   go: (place: Place) => void;
 }
 
-/** Where the person is in the editor. It lives in the URL, and changes without a trip to the server. */
+const placeIn = (query: URLSearchParams): Place => Object.fromEntries(query);
+
+/**
+ * Where the person is in the editor. The URL follows it, rather than the other way round, because the router
+ * waits for a save that is under way and an edit must open its resource in the same render.
+ */
 export function usePlace(draftId: string): CurrentPlace {
-  const query = useSearchParams();
-  const [visit, setVisit] = useState(0);
-  const resource = query.get('resource') ?? undefined;
-  const path = query.get('path');
-  const target = useMemo(
-    () => (resource && path ? { resource, path, visit } : undefined),
-    [resource, path, visit],
-  );
+  const [place, setPlace] = useState(placeIn(useSearchParams()));
+  useEffect(() => {
+    const follow = (): void => setPlace(placeIn(new URLSearchParams(window.location.search)));
+    window.addEventListener('popstate', follow);
+    return () => window.removeEventListener('popstate', follow);
+  }, []);
   const go = useCallback(
-    (place: Place) => {
-      const url = urls.draft(draftId, place);
-      if (url === window.location.pathname + window.location.search) setVisit((count) => count + 1);
-      else window.history.pushState(null, '', url);
+    (next: Place) => {
+      setPlace(next);
+      const url = urls.draft(draftId, next);
+      if (url !== window.location.pathname + window.location.search) window.history.pushState(null, '', url);
     },
     [draftId],
   );
-  return {
-    section: SECTIONS.find(({ id }) => id === query.get('section')) ?? SECTIONS[0],
-    resource,
-    target,
-    go,
-  };
+  return useMemo(() => {
+    const { section, resource, path } = place;
+    const target = resource && path ? { resource, path } : undefined;
+    return { section: SECTIONS.find(({ id }) => id === section) ?? SECTIONS[0], resource, target, go };
+  }, [place, go]);
 }

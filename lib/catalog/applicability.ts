@@ -21,14 +21,15 @@ export const applicability = (field: Field | Choice, situation: Situation, path:
   field.when ? applicabilityGiven(field, factsAt(situation, path)) : APPLIES;
 
 /** What is not known to fail applies, so that a half-finished edit refuses nothing. */
-export function applicabilityGiven({ label, when = [] }: Field | Choice, facts: Facts): Applicability {
+export function applicabilityGiven(entry: Field | Choice, facts: Facts): Applicability {
+  const { when = [] } = entry;
   const failed = when.filter((condition) => judge(condition, facts) === false);
   const condition =
     failed.find(({ otherwise }) => otherwise === undefined || otherwise === 'refuse') ??
     failed.find(({ otherwise }) => otherwise === 'unused') ??
     failed.at(0);
   if (!condition) return APPLIES;
-  const reason = reasonFor(condition, label, facts);
+  const reason = reasonFor(condition, entry, facts);
   return condition.otherwise === 'warn'
     ? { applies: true, warning: reason, condition }
     : { applies: false, reason, condition };
@@ -51,12 +52,13 @@ export function isRequired(field: Field, situation: Situation, path: Path): bool
   return required === true || judge({ allOf: required }, factsAt(situation, path)) === true;
 }
 
-function reasonFor(condition: Condition, label: string, { uses }: Facts): string {
+function reasonFor(condition: Condition, entry: Field | Choice, { uses }: Facts): string {
   if (condition.reason !== undefined) return condition.reason;
   const unsuited = uses.find((use) => !use.some((type) => condition.types.includes(type))) ?? [];
+  const name = 'value' in entry ? entry.value : `“${entry.label}”`;
   const where = `${unsuited.map((type) => TYPES[type].name).join(' or ')} load balancers`;
-  if (condition.otherwise === 'warn') return `Google doesn't say whether “${label}” works on ${where}.`;
-  return `“${label}” ${condition.otherwise === 'unused' ? 'has no effect' : 'is not available'} on ${where}.`;
+  if (condition.otherwise === 'warn') return `Google doesn't say whether ${name} works on ${where}.`;
+  return `${name} ${condition.otherwise === 'unused' ? 'has no effect' : 'is not available'} on ${where}.`;
 }
 
 function factsAt(situation: Situation, path: Path): Facts {

@@ -1,25 +1,21 @@
-import { isOwnable, nounOf } from '@/lib/model/collections';
-import type { Json, JsonObject } from '@/lib/model/json';
 import { TYPES } from '@/lib/model/load-balancer-types';
 import { formatPath, type Path } from '@/lib/model/path';
 import type { Problem } from '@/lib/model/problem';
-import { linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { nameOf, type Resource } from '@/lib/model/resource';
 import { parseSecretReference } from '@/lib/model/secret-reference';
-import { applicability, choicesFor, isRequired } from './applicability';
-import { fieldAt } from './catalog';
+import { applicability, choicesFor } from './applicability';
 import type { Condition } from './condition';
-import type { Choice, Fields, ValueType } from './field';
+import type { Choice, ValueType } from './field';
 import { IDENTITY } from './fields/common';
+import { missingFindings, unknownFindings } from './key-findings';
 import { nearMiss } from './near-miss';
+import { removing, setTo, toProblem, type Finding } from './rules/finding';
 import type { Situation } from './situation';
 import { faultsOf } from './value-faults';
-import { fieldIn, isBlank, listed } from './values';
+import { isBlank, listed } from './values';
 import { walk, type Misfit, type Place } from './walk';
 
-type Finding = Omit<Problem, 'resource' | 'path' | 'quickFix'> & {
-  path: Path;
-  quickFix?: { label: string; edits: { path: Path; value?: Json }[] };
-};
+const mapProblems = new WeakMap<Resource, { signature: string; problems: Problem[] }>();
 
 /** All that is wrong with a resource's fields, each judged by itself and by where it stands. */
 export function fieldProblems(resource: Resource, situation: Situation): Problem[] {
@@ -31,8 +27,6 @@ export function fieldProblems(resource: Resource, situation: Situation): Problem
   mapProblems.set(resource, { signature, problems });
   return [...problems];
 }
-
-const mapProblems = new WeakMap<Resource, { signature: string; problems: Problem[] }>();
 
 function findProblems(situation: Situation): Problem[] {
   const { resource } = situation;
@@ -54,18 +48,7 @@ function findProblems(situation: Situation): Problem[] {
         unknownFindings(object, fields, path, situation),
       ),
   });
-  const link = linkOf(resource);
-  const place = (path: Path): { resource: string; path: string } => ({
-    resource: link,
-    path: formatPath(path),
-  });
-  return found.flat().map(({ path, quickFix, ...finding }) => ({
-    ...finding,
-    ...place(path),
-    ...(quickFix && {
-      quickFix: { ...quickFix, edits: quickFix.edits.map((edit) => ({ ...edit, ...place(edit.path) })) },
-    }),
-  }));
+  return found.flat().map((finding) => toProblem(finding, resource));
 }
 
 const keyOf = (path: Path): string => path.findLast((part) => typeof part === 'string') ?? '';
@@ -78,11 +61,6 @@ const ruleName = (path: Path, fault: string): string =>
 
 const severityOf = ({ otherwise }: Condition): Problem['severity'] =>
   otherwise === 'warn' || otherwise === 'unused' ? 'warning' : 'error';
-
-const setTo = (path: Path, value: Json, label: string): Finding['quickFix'] => ({
-  label,
-  edits: [{ path, value }],
-});
 
 function misfitFindings({ path, reason, condition }: Misfit): Finding[] {
   if (condition.reportedByRule) return [];
@@ -109,7 +87,7 @@ function misfitFindings({ path, reason, condition }: Misfit): Finding[] {
       ...common,
       rule: ruleName(path, 'not-applicable'),
       fix: condition.fix ?? `Remove ${keyOf(path)}${elsewhere}.`,
-      ...(condition.otherwise !== 'refuse' && { quickFix: { label: 'Remove it', edits: [{ path }] } }),
+      ...(condition.otherwise !== 'refuse' && { quickFix: removing('Remove it', path) }),
     },
   ];
 }
@@ -119,14 +97,14 @@ function valueFindings(place: Place, type: ValueType, situation: Situation): Fin
   if (field.secret && parseSecretReference(value)) return [];
   if (type.kind === 'enum' && typeof value === 'string')
     return choiceFindings(place, type.choices, situation);
-  return faultsOf(type, value).map(({ rule, expected, within = [], meant }) => {
+  return faultsOf(type, value).map(({ rule, expected, within = [], meant, isDoubt }) => {
     const at = [...path, ...within];
     const subject = within.length > 0 ? `${formatPath(within)} of “${field.label}”` : `“${field.label}”`;
     return {
-      severity: 'error',
+      severity: isDoubt ? 'warning' : 'error',
       rule,
       path: at,
-      message: `${typeof path.at(-1) === 'number' ? `Each item of ${subject}` : subject} must be ${expected}.`,
+      message: `${typeof path.at(-1) === 'number' ? `Each item of ${subject}` : subject} ${isDoubt ? 'should' : 'must'} be ${expected}.`,
       fix:
         rule === 'field-count'
           ? `Remove items from ${keyOf(path)}.`
@@ -171,54 +149,4 @@ function choiceFindings({ field, path, value }: Place, choices: Choice[], situat
       message: verdict.applies ? (verdict.warning ?? '') : verdict.reason,
     },
   ];
-}
-
-function missingFindings(object: JsonObject, fields: Fields, at: Path, situation: Situation): Finding[] {
-  const findings: Finding[] = [];
-  for (const key in fields) {
-    const field = fields[key];
-    const path = field.required && isBlank(object[key]) && [...at, key];
-    if (!path || !isRequired(field, situation, path)) continue;
-    const values = choicesFor(field, situation, path).map((choice) => choice.value);
-    findings.push({
-      severity: 'error',
-      rule: 'field-required',
-      path,
-      message: `“${field.label}” is required${field.required === true ? '' : ' here'}.`,
-      fix: values.length > 0 ? `Set ${key} to ${listed(values, 'or')}.` : `Give ${key} a value.`,
-      ...(values.length === 1 && { quickFix: setTo(path, values[0], `Use ${values[0]}`) }),
-    });
-  }
-  return findings;
-}
-
-function unknownFindings(object: JsonObject, fields: Fields, at: Path, { collection }: Situation): Finding[] {
-  // The catalog holds only a part of what is never more than context.
-  if (!isOwnable(collection)) return [];
-  return Object.entries(object).flatMap(([key, value]): Finding[] => {
-    if (fieldIn(fields, key) || value === undefined) return [];
-    const meant = nearMiss(
-      key,
-      Object.keys(fields).filter((known) => !fields[known].outputOnly),
-    );
-    const holder = at.length > 0 ? `in “${fieldAt(collection, at)?.label}”` : `on this ${nounOf(collection)}`;
-    const canRename = meant && isBlank(object[meant]) && /^[\w-]+$/.test(key) && !fields[meant].secret;
-    return [
-      {
-        severity: 'warning',
-        rule: 'field-unknown',
-        path: [...at, key],
-        message: `Plumbline doesn't know the field “${key.slice(0, 80)}” ${holder}.${meant ? ` Did you mean “${meant}”?` : ''}`,
-        fix: meant
-          ? `Rename it to ${meant}.`
-          : 'Check its spelling. If it is new in the API, leave it: it is sent as it is.',
-        ...(canRename && {
-          quickFix: {
-            label: `Rename to ${meant}`,
-            edits: [{ path: [...at, meant], value }, { path: [...at, key] }],
-          },
-        }),
-      },
-    ];
-  });
 }

@@ -30,7 +30,7 @@ const LONGEST_NUMBER = 60;
 
 /** A bare number counts seconds. */
 function parseNanos(text: string): bigint | undefined {
-  const compact = text.toLowerCase().replaceAll(/\s/g, '');
+  const compact = text.toLowerCase().replaceAll(/\s+(?=[a-z])|(?<=[a-z])\s+/g, '');
   const parts = [
     ...(NUMBER.test(compact) ? `${compact}s` : compact).matchAll(/(\d*)(?:\.(\d*))?([a-z]+)|./gy),
   ];
@@ -75,7 +75,7 @@ function parseNumber({ kind, unit }: NumberType, text: string): Typed {
 }
 
 /** Items that can hold a comma or a space of their own go one to a line. */
-export const isOnePerLine = (item: ValueType): boolean =>
+const isOnePerLine = (item: ValueType): boolean =>
   item.kind === 'string' && (item.format === 'header' || item.format === 'regex');
 
 function parseList(item: ValueType, text: string): Typed {

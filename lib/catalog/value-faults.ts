@@ -17,6 +17,8 @@ export interface Fault {
   within?: Path;
   /** What was surely meant. */
   meant?: Json;
+  /** No source forbids the value. */
+  isDoubt?: boolean;
 }
 
 type TypeOf<Kind extends ValueType['kind']> = ValueType & { kind: Kind };
@@ -93,6 +95,14 @@ function numberFaults(type: TypeOf<'integer' | 'int64' | 'float'>, value: Json):
   if (type.kind !== 'float' && !Number.isInteger(number)) return wrongType('a whole number');
   const limit = { integer: INT32_MAX, int64: 2 ** 63, float: Infinity }[type.kind];
   const { min = -limit, max = limit } = type;
+  if (number <= max && number > (type.usualMax ?? max))
+    return [
+      {
+        rule: 'field-usual-range',
+        expected: `${type.usualMax} at most, or Google may refuse it`,
+        isDoubt: true,
+      },
+    ];
   if (number >= min && number <= max) return [];
   const range = type.max === undefined && number < min ? `${min} or more` : `from ${min} to ${max}`;
   const unit = type.unit === 'seconds' ? ' seconds' : type.unit === 'fraction' ? ' (0% to 100%)' : '';

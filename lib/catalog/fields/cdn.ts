@@ -187,7 +187,7 @@ export const COMPRESSION = field(
   'Compresses text for clients that accept Brotli or gzip.',
   oneOf(choice('DISABLED', 'Off'), choice('AUTOMATIC', 'Automatic')),
   {
-    when: [HAS_CDN],
+    when: [{ ...HAS_CDN, otherwise: 'unused' }],
     default: 'DISABLED',
   },
 );

@@ -1,20 +1,18 @@
 import type { JsonObject } from '@/lib/model/json';
 import type { Condition } from '../condition';
-import type { Field, Fields } from '../field';
+import type { Field, Fields, ValueType } from '../field';
 import {
   block,
   choice,
   field,
   flag,
   high,
-  integer,
   low,
   matching,
   medium,
   NAME,
   oneOf,
   PORT,
-  seconds,
   setOf,
   TEXT,
 } from './build';
@@ -176,31 +174,28 @@ const probe = (type: keyof typeof PROTOCOLS, fields: Fields): Field =>
     drift: PROBES_ELSEWHERE,
   });
 
-/** The API's reference gives no upper bounds, so those that Google's console enforces are in the help. */
+const PERIOD: ValueType = { kind: 'integer', min: 1, usualMax: 300, unit: 'seconds' };
+const THRESHOLD: ValueType = { kind: 'integer', min: 1, usualMax: 10 };
+
 const TIMING: Fields = {
-  checkIntervalSec: field('Interval', 'The time between probes, usually at most 300 seconds.', seconds(1), {
+  checkIntervalSec: field('Interval', 'The time between probes.', PERIOD, {
     common: true,
     default: 5,
     drift: medium('Failures are noticed after a different time.'),
   }),
-  timeoutSec: field('Timeout', 'How long a probe waits. It cannot be longer than the interval.', seconds(1), {
+  timeoutSec: field('Timeout', 'How long a probe waits. It cannot be longer than the interval.', PERIOD, {
     common: true,
     default: 5,
     drift: medium('Slow backends are judged differently.'),
   }),
-  healthyThreshold: field(
-    'Passes to be healthy',
-    'Probes in a row that bring a backend back, usually at most 10.',
-    integer(1),
-    {
-      default: 2,
-      drift: medium('Recovered backends get traffic after a different time.'),
-    },
-  ),
+  healthyThreshold: field('Passes to be healthy', 'Probes in a row that bring a backend back.', THRESHOLD, {
+    default: 2,
+    drift: medium('Recovered backends get traffic after a different time.'),
+  }),
   unhealthyThreshold: field(
     'Failures to be unhealthy',
-    'Probes in a row that take a backend out, usually at most 10.',
-    integer(1),
+    'Probes in a row that take a backend out.',
+    THRESHOLD,
     {
       default: 2,
       drift: medium('Failing backends lose traffic after a different time.'),

@@ -30,6 +30,7 @@ import {
   supportedOn,
   typesBut,
   unsettledOn,
+  unusedOn,
 } from '../conditions';
 import { isPassthroughService } from '../scheme';
 
@@ -142,7 +143,11 @@ export const BACKEND: Fields = {
     'maxRate',
     'Requests a second',
     RATE,
-    OVER_HTTP,
+    // Where the mode itself is RATE, the error is the mode's.
+    needs(
+      { anyOf: [{ types: [...APPLICATION, 'SM'] }, is('balancingMode', 'RATE')] },
+      'Only load balancers that route HTTP count requests.',
+    ),
     needs(isNot('balancingMode', 'CONNECTION', 'IN_FLIGHT'), 'This balancing mode takes no rate.'),
   ),
   ...capacities(
@@ -219,7 +224,7 @@ export const BACKEND: Fields = {
       unspecified('PREFERENCE_UNSPECIFIED'),
     ),
     {
-      when: supportedOn(['GA', 'XA', 'GP', 'XP', 'SM'], ['RA', 'IA', 'RP', 'IP']),
+      when: [unusedOn('CA', 'CP', 'EN', 'IN'), unsettledOn('RA', 'IA', 'RP', 'IP')],
       default: 'DEFAULT',
       drift: medium('Backends are filled in another order.'),
     },

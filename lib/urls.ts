@@ -22,3 +22,8 @@ export const urls = {
   project: (id: string): string => `/projects/${id}`,
   people: (): string => '/people',
 };
+
+/** Where to go after signing in. Anything but a path on this console leads to the list of load balancers. */
+export function landingFor(next: string | undefined): string {
+  return next && /^\/[a-z][\w/-]*(\?[^\s\\]*)?$/.test(next) ? next : urls.loadBalancers();
+}

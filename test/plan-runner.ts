@@ -6,12 +6,15 @@ import { planChange } from '@/lib/plan/plan';
 import { callOf, PROJECT } from './plan-fixtures';
 
 /** One load balancer at an emulator, changed by running plans through the real gateway. */
-export function planRunner(url) {
+export function planRunner({ url, stats }, project = PROJECT) {
   const gateway = createGateway({ endpoint: url });
   const state = { desired: undefined, applied: [], surroundings: undefined };
 
+  let writesAtScan;
+
   async function scan() {
-    state.surroundings = (await gateway.readProject(PROJECT)).resources;
+    if (writesAtScan !== stats().writes) state.surroundings = (await gateway.readProject(project)).resources;
+    writesAtScan = stats().writes;
     const owned = new Set(state.desired?.resources.map(linkOf));
     return state.surroundings.filter((one) => owned.has(linkOf(one)));
   }

@@ -21,7 +21,7 @@ export const normalise = (resource: Resource): JsonObject => normalFields(rootOf
 export function normalValue(node: Node): Json | undefined {
   const { value, type, owner } = node;
   if (node.field?.secret) return heldDigest(node.parent, node.key) || undefined;
-  if (isBlank(value)) return undefined;
+  if (value === undefined || isBlank(value)) return undefined;
   if (Array.isArray(value)) return normalList(node, value);
   if (isObject(value) && type?.kind !== 'duration') {
     const fields = normalFields(node);

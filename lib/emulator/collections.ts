@@ -30,7 +30,10 @@ const SERVICE = [...EDITED, IAM, 'getHealth', 'setSecurityPolicy'];
 const GROUP = [IAM, 'listInstances', 'setNamedPorts'];
 const TLS = ['setSslCertificates', 'setCertificateMap', 'setSslPolicy'];
 
-const globalAndRegional = (methods: string[]): Collection['methods'] => ({ global: methods, regions: methods });
+const globalAndRegional = (methods: string[]): Collection['methods'] => ({
+  global: methods,
+  regions: methods,
+});
 
 const COLLECTIONS: Record<string, Collection> = {
   addresses: {
@@ -47,7 +50,16 @@ const COLLECTIONS: Record<string, Collection> = {
     linkWithId: true,
     outputOnly: ['serviceName', 'baseForwardingRule', 'pscConnectionId', 'pscConnectionStatus'],
     immutable: [
-      ...['IPAddress', 'IPProtocol', 'ipVersion', 'portRange', 'ports', 'allPorts', 'target', 'backendService'],
+      ...[
+        'IPAddress',
+        'IPProtocol',
+        'ipVersion',
+        'portRange',
+        'ports',
+        'allPorts',
+        'target',
+        'backendService',
+      ],
       ...['network', 'subnetwork', 'description', 'serviceLabel', 'isMirroringCollector', 'metadataFilters'],
     ],
   },
@@ -109,7 +121,10 @@ const COLLECTIONS: Record<string, Collection> = {
   },
   backendBuckets: {
     kind: 'backendBucket',
-    methods: { global: [...EDITED, ...SIGNED_URLS, IAM, 'setEdgeSecurityPolicy'], regions: [...PATCHED, IAM] },
+    methods: {
+      global: [...EDITED, ...SIGNED_URLS, IAM, 'setEdgeSecurityPolicy'],
+      regions: [...PATCHED, IAM],
+    },
     outputOnly: ['usedBy', 'edgeSecurityPolicy'],
   },
   healthChecks: {
@@ -119,7 +134,11 @@ const COLLECTIONS: Record<string, Collection> = {
     immutable: ['type'],
   },
   httpHealthChecks: { kind: 'httpHealthCheck', methods: { global: [...EDITED, IAM] }, aggregatedKind: false },
-  httpsHealthChecks: { kind: 'httpsHealthCheck', methods: { global: [...EDITED, IAM] }, aggregatedKind: false },
+  httpsHealthChecks: {
+    kind: 'httpsHealthCheck',
+    methods: { global: [...EDITED, IAM] },
+    aggregatedKind: false,
+  },
   sslCertificates: {
     kind: 'sslCertificate',
     methods: globalAndRegional(FIXED),

@@ -15,7 +15,8 @@ export const isInternalScheme = (body: Body): boolean =>
 export const isMesh = (body: Body): boolean => body.loadBalancingScheme === 'INTERNAL_SELF_MANAGED';
 
 export const isPassthroughService = ({ place, body }: Pick<Draft, 'place' | 'body'>): boolean =>
-  body.loadBalancingScheme === 'INTERNAL' || (body.loadBalancingScheme === 'EXTERNAL' && place.scope !== 'global');
+  body.loadBalancingScheme === 'INTERNAL' ||
+  (body.loadBalancingScheme === 'EXTERNAL' && place.scope !== 'global');
 
 /** A Private Service Connect endpoint is a forwarding rule, but no load balancer. */
 export const isServiceEndpoint = (rule: Body): boolean =>

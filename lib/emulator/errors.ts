@@ -51,7 +51,8 @@ export const notReady = (key: string): ApiError =>
 export const conditionNotMet = (message: string): ApiError =>
   new ApiError(412, 'conditionNotMet', message, { location: 'If-Match', locationType: 'header' });
 
-export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital}`).toLowerCase();
+export const snakeCase = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `_${capital}`).toLowerCase();
 
 export const inUse = (kind: string, place: Place, userKey: string): ApiError =>
   new ApiError(

@@ -13,9 +13,7 @@ export const texts = (value: Json | undefined): string[] =>
   list(value).filter((item) => typeof item === 'string');
 
 export function valueAt(body: Body, dottedPath: string): Json | undefined {
-  return dottedPath
-    .split('.')
-    .reduce<Json | undefined>((value, field) => own(object(value), field), body);
+  return dottedPath.split('.').reduce<Json | undefined>((value, field) => own(object(value), field), body);
 }
 
 export function own<T>(table: Partial<Record<string, T>>, field: string): T | undefined {
@@ -75,7 +73,9 @@ export function visitFields(
 
 /** Protocol buffers cannot hold null or an empty list, so both come back absent. */
 export const dropEmpty = (body: Body): Body =>
-  rewriteFields(body, (value) => (value === null || (Array.isArray(value) && !value.length) ? undefined : value));
+  rewriteFields(body, (value) =>
+    value === null || (Array.isArray(value) && !value.length) ? undefined : value,
+  );
 
 export function isDeeperThan(value: Json | undefined, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;

@@ -12,7 +12,9 @@ const LINK =
 export function parseLink(link: string, project?: string): Place | undefined {
   const match = LINK.exec(link);
   const owner = match?.[1] ?? project;
-  return match && owner ? { project: owner, scope: match[2], collection: match[3], name: match[4] } : undefined;
+  return match && owner
+    ? { project: owner, scope: match[2], collection: match[3], name: match[4] }
+    : undefined;
 }
 
 /** The link from `projects/` on, which identifies a resource. */
@@ -35,5 +37,7 @@ export const regionOf = (scope: string): string =>
 
 export function scopeFields({ project, scope }: Pick<Place, 'project' | 'scope'>): Record<string, string> {
   if (scope === 'global') return {};
-  return { [scopeKindOf(scope) === 'regions' ? 'region' : 'zone']: `${API_ROOT}projects/${project}/${scope}` };
+  return {
+    [scopeKindOf(scope) === 'regions' ? 'region' : 'zone']: `${API_ROOT}projects/${project}/${scope}`,
+  };
 }

@@ -47,5 +47,9 @@ export function describeLocation(project: string, scope: string): Body {
   const common = { name, description: name, status: 'UP', selfLink: url(scope) };
   return scope.startsWith('zones/')
     ? { kind: 'compute#zone', ...common, region: url(regionOf(scope)) }
-    : { kind: 'compute#region', ...common, zones: SCOPES.zones.filter((zone) => regionOf(zone) === scope).map(url) };
+    : {
+        kind: 'compute#region',
+        ...common,
+        zones: SCOPES.zones.filter((zone) => regionOf(zone) === scope).map(url),
+      };
 }

@@ -4,7 +4,14 @@ import { describeCorpus, readCorpus, readCorpusFolder } from '@/test/corpus';
 import { testEmulator } from '@/test/emulator';
 
 const LINK = /projects\/[^/"]+\/(?:global|(?:regions|zones)\/[^/"]+)\/\w+\/[^/"]+(?=")/g;
-const OUTPUT_ONLY = ['id', 'creationTimestamp', 'fingerprint', 'labelFingerprint', 'selfLinkWithId', 'expireTime'];
+const OUTPUT_ONLY = [
+  'id',
+  'creationTimestamp',
+  'fingerprint',
+  'labelFingerprint',
+  'selfLinkWithId',
+  'expireTime',
+];
 const OUTSIDE_V1 = ['enableLogging', 'loadBalancer', 'ruleNumber', 'quotaUsage'];
 
 const isReal = ({ provenance }) => provenance === 'real';
@@ -85,7 +92,9 @@ describeCorpus('real recordings', () => {
   );
 
   test('a busy resource gets the recorded error', async () => {
-    const { request, status, body } = errors.find((each) => each.body.error.errors[0].reason === 'resourceNotReady');
+    const { request, status, body } = errors.find(
+      (each) => each.body.error.errors[0].reason === 'resourceNotReady',
+    );
     const api = await testEmulator({ resources: [{ selfLink: request.path }], operationTimeMs: 60_000 });
     await api.call('DELETE', request.path);
     expect(await api.call('DELETE', request.path)).toEqual({ status, body });
@@ -123,19 +132,35 @@ describeCorpus('real recordings', () => {
         expect(body.error?.code, path).not.toBe(500);
       }
     }
-    expect([...unserved].sort()).toEqual(['expandIpCidrRange', 'getEffectiveSecurityPolicies', 'getIamPolicy', 'listUsable', 'move', 'setIamPolicy']);
+    expect([...unserved].sort()).toEqual([
+      'expandIpCidrRange',
+      'getEffectiveSecurityPolicies',
+      'getIamPolicy',
+      'listUsable',
+      'move',
+      'setIamPolicy',
+    ]);
   });
 });
 
 describeCorpus('model-labelled load balancers', () => {
-  const ORDER = [/Checks$|^ssl|^addresses/, /Groups$/, /^backend|Pools$/, /^urlMaps/, /Proxies$/, /^forwardingRules/];
+  const ORDER = [
+    /Checks$|^ssl|^addresses/,
+    /Groups$/,
+    /^backend|Pools$/,
+    /^urlMaps/,
+    /Proxies$/,
+    /^forwardingRules/,
+  ];
   const rankOf = ({ selfLink }) => ORDER.findIndex((pattern) => pattern.test(selfLink.split('/').at(-2)));
   const isContext = (resource) => rankOf(resource) < 0 || resource.kind === 'compute#instanceGroup';
 
   async function create(resources) {
     const api = await testEmulator({ resources: resources.filter(isContext) });
     const isLate = (resource) => Number(Boolean(resource.backupPool ?? resource.sourceIpRanges));
-    const owned = resources.filter((each) => !isContext(each)).sort((a, b) => rankOf(a) - rankOf(b) || isLate(a) - isLate(b));
+    const owned = resources
+      .filter((each) => !isContext(each))
+      .sort((a, b) => rankOf(a) - rankOf(b) || isLate(a) - isLate(b));
     for (const resource of owned) await api.insert(resource.selfLink, resource);
   }
 

@@ -18,7 +18,13 @@ const REFERENCE_FIELDS: Record<string, Record<string, string[]>> = {
     ...SUBNETWORK,
     backendService: ['backendServices'],
     target: [
-      ...['targetHttpProxies', 'targetHttpsProxies', 'targetTcpProxies', 'targetSslProxies', 'targetGrpcProxies'],
+      ...[
+        'targetHttpProxies',
+        'targetHttpsProxies',
+        'targetTcpProxies',
+        'targetSslProxies',
+        'targetGrpcProxies',
+      ],
       ...['targetPools', 'targetInstances', 'targetVpnGateways', 'serviceAttachments'],
     ],
   },
@@ -89,7 +95,11 @@ export function referencesOf(place: Place, body: Body): Reference[] {
   return found;
 }
 
-export function rewriteReferences(place: Place, body: Body, rewrite: (target: Place) => string | undefined): Body {
+export function rewriteReferences(
+  place: Place,
+  body: Body,
+  rewrite: (target: Place) => string | undefined,
+): Body {
   const rewriteOne = (value: Json): Json => {
     const target = targetOf(value, place);
     return (target && rewrite(target)) ?? value;

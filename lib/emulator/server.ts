@@ -45,7 +45,8 @@ function createApp(service: Service): Hono<Env> {
     return next();
   });
   app.route('/_emulator', controlRoutes(service));
-  for (const version of ['v1', 'beta']) app.all(`/compute/${version}/*`, (context) => serveCompute(service, context));
+  for (const version of ['v1', 'beta'])
+    app.all(`/compute/${version}/*`, (context) => serveCompute(service, context));
   app.notFound(({ req }) => jsonReply(noSuchMethod(req.method, req.path).body, 404));
   app.onError((error) => {
     const refusal = error instanceof ApiError ? error : new ApiError(500, 'internalError', error.message);
@@ -56,7 +57,8 @@ function createApp(service: Service): Hono<Env> {
 
 function initialState({ state, resources = [] }: EmulatorOptions): Partial<EmulatorState> {
   if (!state) return { entries: (resources as Body[]).map(entryOfResource) };
-  if (state.version !== 1) throw new Error(`The emulator cannot read saved state of version ${state.version}.`);
+  if (state.version !== 1)
+    throw new Error(`The emulator cannot read saved state of version ${state.version}.`);
   return structuredClone(state);
 }
 

@@ -81,7 +81,7 @@ export async function startJobs(): Promise<() => Promise<void>> {
 /** Proposals, applies and people scan too, and any scan puts the next one off. */
 async function scanIsDue(projectId: string): Promise<boolean> {
   const last = await findLastScan(projectId);
-  return !last || Date.now() - last.startedAt.getTime() >= runtime().settings.scanIntervalSeconds * 1000;
+  return !last || Math.abs(Date.now() - last.startedAt.getTime()) >= runtime().settings.scanIntervalSeconds * 1000;
 }
 
 async function scanIfDue(projectId: string): Promise<void> {

@@ -2,6 +2,7 @@ import type { Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import { collectionOf, describeLink, linkOf, type Resource } from '@/lib/model/resource';
 import { ActionChain, type Action } from './action';
+import { addModeHandover } from './balancing-modes';
 import { handoverOf, type Handover } from './certificates';
 import { changedKeys, type Circumstances } from './immutability';
 import { addEndpointCalls, addSignedUrlKeyCalls } from './members';
@@ -31,8 +32,11 @@ export function actionsFor(
   const successors = new Map(
     targets.flatMap(({ link, replaces }) => (replaces ? [[linkOf(replaces.resource), link]] : [])),
   );
-  for (const resource of deleted)
-    addDelete(chainOf(linkOf(resource), resource), successors.get(linkOf(resource)));
+  for (const resource of deleted) {
+    const chain = chainOf(linkOf(resource), resource);
+    addModeHandover(chain, circumstances);
+    addDelete(chain, successors.get(chain.link));
+  }
 
   for (const merged of targets) {
     const chain = chainOf(merged.link, merged.live);

@@ -16,7 +16,7 @@ const withService = (fields) => edit(shop(), { 'backendServices/shop': fields })
 
 async function start() {
   const emulator = await testEmulator({ resources: [...ESTATE, group('shop')], certificateTimeMs: 0 });
-  return { emulator, ...planRunner(emulator.url) };
+  return { emulator, ...planRunner(emulator) };
 }
 
 async function expectSettled({ state, plan }) {
@@ -152,7 +152,7 @@ test(
         const [first, second] = recipes.map((recipe) => documentFrom(...recipe));
         const emulator = await startEmulator({ resources: ESTATE, certificateTimeMs: 0 });
         try {
-          const runner = planRunner(emulator.url);
+          const runner = planRunner(emulator);
           for (const document of [first, second, first]) {
             const plan = await runner.apply(document);
             const interrupting = plan.steps.filter(({ traffic }) => traffic === 'interrupted');

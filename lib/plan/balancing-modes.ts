@@ -1,25 +1,51 @@
-import { asObjects, asString } from '@/lib/model/json';
+import { isPassthroughService } from '@/lib/catalog/fields/scheme';
+import { asObjects, asString, type JsonObject } from '@/lib/model/json';
 import { toLink, type Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import { describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
-import type { Action } from './action';
+import type { Action, ActionChain } from './action';
+import { protocolFamilyOf, type Circumstances } from './immutability';
 import { planError } from './problems';
 import { putAfter } from './sequence';
 import type { World } from './world';
 
 const MIX_WITH_NO_OTHER = new Set(['UTILIZATION', 'CUSTOM_METRICS']);
 
-function modesByGroup(service: Resource | undefined): Map<Link, string> {
+function backendsByGroup(service: Resource | undefined): Map<Link, JsonObject> {
   return new Map(
-    asObjects(service?.backends).flatMap(({ group, balancingMode }) => {
-      const link = service && toLink(asString(group) ?? '', identityOf(service).project);
-      return link?.includes('/instanceGroups/') ? [[link, asString(balancingMode) || 'UTILIZATION']] : [];
+    asObjects(service?.backends).flatMap((backend) => {
+      const link = service && toLink(asString(backend.group) ?? '', identityOf(service).project);
+      return link?.includes('/instanceGroups/') ? [[link, backend]] : [];
     }),
   );
 }
 
+const modeOf = (backend: JsonObject): string => asString(backend.balancingMode) || 'UTILIZATION';
+
+const modesByGroup = (service: Resource | undefined): Map<Link, string> =>
+  new Map([...backendsByGroup(service)].map(([group, backend]) => [group, modeOf(backend)]));
+
 const disagree = (mode: string, other: string | undefined): boolean =>
   other !== undefined && other !== mode && (MIX_WITH_NO_OTHER.has(mode) || MIX_WITH_NO_OTHER.has(other));
+
+/** A service that is on its way out takes its successor's mode first, so that the two can serve side by side. */
+export function addModeHandover(chain: ActionChain, { planned, future }: Circumstances): void {
+  const old = chain.state as Resource;
+  const aligned = new Map<JsonObject, JsonObject>();
+  for (const [group, backend] of backendsByGroup(old)) {
+    const successor = future.usersOf(group).find((user) => planned.has(linkOf(user)));
+    const next = backendsByGroup(successor).get(group);
+    if (successor && next && disagree(modeOf(backend), modeOf(next)) && takeSameModes(old, successor))
+      aligned.set(backend, { ...next, capacityScaler: backend.capacityScaler });
+  }
+  if (aligned.size === 0) return;
+  const reason = `Gives ${describeLink(chain.link)} the new balancing mode first, because services that share an instance group must agree on it.`;
+  const backends = asObjects(old.backends).map((backend) => aligned.get(backend) ?? backend);
+  chain.add({ method: 'update', traffic: 'changes', reason }, { ...old, backends });
+}
+
+const takeSameModes = (a: Resource, b: Resource): boolean =>
+  !isPassthroughService(a) && !isPassthroughService(b) && protocolFamilyOf(a) === protocolFamilyOf(b);
 
 /** Services that share an instance group must agree on its balancing mode at every moment, not only at the end. */
 export function orderBalancingModes(actions: Action[], world: World): Problem[] {

@@ -54,7 +54,7 @@ export function whyReplaced(target: Target, circumstances: Circumstances): strin
   const collection = collectionOf(live);
   const keys = immutableKeys(live, wanted, circumstances);
   if (keys.length > 0)
-    return `Google cannot change ${inWords(keys.map((key) => labelOfPath(collection, key)))} in place`;
+    return `Google cannot change ${inWords(keys.map((key) => `“${labelOfPath(collection, key)}”`))} in place`;
   if (
     (collection === 'urlMaps' || collection.endsWith('Proxies')) &&
     changesScheme(live, wanted, circumstances)
@@ -85,7 +85,7 @@ function changesScheme(live: Resource, wanted: Resource, circumstances: Circumst
   );
 }
 
-function protocolFamilyOf(service: Resource): string {
+export function protocolFamilyOf(service: Resource): string {
   const protocol = asString(service.protocol) || (schemeOf(service) === 'INTERNAL' ? 'TCP' : 'HTTP');
   if (protocol === 'SSL') return 'TCP';
   return /^(HTTP|H2C)/.test(protocol) ? 'HTTP' : protocol;

@@ -6,6 +6,7 @@ import {
   callsOf,
   edit,
   find,
+  group,
   link,
   planOver,
   resource,
@@ -180,4 +181,14 @@ test('the last stage of a migration changes the scheme in place, services first,
   const [forward, back] = [planOver(testing, shop()), planOver(shop(), testing)];
   expect([callsOf(forward), callsOf(back)]).toEqual([calls, calls.toReversed()]);
   expect([forward.steps[1].after, back.steps[1].after]).toEqual([[0], [0]]);
+});
+
+test('a service that is replaced takes its successor’s balancing mode first, since they share a group', () => {
+  const backends = [{ group: group('shop').selfLink, balancingMode: 'RATE', maxRatePerInstance: 10 }];
+  const plan = planOver(shop('EXTERNAL'), edit(shop(), { 'backendServices/shop': { backends } }));
+  expect(stepOf(plan, 'update backendServices/shop').result).toMatchObject({
+    loadBalancingScheme: 'EXTERNAL',
+    backends,
+  });
+  expect(waitsFor(plan, 'insert backendServices/shop-r2', 'update backendServices/shop')).toBe(true);
 });

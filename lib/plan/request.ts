@@ -83,7 +83,7 @@ function withSwitchesOff(result: Resource, current: Resource): Resource {
 
 /** A JSON merge patch keeps what it leaves out, so whatever has to go is named with `null`. */
 function withNulls(next: Json | undefined, current: Json | undefined): Json {
-  if (isBlank(next)) return null;
+  if (next === undefined || isBlank(next)) return null;
   if (!isObject(next) || !isObject(current)) return next;
   const keys = new Set([...Object.keys(next), ...Object.keys(current)]);
   return Object.fromEntries(

@@ -29,9 +29,10 @@ export function risksOf(steps: Step[], targets: Target[], circumstances: Circums
   const newRules = steps.filter(
     ({ method, resource }) => method === 'insert' && partsOf(resource).collection === 'forwardingRules',
   );
+  const results = new Map(steps.map(({ resource, result }) => [resource, result]));
   return [
     ...steps.flatMap((step) => risksOfStep(step, newRules, circumstances)),
-    ...targets.flatMap(lostProtections),
+    ...targets.flatMap((target) => lostProtections(target, results.get(target.link) ?? target.wanted)),
   ];
 }
 
@@ -110,9 +111,9 @@ function frontendRisks(
   ];
 }
 
-function lostProtections({ link, live, replaces, wanted }: Target): Risk[] {
+function lostProtections({ link, live, replaces }: Target, after: Resource): Risk[] {
   const before = live ?? replaces?.resource;
-  return PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(wanted, path)).map(
+  return PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(after, path)).map(
     ({ consequence }) => ({
       kind: 'protection-removed',
       resource: link,

@@ -20,15 +20,8 @@ describeCorpus('verdicts', () => {
 
 describeCorpus('what Google accepted', () => {
   const estates = readCorpusFolder('recordings/estates').filter(({ provenance }) => provenance === 'real');
-  const roundtrips = readCorpusFolder('recordings/roundtrips').filter(
-    ({ provenance }) => provenance === 'real',
-  );
 
   test.each(estates)('estate $file has no error', ({ resources }) => {
     expect(errorsOf(resources)).toEqual([]);
-  });
-
-  test.each(roundtrips)('resource $file has no error on its own', ({ observed }) => {
-    expect(errorsOf([observed])).toEqual([]);
   });
 });

@@ -21,7 +21,7 @@ export function validateDocument(document: LoadBalancerDocument, options: Valida
   const ofFields = situations.flatMap((situation) => fieldProblems(situation.resource, situation));
   const ofRules = situations.flatMap((situation) => {
     const collection = collectionOf(situation.resource);
-    const subject = { ...situation, estate };
+    const subject = { estate, ...situation };
     return [...rulesFor(collection), ...routingRulesFor(collection)]
       .flatMap((rule) => [...rule(subject)])
       .map((finding) => toProblem(finding, situation.resource));

@@ -1,5 +1,5 @@
+import { listed } from '@/lib/catalog/values';
 import { holdsPort, portsOf } from '@/lib/catalog/rules/port-ranges';
-import { listed } from '@/lib/catalog/rules/values';
 import { graphOf, type LoadBalancerDocument } from '@/lib/model/document';
 import type { ResourceGraph } from '@/lib/model/graph';
 import { asString } from '@/lib/model/json';

@@ -33,7 +33,7 @@ interface Matcher {
 const NO_PREFIX: PathMatch = { length: 0 };
 
 export const routeRulesByPriority = (matcher: Route): Route[] =>
-  routeRulesOf(matcher).sort((a, b) => priorityOf(a) - priorityOf(b));
+  routeRulesOf(matcher).toSorted((a, b) => priorityOf(a) - priorityOf(b));
 
 /** Indexes a URL map once, and returns the function that picks a request's route by Google's precedence. */
 export function routeSelector(
@@ -47,9 +47,11 @@ export function routeSelector(
       .map(indexMatcher)
       .map((matcher) => [matcher.name, matcher]),
   );
-  const byHost = firstWins<Matcher | undefined>(
+  const byHost = firstWins(
     asObjects(urlMap.hostRules).flatMap((rule) =>
-      asStrings(rule.hosts).map((host) => [normalise(host), byName.get(asString(rule.pathMatcher) ?? '')]),
+      asStrings(rule.hosts).map(
+        (host) => [normalise(host), byName.get(asString(rule.pathMatcher) ?? '')] as const,
+      ),
     ),
   );
   return (request) => {
@@ -71,13 +73,14 @@ export function routeSelector(
   };
 }
 
-const firstWins = <Value>(entries: [string, Value][]): Map<string, Value> => new Map(entries.toReversed());
+const firstWins = <Value>(entries: (readonly [string, Value])[]): Map<string, Value> =>
+  new Map(entries.toReversed());
 
 const indexMatcher = (route: Route): Matcher => ({
   route,
   name: asString(route.value.name) ?? '',
-  byPath: firstWins<Route>(
-    pathRulesOf(route).flatMap((rule) => asStrings(rule.value.paths).map((path) => [path, rule])),
+  byPath: firstWins(
+    pathRulesOf(route).flatMap((rule) => asStrings(rule.value.paths).map((path) => [path, rule] as const)),
   ),
   byPriority: routeRulesByPriority(route),
 });

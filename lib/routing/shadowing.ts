@@ -1,4 +1,5 @@
 import type { Route } from '@/lib/catalog/rules/url-map/routes';
+import { remembered } from '@/lib/catalog/rules/values';
 import { asList, asObjects, asString, canonicalJson, type JsonObject } from '@/lib/model/json';
 import { routeRulesByPriority } from './select-route';
 
@@ -16,7 +17,7 @@ const NO_CONDITIONS = conditionsOf({});
  * The route rules that can never match, each with an earlier rule that takes its requests. It proves what it
  * reports and no more: a rule that only a regular expression or several narrower rules cover is not found.
  */
-export function shadowedRules(matcher: Route): Map<Route, Route> {
+export const shadowedRules = remembered((matcher: Route): Map<Route, Route> => {
   const shadowed = new Map<Route, Route>();
   const earlier = new EarlierMatches();
   for (const rule of routeRulesByPriority(matcher)) {
@@ -27,7 +28,7 @@ export function shadowedRules(matcher: Route): Map<Route, Route> {
     for (const match of matches) earlier.add(match, rule);
   }
   return shadowed;
-}
+});
 
 class EarlierMatches {
   private readonly identical = new Map<string, Route>();

@@ -1,9 +1,9 @@
 import { COLLECTIONS, isCollection, nounOf, type Collection } from '@/lib/model/collections';
 import { describeLink, identityOf, linkOf } from '@/lib/model/resource';
+import { listed } from '../values';
 import type { Level } from '../condition';
 import { error, setTo, type Findings } from './finding';
 import type { Rule, Subject } from './subject';
-import { listed } from './values';
 
 /** The rest are global or regional. */
 const SCOPES: Partial<Record<Collection, Level[]>> = {
@@ -44,7 +44,7 @@ function* bodyAgreesWithLink({ resource }: Subject): Findings {
     yield error(
       'kind-matches-link',
       ['kind'],
-      `The kind is ${resource.kind}, but the selfLink is in ${collection}.`,
+      `The selfLink is in ${collection}, whose kind is ${kind}.`,
       `Set the kind to ${kind}, or correct the selfLink.`,
       setTo(['kind'], kind),
     );

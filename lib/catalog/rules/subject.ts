@@ -4,6 +4,7 @@ import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
 import type { Resource } from '@/lib/model/resource';
 import type { Situation } from '../situation';
 import type { Findings } from './finding';
+import { remembered } from './values';
 
 /** What one run of the rules knows, whichever resource it is checking. */
 export interface Estate {
@@ -22,14 +23,8 @@ export interface Subject extends Situation {
 export type Rule = (subject: Subject) => Findings;
 
 /** Builds an index once for each run, so that a rule which compares many resources stays linear. */
-export function perEstate<Index>(build: (estate: Estate) => Index): (estate: Estate) => Index {
-  const built = new WeakMap<Estate, Index>();
-  return (estate) => {
-    const index = built.get(estate) ?? build(estate);
-    built.set(estate, index);
-    return index;
-  };
-}
+export const perEstate = <Index>(build: (estate: Estate) => Index): ((estate: Estate) => Index) =>
+  remembered(build);
 
 /** Whether the resource is certainly of one of these types. Where it could be another, a rule holds its peace. */
 export const isOnly = (types: readonly TypeCode[], ...among: TypeCode[]): boolean =>

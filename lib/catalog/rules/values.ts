@@ -49,10 +49,6 @@ export function repeats<Item>(items: Item[], keyOf: (item: Item) => Json | undef
 
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
-/** "a, b or c" */
-export const listed = (words: readonly string[], conjunction: 'and' | 'or'): string =>
-  words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
-
 /** `Map.groupBy`, which Node 20 lacks. Items with no key are left out. */
 export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string | undefined): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
@@ -64,4 +60,14 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string | und
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** Remembers a result for as long as its argument lives. Nothing that the rules read is ever changed in place. */
+export function remembered<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? work(key);
+    results.set(key, result);
+    return result;
+  };
 }

@@ -8,7 +8,11 @@ export type Call = Route & { body: Body; query: URLSearchParams };
 
 const ON_RESOURCE: Record<string, string> = { GET: 'get', DELETE: 'delete', PUT: 'update', PATCH: 'patch' };
 const ON_COLLECTION: Record<string, string> = { GET: 'list', POST: 'insert' };
-const STANDARD_METHODS = new Set([...Object.values(ON_RESOURCE), ...Object.values(ON_COLLECTION), 'aggregatedList']);
+const STANDARD_METHODS = new Set([
+  ...Object.values(ON_RESOURCE),
+  ...Object.values(ON_COLLECTION),
+  'aggregatedList',
+]);
 
 /** These global methods, and no others, have no `/global/` in their path. */
 const UNSCOPED = new Set([
@@ -29,7 +33,9 @@ function exists({ method, place }: Route): boolean {
 function methodOf(httpMethod: string, name: string, verb: string | undefined): string | undefined {
   if (verb === undefined) return (name ? ON_RESOURCE : ON_COLLECTION)[httpMethod];
   const expected = verb === 'getRule' ? 'GET' : 'POST';
-  return httpMethod === expected && !STANDARD_METHODS.has(verb) && verb !== 'listAvailableFeatures' ? verb : undefined;
+  return httpMethod === expected && !STANDARD_METHODS.has(verb) && verb !== 'listAvailableFeatures'
+    ? verb
+    : undefined;
 }
 
 function routeInScope(httpMethod: string, project: string, scope: string, rest: string[]): Route | undefined {
@@ -46,7 +52,9 @@ function routeOutsideScopes(httpMethod: string, project: string, rest: string[])
   const at = (collection: string): Place => ({ project, scope: 'global', collection, name });
   if (httpMethod !== 'GET') return undefined;
   if (!first) return { method: 'get', place: at('projects') };
-  return first === 'regions' || first === 'zones' ? { method: name ? 'get' : 'list', place: at(first) } : undefined;
+  return first === 'regions' || first === 'zones'
+    ? { method: name ? 'get' : 'list', place: at(first) }
+    : undefined;
 }
 
 /** Finds the method that a path from `projects/` on names, if Compute v1 has it in that scope. */

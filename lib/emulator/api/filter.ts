@@ -29,8 +29,9 @@ const COMPARISONS = new Map<string, (actual: string, wanted: string) => boolean>
 
 function fieldTest(field: string, matches: (actual: string) => boolean, isNegated: boolean): Test {
   return (body) =>
-    [valueAt(body, field) ?? []].flat().some((value) => matches(typeof value === 'object' ? '' : String(value))) !==
-    isNegated;
+    [valueAt(body, field) ?? []]
+      .flat()
+      .some((value) => matches(typeof value === 'object' ? '' : String(value))) !== isNegated;
 }
 
 /** The older form, `name eq web-.*`, alone or as several terms in brackets. It cannot mix with the newer. */

@@ -6,7 +6,8 @@ import { membersOf, type Entry } from '../state/entry';
 import type { Call } from './call';
 
 /** `target` is a group, a backend service or a target pool; `member` is an instance or an address in it. */
-export const healthKey = (target: Place, member = ''): string => `${keyOf(target)} ${member.split('/').at(-1)}`;
+export const healthKey = (target: Place, member = ''): string =>
+  `${keyOf(target)} ${member.split('/').at(-1)}`;
 
 /** The most specific setting wins, and with none a member is healthy. */
 function stateOf({ health }: Cloud, targets: Place[], member: Body): string {

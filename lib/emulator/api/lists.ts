@@ -10,7 +10,10 @@ import { keysUnder, listReply, pageOf, type Listing } from './paging';
 function listingAt(cloud: Cloud, { project, collection }: Place): Listing {
   if (collection === 'operations') {
     const own = cloud.operations.all().filter(({ place }) => place.project === project);
-    return { keys: own.map(({ place }) => keyOf(place)).sort(), bodyOf: (key) => cloud.operations.get(key)?.body };
+    return {
+      keys: own.map(({ place }) => keyOf(place)).sort(),
+      bodyOf: (key) => cloud.operations.get(key)?.body,
+    };
   }
   const { live } = cloud.store;
   return { keys: live.sortedKeys(collectionTag(project, collection)), bodyOf: (key) => live.get(key)?.body };
@@ -42,12 +45,19 @@ export function aggregatedList(cloud: Cloud, { place, query }: Call, unreachable
   const { rows, nextPageToken } = pageOf({ keys: reachable, bodyOf }, query);
 
   const scopes = (Object.keys(collection?.methods ?? SCOPES) as ScopeKind[]).flatMap((kind) => SCOPES[kind]);
-  const unreachables = unreachable.length ? [...new Set([...scopes, ...keys.map(scopeOfKey)])].filter(isDown) : [];
+  const unreachables = unreachable.length
+    ? [...new Set([...scopes, ...keys.map(scopeOfKey)])].filter(isDown)
+    : [];
   const items: Body = {};
   for (const scope of scopes) {
-    items[scope] = warning('NO_RESULTS_ON_PAGE', `There are no results for scope '${scope}' on this page.`, scope);
+    items[scope] = warning(
+      'NO_RESULTS_ON_PAGE',
+      `There are no results for scope '${scope}' on this page.`,
+      scope,
+    );
   }
-  for (const scope of unreachables) items[scope] = warning('UNREACHABLE', `Scope '${scope}' is unreachable.`, scope);
+  for (const scope of unreachables)
+    items[scope] = warning('UNREACHABLE', `Scope '${scope}' is unreachable.`, scope);
   for (const { key, body } of rows) {
     const scope = scopeOfKey(key);
     const found = asList(object(items[scope])[place.collection]);

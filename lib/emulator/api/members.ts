@@ -27,7 +27,11 @@ function add(group: Entry, added: Body[]): Entry {
   const members = new Map(membersOf(group).map((member) => [identityOf(member), member]));
   for (const member of added) {
     if (members.has(identityOf(member))) {
-      throw new ApiError(400, 'memberAlreadyExists', `${JSON.stringify(member)} is already a member of '${keyOf(group.place)}'.`);
+      throw new ApiError(
+        400,
+        'memberAlreadyExists',
+        `${JSON.stringify(member)} is already a member of '${keyOf(group.place)}'.`,
+      );
     }
     members.set(identityOf(member), member);
   }
@@ -38,7 +42,11 @@ function remove(group: Entry, removed: Body[]): Entry {
   const members = new Map(membersOf(group).map((member) => [identityOf(member), member]));
   for (const member of removed) {
     if (!members.delete(identityOf(member))) {
-      throw new ApiError(400, 'memberNotFound', `${JSON.stringify(member)} is not a member of '${keyOf(group.place)}'.`);
+      throw new ApiError(
+        400,
+        'memberNotFound',
+        `${JSON.stringify(member)} is not a member of '${keyOf(group.place)}'.`,
+      );
     }
   }
   return withMembers(group, [...members.values()]);
@@ -77,14 +85,22 @@ export const MEMBER_VERBS: Record<string, Verb> = {
   attachNetworkEndpoints: (group, call) => {
     const next = add(group, endpointsIn(group, call));
     const most = MOST_ENDPOINTS[scopeKindOf(group.place.scope)];
-    if (membersOf(next).length > most) throw badRequest(`This network endpoint group can hold at most ${most} endpoint(s).`);
+    if (membersOf(next).length > most)
+      throw badRequest(`This network endpoint group can hold at most ${most} endpoint(s).`);
     return next;
   },
 };
 
 export function listInstances(group: Entry, { place, query }: Call): Body {
-  const items = membersOf(group).map((member) => ({ ...member, status: 'RUNNING', namedPorts: group.body.namedPorts }));
-  const kind = scopeKindOf(place.scope) === 'zones' ? 'instanceGroupsListInstances' : 'regionInstanceGroupsListInstances';
+  const items = membersOf(group).map((member) => ({
+    ...member,
+    status: 'RUNNING',
+    namedPorts: group.body.namedPorts,
+  }));
+  const kind =
+    scopeKindOf(place.scope) === 'zones'
+      ? 'instanceGroupsListInstances'
+      : 'regionInstanceGroupsListInstances';
   return listReply(kind, listingOf(items), query);
 }
 

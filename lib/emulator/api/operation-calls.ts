@@ -7,7 +7,11 @@ import type { Call } from './call';
 const LONGEST_WAIT_MS = 120_000;
 
 /** `get`, `wait` and `delete` on one operation. `gone` aborts when the client hangs up. */
-export async function answerOperationCall(cloud: Cloud, { method, place }: Call, gone: AbortSignal): Promise<Body> {
+export async function answerOperationCall(
+  cloud: Cloud,
+  { method, place }: Call,
+  gone: AbortSignal,
+): Promise<Body> {
   const key = keyOf(place);
   if (method === 'wait') {
     const patience = new AbortController();

@@ -24,7 +24,10 @@ export const keysUnder = (keys: readonly string[], prefix: string): string[] =>
   keys.slice(firstAfter(keys, prefix), firstAfter(keys, `${prefix}\uffff`));
 
 export function listingOf(items: Body[]): Listing {
-  return { keys: items.map((_, index) => String(index).padStart(9, '0')), bodyOf: (key) => items[Number(key)] };
+  return {
+    keys: items.map((_, index) => String(index).padStart(9, '0')),
+    bodyOf: (key) => items[Number(key)],
+  };
 }
 
 function pageSize(query: URLSearchParams): number {
@@ -53,7 +56,8 @@ function positionsOf({ keys, bodyOf }: Listing, orderBy: string | null): readonl
 function positionIn(token: string | null): string {
   if (!token) return '';
   const decoded = Buffer.from(token, 'base64url').toString();
-  if (!decoded.startsWith(TOKEN_PREFIX)) throw invalidParameter('pageToken', token, 'Supply a valid page token.');
+  if (!decoded.startsWith(TOKEN_PREFIX))
+    throw invalidParameter('pageToken', token, 'Supply a valid page token.');
   return decoded.slice(TOKEN_PREFIX.length);
 }
 
@@ -68,7 +72,8 @@ export function pageOf(listing: Listing, query: URLSearchParams): Page {
     const key = positions[index].slice(positions[index].indexOf('\n') + 1);
     const body = listing.bodyOf(key);
     if (!body || !matches(body)) continue;
-    if (rows.length === size) return { rows, nextPageToken: Buffer.from(TOKEN_PREFIX + last).toString('base64url') };
+    if (rows.length === size)
+      return { rows, nextPageToken: Buffer.from(TOKEN_PREFIX + last).toString('base64url') };
     rows.push({ key, body });
     last = positions[index];
   }
@@ -77,5 +82,9 @@ export function pageOf(listing: Listing, query: URLSearchParams): Page {
 
 export function listReply(kind: string, listing: Listing, query: URLSearchParams): Body {
   const { rows, nextPageToken } = pageOf(listing, query);
-  return { kind: `compute#${kind}`, items: rows.length ? rows.map(({ body }) => body) : undefined, nextPageToken };
+  return {
+    kind: `compute#${kind}`,
+    items: rows.length ? rows.map(({ body }) => body) : undefined,
+    nextPageToken,
+  };
 }

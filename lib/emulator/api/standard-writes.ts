@@ -50,7 +50,8 @@ export function insert(cloud: Cloud, call: Call): Effect {
 
 function replace(cloud: Cloud, current: Entry, sent: Body, wanted: Body): Effect {
   const { place, body: before } = current;
-  if (sent.name && sent.name !== place.name) throw invalid('name', sent.name, 'A resource cannot be renamed.');
+  if (sent.name && sent.name !== place.name)
+    throw invalid('name', sent.name, 'A resource cannot be renamed.');
   checkFingerprint(current, sent, collectionAt(place).fingerprint);
   const kept = { name: place.name, ...only(before, serverFields(place)) };
   const body = complete({ cloud, place, before, body: { ...kept, ...writable(place, wanted) } });
@@ -71,7 +72,8 @@ export function patch(cloud: Cloud, { place, body }: Call): Effect {
 
 export function remove({ store }: Cloud, { place }: Call): Effect {
   const current = store.requireIdle(place);
-  const [user] = place.collection === 'addresses' ? store.neighboursOf(current, 'forwardingRules') : store.usersOf(place);
+  const [user] =
+    place.collection === 'addresses' ? store.neighboursOf(current, 'forwardingRules') : store.usersOf(place);
   if (user) throw inUse(collectionAt(place).kind, place, keyOf(user.place));
   return { place };
 }

@@ -20,7 +20,12 @@ const MOST_SIGNED_URL_KEYS = 3;
 function change(current: Entry, fields: Body, cloud: Cloud): Entry {
   const { place, body: before } = current;
   const names = Object.keys(fields);
-  const draft = { cloud, place, before, body: complete({ cloud, place, before, body: { ...before, ...fields } }) };
+  const draft = {
+    cloud,
+    place,
+    before,
+    body: complete({ cloud, place, before, body: { ...before, ...fields } }),
+  };
   checkDraft(draft, fields);
   return withFingerprint({ ...current, body: { ...without(before, names), ...only(draft.body, names) } });
 }
@@ -44,7 +49,11 @@ const setTarget: Verb = (current, call, cloud) => {
 const setSslCertificates: Verb = (current, call, cloud) => {
   if (!texts(call.body.sslCertificates).length && !current.body.certificateMap) {
     const proxy = call.place.collection === 'targetSslProxies' ? 'TargetSslProxy' : 'TargetHttpsProxy';
-    throw invalid('sslCertificates', '', `At least 1 SSL certificate must be specified for setting SSL certificates in ${proxy}.`);
+    throw invalid(
+      'sslCertificates',
+      '',
+      `At least 1 SSL certificate must be specified for setting SSL certificates in ${proxy}.`,
+    );
   }
   return setter('sslCertificates')(current, call, cloud);
 };
@@ -52,14 +61,21 @@ const setSslCertificates: Verb = (current, call, cloud) => {
 const setLabels: Verb = (current, { body }) => {
   checkLabelFingerprint(current, body);
   const labels = checkLabels(body.labels);
-  const labelled = { ...without(current.body, ['labels']), ...(Object.keys(labels).length > 0 && { labels }) };
+  const labelled = {
+    ...without(current.body, ['labels']),
+    ...(Object.keys(labels).length > 0 && { labels }),
+  };
   return { ...current, body: { ...labelled, labelFingerprint: labelFingerprintOf(labelled) } };
 };
 
 const keyNamesOf = ({ body }: Entry): string[] => texts(object(body.cdnPolicy).signedUrlKeyNames);
 
 function withKeyNames(current: Entry, signedUrlKeyNames: string[]): Entry {
-  const cdnPolicy = dropEmpty({ signedUrlCacheMaxAgeSec: '3600', ...object(current.body.cdnPolicy), signedUrlKeyNames });
+  const cdnPolicy = dropEmpty({
+    signedUrlCacheMaxAgeSec: '3600',
+    ...object(current.body.cdnPolicy),
+    signedUrlKeyNames,
+  });
   return withFingerprint({ ...current, body: { ...current.body, cdnPolicy } });
 }
 
@@ -78,7 +94,10 @@ const deleteSignedUrlKey: Verb = (current, { query }) => {
   const name = query.get('keyName') ?? '';
   const names = keyNamesOf(current);
   if (!names.includes(name)) throw invalidParameter('keyName', name, 'No key has this name.');
-  return withKeyNames(current, names.filter((other) => other !== name));
+  return withKeyNames(
+    current,
+    names.filter((other) => other !== name),
+  );
 };
 
 /** A target pool's lists are sent as `{instances: [{instance}]}` and stored as links. */
@@ -87,7 +106,9 @@ const poolList =
   (current, { place, body }, cloud) => {
     const sent = objects(body[field]).map((reference) => text(reference[item]));
     if (!sent.length) throw required(`resource.${field}`);
-    const keys = new Set(sent.map((link) => parseLink(link, place.project)).map((named) => named && keyOf(named)));
+    const keys = new Set(
+      sent.map((link) => parseLink(link, place.project)).map((named) => named && keyOf(named)),
+    );
     const others = texts(current.body[field]).filter((link) => !keys.has(keyOfLink(link)));
     return change(current, { [field]: action === 'add' ? [...others, ...sent] : others }, cloud);
   };
@@ -96,7 +117,11 @@ const setBackup: Verb = (current, { body, query }, cloud) => {
   const ratio = query.get('failoverRatio');
   // Without both a pool and a ratio, the backup is switched off.
   const isOn = Boolean(body.target) && ratio !== null;
-  return change(current, { backupPool: isOn ? body.target : null, failoverRatio: isOn ? Number(ratio) : null }, cloud);
+  return change(
+    current,
+    { backupPool: isOn ? body.target : null, failoverRatio: isOn ? Number(ratio) : null },
+    cloud,
+  );
 };
 
 export function policyRule({ body }: Entry, query: URLSearchParams): Body {
@@ -143,7 +168,8 @@ export const FIELD_VERBS: Record<string, Verb> = {
   addHealthCheck: poolList('healthChecks', 'healthCheck', 'add'),
   removeHealthCheck: poolList('healthChecks', 'healthCheck', 'remove'),
   setBackup,
-  addRule: (current, { body }, cloud) => change(current, { rules: [...objects(current.body.rules), body] }, cloud),
+  addRule: (current, { body }, cloud) =>
+    change(current, { rules: [...objects(current.body.rules), body] }, cloud),
   patchRule,
   removeRule,
 };

@@ -10,7 +10,12 @@ import { FIELD_VERBS } from './verbs';
 
 const UUID = /^(?![0-]+$)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const STANDARD: Record<string, (cloud: Cloud, call: Call) => Effect> = { insert, update, patch, delete: remove };
+const STANDARD: Record<string, (cloud: Cloud, call: Call) => Effect> = {
+  insert,
+  update,
+  patch,
+  delete: remove,
+};
 const VERBS = { ...FIELD_VERBS, ...MEMBER_VERBS };
 
 const CAPITALISED = /^(setTarget|setUrlMap|(add|remove)Instance|(add|patch|remove)Rule)$/;
@@ -21,7 +26,8 @@ const QUALIFIED =
 function operationType({ method, place }: Call): string {
   const capitalised = method[0].toUpperCase() + method.slice(1);
   if (QUALIFIED.test(`${place.collection}.${method}`)) return `compute.${place.collection}.${method}`;
-  if (place.collection === 'targetTcpProxies' && method.startsWith('set')) return `TargetTcpProxy${capitalised}`;
+  if (place.collection === 'targetTcpProxies' && method.startsWith('set'))
+    return `TargetTcpProxy${capitalised}`;
   return CAPITALISED.test(method) ? capitalised : method;
 }
 
@@ -34,11 +40,18 @@ function effectOf(cloud: Cloud, call: Call): Effect {
 /** Checks a write and starts its operation. A repeated `requestId` gets the first operation again. */
 export function write(cloud: Cloud, call: Call, caller: { user: string; failure?: OperationFailure }): Body {
   const requestId = call.query.get('requestId') || undefined;
-  if (requestId && !UUID.test(requestId)) throw invalidParameter('requestId', requestId, 'Must be a non-zero UUID.');
+  if (requestId && !UUID.test(requestId))
+    throw invalidParameter('requestId', requestId, 'Must be a non-zero UUID.');
   const earlier = requestId && cloud.operations.forRequest(call.place.project, requestId);
   if (earlier) return earlier.body;
   const effect = effectOf(cloud, call);
   const target = effect.next ?? cloud.store.live.get(keyOf(effect.place));
-  const request = { ...caller, effect, requestId, type: operationType(call), targetId: text(target?.body.id) || undefined };
+  const request = {
+    ...caller,
+    effect,
+    requestId,
+    type: operationType(call),
+    targetId: text(target?.body.id) || undefined,
+  };
   return cloud.start(request, { atOnce: call.method === 'setLabels' }).body;
 }

@@ -14,7 +14,8 @@ const UNKNOWN_SUBNET_RANGE = '10.128.0.0/20';
 const toNumber = (ip: ipaddr.IPv4): number => ip.octets.reduce((sum, octet) => sum * 256 + octet, 0);
 const toText = (ip: number): string => [24, 16, 8, 0].map((shift) => (ip >>> shift) & 255).join('.');
 
-export const gatewayOf = (range: string): string => toText(toNumber(ipaddr.IPv4.networkAddressFromCIDR(range)) + 1);
+export const gatewayOf = (range: string): string =>
+  toText(toNumber(ipaddr.IPv4.networkAddressFromCIDR(range)) + 1);
 
 /** Google keeps the first two and the last two addresses of a range. */
 function ipv4Pool(range: string): Pool {
@@ -45,7 +46,11 @@ function allocate(draft: Draft): string {
       if (!cloud.store.isAddressTaken(place.project, ip)) return ip;
     }
   }
-  throw new ApiError(400, 'ipSpaceExhausted', `IP space of '${draft.body.subnetwork ?? place.scope}' is exhausted.`);
+  throw new ApiError(
+    400,
+    'ipSpaceExhausted',
+    `IP space of '${draft.body.subnetwork ?? place.scope}' is exhausted.`,
+  );
 }
 
 /** The entry for a new resource, with an address where it needs one and names none. */

@@ -19,7 +19,10 @@ function cdnPolicyOf({ body, before }: Draft, isEnabled: boolean): Body | undefi
   const cacheMode = text(policy.cacheMode) || 'CACHE_ALL_STATIC';
   // A default never exceeds the maximum that was sent.
   const ceiling = typeof policy.maxTtl === 'number' ? policy.maxTtl : Infinity;
-  const ttls = Object.entries(TTLS[cacheMode] ?? {}).map(([field, ttl]) => [field, Math.min(Number(ttl), ceiling)]);
+  const ttls = Object.entries(TTLS[cacheMode] ?? {}).map(([field, ttl]) => [
+    field,
+    Math.min(Number(ttl), ceiling),
+  ]);
   return { cacheMode, ...Object.fromEntries(ttls), ...policy };
 }
 
@@ -27,7 +30,9 @@ function iapOf({ body, before }: Draft): Json | undefined {
   if (!isObject(body.iap)) return body.iap;
   const secret = body.iap.oauth2ClientSecret;
   const oauth2ClientSecretSha256 =
-    typeof secret === 'string' ? sha256(secret).toString('hex') : object(before?.iap).oauth2ClientSecretSha256;
+    typeof secret === 'string'
+      ? sha256(secret).toString('hex')
+      : object(before?.iap).oauth2ClientSecretSha256;
   return { ...without(body.iap, ['oauth2ClientSecret']), oauth2ClientSecretSha256 };
 }
 
@@ -43,7 +48,9 @@ function securitySettingsOf({ cloud, place, body }: Draft): Json | undefined {
 }
 
 const withScaler = (backend: Json): Json =>
-  isObject(backend) && backend.balancingMode ? { ...backend, capacityScaler: backend.capacityScaler ?? 1 } : backend;
+  isObject(backend) && backend.balancingMode
+    ? { ...backend, capacityScaler: backend.capacityScaler ?? 1 }
+    : backend;
 
 export function backendServiceDefaults(draft: Draft): Body {
   const { place, before } = draft;
@@ -62,7 +69,9 @@ export function backendServiceDefaults(draft: Draft): Body {
     network: before?.network,
     ...body,
     ...(hasScalers && { backends: list(body.backends).map(withScaler) }),
-    ...(object(body.logConfig).enable === true && { logConfig: { sampleRate: 1, ...object(body.logConfig) } }),
+    ...(object(body.logConfig).enable === true && {
+      logConfig: { sampleRate: 1, ...object(body.logConfig) },
+    }),
     cdnPolicy: cdnPolicyOf(draft, body.enableCDN === true),
     iap: iapOf(draft),
     securitySettings: securitySettingsOf(draft),

@@ -8,7 +8,13 @@ import { healthCheckDefaults, legacyHealthCheckDefaults } from './health-checks'
 import { firewallDefaults, securityPolicyDefaults, subnetworkDefaults } from './networking';
 import { certificateDefaults, sslPolicyDefaults, withCertificateManagerLinks } from './tls';
 
-const INT64_FIELDS = new Set(['seconds', 'minimumRingSize', 'signedUrlCacheMaxAgeSec', 'rangeStart', 'rangeEnd']);
+const INT64_FIELDS = new Set([
+  'seconds',
+  'minimumRingSize',
+  'signedUrlCacheMaxAgeSec',
+  'rangeStart',
+  'rangeEnd',
+]);
 const FREE_MAPS = new Set(['labels', 'metadatas', 'annotations']);
 
 const urlMapDefaults = ({ body }: Draft): Body =>
@@ -56,14 +62,13 @@ function fullLink({ cloud }: Draft, target: Place): string | undefined {
   const exists = (place: Place): boolean => cloud.store.live.get(keyOf(place)) !== undefined;
   if (!/^\d+$/.test(target.project)) return urlOf(target);
   const holders = [...cloud.store.projects].map((project) => ({ ...target, project })).filter(exists);
-  const holder = holders.find(({ project }) => cloud.projects.get(project)?.number === target.project) ?? holders[0];
+  const holder =
+    holders.find(({ project }) => cloud.projects.get(project)?.number === target.project) ?? holders[0];
   return holder && holder.project !== target.project ? urlOf(holder) : undefined;
 }
 
 /** The body as the server would store it: links in full, defaults filled in and secrets gone. */
 export function complete(draft: Draft): Body {
-  const linked = rewriteReferences(draft.place, asDecoded(draft.body), (target) =>
-    fullLink(draft, target),
-  );
+  const linked = rewriteReferences(draft.place, asDecoded(draft.body), (target) => fullLink(draft, target));
   return dropEmpty(DEFAULTS[draft.place.collection]?.({ ...draft, body: linked }) ?? linked);
 }

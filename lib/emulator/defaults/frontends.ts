@@ -57,13 +57,16 @@ function loadBalancerDefaults({ cloud, place, body }: Draft): Body {
     IPProtocol: 'TCP',
     networkTier: isMesh(body) ? 'PREMIUM' : cloud.project(place.project).defaultNetworkTier,
     network: isMesh(body) ? defaultNetwork(place) : network && urlOf(network),
-    serviceName: body.serviceLabel && `${body.serviceLabel}.${place.name}.il4.${region}.lb.${place.project}.internal`,
+    serviceName:
+      body.serviceLabel && `${body.serviceLabel}.${place.name}.il4.${region}.lb.${place.project}.internal`,
   };
 }
 
 /** An internal rule in an automatic network gets that network's subnet in its region. */
 function automaticSubnetwork({ cloud, place, body }: Draft): string | undefined {
-  const network = isInternalScheme(body) ? cloud.store.find(body.network ?? defaultNetwork(place)) : undefined;
+  const network = isInternalScheme(body)
+    ? cloud.store.find(body.network ?? defaultNetwork(place))
+    : undefined;
   if (network?.body.autoCreateSubnetworks !== true || place.scope === 'global') return undefined;
   return urlOf({ ...network.place, scope: place.scope, collection: 'subnetworks' });
 }

@@ -24,7 +24,9 @@ export function healthCheckDefaults({ body }: Draft): Body {
   const probe = probeOf(body);
   const block = probe && body[probe.field];
   if (!probe || !isObject(block)) return { ...TIMING, ...body };
-  const hasFixedPort = block.portSpecification ? block.portSpecification === 'USE_FIXED_PORT' : !block.portName;
+  const hasFixedPort = block.portSpecification
+    ? block.portSpecification === 'USE_FIXED_PORT'
+    : !block.portName;
   const port = hasFixedPort ? probe.port : undefined;
   return { ...TIMING, ...body, [probe.field]: { port, ...probe.defaults, ...block } };
 }

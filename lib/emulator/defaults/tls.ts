@@ -16,7 +16,10 @@ const CBC = ['AES_128_CBC_SHA', 'AES_256_CBC_SHA'];
 const RESTRICTED = suites(ECDHE, [...GCM, 'CHACHA20_POLY1305_SHA256']);
 const MODERN = [...RESTRICTED, ...suites(ECDHE, CBC)];
 
-export const ALL_FEATURES: string[] = [...MODERN, ...suites(['RSA'], [...GCM, ...CBC, '3DES_EDE_CBC_SHA'])].sort();
+export const ALL_FEATURES: string[] = [
+  ...MODERN,
+  ...suites(['RSA'], [...GCM, ...CBC, '3DES_EDE_CBC_SHA']),
+].sort();
 
 const FEATURES = { COMPATIBLE: ALL_FEATURES, MODERN, RESTRICTED, FIPS_202205: suites(ECDHE, GCM) };
 
@@ -27,7 +30,9 @@ export function sslPolicyDefaults({ body }: Draft): Body {
 }
 
 const asResourceName = (link: Json): Json =>
-  typeof link === 'string' ? link.replace(/^https:(\/\/certificatemanager\.googleapis\.com\/)v1\w*\//, '$1') : link;
+  typeof link === 'string'
+    ? link.replace(/^https:(\/\/certificatemanager\.googleapis\.com\/)v1\w*\//, '$1')
+    : link;
 
 export function withCertificateManagerLinks(proxy: Body): Body {
   const { sslCertificates, certificateMap } = proxy;
@@ -52,7 +57,10 @@ function factsOf(pem: string): Body {
 export function certificateDefaults({ place, body }: Draft): Body {
   if (body.type === 'MANAGED') {
     const domains = texts(object(body.managed).domains).map((domain) => domain.replace(/\.$/, ''));
-    const managed = { ...without(body, ['privateKey', 'selfManaged']), managed: { ...object(body.managed), domains } };
+    const managed = {
+      ...without(body, ['privateKey', 'selfManaged']),
+      managed: { ...object(body.managed), domains },
+    };
     return withCertificateStatus({ place, body: managed }, 'PROVISIONING', Date.now()).body;
   }
   const { certificate, privateKey } = { ...body, ...object(body.selfManaged) };

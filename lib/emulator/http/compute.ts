@@ -27,11 +27,20 @@ const asBeta = (field: string, value: unknown): unknown =>
 
 type Circumstances = { striking: Fault[]; user: string; gone: AbortSignal };
 
-async function answer({ cloud, faults }: Service, call: Call, { striking, user, gone }: Circumstances): Promise<Body> {
+async function answer(
+  { cloud, faults }: Service,
+  call: Call,
+  { striking, user, gone }: Circumstances,
+): Promise<Body> {
   if (call.method === 'aggregatedList') {
-    return aggregatedList(cloud, call, striking.flatMap((fault) => (fault.kind === 'unreachable' ? [fault.scope] : [])));
+    return aggregatedList(
+      cloud,
+      call,
+      striking.flatMap((fault) => (fault.kind === 'unreachable' ? [fault.scope] : [])),
+    );
   }
-  if (call.place.collection === 'operations' && call.place.name) return answerOperationCall(cloud, call, gone);
+  if (call.place.collection === 'operations' && call.place.name)
+    return answerOperationCall(cloud, call, gone);
   if (call.method === 'testIamPermissions') {
     const permissions = texts(call.body.permissions).filter((permission) => !faults.withholds(permission));
     return read(cloud, { ...call, body: { permissions } });

@@ -25,7 +25,10 @@ const healthSchema = z.strictObject({
   state: z.enum(['HEALTHY', 'UNHEALTHY']),
 });
 const certificateSchema = z.strictObject({ certificate: link, status: z.enum(CERTIFICATE_STATUSES) });
-const projectSchema = z.strictObject({ project: z.string().min(1), defaultNetworkTier: z.enum(['PREMIUM', 'STANDARD']) });
+const projectSchema = z.strictObject({
+  project: z.string().min(1),
+  defaultNetworkTier: z.enum(['PREMIUM', 'STANDARD']),
+});
 
 /** What tests and the sandbox can do to the emulator. Each is also a POST under `/_emulator`. */
 export type Controls = {
@@ -43,7 +46,10 @@ function parse<Schema extends z.ZodType>(schema: Schema, given: unknown): z.outp
   throw badRequest(result.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('. '));
 }
 
-export function createControls({ cloud, faults }: Service): Record<keyof Controls, (given?: unknown) => void> {
+export function createControls({
+  cloud,
+  faults,
+}: Service): Record<keyof Controls, (given?: unknown) => void> {
   return {
     injectFault: (given) => faults.add(parse(faultSchema, given)),
     clearFaults: () => faults.clear(),

@@ -25,10 +25,16 @@ const fault = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, sha
 export const faultSchema = z.discriminatedUnion('kind', [
   fault('error', { status, reason: z.string().optional(), message: z.string().optional() }),
   fault('rate-limit', {}),
-  fault('failed-operation', { status: status.optional(), code: z.string().optional(), message: z.string().optional() }),
+  fault('failed-operation', {
+    status: status.optional(),
+    code: z.string().optional(),
+    message: z.string().optional(),
+  }),
   fault('lost-reply', {}),
   fault('hang', {}),
-  fault('unreachable', { scope: z.string().regex(/^(regions|zones)\/[^/]+$/, 'Use regions/NAME or zones/NAME') }),
+  fault('unreachable', {
+    scope: z.string().regex(/^(regions|zones)\/[^/]+$/, 'Use regions/NAME or zones/NAME'),
+  }),
   fault('broken-page', {}),
   fault('api-disabled', {}),
   fault('missing-permission', { permission: z.string().optional() }),
@@ -44,7 +50,12 @@ const SCOPED_PERMISSIONS: Record<ScopeKind, [prefix: string, collections: RegExp
   regions: ['region', /^(backend|health|networkEndpoint|operations|security|ssl|target(?!Pools)|urlMaps)/],
   zones: ['zone', /^operations$/],
 };
-const PERMISSION_VERBS: Record<string, string> = { insert: 'create', patch: 'update', aggregatedList: 'list', wait: 'get' };
+const PERMISSION_VERBS: Record<string, string> = {
+  insert: 'create',
+  patch: 'update',
+  aggregatedList: 'list',
+  wait: 'get',
+};
 
 function permissionFor({ method, place: { scope, collection } }: Call): string {
   const [prefix, scoped] = SCOPED_PERMISSIONS[scope.split('/')[0] as ScopeKind];
@@ -80,7 +91,11 @@ export function refusalOf(fault: Fault, call: Call): ApiError | undefined {
   const { project } = call.place;
   switch (fault.kind) {
     case 'error':
-      return new ApiError(fault.status, fault.reason ?? 'backendError', fault.message ?? 'The request failed.');
+      return new ApiError(
+        fault.status,
+        fault.reason ?? 'backendError',
+        fault.message ?? 'The request failed.',
+      );
     case 'rate-limit':
       return new ApiError(403, 'rateLimitExceeded', 'Rate Limit Exceeded', { domain: 'usageLimits' });
     case 'broken-page':
@@ -93,7 +108,11 @@ export function refusalOf(fault: Fault, call: Call): ApiError | undefined {
         { domain: 'usageLimits' },
       );
     case 'missing-permission':
-      return new ApiError(403, 'forbidden', `Required '${permissionFor(call)}' permission for 'projects/${project}'`);
+      return new ApiError(
+        403,
+        'forbidden',
+        `Required '${permissionFor(call)}' permission for 'projects/${project}'`,
+      );
     case 'unreachable':
       return call.method === 'aggregatedList' && call.query.get('returnPartialSuccess') === 'true'
         ? undefined
@@ -130,6 +149,8 @@ export class Faults {
 
   /** What `testIamPermissions` leaves out. A fault that names no permission refuses the call itself. */
   withholds(permission: string): boolean {
-    return this.armed.some(({ fault }) => fault.kind === 'missing-permission' && fault.permission === permission);
+    return this.armed.some(
+      ({ fault }) => fault.kind === 'missing-permission' && fault.permission === permission,
+    );
   }
 }

@@ -27,14 +27,19 @@ async function readText(incoming: IncomingMessage): Promise<string> {
   for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
     if (size > LARGEST_BODY_BYTES) {
-      throw new ApiError(413, 'requestTooLarge', `Request payload size exceeds the limit: ${LARGEST_BODY_BYTES} bytes.`);
+      throw new ApiError(
+        413,
+        'requestTooLarge',
+        `Request payload size exceeds the limit: ${LARGEST_BODY_BYTES} bytes.`,
+      );
     }
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
 }
 
-const unreadable = (why: string): ApiError => new ApiError(400, 'parseError', `Invalid JSON payload received. ${why}`);
+const unreadable = (why: string): ApiError =>
+  new ApiError(400, 'parseError', `Invalid JSON payload received. ${why}`);
 
 export async function readBody(context: Context<Env>): Promise<Body> {
   const sent = (await readText(context.env.incoming)).trim();
@@ -47,11 +52,16 @@ export async function readBody(context: Context<Env>): Promise<Body> {
     throw unreadable('The body is not JSON.');
   }
   if (!isObject(body)) throw unreadable('The root element must be a message.');
-  if (isDeeperThan(body, DEEPEST_BODY)) throw unreadable(`The message is nested more than ${DEEPEST_BODY} deep.`);
+  if (isDeeperThan(body, DEEPEST_BODY))
+    throw unreadable(`The message is nested more than ${DEEPEST_BODY} deep.`);
   return body;
 }
 
-export function jsonReply(body: Body, status = 200, replacer?: (field: string, value: unknown) => unknown): Response {
+export function jsonReply(
+  body: Body,
+  status = 200,
+  replacer?: (field: string, value: unknown) => unknown,
+): Response {
   return new Response(JSON.stringify(body, replacer), {
     status,
     headers: { 'content-type': 'application/json; charset=UTF-8' },

@@ -29,17 +29,32 @@ function checkCdnPolicy(body: Body): void {
   });
   for (const ttl of ['default', 'max', 'client']) {
     const isBarred = policy.cacheMode === 'USE_ORIGIN_HEADERS' && policy[`${ttl}Ttl`];
-    refuseIf(isBarred, body, `cdnPolicy.${ttl}Ttl`, `${ttl}_ttl cannot be specified with USE_ORIGIN_HEADERS cache_mode.`);
+    refuseIf(
+      isBarred,
+      body,
+      `cdnPolicy.${ttl}Ttl`,
+      `${ttl}_ttl cannot be specified with USE_ORIGIN_HEADERS cache_mode.`,
+    );
   }
   const isForced = policy.cacheMode === 'FORCE_CACHE_ALL';
-  refuseIf(isForced && policy.maxTtl, body, 'cdnPolicy.cacheMode', 'max_ttl must be specified with CACHE_ALL_STATIC cache_mode only.');
+  refuseIf(
+    isForced && policy.maxTtl,
+    body,
+    'cdnPolicy.cacheMode',
+    'max_ttl must be specified with CACHE_ALL_STATIC cache_mode only.',
+  );
   const isOverMaximum = !isForced && Number(policy.defaultTtl) > Number(policy.maxTtl);
   refuseIf(isOverMaximum, body, 'cdnPolicy.defaultTtl', 'default_ttl cannot be greater than max_ttl.');
 }
 
 function checkHeaders(body: Body): void {
   for (const field of ['customRequestHeaders', 'customResponseHeaders']) {
-    refuseIf(list(body[field]).length > MOST_HEADERS, body, field, `At most ${MOST_HEADERS} custom headers are allowed.`);
+    refuseIf(
+      list(body[field]).length > MOST_HEADERS,
+      body,
+      field,
+      `At most ${MOST_HEADERS} custom headers are allowed.`,
+    );
     const reserved = texts(body[field]).find((header) => RESERVED_HEADER.test(header));
     if (reserved) throw invalid(field, reserved, 'This header name is reserved.');
   }
@@ -73,10 +88,16 @@ function checkBalancing(draft: Draft): void {
     ...(isMesh(body) ? [] : ['maxStreamDuration']),
   ];
   // Clients send these blocks with every field at zero, and that is accepted.
-  const isSet = (field: string): boolean => typeof body[field] === 'string' || Object.values(object(body[field])).some(Boolean);
+  const isSet = (field: string): boolean =>
+    typeof body[field] === 'string' || Object.values(object(body[field])).some(Boolean);
   for (const field of barred) refuseIf(isSet(field), body, field, unsupported);
   const isHashed = ['RING_HASH', 'MAGLEV'].includes(text(body.localityLbPolicy ?? 'MAGLEV'));
-  refuseIf(body.consistentHash && !isHashed, body, 'consistentHash', 'Consistent hash requires locality policy RING_HASH or MAGLEV.');
+  refuseIf(
+    body.consistentHash && !isHashed,
+    body,
+    'consistentHash',
+    'Consistent hash requires locality policy RING_HASH or MAGLEV.',
+  );
   const affinity = text(body.sessionAffinity);
   refuseIf(isPassthrough && /COOKIE|HEADER/.test(affinity), body, 'sessionAffinity', unsupported);
   if (affinity === 'STRONG_COOKIE_AFFINITY') checkPresent(body, 'strongSessionAffinityCookie');
@@ -101,9 +122,20 @@ export function checkBackendService(draft: Draft): void {
     'outlierDetection.enforcingSuccessRate': [0, 100],
   });
   const log = object(body.logConfig);
-  const hasLogOptions = log.optionalFields || (log.optionalMode && log.optionalMode !== 'EXCLUDE_ALL_OPTIONAL');
-  refuseIf(!log.enable && hasLogOptions, body, 'logConfig', 'Logging for this backend service must be enabled to toggle logging options.');
-  refuseIf(body.enableCDN && object(body.iap).enabled, body, 'enableCDN', 'Cloud CDN and Identity-Aware Proxy cannot both be enabled.');
+  const hasLogOptions =
+    log.optionalFields || (log.optionalMode && log.optionalMode !== 'EXCLUDE_ALL_OPTIONAL');
+  refuseIf(
+    !log.enable && hasLogOptions,
+    body,
+    'logConfig',
+    'Logging for this backend service must be enabled to toggle logging options.',
+  );
+  refuseIf(
+    body.enableCDN && object(body.iap).enabled,
+    body,
+    'enableCDN',
+    'Cloud CDN and Identity-Aware Proxy cannot both be enabled.',
+  );
   checkCdnPolicy(body);
   checkHeaders(body);
   checkOutlierDetection(draft);

@@ -18,14 +18,20 @@ function kindOf({ cloud }: Draft, { group }: Body): string {
 }
 
 export const kindsOf = (draft: Draft): Set<string> =>
-  new Set(objects(draft.body.backends).map((backend) => kindOf(draft, backend)).filter(Boolean));
+  new Set(
+    objects(draft.body.backends)
+      .map((backend) => kindOf(draft, backend))
+      .filter(Boolean),
+  );
 
 type Refuse = (field: string, why: string) => never;
 
 function checkPassthroughBackend({ body }: Draft, backend: Body, kind: string, refuse: Refuse): void {
   const service = `an ${body.loadBalancingScheme} backend service`;
-  if (kind && kind !== INSTANCE_GROUP && !PASSTHROUGH_ONLY.includes(kind)) refuse('group', `A ${kind} group is not supported for ${service}.`);
-  if ((backend.balancingMode ?? 'CONNECTION') !== 'CONNECTION') refuse('balancingMode', `Balancing mode must be CONNECTION for ${service}.`);
+  if (kind && kind !== INSTANCE_GROUP && !PASSTHROUGH_ONLY.includes(kind))
+    refuse('group', `A ${kind} group is not supported for ${service}.`);
+  if ((backend.balancingMode ?? 'CONNECTION') !== 'CONNECTION')
+    refuse('balancingMode', `Balancing mode must be CONNECTION for ${service}.`);
   if (backend.capacityScaler) refuse('capacityScaler', `Capacity scaler must not be set for ${service}.`);
   const limit = Object.keys(backend).find((field) => /^max(Rate|Connections)/.test(field) && backend[field]);
   if (limit) refuse(limit, `A capacity must not be set for ${service}.`);
@@ -38,7 +44,8 @@ function checkProxiedBackend({ body }: Draft, backend: Body, kind: string, refus
     refuse('group', `A ${kind} group is not supported for loadBalancingScheme=${body.loadBalancingScheme}.`);
   }
   if (UNBALANCED.test(kind)) {
-    if (mode && mode !== 'UTILIZATION') refuse('balancingMode', `Balancing mode is not supported for ${kind} network endpoint groups.`);
+    if (mode && mode !== 'UTILIZATION')
+      refuse('balancingMode', `Balancing mode is not supported for ${kind} network endpoint groups.`);
     return;
   }
   if (mode === 'UTILIZATION' && kind && kind !== INSTANCE_GROUP) {
@@ -53,7 +60,10 @@ function checkProxiedBackend({ body }: Draft, backend: Body, kind: string, refus
   const each = `${total}Per${kind === INSTANCE_GROUP ? 'Instance' : 'Endpoint'}`;
   if (!backend[total] && !backend[each]) {
     const isAlone = list(body.backends).length === 1 && mode === 'RATE';
-    refuse('balancingMode', `Either ${total} or ${each} should be set with ${mode} mode${isAlone ? '; None of the backends have a valid capacity' : ''}.`);
+    refuse(
+      'balancingMode',
+      `Either ${total} or ${each} should be set with ${mode} mode${isAlone ? '; None of the backends have a valid capacity' : ''}.`,
+    );
   }
   if (backend[total] && kind === INSTANCE_GROUP && text(backend.group).includes('/regions/')) {
     refuse(total, `A regional instance group takes only ${each}.`);
@@ -69,7 +79,10 @@ function checkSharedGroup({ cloud, place }: Draft, backend: Body, refuse: Refuse
     const theirs = objects(user.body.backends).find((other) => keyOfLink(text(other.group)) === keyOf(group));
     const modes = [backend.balancingMode, theirs?.balancingMode ?? backend.balancingMode];
     if (modes[0] !== modes[1] && (modes.includes('UTILIZATION') || modes.includes('CUSTOM_METRICS'))) {
-      refuse('balancingMode', `Validation failed for instance group '${keyOf(group)}': backend services '${keyOf(user.place)}' and '${keyOf(place)}' point to the same instance group but the backends have incompatible balancing_mode. Values should be the same.`);
+      refuse(
+        'balancingMode',
+        `Validation failed for instance group '${keyOf(group)}': backend services '${keyOf(user.place)}' and '${keyOf(place)}' point to the same instance group but the backends have incompatible balancing_mode. Values should be the same.`,
+      );
     }
     // The other users already agree with each other, so one of them speaks for all.
     if (theirs?.balancingMode) return;
@@ -79,26 +92,63 @@ function checkSharedGroup({ cloud, place }: Draft, backend: Body, refuse: Refuse
 function checkKinds(draft: Draft): void {
   const { place, body } = draft;
   const kinds = kindsOf(draft);
-  const families = new Set([...kinds].map((kind) => (kind === 'NON_GCP_PRIVATE_IP_PORT' ? 'GCE_VM_IP_PORT' : kind)));
-  refuseIf(families.size > 1, body, 'backends', 'Backends of different kinds cannot be mixed in one backend service.');
+  const families = new Set(
+    [...kinds].map((kind) => (kind === 'NON_GCP_PRIVATE_IP_PORT' ? 'GCE_VM_IP_PORT' : kind)),
+  );
+  refuseIf(
+    families.size > 1,
+    body,
+    'backends',
+    'Backends of different kinds cannot be mixed in one backend service.',
+  );
   const [kind = ''] = kinds;
   const checks = list(body.healthChecks);
   refuseIf(checks.length > 1, body, 'healthChecks', 'At most one health check can be specified.');
-  refuseIf(PROBED.includes(kind) && !checks.length && !body.haPolicy, body, 'healthChecks', 'At least one health check needs to be specified.');
+  refuseIf(
+    PROBED.includes(kind) && !checks.length && !body.haPolicy,
+    body,
+    'healthChecks',
+    'At least one health check needs to be specified.',
+  );
   const mayBeProbed = kind.startsWith('INTERNET_') && (place.scope !== 'global' || isMesh(body));
-  refuseIf(UNBALANCED.test(kind) && !mayBeProbed && checks.length, body, 'healthChecks', `A backend service cannot have a health check with ${kind} network endpoint groups.`);
+  refuseIf(
+    UNBALANCED.test(kind) && !mayBeProbed && checks.length,
+    body,
+    'healthChecks',
+    `A backend service cannot have a health check with ${kind} network endpoint groups.`,
+  );
   if (kind !== 'SERVERLESS') return;
-  refuseIf(Number(body.timeoutSec) !== 30, body, 'timeoutSec', 'Timeout sec is not supported for a backend service with Serverless network endpoint groups.');
+  refuseIf(
+    Number(body.timeoutSec) !== 30,
+    body,
+    'timeoutSec',
+    'Timeout sec is not supported for a backend service with Serverless network endpoint groups.',
+  );
   const regions = objects(body.backends).map(({ group }) => parseLink(text(group))?.scope);
-  refuseIf(firstRepeat(regions), body, 'backends', 'Only one Serverless network endpoint group is allowed in each region.');
+  refuseIf(
+    firstRepeat(regions),
+    body,
+    'backends',
+    'Only one Serverless network endpoint group is allowed in each region.',
+  );
 }
 
 export function checkBackends(draft: Draft): void {
   const { body } = draft;
   const backends = objects(body.backends);
   const standby = backends.filter(({ failover }) => failover).length;
-  refuseIf(Math.max(standby, backends.length - standby) > MOST_BACKENDS, body, 'backends', `At most ${MOST_BACKENDS} backends are allowed.`);
-  refuseIf(firstRepeat(backends.map(({ group }) => group)), body, 'backends', 'A group can be listed only once.');
+  refuseIf(
+    Math.max(standby, backends.length - standby) > MOST_BACKENDS,
+    body,
+    'backends',
+    `At most ${MOST_BACKENDS} backends are allowed.`,
+  );
+  refuseIf(
+    firstRepeat(backends.map(({ group }) => group)),
+    body,
+    'backends',
+    'A group can be listed only once.',
+  );
   backends.forEach((backend, index) => {
     const path = `backends[${index}]`;
     const refuse: Refuse = (field, why) => {
@@ -109,8 +159,18 @@ export function checkBackends(draft: Draft): void {
     checkRange(`${path}.capacityScaler`, backend.capacityScaler, backend.capacityScaler === 0 ? 0 : 0.1, 1);
     checkRange(`${path}.maxUtilization`, backend.maxUtilization, 0, 1);
     const kind = kindOf(draft, backend);
-    (isPassthroughService(draft) ? checkPassthroughBackend : checkProxiedBackend)(draft, backend, kind, refuse);
-    if (backend.capacityScaler === 0 && backends.length === 1 && !isPassthroughService(draft) && !UNBALANCED.test(kind)) {
+    (isPassthroughService(draft) ? checkPassthroughBackend : checkProxiedBackend)(
+      draft,
+      backend,
+      kind,
+      refuse,
+    );
+    if (
+      backend.capacityScaler === 0 &&
+      backends.length === 1 &&
+      !isPassthroughService(draft) &&
+      !UNBALANCED.test(kind)
+    ) {
       refuse('capacityScaler', 'None of the backends have a valid capacity.');
     }
     if (kind === INSTANCE_GROUP) checkSharedGroup(draft, backend, refuse);

@@ -8,7 +8,13 @@ import { CROSS_PROJECT } from './links';
 import { refuseIf } from './values';
 
 /** A forwarding rule and what it leads to. `refuse` blames the resource that is being written. */
-type Chain = { rule: Entry; proxy?: Entry; map?: Entry; backends: Entry[]; refuse: (why: string) => ApiError };
+type Chain = {
+  rule: Entry;
+  proxy?: Entry;
+  map?: Entry;
+  backends: Entry[];
+  refuse: (why: string) => ApiError;
+};
 
 const CHAIN_COLLECTIONS = /^(forwardingRules|target\w+Proxies|urlMaps|backendServices)$/;
 
@@ -44,24 +50,34 @@ function checkService({ rule, proxy, refuse }: Chain, { place, body }: Entry): v
   const own = body.loadBalancingScheme ?? scheme;
   const isMigrating = scheme === 'EXTERNAL' && own === 'EXTERNAL_MANAGED' && place.scope === 'global';
   if (own !== scheme && !isMigrating) {
-    throw refuse(`Load balancing scheme ${own} of backend service '${keyOf(place)}' does not match ${scheme} of the forwarding rule.`);
+    throw refuse(
+      `Load balancing scheme ${own} of backend service '${keyOf(place)}' does not match ${scheme} of the forwarding rule.`,
+    );
   }
   const groups = objects(body.backends).flatMap(({ group }) => parseLink(text(group)) ?? []);
-  const protocols = proxy ? PROTOCOLS_BEHIND[proxy.place.collection] : [rule.body.IPProtocol ?? 'TCP', 'UNSPECIFIED'];
+  const protocols = proxy
+    ? PROTOCOLS_BEHIND[proxy.place.collection]
+    : [rule.body.IPProtocol ?? 'TCP', 'UNSPECIFIED'];
   if (body.protocol && protocols && !isMesh(rule.body) && !protocols.includes(text(body.protocol))) {
-    throw refuse(`Protocol ${body.protocol} of backend service '${keyOf(place)}' does not suit the forwarding rule.`);
+    throw refuse(
+      `Protocol ${body.protocol} of backend service '${keyOf(place)}' does not suit the forwarding rule.`,
+    );
   }
   const isElsewhere = groups.some(({ scope }) => scope !== 'global' && regionOf(scope) !== rule.place.scope);
   if (rule.body.networkTier === 'STANDARD' && isElsewhere) {
-    throw refuse('All the backends of the BackendService must be in the same region as the forwarding rule since the forwarding rule is in STANDARD network tier.');
+    throw refuse(
+      'All the backends of the BackendService must be in the same region as the forwarding rule since the forwarding rule is in STANDARD network tier.',
+    );
   }
 }
 
 function checkClassic({ rule, proxy, map, backends, refuse }: Chain): void {
   if (backends.some(({ place }) => place.project !== rule.place.project)) throw refuse(CROSS_PROJECT);
-  if (proxy?.body.httpKeepAliveTimeoutSec) throw refuse('httpKeepAliveTimeoutSec is not supported for scheme EXTERNAL.');
+  if (proxy?.body.httpKeepAliveTimeoutSec)
+    throw refuse('httpKeepAliveTimeoutSec is not supported for scheme EXTERNAL.');
   visitFields(map?.body ?? {}, (_value, field, path) => {
-    if (BEYOND_CLASSIC.has(field)) throw refuse(`Advanced routing rules (${path}) are not supported for scheme EXTERNAL.`);
+    if (BEYOND_CLASSIC.has(field))
+      throw refuse(`Advanced routing rules (${path}) are not supported for scheme EXTERNAL.`);
   });
 }
 
@@ -70,30 +86,45 @@ function checkCertificates({ rule, proxy, refuse }: Chain): void {
   const certificates = texts(proxy.body.sslCertificates);
   const hasAny = certificates.length > 0 || Boolean(proxy.body.certificateMap);
   if (isMesh(rule.body)) {
-    if (hasAny) throw refuse('No SSL certificate can be specified in TargetHttpsProxy when using Traffic Director.');
+    if (hasAny)
+      throw refuse('No SSL certificate can be specified in TargetHttpsProxy when using Traffic Director.');
   } else if (!hasAny) {
     throw refuse('At least 1 SSL certificate or a certificate map must be specified in TargetHttpsProxy.');
-  } else if (proxy.place.scope === 'global' && schemeOf(rule).startsWith('EXTERNAL') && !certificates.every(keyOfLink)) {
-    throw refuse('A global external load balancer takes Certificate Manager certificates only through a certificate map.');
+  } else if (
+    proxy.place.scope === 'global' &&
+    schemeOf(rule).startsWith('EXTERNAL') &&
+    !certificates.every(keyOfLink)
+  ) {
+    throw refuse(
+      'A global external load balancer takes Certificate Manager certificates only through a certificate map.',
+    );
   }
 }
 
 function checkProxyOnlySubnet({ cloud, place, body }: Draft): void {
   const scheme = body.loadBalancingScheme;
   if (scheme !== 'INTERNAL_MANAGED' && (scheme !== 'EXTERNAL_MANAGED' || place.scope === 'global')) return;
-  const network = cloud.store.networkOf({ place, body }) ?? `projects/${place.project}/global/networks/default`;
+  const network =
+    cloud.store.networkOf({ place, body }) ?? `projects/${place.project}/global/networks/default`;
   const isGlobal = place.scope === 'global';
   const region = isGlobal ? parseLink(text(body.subnetwork))?.scope : place.scope;
   const purposes = isGlobal ? ['GLOBAL_MANAGED_PROXY'] : ['REGIONAL_MANAGED_PROXY'];
   if (!isGlobal && scheme === 'INTERNAL_MANAGED') purposes.push('INTERNAL_HTTPS_LOAD_BALANCER');
-  const isThere = cloud.store.subnetsOf(network).some(
-    (subnet) =>
-      subnet.place.scope === (region ?? subnet.place.scope) &&
-      purposes.includes(text(subnet.body.purpose)) &&
-      subnet.body.role !== 'BACKUP' &&
-      cloud.store.live.get(keyOf(subnet.place)),
+  const isThere = cloud.store
+    .subnetsOf(network)
+    .some(
+      (subnet) =>
+        subnet.place.scope === (region ?? subnet.place.scope) &&
+        purposes.includes(text(subnet.body.purpose)) &&
+        subnet.body.role !== 'BACKUP' &&
+        cloud.store.live.get(keyOf(subnet.place)),
+    );
+  refuseIf(
+    !isThere,
+    body,
+    'target',
+    'An active proxy-only subnetwork is required in the same region and VPC as the forwarding rule.',
   );
-  refuseIf(!isThere, body, 'target', 'An active proxy-only subnetwork is required in the same region and VPC as the forwarding rule.');
 }
 
 function rulesLeadingTo({ cloud, place, body }: Draft): Entry[] {
@@ -108,20 +139,24 @@ function rulesLeadingTo({ cloud, place, body }: Draft): Entry[] {
 
 function blamedField({ place, body }: Draft): string {
   if (place.collection === 'backendServices') return 'backends';
-  return ['target', 'backendService', 'urlMap', 'service', 'defaultService'].find((field) => body[field]) ?? 'name';
+  return (
+    ['target', 'backendService', 'urlMap', 'service', 'defaultService'].find((field) => body[field]) ?? 'name'
+  );
 }
 
 /** The scheme is stored on the rule alone, so a write anywhere is judged with every rule that leads to it. */
 export function checkChains(draft: Draft): void {
   const { cloud, place, body, before } = draft;
   if (!CHAIN_COLLECTIONS.test(place.collection)) return;
-  const find: Lookup = (link) => (keyOfLink(text(link)) === keyOf(place) ? { place, body } : cloud.store.find(link));
+  const find: Lookup = (link) =>
+    keyOfLink(text(link)) === keyOf(place) ? { place, body } : cloud.store.find(link);
   const field = blamedField(draft);
   for (const rule of rulesLeadingTo(draft)) {
     const followed = follow(rule, find);
     if (!followed) continue;
     const chain = { ...followed, refuse: (why: string) => invalid(field, body[field], why) };
-    for (const backend of chain.backends) if (backend.place.collection === 'backendServices') checkService(chain, backend);
+    for (const backend of chain.backends)
+      if (backend.place.collection === 'backendServices') checkService(chain, backend);
     if (schemeOf(rule) === 'EXTERNAL') checkClassic(chain);
     checkCertificates(chain);
     if (place.collection === 'forwardingRules' && !before) checkProxyOnlySubnet(draft);

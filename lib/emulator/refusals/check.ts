@@ -42,7 +42,8 @@ const DURATION_LIMITS = { seconds: 315_576_000_000, nanos: 999_999_999 };
 
 function checkShape(body: Body): void {
   for (const field of LIST_FIELDS) {
-    if (body[field] !== undefined && !Array.isArray(body[field])) throw invalid(field, body[field], 'Must be a list.');
+    if (body[field] !== undefined && !Array.isArray(body[field]))
+      throw invalid(field, body[field], 'Must be a list.');
   }
   visitFields(body, (value, field, path) => {
     const most = own(DURATION_LIMITS, field);

@@ -6,7 +6,13 @@ import { keyOf, parseLink } from '../links';
 import { checkChoice, refuseIf } from './values';
 
 const TIERS = ['PREMIUM', 'STANDARD', 'FIXED_STANDARD', 'STANDARD_OVERRIDES_FIXED_STANDARD'];
-export const SCHEMES = ['EXTERNAL', 'EXTERNAL_MANAGED', 'INTERNAL', 'INTERNAL_MANAGED', 'INTERNAL_SELF_MANAGED'];
+export const SCHEMES = [
+  'EXTERNAL',
+  'EXTERNAL_MANAGED',
+  'INTERNAL',
+  'INTERNAL_MANAGED',
+  'INTERNAL_SELF_MANAGED',
+];
 const MOST_PORTS = 5;
 const LAST_PORT = 65_535;
 
@@ -35,7 +41,12 @@ export function checkAddress(draft: Draft, sent: Body): void {
   if (place.scope === 'global') checkPremium(draft, sent, 'global addresses');
   if (body.addressType === 'INTERNAL') checkPremium(draft, sent, 'internal addresses');
   refuseIf(body.address && !ipaddr.isValid(text(body.address)), body, 'address', 'Must be an IP address.');
-  refuseIf(cloud.store.neighboursOf(draft, 'addresses').length, body, 'address', 'Specified IP address is already reserved.');
+  refuseIf(
+    cloud.store.neighboursOf(draft, 'addresses').length,
+    body,
+    'address',
+    'Specified IP address is already reserved.',
+  );
 }
 
 type Span = [first: number, last: number];
@@ -61,8 +72,18 @@ function checkPorts({ body }: Draft, isProxied: boolean): void {
   refuseIf(!isValid, body, field, `Ports must be between 1 and ${LAST_PORT}.`);
   refuseIf(spans.length > MOST_PORTS, body, field, `At most ${MOST_PORTS} ports can be specified.`);
   const isSinglePort = field === 'portRange' && spans[0][0] === spans[0][1];
-  refuseIf(isProxied && !isSinglePort, body, field, 'A rule with a target proxy must have exactly one port in portRange.');
-  refuseIf(isProxied && body.IPProtocol !== 'TCP', body, 'IPProtocol', 'A rule with a target proxy must use TCP.');
+  refuseIf(
+    isProxied && !isSinglePort,
+    body,
+    field,
+    'A rule with a target proxy must have exactly one port in portRange.',
+  );
+  refuseIf(
+    isProxied && body.IPProtocol !== 'TCP',
+    body,
+    'IPProtocol',
+    'A rule with a target proxy must use TCP.',
+  );
   refuseIf(body.IPProtocol === 'L3_DEFAULT' && !body.allPorts, body, field, 'L3_DEFAULT requires allPorts.');
 }
 
@@ -70,25 +91,43 @@ function checkSharedAddress(draft: Draft): void {
   const { cloud, place, body } = draft;
   for (const address of cloud.store.neighboursOf(draft, 'addresses')) {
     const tier = address.body.networkTier ?? body.networkTier;
-    refuseIf(tier !== body.networkTier, body, 'networkTier', `The network tier of the specified IP address is ${tier}, which must be the same as the rule's.`);
+    refuseIf(
+      tier !== body.networkTier,
+      body,
+      'networkTier',
+      `The network tier of the specified IP address is ${tier}, which must be the same as the rule's.`,
+    );
     const isOutOfScope = address.place.scope !== place.scope && !isInternalScheme(body);
-    refuseIf(isOutOfScope, body, 'IPAddress', 'The address must be in the same scope as the forwarding rule.');
+    refuseIf(
+      isOutOfScope,
+      body,
+      'IPAddress',
+      'The address must be in the same scope as the forwarding rule.',
+    );
   }
   const spans = spansOf(body);
   for (const other of cloud.store.neighboursOf(draft, 'forwardingRules')) {
     // A steering rule shares its parent's address and ports on purpose.
     if (body.sourceIpRanges || other.body.sourceIpRanges) continue;
-    const overlaps = spansOf(other.body).some(([from, to]) => spans.some(([first, last]) => first <= to && from <= last));
+    const overlaps = spansOf(other.body).some(([from, to]) =>
+      spans.some(([first, last]) => first <= to && from <= last),
+    );
     const clashes = overlaps && (other.body.IPProtocol ?? 'TCP') === body.IPProtocol;
     const isHeld = other.ephemeral && !cloud.store.neighboursOf(other, 'addresses').length;
-    refuseIf(clashes || isHeld, body, 'IPAddress', `Specified IP address is in-use and would result in a conflict with '${keyOf(other.place)}'.`);
+    refuseIf(
+      clashes || isHeld,
+      body,
+      'IPAddress',
+      `Specified IP address is in-use and would result in a conflict with '${keyOf(other.place)}'.`,
+    );
   }
 }
 
 export function checkForwardingRule(draft: Draft, sent: Body): void {
   const { cloud, place, body, before } = draft;
   if (isServiceEndpoint(body)) return;
-  if (!body.target === !body.backendService) throw badRequest('Exactly one of target and backendService must be specified.');
+  if (!body.target === !body.backendService)
+    throw badRequest('Exactly one of target and backendService must be specified.');
   const target = parseLink(text(body.target ?? body.backendService));
   const collection = target?.collection ?? '';
   const isProxied = collection.endsWith('Proxies');
@@ -98,22 +137,62 @@ export function checkForwardingRule(draft: Draft, sent: Body): void {
   checkChoice(body, 'networkTier', TIERS);
   checkChoice(body, 'IPProtocol', ['TCP', 'UDP', 'ESP', 'AH', 'SCTP', 'ICMP', 'L3_DEFAULT']);
   const isSuited = (SCHEMES_BY_TARGET[collection] ?? SCHEMES).includes(scheme);
-  refuseIf(!isSuited, body, body.target ? 'target' : 'backendService', `This target is not supported for loadBalancingScheme=${scheme}.`);
-  refuseIf(place.scope === 'global' && body.backendService, body, 'backendService', 'A global forwarding rule needs a target proxy.');
-  refuseIf(place.scope !== 'global' && isMesh(body), body, 'loadBalancingScheme', 'This scheme is only for global forwarding rules.');
+  refuseIf(
+    !isSuited,
+    body,
+    body.target ? 'target' : 'backendService',
+    `This target is not supported for loadBalancingScheme=${scheme}.`,
+  );
+  refuseIf(
+    place.scope === 'global' && body.backendService,
+    body,
+    'backendService',
+    'A global forwarding rule needs a target proxy.',
+  );
+  refuseIf(
+    place.scope !== 'global' && isMesh(body),
+    body,
+    'loadBalancingScheme',
+    'This scheme is only for global forwarding rules.',
+  );
 
   if (isInternalScheme(body)) checkPremium(draft, sent, `loadBalancingScheme=${scheme}`);
   if (place.scope === 'global') checkPremium(draft, sent, 'global forwarding rules');
   const isRegionalClassic = place.scope !== 'global' && target?.scope === 'global';
-  refuseIf(isRegionalClassic && body.networkTier === 'PREMIUM', body, 'networkTier', 'A regional rule with a global target proxy must be in the STANDARD tier.');
+  refuseIf(
+    isRegionalClassic && body.networkTier === 'PREMIUM',
+    body,
+    'networkTier',
+    'A regional rule with a global target proxy must be in the STANDARD tier.',
+  );
 
   checkPorts(draft, isProxied);
-  refuseIf(collection === 'targetPools' && body.ipVersion === 'IPV6', body, 'ipVersion', 'Target pools do not support IPv6.');
+  refuseIf(
+    collection === 'targetPools' && body.ipVersion === 'IPV6',
+    body,
+    'ipVersion',
+    'Target pools do not support IPv6.',
+  );
   const isExternalPassthrough = scheme === 'EXTERNAL' && body.backendService;
-  refuseIf(body.sourceIpRanges && !isExternalPassthrough, body, 'sourceIpRanges', 'Only an EXTERNAL rule with a backend service takes source ranges.');
+  refuseIf(
+    body.sourceIpRanges && !isExternalPassthrough,
+    body,
+    'sourceIpRanges',
+    'Only an EXTERNAL rule with a backend service takes source ranges.',
+  );
   const isCustomNetwork = cloud.store.find(body.network)?.body.autoCreateSubnetworks === false;
-  refuseIf(isInternalScheme(body) && isCustomNetwork && !body.subnetwork, body, 'subnetwork', 'A subnetwork must be specified in a custom subnet mode network.');
+  refuseIf(
+    isInternalScheme(body) && isCustomNetwork && !body.subnetwork,
+    body,
+    'subnetwork',
+    'A subnetwork must be specified in a custom subnet mode network.',
+  );
   const purpose = text(cloud.store.find(body.subnetwork)?.body.purpose);
-  refuseIf(purpose.endsWith('_MANAGED_PROXY'), body, 'subnetwork', 'A proxy-only subnetwork cannot hold a forwarding rule.');
+  refuseIf(
+    purpose.endsWith('_MANAGED_PROXY'),
+    body,
+    'subnetwork',
+    'A proxy-only subnetwork cannot hold a forwarding rule.',
+  );
   if (!before || before.networkTier !== body.networkTier) checkSharedAddress(draft);
 }

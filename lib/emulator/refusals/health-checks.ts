@@ -17,7 +17,12 @@ export function checkHealthCheck({ body }: Draft): void {
   if (!probe) throw invalid('type', body.type, `Must be one of ${Object.keys(PROBES).join(', ')}.`);
   const { field } = probe;
   const blocks = Object.values(PROBES).filter((each) => body[each.field]);
-  refuseIf(blocks.length !== 1 || !body[field], body, 'type', `Exactly one block, ${field}, must be specified for this type.`);
+  refuseIf(
+    blocks.length !== 1 || !body[field],
+    body,
+    'type',
+    `Exactly one block, ${field}, must be specified for this type.`,
+  );
   checkProbeTiming(body, `${field}.port`);
   checkChoice(body, `${field}.portSpecification`, ['USE_FIXED_PORT', 'USE_NAMED_PORT', 'USE_SERVING_PORT']);
   const { portSpecification, port, portName } = object(body[field]);

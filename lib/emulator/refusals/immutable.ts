@@ -12,7 +12,8 @@ const MIGRATION_STATE: Record<string, string> = {
 /** The one change of scheme that exists: between classic and global external, with all traffic moved first. */
 function isMigration({ place, body }: Draft, before: Body): boolean {
   const schemes = [before.loadBalancingScheme, body.loadBalancingScheme];
-  if (place.scope !== 'global' || !schemes.includes('EXTERNAL') || !schemes.includes('EXTERNAL_MANAGED')) return false;
+  if (place.scope !== 'global' || !schemes.includes('EXTERNAL') || !schemes.includes('EXTERNAL_MANAGED'))
+    return false;
   // A rule's own state concerns buckets only, and its services are checked with its chain.
   if (place.collection === 'forwardingRules') return true;
   const whileClassic = before.loadBalancingScheme === 'EXTERNAL' ? before : body;
@@ -23,7 +24,8 @@ function immutableFields(draft: Draft, before: Body): string[] {
   const { collection, scope } = draft.place;
   const fields = [...(collectionAt(draft.place).immutable ?? [])];
   if (collection in MIGRATION_STATE && !isMigration(draft, before)) fields.push('loadBalancingScheme');
-  if (collection === 'forwardingRules' && before.loadBalancingScheme === 'INTERNAL_MANAGED') fields.push('allowGlobalAccess');
+  if (collection === 'forwardingRules' && before.loadBalancingScheme === 'INTERNAL_MANAGED')
+    fields.push('allowGlobalAccess');
   if (collection === 'targetHttpsProxies' && scope !== 'global') fields.push('httpKeepAliveTimeoutSec');
   if (collection === 'backendServices' && !before.haPolicy !== !draft.body.haPolicy) fields.push('haPolicy');
   return fields;

@@ -28,7 +28,8 @@ function isInReach({ place, body }: Draft, target: Place): boolean {
   if (target.scope === place.scope) return true;
   if (target.scope !== 'global') return false;
   // A classic rule in the Standard tier is regional, and the rest of its chain is global.
-  if (place.collection === 'forwardingRules') return body.loadBalancingScheme === 'EXTERNAL' && !body.backendService;
+  if (place.collection === 'forwardingRules')
+    return body.loadBalancingScheme === 'EXTERNAL' && !body.backendService;
   return target.collection === 'healthChecks' && !text(body.loadBalancingScheme).endsWith('_MANAGED');
 }
 
@@ -50,9 +51,12 @@ export function checkLinks(draft: Draft, sent: Body): void {
     if (!accepts.includes(target.collection)) {
       throw invalid(path, value, `Unexpected resource collection '${target.collection}'.`);
     }
-    if (target.project !== place.project && !mayCrossProjects(draft, target)) throw invalid(path, value, CROSS_PROJECT);
-    if (!isInReach(draft, target)) throw invalid(path, value, `The resource must be in the same scope (${place.scope}).`);
+    if (target.project !== place.project && !mayCrossProjects(draft, target))
+      throw invalid(path, value, CROSS_PROJECT);
+    if (!isInReach(draft, target))
+      throw invalid(path, value, `The resource must be in the same scope (${place.scope}).`);
     // Instances and the like are not emulated, and a producer's attachment is in a project out of sight.
-    if (collectionNamed(target.collection) && target.collection !== 'serviceAttachments') cloud.store.requireIdle(target);
+    if (collectionNamed(target.collection) && target.collection !== 'serviceAttachments')
+      cloud.store.requireIdle(target);
   }
 }

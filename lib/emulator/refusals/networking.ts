@@ -15,15 +15,32 @@ const ENDPOINT_TYPES = {
 
 export function checkEndpointGroup({ place, body }: Draft): void {
   checkChoice(body, 'networkEndpointType', ENDPOINT_TYPES[scopeKindOf(place.scope)]);
-  const products = ['cloudRun', 'appEngine', 'cloudFunction', 'serverlessDeployment'].filter((field) => body[field]);
+  const products = ['cloudRun', 'appEngine', 'cloudFunction', 'serverlessDeployment'].filter(
+    (field) => body[field],
+  );
   const isUnclear = body.networkEndpointType === 'SERVERLESS' && products.length !== 1;
-  refuseIf(isUnclear, body, 'networkEndpointType', 'Exactly one of cloudRun, appEngine and cloudFunction must be set.');
+  refuseIf(
+    isUnclear,
+    body,
+    'networkEndpointType',
+    'Exactly one of cloudRun, appEngine and cloudFunction must be set.',
+  );
 }
 
 export function checkTargetPool({ body }: Draft): void {
   checkRanges(body, { failoverRatio: [0, 1] });
-  refuseIf(list(body.healthChecks).length > 1, body, 'healthChecks', 'At most one health check can be specified.');
-  refuseIf(body.failoverRatio && !body.backupPool, body, 'backupPool', 'A failover ratio requires a backup pool.');
+  refuseIf(
+    list(body.healthChecks).length > 1,
+    body,
+    'healthChecks',
+    'At most one health check can be specified.',
+  );
+  refuseIf(
+    body.failoverRatio && !body.backupPool,
+    body,
+    'backupPool',
+    'A failover ratio requires a backup pool.',
+  );
 }
 
 export function checkSecurityPolicy({ body }: Draft): void {
@@ -41,15 +58,38 @@ export function checkSubnetwork({ cloud, place, body, before }: Draft): void {
   checkPresent(body, 'network');
   const range = text(body.ipCidrRange);
   const needsRange = range || (!body.reservedInternalRange && body.stackType !== 'IPV6_ONLY');
-  refuseIf(needsRange && !ipaddr.IPv4.isValidCIDR(range), body, 'ipCidrRange', 'Must be a CIDR address range.');
+  refuseIf(
+    needsRange && !ipaddr.IPv4.isValidCIDR(range),
+    body,
+    'ipCidrRange',
+    'Must be a CIDR address range.',
+  );
   const isProxyOnly = text(body.purpose).endsWith('_MANAGED_PROXY');
   const isTooSmall = isProxyOnly && Number(range.split('/')[1]) > SMALLEST_PROXY_ONLY_PREFIX;
-  refuseIf(isTooSmall, body, 'ipCidrRange', `A proxy-only subnetwork must be /${SMALLEST_PROXY_ONLY_PREFIX} or larger.`);
+  refuseIf(
+    isTooSmall,
+    body,
+    'ipCidrRange',
+    `A proxy-only subnetwork must be /${SMALLEST_PROXY_ONLY_PREFIX} or larger.`,
+  );
   if (before) return;
   for (const other of cloud.store.subnetsOf(keyOfLink(text(body.network)) ?? '')) {
     const key = keyOf(other.place);
-    refuseIf(overlap(range, text(other.body.ipCidrRange)), body, 'ipCidrRange', `The range conflicts with existing subnetwork '${key}'.`);
-    const isRival = other.place.scope === place.scope && other.body.purpose === body.purpose && other.body.role === 'ACTIVE';
-    refuseIf(isProxyOnly && body.role === 'ACTIVE' && isRival, body, 'role', `'${key}' is already the active proxy-only subnetwork.`);
+    refuseIf(
+      overlap(range, text(other.body.ipCidrRange)),
+      body,
+      'ipCidrRange',
+      `The range conflicts with existing subnetwork '${key}'.`,
+    );
+    const isRival =
+      other.place.scope === place.scope &&
+      other.body.purpose === body.purpose &&
+      other.body.role === 'ACTIVE';
+    refuseIf(
+      isProxyOnly && body.role === 'ACTIVE' && isRival,
+      body,
+      'role',
+      `'${key}' is already the active proxy-only subnetwork.`,
+    );
   }
 }

@@ -25,7 +25,11 @@ function checkDestination(level: Body, prefix: string, isDefault: boolean): void
   // A matcher may leave its default to the map.
   if (count === 1 || (count === 0 && isDefault && prefix)) return;
   const field = isDefault ? 'defaultService' : 'service';
-  throw invalid(prefix + field, service, 'Exactly one of a service, weighted backend services and a URL redirect must be set.');
+  throw invalid(
+    prefix + field,
+    service,
+    'Exactly one of a service, weighted backend services and a URL redirect must be set.',
+  );
 }
 
 function checkRouteRule(rule: Body, prefix: string): void {
@@ -33,11 +37,19 @@ function checkRouteRule(rule: Body, prefix: string): void {
   const rewrite = text(object(object(rule.routeAction).urlRewrite).pathTemplateRewrite);
   objects(rule.matchRules).forEach((match, index) => {
     if (match.regexMatch && match.ignoreCase) {
-      throw invalid(`${prefix}matchRules[${index}].ignoreCase`, true, 'ignoreCase cannot be used with regexMatch.');
+      throw invalid(
+        `${prefix}matchRules[${index}].ignoreCase`,
+        true,
+        'ignoreCase cannot be used with regexMatch.',
+      );
     }
     const known = new Set([...text(match.pathTemplateMatch).matchAll(/\{(\w+)/g)].map(([, name]) => name));
     if ([...rewrite.matchAll(/\{(\w+)/g)].some(([, name]) => !known.has(name))) {
-      throw invalid(`${prefix}routeAction.urlRewrite.pathTemplateRewrite`, rewrite, 'Every variable must be in pathTemplateMatch.');
+      throw invalid(
+        `${prefix}routeAction.urlRewrite.pathTemplateRewrite`,
+        rewrite,
+        'Every variable must be in pathTemplateMatch.',
+      );
     }
   });
 }
@@ -54,7 +66,8 @@ function checkMatcher(matcher: Body, prefix: string): void {
   const repeatedPath = firstRepeat(paths);
   if (repeatedPath) throw invalid(`${prefix}pathRules`, repeatedPath, 'Duplicate path.');
   const repeatedPriority = firstRepeat(routeRules.map(({ priority }) => Number(priority ?? 0)));
-  if (repeatedPriority !== undefined) throw invalid(`${prefix}routeRules`, repeatedPriority, 'Priorities must be unique.');
+  if (repeatedPriority !== undefined)
+    throw invalid(`${prefix}routeRules`, repeatedPriority, 'Priorities must be unique.');
   pathRules.forEach((rule, index) => checkDestination(rule, `${prefix}pathRules[${index}].`, false));
   routeRules.forEach((rule, index) => checkRouteRule(rule, `${prefix}routeRules[${index}].`));
 }
@@ -65,16 +78,19 @@ function checkHostRules(body: Body): void {
   if (repeatedName) throw invalid('pathMatchers', repeatedName, 'Duplicate path matcher name.');
   const known = new Set(names);
   objects(body.hostRules).forEach(({ hosts, pathMatcher }, index) => {
-    if (!known.has(pathMatcher)) throw invalid(`hostRules[${index}].pathMatcher`, pathMatcher, 'The path matcher does not exist.');
+    if (!known.has(pathMatcher))
+      throw invalid(`hostRules[${index}].pathMatcher`, pathMatcher, 'The path matcher does not exist.');
     const malformed = texts(hosts).find((host) => !HOST.test(host));
-    if (malformed !== undefined) throw invalid(`hostRules[${index}].hosts`, malformed, 'Invalid host pattern.');
+    if (malformed !== undefined)
+      throw invalid(`hostRules[${index}].hosts`, malformed, 'Invalid host pattern.');
   });
   const repeatedHost = firstRepeat(objects(body.hostRules).flatMap(({ hosts }) => texts(hosts)));
   if (repeatedHost) throw invalid('hostRules', repeatedHost, 'Duplicate host.');
 }
 
 function checkRegex(path: string, pattern: string): void {
-  if (pattern.length > LONGEST_REGEX) throw invalid(path, pattern, `Must be at most ${LONGEST_REGEX} characters.`);
+  if (pattern.length > LONGEST_REGEX)
+    throw invalid(path, pattern, `Must be at most ${LONGEST_REGEX} characters.`);
   try {
     RE2JS.compile(pattern);
   } catch {
@@ -84,7 +100,12 @@ function checkRegex(path: string, pattern: string): void {
 
 export function checkUrlMap({ place, body }: Draft): void {
   refuseIf(JSON.stringify(body).length > LARGEST_MAP_BYTES, body, 'name', 'The URL map is larger than 1 MB.');
-  refuseIf(objects(body.tests).length > MOST_TESTS, body, 'tests', `At most ${MOST_TESTS} tests can be specified.`);
+  refuseIf(
+    objects(body.tests).length > MOST_TESTS,
+    body,
+    'tests',
+    `At most ${MOST_TESTS} tests can be specified.`,
+  );
   checkDestination(body, '', true);
   checkHostRules(body);
   objects(body.pathMatchers).forEach((matcher, index) => checkMatcher(matcher, `pathMatchers[${index}].`));

@@ -16,7 +16,11 @@ export function checkLabels(labels: Json | undefined): Body {
   if (!isObject(labels)) throw invalid('labels', labels, 'Must be a map of text to text.');
   for (const [key, value] of Object.entries(labels)) {
     if (LABEL_KEY.test(key) && typeof value === 'string' && LABEL_VALUE.test(value)) continue;
-    throw invalid('labels', key, 'Keys and values may hold only lower-case letters, digits, underscores and dashes.');
+    throw invalid(
+      'labels',
+      key,
+      'Keys and values may hold only lower-case letters, digits, underscores and dashes.',
+    );
   }
   return labels;
 }
@@ -30,7 +34,8 @@ export function checkRange(path: string, value: Json | undefined, least: number,
 }
 
 export function checkRanges(body: Body, ranges: Record<string, [least: number, most: number]>): void {
-  for (const [path, [least, most]] of Object.entries(ranges)) checkRange(path, valueAt(body, path), least, most);
+  for (const [path, [least, most]] of Object.entries(ranges))
+    checkRange(path, valueAt(body, path), least, most);
 }
 
 export function checkChoice(body: Body, path: string, choices: readonly string[], why?: string): void {

@@ -8,14 +8,22 @@ export type FailedTest = { index: number; why: string; failure: Body };
 function requestOf(test: Body): Request {
   const host = text(test.host);
   const [path, ...query] = text(test.path).split('#')[0].split('?');
-  const headers = new Map([['host', host], [':authority', host], [':method', 'GET']]);
+  const headers = new Map([
+    ['host', host],
+    [':authority', host],
+    [':method', 'GET'],
+  ]);
   for (const { name, value } of objects(test.headers)) headers.set(text(name).toLowerCase(), text(value));
   return { host, path, query: query.join('?'), headers };
 }
 
 const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '');
 
-function mismatchOf(test: Body, { services, redirectCode, url }: Outcome, project: string): string | undefined {
+function mismatchOf(
+  test: Body,
+  { services, redirectCode, url }: Outcome,
+  project: string,
+): string | undefined {
   const service = parseLink(text(test.service), project);
   if (service && !services.map(keyOfLink).includes(keyOf(service))) {
     return `to map to service '${test.service}', but actually mapped to '${services[0] ?? url}'`;

@@ -11,15 +11,23 @@ const matchesRegex = (pattern: string, value: string): boolean => RE2JS.compile(
 function matchTemplate(template: string, path: string): Match | undefined {
   const names: string[] = [];
   const wildcards = (part: string): string =>
-    part.replace(/\*\*|\*|[^*]+/g, (token) => (token === '**' ? '.*' : token === '*' ? '[^/]+' : RE2JS.quote(token)));
-  const pattern = template.replace(/\{(\w+)(?:=([^{}]*))?}|[^{]+|\{/g, (whole, name?: string, shape = '*') => {
-    if (!name) return wildcards(whole);
-    names.push(name);
-    return `(${wildcards(shape)})`;
-  });
+    part.replace(/\*\*|\*|[^*]+/g, (token) =>
+      token === '**' ? '.*' : token === '*' ? '[^/]+' : RE2JS.quote(token),
+    );
+  const pattern = template.replace(
+    /\{(\w+)(?:=([^{}]*))?}|[^{]+|\{/g,
+    (whole, name?: string, shape = '*') => {
+      if (!name) return wildcards(whole);
+      names.push(name);
+      return `(${wildcards(shape)})`;
+    },
+  );
   const matcher = RE2JS.compile(pattern).matcher(path);
   if (!matcher.matches()) return undefined;
-  return { prefix: path, variables: new Map(names.map((name, index) => [name, matcher.group(index + 1) ?? ''])) };
+  return {
+    prefix: path,
+    variables: new Map(names.map((name, index) => [name, matcher.group(index + 1) ?? ''])),
+  };
 }
 
 function matchPath(rule: Body, path: string): Match | undefined {
@@ -39,14 +47,18 @@ function matchesValue(rule: Body, value: string | undefined): boolean {
   if (rule.regexMatch !== undefined) return matchesRegex(text(rule.regexMatch), value);
   if (!rule.rangeMatch) return rule.presentMatch !== false;
   const { rangeStart, rangeEnd } = object(rule.rangeMatch);
-  return /^-?\d+$/.test(value) && Number(value) >= Number(rangeStart ?? 0) && Number(value) < Number(rangeEnd ?? 0);
+  return (
+    /^-?\d+$/.test(value) && Number(value) >= Number(rangeStart ?? 0) && Number(value) < Number(rangeEnd ?? 0)
+  );
 }
 
 /** One entry of a route rule's `matchRules`: its path, headers and query parameters must all match. */
 export function matchRule(rule: Body, request: Request): Match | undefined {
   const parameters = new URLSearchParams(request.query);
   const headersMatch = objects(rule.headerMatches).every(
-    (header) => matchesValue(header, request.headers.get(text(header.headerName).toLowerCase())) !== Boolean(header.invertMatch),
+    (header) =>
+      matchesValue(header, request.headers.get(text(header.headerName).toLowerCase())) !==
+      Boolean(header.invertMatch),
   );
   const queryMatches = objects(rule.queryParameterMatches).every((parameter) =>
     matchesValue(parameter, parameters.get(text(parameter.name)) ?? undefined),

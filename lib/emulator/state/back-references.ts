@@ -23,7 +23,10 @@ export function withBackReferences(store: Store, next: Entry, current: Entry | u
 function withUsers(store: Store, address: Entry): Entry {
   const rules = store.neighboursOf(address, 'forwardingRules').map(({ place }) => urlOf(place));
   const users = [...new Set(rules)].filter((rule) => store.find(rule));
-  return { ...address, body: dropEmpty({ ...address.body, users, status: users.length ? 'IN_USE' : 'RESERVED' }) };
+  return {
+    ...address,
+    body: dropEmpty({ ...address.body, users, status: users.length ? 'IN_USE' : 'RESERVED' }),
+  };
 }
 
 function withUser(target: Entry, user: Entry, uses: boolean): Body | undefined {
@@ -41,14 +44,19 @@ function withUser(target: Entry, user: Entry, uses: boolean): Body | undefined {
 }
 
 /** Updates only what the change touches, so that other loaded resources stay verbatim. */
-export function updateBackReferences(store: Store, before: Entry | undefined, after: Entry | undefined): void {
+export function updateBackReferences(
+  store: Store,
+  before: Entry | undefined,
+  after: Entry | undefined,
+): void {
   const user = after ?? before;
   if (!user) return;
   const [named, nowNamed] = [before, after].map((entry) => (entry ? namedKeys(entry) : new Set<string>()));
   for (const key of new Set([...named, ...nowNamed])) {
     const target = named.has(key) === nowNamed.has(key) ? undefined : store.live.get(key);
     const fields = target && withUser(target, user, nowNamed.has(key));
-    if (fields) store.put({ ...target, body: { ...without(target.body, Object.keys(fields)), ...dropEmpty(fields) } });
+    if (fields)
+      store.put({ ...target, body: { ...without(target.body, Object.keys(fields)), ...dropEmpty(fields) } });
   }
   if (user.place.collection !== 'forwardingRules' || (before && after)) return;
   for (const { place } of store.neighboursOf(user, 'addresses')) {

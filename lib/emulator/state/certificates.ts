@@ -21,6 +21,9 @@ export function withCertificateStatus(entry: Entry, status: CertificateStatus, n
   const domains = texts(managed.domains);
   const ofDomain = status.includes('FAILED') ? 'FAILED_NOT_VISIBLE' : status;
   const domainStatus = Object.fromEntries(domains.map((domain) => [domain, ofDomain]));
-  const issued = status === 'ACTIVE' && { subjectAlternativeNames: domains, expireTime: timestamp(now + LIFETIME_MS) };
+  const issued = status === 'ACTIVE' && {
+    subjectAlternativeNames: domains,
+    expireTime: timestamp(now + LIFETIME_MS),
+  };
   return { ...entry, body: { ...entry.body, managed: { ...managed, status, domainStatus }, ...issued } };
 }

@@ -91,7 +91,8 @@ export class OperationLog {
     const key = keyOf(operation.place);
     this.running.delete(key);
     (operation.work ? this.running : this.done).set(key, operation);
-    if (operation.requestId) this.keysByRequest.set(requestKey(operation.place.project, operation.requestId), key);
+    if (operation.requestId)
+      this.keysByRequest.set(requestKey(operation.place.project, operation.requestId), key);
     if (this.done.size > OPERATIONS_KEPT) this.forget(this.done.values().next().value!);
   }
 

@@ -38,7 +38,8 @@ export function recordScan(project: ProjectRow, reading: Reading): Promise<void>
   const projectId = project.id;
   return exclusively(projectId, async () => {
     const previous = await findLastScan(projectId);
-    if (previous && previous.startedAt > startedAt) return;
+    // A later scan has overtaken this one, unless the clock has been put back.
+    if (previous && previous.startedAt > startedAt && previous.startedAt <= new Date()) return;
 
     await insertOperations(operations);
     if (regions && !sameJson(regions, project.regions)) await updateProject(projectId, { regions });

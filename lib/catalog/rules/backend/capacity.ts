@@ -1,11 +1,11 @@
 import { asString } from '@/lib/model/json';
 import { lastSegment, type Link } from '@/lib/model/link';
 import { nameOf, type Resource } from '@/lib/model/resource';
-import { toNumber } from '../../values';
+import { listed, toNumber } from '../../values';
 import type { BackendKind } from '../../situation';
 import { error, setTo, warning, type Findings } from '../finding';
 import { isOnly, perEstate, type Rule, type Subject } from '../subject';
-import { isInUse, listed } from '../values';
+import { isInUse } from '../values';
 import { backendsOf, type Backend } from './groups';
 
 const MAX_GROUPS = 50;

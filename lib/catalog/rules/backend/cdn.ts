@@ -1,10 +1,10 @@
 import { asObject } from '@/lib/model/json';
 import { nameOf } from '@/lib/model/resource';
-import { toNumber } from '../../values';
+import { listed, toNumber } from '../../values';
 import { error, removing, setTo, type Findings } from '../finding';
 import { frontendsOf, isStandardClassic } from '../frontends';
 import type { Rule, Subject } from '../subject';
-import { atRoot, child, isInUse, listed, objectsIn, repeats } from '../values';
+import { atRoot, child, isInUse, objectsIn, repeats } from '../values';
 
 const NEGATIVE_CODES = [300, 301, 302, 307, 308, 404, 405, 410, 421, 451, 501];
 const DEFAULT_MAX_TTL = 86_400;

@@ -1,10 +1,10 @@
 import { asString } from '@/lib/model/json';
 import { toLink } from '@/lib/model/link';
 import { collectionOf, identityOf, linkOf } from '@/lib/model/resource';
+import { listed } from '../../values';
 import type { Level } from '../../condition';
 import { error, type Findings } from '../finding';
 import { perEstate, type Rule, type Subject } from '../subject';
-import { listed } from '../values';
 
 const MAX_PROJECTS = 10;
 

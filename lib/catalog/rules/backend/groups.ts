@@ -3,7 +3,7 @@ import { asString } from '@/lib/model/json';
 import { toLink, type Link } from '@/lib/model/link';
 import { identityOf, type Resource } from '@/lib/model/resource';
 import { backendKindOf, type BackendKind } from '../../situation';
-import { atRoot, objectsIn, type Located } from '../values';
+import { atRoot, objectsIn, remembered, type Located } from '../values';
 
 /** An entry of a service's `backends`, with what is known about its group. */
 export interface Backend extends Located {
@@ -12,24 +12,22 @@ export interface Backend extends Located {
   kind: BackendKind | undefined;
 }
 
-const read = new WeakMap<ResourceGraph, WeakMap<Resource, Backend[]>>();
-
-export function backendsOf(service: Resource, graph: ResourceGraph): Backend[] {
-  const known = read.get(graph) ?? new WeakMap<Resource, Backend[]>();
-  const backends =
-    known.get(service) ??
-    objectsIn(atRoot(service), 'backends').map((backend) => {
-      const link = toLink(asString(backend.value.group) ?? '', identityOf(service).project);
+const readerOf = remembered((graph: ResourceGraph) =>
+  remembered((service: Resource) =>
+    objectsIn(atRoot(service), 'backends').map(({ value, path }): Backend => {
+      const link = toLink(asString(value.group) ?? '', identityOf(service).project);
       return {
-        ...backend,
+        value,
+        path,
         link,
         group: graph.get(link),
         kind: link ? backendKindOf(link, graph) : undefined,
       };
-    });
-  read.set(graph, known.set(service, backends));
-  return backends;
-}
+    }),
+  ),
+);
+
+export const backendsOf = (service: Resource, graph: ResourceGraph): Backend[] => readerOf(graph)(service);
 
 export const serverlessProductOf = (group: Resource): string | undefined =>
   ['cloudRun', 'cloudFunction', 'appEngine', 'serverlessDeployment'].find((product) => group[product]);

@@ -2,12 +2,12 @@ import { asList, asObject, asObjects, asString, asStrings, type JsonObject } fro
 import { lastSegment } from '@/lib/model/link';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import { collectionOf, nameOf, type Resource } from '@/lib/model/resource';
-import { toNumber } from '../../values';
+import { listed, toNumber } from '../../values';
 import { warning, type Findings } from '../finding';
 import { linkAt, networkOf, rangeHolds } from '../frontend/addressing';
 import { ALL_PORTS, holdsPort, parsePortRange } from '../port-ranges';
 import { isOnly, perEstate, type Rule, type Subject } from '../subject';
-import { groupBy, listed } from '../values';
+import { groupBy } from '../values';
 import { backendsOf, type Backend } from './groups';
 import { CHECK_BLOCKS } from './health-checks';
 
@@ -55,7 +55,10 @@ function probedPort(check: Resource, service: Resource, { group }: Backend): num
 function allowsPort({ IPProtocol, ports }: JsonObject, port: number | undefined): boolean {
   const ranges =
     asList(ports).length > 0 ? asList(ports).flatMap((range) => parsePortRange(range) ?? []) : [ALL_PORTS];
-  return ['tcp', '6', 'all'].includes(String(IPProtocol).toLowerCase()) && (!port || holdsPort(ranges, port));
+  return (
+    ['tcp', '6', 'all'].includes(asString(IPProtocol)?.toLowerCase() ?? '') &&
+    (!port || holdsPort(ranges, port))
+  );
 }
 
 function* probesAreLetIn({ resource, graph, types, estate }: Subject): Findings {

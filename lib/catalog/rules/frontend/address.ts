@@ -88,7 +88,20 @@ function* namedAddressExists({ resource, graph, estate }: Subject): Findings {
     );
 }
 
+function* tierIsStated({ resource, graph }: Subject): Findings {
+  const type = typeOfRule(resource);
+  if (!type || type === 'SM' || resource.networkTier) return;
+  yield warning(
+    'network-tier-unset',
+    ['networkTier'],
+    "The rule names no network tier. Plumbline always sends one, but other tools leave it to the project's default, which may be Standard.",
+    'State the tier.',
+    setTo(['networkTier'], asString(graph.addressOf(resource)?.networkTier) ?? 'PREMIUM'),
+  );
+}
+
 export const ADDRESS_RULES: Rule[] = [
+  tierIsStated,
   typeTakesIpv6,
   literalHasTheVersion,
   meshAddressIsPrivate,

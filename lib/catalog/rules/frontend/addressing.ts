@@ -9,6 +9,7 @@ type Ip = ipaddr.IPv4 | ipaddr.IPv6;
 /** Reads an address, with or without a prefix length. */
 export function parseIp(value: Json | undefined): Ip | undefined {
   const text = asString(value)?.replace(/\/\d+$/, '') ?? '';
+  if (!/^[\da-f]*[.:][\da-f.:]+$/i.test(text)) return undefined;
   const valid = text.includes(':') ? ipaddr.IPv6.isValid(text) : ipaddr.IPv4.isValidFourPartDecimal(text);
   return valid ? ipaddr.parse(text) : undefined;
 }

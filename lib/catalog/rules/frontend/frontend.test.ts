@@ -21,6 +21,23 @@ function onAddress(type, reserved, rule = {}, second = undefined) {
 describe('targets and ports', () => {
   refuses([
     [
+      'a backend service as the target',
+      loadBalancer('EN', {
+        rule: { backendService: undefined, target: link(REGION, 'backendServices', 'web') },
+      }),
+      `rule-one-target ${RULE} target`,
+    ],
+    [
+      'a pool as the backend service',
+      loadBalancer('TP', { rule: { target: undefined, backendService: link(REGION, 'targetPools', 'web') } }),
+      `rule-one-target ${RULE} backendService`,
+    ],
+    [
+      'a target and a backend service',
+      loadBalancer('GA', { rule: { backendService: link('global', 'backendServices', 'web') } }),
+      `rule-one-target ${RULE} backendService`,
+    ],
+    [
       'a rule with no target',
       loadBalancer('GA', { rule: { target: undefined } }),
       `rule-one-target ${RULE} target`,

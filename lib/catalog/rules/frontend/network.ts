@@ -1,3 +1,4 @@
+import { asString } from '@/lib/model/json';
 import { lastSegment, parseLink, regionOf } from '@/lib/model/link';
 import { typeOfRule, type TypeCode } from '@/lib/model/load-balancer-types';
 import { identityOf, nameOf, type Resource } from '@/lib/model/resource';
@@ -27,7 +28,7 @@ export const isProxyOnly = ({ purpose }: Resource): boolean =>
   purpose === REGIONAL || purpose === GLOBAL || purpose === OLD;
 
 const slotOf = (subnet: Resource): string =>
-  `${linkAt(subnet, 'network')} ${regionOf(identityOf(subnet).scope)} ${subnet.purpose}`;
+  `${linkAt(subnet, 'network')} ${regionOf(identityOf(subnet).scope)} ${asString(subnet.purpose)}`;
 
 const activeProxySubnets = perEstate(({ graph }) =>
   groupBy(

@@ -1,8 +1,9 @@
+import { listed } from '../../values';
 import { isOnly, describeTypes, type Rule, type Subject } from '../subject';
 import { TYPES, typeOfRule } from '@/lib/model/load-balancer-types';
 import { error, removing, setTo, warning, type Findings } from '../finding';
 import { parsePortRange } from '../port-ranges';
-import { isInUse, listed } from '../values';
+import { isInUse } from '../values';
 
 const PORT_FIELDS = ['allPorts', 'ports', 'portRange'];
 

@@ -33,6 +33,22 @@ function* hasOneTarget({ resource }: Subject): Findings {
   }
 }
 
+function* targetIsInItsField({ resource }: Subject): Findings {
+  const [written, proper] = resource.target ? ['target', 'backendService'] : ['backendService', 'target'];
+  const namesService = targetCollectionOf(resource) === 'backendServices';
+  if (!typeOfRule(resource) || resource[proper] || namesService === (written === 'backendService')) return;
+  yield error(
+    'rule-one-target',
+    [written],
+    'A backend service goes in backendService, and a proxy or target pool in target.',
+    `Move it to ${proper}.`,
+    {
+      label: `Move it to ${proper}`,
+      edits: [{ path: [proper], value: resource[written] }, { path: [written] }],
+    },
+  );
+}
+
 function* makesAType({ resource, graph, level }: Subject): Findings {
   const scheme = schemeOf(resource);
   if (!isLoadBalancerRule(resource) || typeOfRule(resource) || !KNOWN_SCHEMES.has(scheme)) return;
@@ -55,4 +71,4 @@ function* makesAType({ resource, graph, level }: Subject): Findings {
     );
 }
 
-export const TARGET_RULES: Rule[] = [hasOneTarget, makesAType];
+export const TARGET_RULES: Rule[] = [hasOneTarget, targetIsInItsField, makesAType];

@@ -6,6 +6,7 @@ import { atRoot, byteLength, child, isInUse, repeats, stringsIn } from '../value
 import { certificatesIn, keyTypeOf } from './pem';
 
 const MAX_COMPUTE_CERTIFICATES = 15;
+const MAX_CERTIFICATES = 100;
 const MAX_CHAIN = 5;
 const GLOBAL_KEYS = ['RSA-2048', 'P-256'];
 const REGIONAL_KEYS = [...GLOBAL_KEYS, 'RSA-3072', 'RSA-4096', 'P-384'];
@@ -49,12 +50,12 @@ function* certificatesSuitTheType({ resource, types }: Subject): Findings {
       'Compute and Certificate Manager certificates cannot be mixed on one proxy.',
       'Use one sort.',
     );
-  else if (compute.length > MAX_COMPUTE_CERTIFICATES)
+  else if (compute.length > MAX_COMPUTE_CERTIFICATES || all.length > MAX_CERTIFICATES)
     yield error(
       'certificate-count',
       ['sslCertificates'],
-      `A proxy holds at most ${MAX_COMPUTE_CERTIFICATES} Compute certificates.`,
-      'Put several domains in one certificate, or use Certificate Manager.',
+      `A proxy holds at most ${MAX_COMPUTE_CERTIFICATES} Compute certificates, or ${MAX_CERTIFICATES} from Certificate Manager.`,
+      'Put several domains in one certificate.',
     );
   for (const { path } of repeats(all, ({ value }) => value.slice(value.indexOf('projects/'))))
     yield error(

@@ -41,13 +41,13 @@ const LINK_RULES: LinkRule[] = [
 /** What is wrong with putting a link at a path: the first error alone, or else any warnings. */
 export function misfitsOf(subject: Subject, path: Path, link: Link): Finding[] {
   const edge: Edge = {
-    ...subject,
     from: identityOf(subject.resource),
     path,
     key: String(path.findLast((part) => typeof part === 'string')),
     link,
     to: partsOf(link),
     target: subject.graph.get(link),
+    ...subject,
   };
   const warnings: Finding[] = [];
   for (const rule of LINK_RULES) {

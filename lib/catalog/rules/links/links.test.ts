@@ -122,7 +122,7 @@ describe('schemes', () => {
   const BEHIND_CLASSIC = `managed-service-behind-classic-rule ${SERVICE} loadBalancingScheme`;
   const bucket = (type, body) => {
     const found = resource(link('global', 'backendBuckets', 'files'), { bucketName: 'files', ...body });
-    return loadBalancer(type, { map: { defaultService: found.selfLink }, extra: [found] });
+    return { ...loadBalancer(type, { map: { defaultService: found.selfLink } }), context: [found] };
   };
   const [rule, ...rest] = loadBalancer('GA', { service: { loadBalancingScheme: 'EXTERNAL' } }).resources;
   refuses([
@@ -136,13 +136,9 @@ describe('schemes', () => {
     [
       'an internal bucket behind a global type',
       bucket('GA', { loadBalancingScheme: 'INTERNAL_MANAGED' }),
-      'bucket-scheme backendBuckets/files loadBalancingScheme',
+      `bucket-scheme ${MAP} defaultService`,
     ],
-    [
-      'a plain bucket behind the cross-region type',
-      bucket('XA'),
-      'bucket-scheme backendBuckets/files loadBalancingScheme',
-    ],
+    ['a plain bucket behind the cross-region type', bucket('XA'), `bucket-scheme ${MAP} defaultService`],
     ['a bucket in a mesh', bucket('SM'), `backend-kind ${MAP} defaultService`],
   ]);
   warnsOf([

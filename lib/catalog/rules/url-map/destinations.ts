@@ -1,9 +1,9 @@
 import { isObject } from '@/lib/model/json';
 import { linkOf, collectionOf, nameOf } from '@/lib/model/resource';
-import { toNumber } from '../../values';
+import { listed, toNumber } from '../../values';
 import { error, removing, setTo, type Findings } from '../finding';
 import type { Rule, Subject } from '../subject';
-import { child, isInUse, listed, objectsIn, repeats, stringsIn } from '../values';
+import { child, isInUse, objectsIn, repeats, stringsIn } from '../values';
 import { actionOf, routesOf, weightedServicesOf } from './routes';
 
 function* oneDestination({ resource }: Subject): Findings {
@@ -46,7 +46,7 @@ function* someWeightIsPositive({ resource }: Subject): Findings {
     const split = weightedServicesOf(route);
     if (split.length === 0 || split.some(({ value }) => (toNumber(value.weight) ?? 0) !== 0)) continue;
     const path = [...split[0].path, 'weight'];
-    yield error(
+    yield (split.length === 1 ? error : warning)(
       'weights-not-all-zero',
       path,
       'No service here has a weight above 0, so none would get the traffic.',

@@ -11,7 +11,14 @@ function* hostsAreSound({ resource, graph }: Subject): Findings {
   const proxyless = graph.usersOf(linkOf(resource)).some((proxy) => proxy.validateForProxyless === true);
   const hosts = objectsIn(atRoot(resource), 'hostRules').flatMap((rule) => stringsIn(rule, 'hosts'));
   for (const { value, path } of hosts) {
-    if (!HOST.test(value))
+    if (value.endsWith(':*') && HOST.test(value.slice(0, -2)))
+      yield warning(
+        'host-any-port',
+        path,
+        'Google does not document * in the place of a port.',
+        'Name each port to be safe.',
+      );
+    else if (!HOST.test(value))
       yield error(
         'host-pattern',
         path,

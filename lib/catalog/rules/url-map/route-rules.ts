@@ -1,8 +1,8 @@
 import { asString, type JsonObject } from '@/lib/model/json';
-import { toNumber } from '../../values';
+import { listed, toNumber } from '../../values';
 import { error, removing, setTo, warning, type Findings } from '../finding';
 import type { Rule, Subject } from '../subject';
-import { child, isGiven, listed, objectsIn, repeats, type Located } from '../values';
+import { child, isGiven, objectsIn, repeats, type Located } from '../values';
 import { parsePathTemplate, variablesOfRewrite } from './path-template';
 import {
   actionOf,

@@ -1,6 +1,6 @@
 import type { Resource } from '@/lib/model/resource';
 import { toNumber } from '../../values';
-import { atRoot, child, objectsIn, type Located } from '../values';
+import { atRoot, child, objectsIn, remembered, type Located } from '../values';
 
 const DEFAULT_KEYS = {
   service: 'defaultService',
@@ -22,33 +22,38 @@ export interface Route extends Located {
   keys: typeof RULE_KEYS;
 }
 
-export const asRoute = (place: Located, level: Route['level']): Route => ({
-  ...place,
+export const asRoute = ({ value, path }: Located, level: Route['level']): Route => ({
+  value,
+  path,
   level,
   keys: level === 'map' || level === 'matcher' ? DEFAULT_KEYS : RULE_KEYS,
 });
 
-export const matchersOf = (urlMap: Resource): Route[] =>
-  objectsIn(atRoot(urlMap), 'pathMatchers').map((matcher) => asRoute(matcher, 'matcher'));
+export const matchersOf = remembered((urlMap: Resource): Route[] =>
+  objectsIn(atRoot(urlMap), 'pathMatchers').map((matcher) => asRoute(matcher, 'matcher')),
+);
 
-export const pathRulesOf = (matcher: Located): Route[] =>
-  objectsIn(matcher, 'pathRules').map((rule) => asRoute(rule, 'pathRule'));
+export const pathRulesOf = remembered((matcher: Located): Route[] =>
+  objectsIn(matcher, 'pathRules').map((rule) => asRoute(rule, 'pathRule')),
+);
 
-export const routeRulesOf = (matcher: Located): Route[] =>
-  objectsIn(matcher, 'routeRules').map((rule) => asRoute(rule, 'routeRule'));
+export const routeRulesOf = remembered((matcher: Located): Route[] =>
+  objectsIn(matcher, 'routeRules').map((rule) => asRoute(rule, 'routeRule')),
+);
 
-export const routesOf = (urlMap: Resource): Route[] => [
+export const routesOf = remembered((urlMap: Resource): Route[] => [
   asRoute(atRoot(urlMap), 'map'),
   ...matchersOf(urlMap).flatMap((matcher) => [matcher, ...pathRulesOf(matcher), ...routeRulesOf(matcher)]),
-];
+]);
 
 export const actionOf = (route: Route): Located => child(route, route.keys.action);
 
 export const weightedServicesOf = (route: Route): Located[] =>
   objectsIn(actionOf(route), 'weightedBackendServices');
 
-export const matchRulesOf = (matcher: Located): Located[] =>
-  routeRulesOf(matcher).flatMap((rule) => objectsIn(rule, 'matchRules'));
+export const matchRulesOf = remembered((matcher: Located): Located[] =>
+  routeRulesOf(matcher).flatMap((rule) => objectsIn(rule, 'matchRules')),
+);
 
 export const PATH_MATCHES = ['prefixMatch', 'fullPathMatch', 'regexMatch', 'pathTemplateMatch'] as const;
 

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { signOutAction, switchSandboxAccountAction } from '@/app/actions';
+import { SandboxBanner } from '@/components/shell/sandbox-banner';
+import { Sidebar } from '@/components/shell/sidebar';
+import { requireUser } from '@/lib/auth/session';
+import { listChanges } from '@/lib/services/changes/queries';
+import { getDriftDashboard } from '@/lib/services/drift/queries';
+
+export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const user = await requireUser();
+  const [changes, drift] = await Promise.all([listChanges(user, { open: true }), getDriftDashboard(user)]);
+  return (
+    <div className="min-h-dvh lg:flex">
+      <a
+        href="#content"
+        className="bg-surface fixed -top-20 left-2 z-50 rounded-md border px-3 py-2 focus:top-2"
+      >
+        Skip to content
+      </a>
+      <Sidebar
+        user={user}
+        waitingChanges={changes.filter((change) => change.waitsForMe).length}
+        driftedLoadBalancers={drift.counts.drifted}
+        signOut={signOutAction}
+      />
+      <div className="min-w-0 flex-1">
+        {user.role === 'sandbox' && <SandboxBanner user={user} switchTo={switchSandboxAccountAction} />}
+        <main id="content" className="mx-auto grid max-w-350 grid-cols-1 gap-5 px-4 pt-6 pb-16 lg:px-8">
+          {children}
+        </main>
+      </div>
+    </div>
+  );
+}

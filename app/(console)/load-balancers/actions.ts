@@ -1,0 +1,27 @@
+'use server';
+
+import { redirect } from 'next/navigation';
+import { z } from 'zod';
+import type { FormValues } from '@/components/ui/action-form';
+import type { ActionResult } from '@/components/ui/use-action';
+import { proposeDeletion } from '@/lib/services/changes/propose';
+import { draftFromLoadBalancer } from '@/lib/services/drafts';
+import { urls } from '@/lib/urls';
+import { asSignedIn, Id } from '../signed-in-action';
+
+const RevisionNumber = z.int32().positive().optional();
+const Deletion = z.object({ description: z.string() });
+
+export async function editAction(id: string, revision: number | undefined): Promise<ActionResult> {
+  return asSignedIn(async (user) => {
+    const draft = await draftFromLoadBalancer(user, Id.parse(id), RevisionNumber.parse(revision));
+    redirect(urls.draft(draft.id));
+  });
+}
+
+export async function proposeDeletionAction(id: string, values: FormValues): Promise<ActionResult> {
+  return asSignedIn(async (user) => {
+    const change = await proposeDeletion(user, Id.parse(id), Deletion.parse(values));
+    redirect(urls.change(change.id));
+  });
+}

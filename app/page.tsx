@@ -1,0 +1,123 @@
+import { ArrowRight, GitPullRequestArrow, ListChecks, Radar } from 'lucide-react';
+import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { NewAccountFields } from '@/components/shell/account-fields';
+import { Logo } from '@/components/shell/logo';
+import { ActionButton } from '@/components/ui/action-button';
+import { ActionForm } from '@/components/ui/action-form';
+import { Card } from '@/components/ui/card';
+import { TextField } from '@/components/ui/text-field';
+import { currentUser, sandboxIsOpen } from '@/lib/auth/session';
+import { needsFirstAdministrator } from '@/lib/services/accounts';
+import { landingFor } from '@/lib/urls';
+import { createFirstAdministratorAction, enterSandboxAction, signInAction } from './actions';
+import { queryOf, type PageInput } from './page-input';
+
+const PROMISES = [
+  [
+    ListChecks,
+    'Only the fields that fit',
+    'A bad configuration is refused as you type, before the first write.',
+  ],
+  [
+    GitPullRequestArrow,
+    'Every change is a link',
+    'A colleague reads the plan, approves it and watches it apply.',
+  ],
+  [Radar, 'Drift that is true', 'Each field that changed behind your back, with its history and a way back.'],
+] as const;
+
+export default async function WelcomePage(input: PageInput): Promise<ReactNode> {
+  const { next } = await queryOf(input);
+  if (await currentUser()) redirect(landingFor(next));
+  return (
+    <main className="mx-auto grid min-h-dvh max-w-5xl content-center items-center gap-x-20 gap-y-10 px-5 py-10 md:grid-cols-[1fr_24rem]">
+      <div className="grid gap-8">
+        <Logo />
+        <h1 className="text-3xl leading-tight font-semibold tracking-tight text-balance">
+          Google Cloud load balancers, changed with care.
+        </h1>
+        <ul className="grid gap-5">
+          {PROMISES.map(([Icon, title, text]) => (
+            <li key={title} className="flex gap-3">
+              <Icon aria-hidden className="text-accent mt-0.5 size-4 shrink-0" />
+              <p className="text-muted">
+                <span className="text-ink block font-medium">{title}</span>
+                {text}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div className="grid gap-4">
+        {sandboxIsOpen() && <SandboxEntry next={next} />}
+        {(await needsFirstAdministrator()) ? <FirstAdministrator /> : <SignIn next={next} />}
+      </div>
+    </main>
+  );
+}
+
+function SandboxEntry({ next }: { next?: string }): ReactNode {
+  return (
+    <Card
+      title="Try it in the sandbox"
+      description="An emulated project on this machine. Nothing reaches Google."
+    >
+      <div className="flex gap-2">
+        <ActionButton
+          variant="primary"
+          size="lg"
+          className="flex-1"
+          action={enterSandboxAction.bind(null, 'author', next)}
+        >
+          Open the sandbox <ArrowRight aria-hidden />
+        </ActionButton>
+        <ActionButton size="lg" action={enterSandboxAction.bind(null, 'reviewer', next)}>
+          As the reviewer
+        </ActionButton>
+      </div>
+    </Card>
+  );
+}
+
+function FirstAdministrator(): ReactNode {
+  return (
+    <Card
+      title="Create the first administrator"
+      description="An administrator adds real projects and colleagues."
+    >
+      <ActionForm
+        action={createFirstAdministratorAction}
+        submit="Create administrator"
+        submitVariant="secondary"
+      >
+        <TextField
+          label="Set-up token"
+          hint="It is printed in the terminal that started Plumbline."
+          name="token"
+          mono
+          required
+          autoComplete="off"
+        />
+        <NewAccountFields />
+      </ActionForm>
+    </Card>
+  );
+}
+
+function SignIn({ next }: { next?: string }): ReactNode {
+  return (
+    <Card title="Sign in">
+      <ActionForm action={signInAction.bind(null, next)} submit="Sign in">
+        <TextField label="Email address" name="email" type="email" required autoComplete="username" />
+        <TextField
+          label="Password"
+          name="password"
+          type="password"
+          required
+          autoComplete="current-password"
+        />
+      </ActionForm>
+    </Card>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import type { Tone } from '@/components/ui/tone';
+import type { ChangeStatus } from '@/lib/services/views';
+
+const STATUSES: Record<ChangeStatus, [Tone, string]> = {
+  proposed: ['info', 'Awaiting review'],
+  approved: ['accent', 'Approved'],
+  queued: ['info', 'Queued'],
+  applying: ['info', 'Applying'],
+  applied: ['success', 'Applied'],
+  failed: ['danger', 'Failed'],
+  stale: ['warning', 'Stale'],
+  rejected: ['neutral', 'Rejected'],
+  withdrawn: ['neutral', 'Withdrawn'],
+  superseded: ['neutral', 'Superseded'],
+};
+
+export function ChangeStatusBadge({ status }: { status: ChangeStatus }): ReactNode {
+  const [tone, word] = STATUSES[status];
+  return (
+    <Badge tone={tone} dot>
+      {word}
+    </Badge>
+  );
+}

@@ -1,0 +1,42 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ProjectName } from '@/components/project/project-name';
+import { Badge } from '@/components/ui/badge';
+import { Mono } from '@/components/ui/mono';
+import { Cell, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { ChangeSummary } from '@/lib/services/views';
+import { urls } from '@/lib/urls';
+import { ChangeStatusBadge } from './change-status';
+
+export function ChangeTable({ changes }: { changes: ChangeSummary[] }): ReactNode {
+  return (
+    <Table label="Changes" columns={['Change', 'Status', 'Load balancer', 'Proposed']} className="min-w-180">
+      {changes.map((change) => (
+        <tr key={change.id}>
+          <Cell>
+            <Link href={urls.change(change.id)} prefetch={false} className="link font-medium wrap-anywhere">
+              {change.title}
+            </Link>
+            <p className="text-muted text-xs">by {change.authorName}</p>
+          </Cell>
+          <Cell>
+            <div className="flex flex-wrap gap-1.5">
+              <ChangeStatusBadge status={change.status} />
+              {change.waitsForMe && <Badge>Waits for you</Badge>}
+            </div>
+          </Cell>
+          <Cell>
+            <Mono>{change.loadBalancerName}</Mono>
+            <p className="text-muted text-xs">
+              <ProjectName project={change.project} />
+            </p>
+          </Cell>
+          <Cell className="text-muted">
+            <Time at={change.createdAt} />
+          </Cell>
+        </tr>
+      ))}
+    </Table>
+  );
+}

@@ -1,0 +1,67 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import type { FieldChange } from '@/lib/diff/diff';
+import { Side, type SideNames } from './before-after';
+import { FieldName } from './field-name';
+import { byResource, effectOf, fieldRows } from './field-rows';
+import { ResourceName } from './resource-name';
+
+const EFFECTS = {
+  added: ['success', 'New'],
+  changed: ['info', 'Changed'],
+  removed: ['danger', 'Deleted'],
+} as const;
+
+const ROW = 'grid gap-x-3 gap-y-1 px-4 sm:grid-cols-3 *:min-w-0';
+
+interface FieldChangesProps {
+  changes: FieldChange[];
+  sides?: SideNames;
+}
+
+/** Each field before and after, under the resource that it belongs to. */
+export function FieldChanges({ changes, sides = ['Before', 'After'] }: FieldChangesProps): ReactNode {
+  return (
+    <div className="divide-y">
+      {[...byResource(changes)].map(([link, own]) => {
+        const effect = effectOf(own);
+        const [tone, word] = EFFECTS[effect];
+        return (
+          <details key={link} open={effect !== 'removed'} className="group">
+            <summary className="flex items-center gap-2 px-4 py-2.5 -outline-offset-2">
+              <ChevronRight aria-hidden className="text-faint size-3.5 shrink-0 group-open:rotate-90" />
+              <ResourceName link={link} />
+              <Badge tone={tone}>{word}</Badge>
+            </summary>
+            <div role="table" aria-label={link} className="pb-2 sm:pl-5.5">
+              <div role="row" className={`${ROW} eyebrow pb-1 max-sm:sr-only`}>
+                {['Field', ...sides].map((heading) => (
+                  <span key={heading} role="columnheader" className="not-first:px-2">
+                    {heading}
+                  </span>
+                ))}
+              </div>
+              {own.flatMap(fieldRows).map((row) => (
+                <div key={row.path} role="row" className={`${ROW} py-1`}>
+                  <div role="rowheader">
+                    <FieldName {...row} />
+                  </div>
+                  {(['before', 'after'] as const).map((side) => (
+                    <div key={side} role="cell">
+                      {effect === 'changed' || row[side] !== undefined ? (
+                        <Side change={row} side={side} />
+                      ) : (
+                        <span className="text-faint px-2 max-sm:hidden">–</span>
+                      )}
+                    </div>
+                  ))}
+                </div>
+              ))}
+            </div>
+          </details>
+        );
+      })}
+    </div>
+  );
+}

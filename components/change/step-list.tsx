@@ -1,0 +1,99 @@
+import { Check, Hourglass, LoaderCircle, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { cn } from '@/components/ui/cn';
+import { Notice } from '@/components/ui/notice';
+import { TONE_SURFACE, TONE_TEXT, type Tone } from '@/components/ui/tone';
+import type { Step } from '@/lib/plan/types';
+import type { StepProgress, StepStatus } from '@/lib/services/views';
+import { FieldChanges } from './field-changes';
+import { FieldName } from './field-name';
+import { ResourceName } from './resource-name';
+
+const STATUSES: Record<StepStatus, { tone: Tone; word: string; icon?: ReactNode }> = {
+  pending: { tone: 'neutral', word: 'Not started' },
+  running: { tone: 'info', word: 'Running', icon: <LoaderCircle className="animate-spin" /> },
+  waiting: { tone: 'info', word: 'Waiting', icon: <Hourglass /> },
+  done: { tone: 'success', word: 'Done', icon: <Check /> },
+  failed: { tone: 'danger', word: 'Failed', icon: <X /> },
+};
+
+const VERBS: Record<string, string | undefined> = { insert: 'Create', delete: 'Delete', wait: 'Wait for' };
+
+interface StepListProps {
+  steps: Step[];
+  /** Absent until the apply starts. */
+  progress?: StepProgress[];
+}
+
+export function StepList({ steps, progress }: StepListProps): ReactNode {
+  return (
+    <ol aria-label="Steps" className="divide-y">
+      {steps.map((step, index) => (
+        <StepRow key={index} step={step} number={index + 1} progress={progress?.[index]} />
+      ))}
+    </ol>
+  );
+}
+
+function StepRow({
+  step,
+  number,
+  progress,
+}: {
+  step: Step;
+  number: number;
+  progress?: StepProgress;
+}): ReactNode {
+  const { tone, word, icon } = STATUSES[progress?.status ?? 'pending'];
+  const order = step.after.length > 0 && ` · after ${step.after.map((index) => index + 1).join(', ')}`;
+  return (
+    <li className="grid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-3 gap-y-2 px-4 py-2.5">
+      <span
+        aria-hidden
+        className={cn(
+          'mt-0.5 grid size-6 place-items-center rounded-full border text-xs tabular-nums [&_svg]:size-3.5',
+          TONE_SURFACE[tone],
+          TONE_TEXT[tone],
+        )}
+      >
+        {icon ?? number}
+      </span>
+      <div>
+        <p className="flex flex-wrap items-center gap-x-2">
+          <span>
+            {VERBS[step.method] ?? 'Update'} <ResourceName link={step.resource} inSentence />
+          </span>
+          {step.traffic === 'changes' && <Badge tone="info">Traffic changes</Badge>}
+          {step.traffic === 'interrupted' && <Badge tone="danger">Traffic stops</Badge>}
+        </p>
+        <p className="text-muted text-xs wrap-anywhere">{step.reason}</p>
+      </div>
+      <div className="text-right text-xs">
+        {progress && (
+          <p className={cn('font-medium', TONE_TEXT[tone])}>
+            {word}
+            {secondsTaken(progress)}
+          </p>
+        )}
+        <p className="text-faint max-w-56 font-mono max-sm:hidden">
+          {step.method}
+          {order}
+        </p>
+      </div>
+      {progress?.error && (
+        <Notice tone="danger" title={progress.error.message} className="col-span-2 col-start-2">
+          {progress.error.field && <FieldName resource={step.resource} path={progress.error.field} />}
+          {progress.error.moved && (
+            <FieldChanges changes={progress.error.moved} sides={['Expected', 'Found']} />
+          )}
+        </Notice>
+      )}
+    </li>
+  );
+}
+
+function secondsTaken({ startedAt, finishedAt }: StepProgress): string {
+  if (!startedAt || !finishedAt) return '';
+  return ` · ${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,24 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { CloseReason, DriftEventView } from '@/lib/services/views';
+import { urls } from '@/lib/urls';
+
+const REASONS: Record<CloseReason, string> = {
+  reverted: 'Reverted',
+  overwritten: 'Overwritten by a change',
+  'restored-by-hand': 'Put back by hand',
+  superseded: 'Overtaken by other drift',
+  released: 'No longer part of the load balancer',
+};
+
+/** Why a drift closed, with a link to the change that closed it. */
+export function DriftClosing({ event }: { event: DriftEventView }): ReactNode {
+  const words = event.reason ? REASONS[event.reason] : 'Closed';
+  return event.changeId ? (
+    <Link href={urls.change(event.changeId)} prefetch={false} className="link">
+      {words}
+    </Link>
+  ) : (
+    words
+  );
+}

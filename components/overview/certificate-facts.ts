@@ -1,0 +1,40 @@
+import type { Tone } from '@/components/ui/tone';
+import { capitalised } from '@/components/ui/words';
+import { asObject, asString, asStrings } from '@/lib/model/json';
+import type { Resource } from '@/lib/model/resource';
+
+type Standing = { status: string; tone: Tone; advice?: string };
+type CertificateFacts = Standing & { managed: boolean; domains: string[]; expiresAt?: string };
+
+const SOON_MS = 30 * 24 * 60 * 60 * 1000;
+
+export function certificateFacts(certificate: Resource, now = Date.now()): CertificateFacts {
+  const { domains, status } = asObject(certificate.managed);
+  const managed = certificate.type === 'MANAGED';
+  const expiresAt = asString(certificate.expireTime);
+  const left = expiresAt ? Date.parse(expiresAt) - now : Infinity;
+  return {
+    managed,
+    domains: asStrings(domains ?? certificate.subjectAlternativeNames),
+    expiresAt,
+    ...(left < 0
+      ? { status: 'Expired', tone: 'danger' }
+      : managed
+        ? managedStanding(asString(status))
+        : ownStanding(left)),
+  };
+}
+
+function managedStanding(status = 'PROVISIONING'): Standing {
+  if (status === 'ACTIVE') return { status: 'Active', tone: 'success' };
+  return {
+    status: capitalised(status.toLowerCase().replaceAll('_', ' ')),
+    tone: status === 'PROVISIONING' ? 'info' : 'danger',
+    advice: 'Each domain’s DNS must point at this load balancer.',
+  };
+}
+
+const ownStanding = (left: number): Standing =>
+  left < SOON_MS
+    ? { status: 'Expires soon', tone: 'warning', advice: 'Nothing renews it. Propose a new one.' }
+    : { status: 'Active', tone: 'success' };

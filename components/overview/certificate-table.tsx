@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Mono } from '@/components/ui/mono';
+import { Cell, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { collectionOf, nameOf, type Resource } from '@/lib/model/resource';
+import { certificateFacts } from './certificate-facts';
+import { FirstFew } from './load-balancer-table';
+
+export function CertificateTable({ resources }: { resources: Resource[] }): ReactNode {
+  const certificates = resources.filter((resource) => collectionOf(resource) === 'sslCertificates');
+  if (certificates.length === 0) return null;
+  return (
+    <Card title="Certificates" flush>
+      <Table label="Certificates" columns={['Name', 'Domains', 'Status', 'Expires']} className="min-w-160">
+        {certificates.map((certificate) => {
+          const { managed, domains, status, tone, advice, expiresAt } = certificateFacts(certificate);
+          return (
+            <tr key={certificate.selfLink}>
+              <Cell>
+                <Mono>{nameOf(certificate)}</Mono>
+                <p className="text-muted text-xs">{managed ? 'Google-managed' : 'Self-managed'}</p>
+              </Cell>
+              <Cell>
+                <FirstFew values={domains} />
+              </Cell>
+              <Cell>
+                <Badge tone={tone} dot>
+                  {status}
+                </Badge>
+                {advice && <p className="text-muted mt-1 text-xs">{advice}</p>}
+              </Cell>
+              <Cell className="text-muted">{expiresAt ? <Time at={expiresAt} /> : '–'}</Cell>
+            </tr>
+          );
+        })}
+      </Table>
+    </Card>
+  );
+}

@@ -1,0 +1,30 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { Time } from '@/components/ui/time';
+import type { DraftSummary } from '@/lib/services/views';
+import { urls } from '@/lib/urls';
+
+export function DraftList({ drafts }: { drafts: DraftSummary[] }): ReactNode {
+  if (drafts.length === 0) return null;
+  return (
+    <Card title="Drafts" description="Saved, and not proposed yet." flush>
+      <ul className="divide-y">
+        {drafts.map(({ id, name, baseRevision, authorName, mine, updatedAt }) => (
+          <li key={id} className="flex flex-wrap items-baseline gap-x-3 px-4 py-2.5">
+            <Link href={urls.draft(id)} prefetch={false} className="link font-mono font-medium wrap-anywhere">
+              {name}
+            </Link>
+            <span className="text-muted flex-1">
+              {baseRevision ? `Edit of revision ${baseRevision}` : 'New load balancer'}, by{' '}
+              {mine ? 'you' : authorName}
+            </span>
+            <span className="text-muted">
+              <Time at={updatedAt} />
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

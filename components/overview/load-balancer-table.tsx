@@ -1,0 +1,79 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ChangeStatusBadge } from '@/components/change/change-status';
+import { DriftStatusBadge } from '@/components/drift/drift-badges';
+import { ProjectName } from '@/components/project/project-name';
+import { Mono } from '@/components/ui/mono';
+import { Cell, Table } from '@/components/ui/table';
+import type { LoadBalancerSummary } from '@/lib/services/views';
+import { urls } from '@/lib/urls';
+import { typeName } from './type-name';
+
+const SHOWN = 2;
+
+export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalancerSummary[] }): ReactNode {
+  return (
+    <Table
+      label="Load balancers"
+      columns={['Name', 'Type', 'Addresses', 'Hosts', 'State']}
+      className="min-w-220"
+    >
+      {loadBalancers.map(({ id, name, project, type, region, addresses, hosts, drift, openChanges }) => (
+        <tr key={id}>
+          <Cell>
+            <Link
+              href={urls.loadBalancer(id)}
+              prefetch={false}
+              className="link font-mono font-medium wrap-anywhere"
+            >
+              {name}
+            </Link>
+            <p className="text-muted text-xs">
+              <ProjectName project={project} />
+            </p>
+          </Cell>
+          <Cell>
+            {typeName(type)}
+            <p className="text-muted text-xs">{region ?? 'Global'}</p>
+          </Cell>
+          <Cell>
+            <FirstFew values={addresses} />
+          </Cell>
+          <Cell>
+            <FirstFew values={hosts} />
+          </Cell>
+          <Cell>
+            <div className="flex flex-wrap gap-1.5">
+              <DriftStatusBadge drift={drift} />
+              {openChanges.map((change) => (
+                <Link
+                  key={change.id}
+                  href={urls.change(change.id)}
+                  prefetch={false}
+                  title={change.title}
+                  className="flex"
+                >
+                  <ChangeStatusBadge status={change.status} />
+                </Link>
+              ))}
+            </div>
+          </Cell>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function FirstFew({ values }: { values: string[] }): ReactNode {
+  if (values.length === 0) return <span className="text-faint">–</span>;
+  return (
+    <>
+      {values.slice(0, SHOWN).map((value) => (
+        <Mono key={value} className="block">
+          {value}
+        </Mono>
+      ))}
+      {values.length > SHOWN && <span className="text-muted text-xs">and {values.length - SHOWN} more</span>}
+    </>
+  );
+}

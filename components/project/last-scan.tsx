@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Time } from '@/components/ui/time';
+import type { ScanView } from '@/lib/services/views';
+
+const OUTCOMES = {
+  complete: ['success', 'Complete'],
+  partial: ['warning', 'Partial'],
+  failed: ['danger', 'Failed'],
+} as const;
+
+export function LastScan({ scan }: { scan: ScanView | undefined }): ReactNode {
+  if (!scan) return <span className="text-muted">Not scanned yet</span>;
+  const [tone, word] = OUTCOMES[scan.status];
+  return (
+    <div className="grid gap-1">
+      <p className="text-muted flex items-center gap-2">
+        <Badge tone={tone}>{word}</Badge> <Time at={scan.at} />
+      </p>
+      {[...new Set(scan.failures.map(({ message }) => message))].slice(0, 3).map((message) => (
+        <p key={message} className="text-muted text-xs wrap-anywhere">
+          {message}
+        </p>
+      ))}
+    </div>
+  );
+}

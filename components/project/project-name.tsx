@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Mono } from '@/components/ui/mono';
+import type { ConnectionKind, ProjectRef } from '@/lib/services/views';
+
+export const CONNECTION_NAMES: Record<ConnectionKind, string> = {
+  sandbox: 'Sandbox',
+  google: 'Google Cloud',
+  endpoint: 'Operator’s endpoint',
+};
+
+/** A project that isn't in Google Cloud says so wherever it is named. */
+export function ProjectName({ project }: { project: ProjectRef }): ReactNode {
+  return (
+    <span className="inline-flex flex-wrap items-center gap-x-1.5">
+      <Mono>{project.name}</Mono>
+      {project.connection !== 'google' && <Badge tone="accent">{CONNECTION_NAMES[project.connection]}</Badge>}
+    </span>
+  );
+}

@@ -1,0 +1,31 @@
+'use client';
+
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+
+interface NavLinkProps {
+  href: string;
+  /** Another part of the console that belongs to this entry. */
+  alsoUnder?: string;
+  children: ReactNode;
+}
+
+export function NavLink({ href, alsoUnder, children }: NavLinkProps): ReactNode {
+  const path = usePathname();
+  const current = [href, alsoUnder].some((prefix) => prefix && path.startsWith(prefix));
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      aria-current={current ? 'page' : undefined}
+      className={cn(
+        'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4',
+        current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-sunken hover:text-ink',
+      )}
+    >
+      {children}
+    </Link>
+  );
+}

@@ -1,0 +1,31 @@
+import { ArrowLeftRight, FlaskConical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ActionButton } from '@/components/ui/action-button';
+import type { ActionResult } from '@/components/ui/use-action';
+import { SANDBOX_ACCOUNTS, type SandboxPart } from '@/lib/auth/sandbox-accounts';
+import type { User } from '@/lib/services/views';
+
+interface SandboxBannerProps {
+  user: User;
+  switchTo: (part: SandboxPart) => Promise<ActionResult>;
+}
+
+export function SandboxBanner({ user, switchTo }: SandboxBannerProps): ReactNode {
+  const isAuthor = user.email === SANDBOX_ACCOUNTS.author.email;
+  const [part, other] = isAuthor ? (['author', 'reviewer'] as const) : (['reviewer', 'author'] as const);
+  return (
+    <section
+      aria-label="Sandbox"
+      className="bg-accent-soft flex items-center gap-2 border-b px-4 py-1 text-xs lg:px-8"
+    >
+      <FlaskConical aria-hidden className="text-accent size-3.5 shrink-0" />
+      <p className="flex-1">
+        <strong className="text-accent font-semibold">Sandbox.</strong> You are the {part}
+        <span className="max-sm:hidden">, working on an emulator. Nothing here reaches Google Cloud</span>.
+      </p>
+      <ActionButton variant="ghost" size="sm" className="print:hidden" action={switchTo.bind(null, other)}>
+        <ArrowLeftRight aria-hidden /> Switch to {other}
+      </ActionButton>
+    </section>
+  );
+}

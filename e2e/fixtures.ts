@@ -1,0 +1,76 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect } from '@playwright/test';
+import { startConsole } from './running-console';
+
+export { expect };
+
+/** Opens the sandbox in a browser of its own, and fails the test on any error in a page's scripts. */
+const sandboxPage = (button) =>
+  async function ({ browser, baseURL }, provide) {
+    const context = await browser.newContext({ baseURL, viewport: { width: 1440, height: 1000 } });
+    const errors = [];
+    context.on('weberror', (event) => errors.push(event.error().message));
+    const page = await context.newPage();
+    await page.goto('/');
+    await press(page, button);
+    await expect(page.getByRole('heading', { name: 'Load balancers' })).toBeVisible();
+    await provide(page);
+    await context.close();
+    expect(errors).toEqual([]);
+  };
+
+export const test = base.extend({
+  /** The environment of the console that the tests in a file share. */
+  settings: [{ PLUMBLINE_SANDBOX_OPERATION_MS: '100' }, { scope: 'worker', option: true }],
+  plumbline: [
+    async ({ settings }, provide) => {
+      // For work on a screen, the tests can use a console that is running already.
+      if (process.env.PLUMBLINE_E2E_URL) return provide({ url: process.env.PLUMBLINE_E2E_URL });
+      const running = await startConsole(settings);
+      await provide(running);
+      await running.remove();
+    },
+    { scope: 'worker', timeout: 120_000 },
+  ],
+  baseURL: ({ plumbline }, provide) => provide(plumbline.url),
+  author: sandboxPage('Open the sandbox'),
+  reviewer: sandboxPage('As the reviewer'),
+});
+
+/** Clicks a button once React has taken it over: a click on the server's markup alone does nothing. */
+export async function press(within, name) {
+  const button = within.getByRole('button', { name, exact: true });
+  await expect
+    .poll(() =>
+      button.evaluate((element) => Object.keys(element).some((key) => key.startsWith('__reactProps'))),
+    )
+    .toBe(true);
+  await button.click();
+}
+
+/** Presses a button that asks first, and then the button that answers. */
+export async function confirm(page, name, answer = name) {
+  await press(page, name);
+  await press(page.getByRole('dialog'), answer);
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+export async function approveAndApply(reviewer, changeUrl) {
+  await reviewer.goto(changeUrl);
+  await confirm(reviewer, 'Approve');
+  await confirm(reviewer, 'Apply');
+  await expect(reviewer.getByText('Applied and read back')).toBeVisible({ timeout: 90_000 });
+}
+
+/** The address of the change that the page is on its way to. */
+export async function changeUrlOf(page) {
+  await page.waitForURL(/\/changes\/[\w-]+$/);
+  return page.url();
+}
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page })
+    .withTags(['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'])
+    .analyze();
+  expect(violations.map(({ id, nodes }) => ({ id, at: nodes.map(({ html }) => html) }))).toEqual([]);
+}

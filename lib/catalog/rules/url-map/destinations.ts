@@ -1,7 +1,7 @@
 import { isObject } from '@/lib/model/json';
 import { linkOf, collectionOf, nameOf } from '@/lib/model/resource';
 import { listed, toNumber } from '../../values';
-import { error, removing, setTo, type Findings } from '../finding';
+import { error, removing, setTo, warning, type Findings } from '../finding';
 import type { Rule, Subject } from '../subject';
 import { child, isInUse, objectsIn, repeats, stringsIn } from '../values';
 import { actionOf, routesOf, weightedServicesOf } from './routes';

@@ -13,6 +13,11 @@ export interface Settings {
   /** The origin of the operator's own Compute API. It is never sent a Google token. */
   computeEndpoint?: string;
   scanIntervalSeconds: number;
+  operationPollSeconds: number;
+  /** How long closed drift and old snapshots are kept. Absent where nothing is deleted. */
+  retentionDays?: number;
+  /** Address ranges that webhooks may reach although they are private. */
+  webhookAllowed: string[];
   sandboxOperationTimeMs: number;
 }
 
@@ -42,6 +47,9 @@ export function settings(environment: Environment = process.env): Settings {
     databaseUrl: postgresUrl(text('DATABASE_URL')),
     computeEndpoint: computeEndpoint(environment),
     scanIntervalSeconds: whole('PLUMBLINE_SCAN_INTERVAL_SECONDS', 300, 1, A_DAY_IN_SECONDS),
+    operationPollSeconds: whole('PLUMBLINE_OPERATION_POLL_SECONDS', 7, 1, A_DAY_IN_SECONDS),
+    retentionDays: whole('PLUMBLINE_RETENTION_DAYS', 0, 0, 36_500) || undefined,
+    webhookAllowed: text('PLUMBLINE_WEBHOOK_ALLOW')?.split(/[\s,]+/) ?? [],
     sandboxOperationTimeMs: whole('PLUMBLINE_SANDBOX_OPERATION_MS', 600, 0, 600_000),
   };
 }

@@ -10,7 +10,7 @@ import { PrismaPGlite } from 'pglite-prisma-adapter';
 
 const FOLDER = 'prisma/migrations';
 
-async function startEngine(schema) {
+async function startEngine(files) {
   const script = fileURLToPath(import.meta.resolve('@prisma/schema-engine-wasm/schema_engine_bg'));
   const { instance } = await WebAssembly.instantiate(fs.readFileSync(script.replace(/js$/, 'wasm')), {
     './schema_engine_bg.js': bindings,
@@ -21,7 +21,8 @@ async function startEngine(schema) {
   // The empty in-memory database serves as the shadow too.
   factory.connectToShadowDb = () => factory.connect();
   const adapter = bindMigrationAwareSqlAdapterFactory(factory);
-  return bindings.SchemaEngine.new({ datamodels: [['schema.prisma', schema]] }, () => {}, adapter);
+  const datamodels = files.map(({ path, content }) => [path, content]);
+  return bindings.SchemaEngine.new({ datamodels }, () => {}, adapter);
 }
 
 function readMigrations() {
@@ -38,8 +39,11 @@ if (command !== 'check' && !(command === 'new' && /^\w+$/.test(name ?? ''))) {
   process.exit(1);
 }
 
-const content = fs.readFileSync('prisma/schema.prisma', 'utf8');
-const engine = await startEngine(content);
+const files = fs
+  .readdirSync('prisma')
+  .filter((path) => path.endsWith('.prisma'))
+  .map((path) => ({ path, content: fs.readFileSync(`prisma/${path}`, 'utf8') }));
+const engine = await startEngine(files);
 const { exitCode, stdout: sql } = await engine.diff({
   from: {
     tag: 'migrations',
@@ -48,7 +52,7 @@ const { exitCode, stdout: sql } = await engine.diff({
     migrationDirectories: readMigrations(),
     lockfile: { path: 'migration_lock.toml', content: 'provider = "postgresql"' },
   },
-  to: { tag: 'schemaDatamodel', files: [{ path: 'schema.prisma', content }] },
+  to: { tag: 'schemaDatamodel', files },
   script: true,
   exitCode: true,
   filters: { externalTables: [], externalEnums: [] },

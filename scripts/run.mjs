@@ -26,7 +26,7 @@ export const node = (script, ...args) => run(process.execPath, [script, ...args]
 
 export const NEXT = 'node_modules/next/dist/bin/next';
 
-export const generatePrismaClient = () => node('scripts/prisma.mjs', 'generate');
+export const generatePrismaClient = () => node('scripts/prisma.mjs', 'generate', '--schema', 'prisma');
 
 /** Every file and link in a folder, without following links. */
 export const filesIn = (folder) =>

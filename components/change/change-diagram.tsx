@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { RequestPathDiagram } from '@/components/load-balancer/diagram';
 import { Card } from '@/components/ui/card';
 import { linkOf } from '@/lib/model/resource';
-import type { Proposal } from '@/lib/services/views';
+import type { Proposal } from '@/lib/services/views/changes';
 import { byResource, effectOf } from './field-rows';
 
 export function ChangeDiagram({

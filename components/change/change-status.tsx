@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { ChangeStatus } from '@/lib/services/views';
+import type { ChangeStatus } from '@/lib/services/views/changes';
 
 const STATUSES: Record<ChangeStatus, [Tone, string]> = {
   proposed: ['info', 'Awaiting review'],

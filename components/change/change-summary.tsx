@@ -5,7 +5,7 @@ import { Notice } from '@/components/ui/notice';
 import { ProblemList } from '@/components/ui/problem-list';
 import { countOf } from '@/components/ui/words';
 import type { Risk } from '@/lib/plan/types';
-import type { ChangeView } from '@/lib/services/views';
+import type { ChangeView } from '@/lib/services/views/changes';
 
 const GRAVE: Risk['kind'][] = ['traffic-stops', 'address-changes', 'protection-removed'];
 

@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import type { ChangeSummary } from '@/lib/services/views';
+import type { ChangeSummary } from '@/lib/services/views/changes';
 import { urls } from '@/lib/urls';
 import { ChangeStatusBadge } from './change-status';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Time } from '@/components/ui/time';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
-import type { ChangeView } from '@/lib/services/views';
+import type { ChangeView } from '@/lib/services/views/changes';
 
 type Moment = { who: string; did: string; at: string; tone: Tone; comment?: string };
 

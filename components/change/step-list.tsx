@@ -5,7 +5,7 @@ import { cn } from '@/components/ui/cn';
 import { Notice } from '@/components/ui/notice';
 import { TONE_SURFACE, TONE_TEXT, type Tone } from '@/components/ui/tone';
 import type { Step } from '@/lib/plan/types';
-import type { StepProgress, StepStatus } from '@/lib/services/views';
+import type { StepProgress, StepStatus } from '@/lib/services/views/runs';
 import { FieldChanges } from './field-changes';
 import { FieldName } from './field-name';
 import { ResourceName } from './resource-name';

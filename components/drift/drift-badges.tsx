@@ -3,7 +3,7 @@ import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
 import { capitalised, countOf } from '@/components/ui/words';
-import type { DriftStatus, Severity } from '@/lib/services/views';
+import type { DriftStatus, Severity } from '@/lib/services/views/drift';
 
 const SEVERITY_TONES: Record<Severity, Tone> = {
   critical: 'danger',

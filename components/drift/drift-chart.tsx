@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DriftDashboard } from '@/lib/services/views';
+import type { DriftDashboard } from '@/lib/services/views/drift';
 
 const LOWEST_CEILING = 4;
 

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { CloseReason, DriftEventView } from '@/lib/services/views';
+import type { CloseReason, DriftEventView } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 
 const REASONS: Record<CloseReason, string> = {

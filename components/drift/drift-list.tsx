@@ -6,7 +6,7 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { DriftView } from '@/lib/services/views';
+import type { DriftView } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 import { SeverityBadge } from './drift-badges';
 import { DriftClosing } from './drift-closing';

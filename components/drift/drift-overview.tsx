@@ -7,7 +7,7 @@ import { cn } from '@/components/ui/cn';
 import { capitalised } from '@/components/ui/words';
 import { labelOfPath } from '@/lib/catalog/describe-value';
 import { nounOf } from '@/lib/model/collections';
-import type { DriftDashboard } from '@/lib/services/views';
+import type { DriftDashboard } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 
 const STATES = [

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Mono } from '@/components/ui/mono';
-import type { Suspect } from '@/lib/services/views';
+import type { Suspect } from '@/lib/services/views/drift';
 
 /** An operation names a resource and not a field, so several people are candidates and never a guess. */
 export function Suspects({ suspects }: { suspects: Suspect[] }): ReactNode {

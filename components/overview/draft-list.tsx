@@ -2,7 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Time } from '@/components/ui/time';
-import type { DraftSummary } from '@/lib/services/views';
+import type { DraftSummary } from '@/lib/services/views/drafts';
 import { urls } from '@/lib/urls';
 
 export function DraftList({ drafts }: { drafts: DraftSummary[] }): ReactNode {

@@ -5,7 +5,7 @@ import { DriftStatusBadge } from '@/components/drift/drift-badges';
 import { ProjectName } from '@/components/project/project-name';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
-import type { LoadBalancerSummary } from '@/lib/services/views';
+import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { typeName } from './type-name';
 

@@ -10,7 +10,7 @@ import { Time } from '@/components/ui/time';
 import { TONE_SURFACE, TONE_TEXT } from '@/components/ui/tone';
 import { labelOfPath } from '@/lib/catalog/describe-value';
 import { partsOf } from '@/lib/model/link';
-import type { RevisionCause, TimelineEntry } from '@/lib/services/views';
+import type { RevisionCause, TimelineEntry } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 
 const CAUSES: Record<RevisionCause, string> = {

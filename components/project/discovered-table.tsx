@@ -6,7 +6,7 @@ import { ButtonLink } from '@/components/ui/button-link';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { Discovery } from '@/lib/services/views';
+import type { Discovery } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 
 type DiscoveredTableProps = Pick<Discovery, 'loadBalancers'> & {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import type { ActionResult } from '@/components/ui/use-action';
 import { SANDBOX_ACCOUNTS, type SandboxPart } from '@/lib/auth/sandbox-accounts';
-import type { User } from '@/lib/services/views';
+import type { User } from '@/lib/services/views/accounts';
 
 interface SandboxBannerProps {
   user: User;

@@ -4,7 +4,7 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
 import type { ActionResult } from '@/components/ui/use-action';
-import type { User } from '@/lib/services/views';
+import type { User } from '@/lib/services/views/accounts';
 import { urls } from '@/lib/urls';
 import { Logo } from './logo';
 import { NavLink } from './nav-link';

@@ -1,4 +1,4 @@
-import type { User } from '@/lib/services/views';
+import type { User } from '@/lib/services/views/accounts';
 
 export const SANDBOX_ACCOUNTS = {
   author: { name: 'Sandbox author', email: 'author@sandbox.invalid', role: 'sandbox' },

@@ -4,7 +4,7 @@ import { redirect } from 'next/navigation';
 import { audit } from '@/lib/services/audit';
 import { Refusal } from '@/lib/services/refusal';
 import { runtime } from '@/lib/services/runtime';
-import type { Role, User } from '@/lib/services/views';
+import type { Role, User } from '@/lib/services/views/accounts';
 import { urls } from '@/lib/urls';
 import { auth } from './auth';
 import { isAllowedHost, isLocalOnly } from './host';

@@ -9,6 +9,8 @@ export interface Outcome {
   isFinding?: boolean;
 }
 
+export type Print = (outcome: Outcome) => void;
+
 /** Sets the exit code and never calls `process.exit`, which would cut long output short on a pipe. */
 export function printOutcome({ json, lines, failures = [], isFinding }: Outcome, asJson: boolean): void {
   process.exitCode = failures.length > 0 ? EXIT.failure : isFinding ? EXIT.finding : EXIT.fine;

@@ -1,5 +1,6 @@
 import type { Link } from '@/lib/model/link';
-import type { ChangeKind, ChangeStatus, Outcome, Proposal } from '@/lib/services/views';
+import type { ChangeKind, ChangeStatus, Proposal } from '@/lib/services/views/changes';
+import type { Outcome } from '@/lib/services/views/runs';
 import { db } from './client';
 import type { Change, Review } from './generated/client';
 import { json, type Typed } from './row';

@@ -1,5 +1,5 @@
 import type { FieldChange } from '@/lib/diff/diff';
-import type { DriftEventView, Severity } from '@/lib/services/views';
+import type { DriftEventView, Severity } from '@/lib/services/views/drift';
 import { db } from './client';
 import type { Drift, DriftEvent, Prisma } from './generated/client';
 import { json, type Typed } from './row';

@@ -1,4 +1,4 @@
-import type { ConnectionKind } from '@/lib/services/views';
+import type { ConnectionKind } from '@/lib/services/views/projects';
 import { db } from './client';
 import type { Project } from './generated/client';
 import type { Typed } from './row';

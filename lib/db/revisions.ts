@@ -1,5 +1,5 @@
 import type { LoadBalancerDocument } from '@/lib/model/document';
-import type { RevisionCause } from '@/lib/services/views';
+import type { RevisionCause } from '@/lib/services/views/load-balancers';
 import { db } from './client';
 import type { Revision } from './generated/client';
 import { json, type Typed } from './row';

@@ -1,4 +1,4 @@
-import type { ScanFailure, ScanView } from '@/lib/services/views';
+import type { ScanFailure, ScanView } from '@/lib/services/views/projects';
 import { db } from './client';
 import type { Scan } from './generated/client';
 import { json, type Typed } from './row';

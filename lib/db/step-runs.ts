@@ -1,6 +1,6 @@
 import type { Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
-import type { StepError, StepStatus } from '@/lib/services/views';
+import type { StepError, StepStatus } from '@/lib/services/views/runs';
 import { db } from './client';
 import type { StepRun } from './generated/client';
 import { json, type Typed } from './row';
@@ -39,7 +39,10 @@ export async function findLinksInFlight(projectId: string, since: Date): Promise
   const steps = await db().stepRun.findMany({
     where: {
       change: { projectId },
-      OR: [{ status: 'running', change: { status: 'applying' } }, { status: 'done', finishedAt: { gte: since } }],
+      OR: [
+        { status: 'running', change: { status: 'applying' } },
+        { status: 'done', finishedAt: { gte: since } },
+      ],
     },
     select: { link: true },
   });

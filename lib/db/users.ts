@@ -1,5 +1,5 @@
 import { prismaAdapter } from 'better-auth/adapters/prisma';
-import type { Role, User } from '@/lib/services/views';
+import type { Role, User } from '@/lib/services/views/accounts';
 import { db } from './client';
 
 const select = { id: true, name: true, email: true, role: true };

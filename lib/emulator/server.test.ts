@@ -1,7 +1,16 @@
 import { request } from 'node:http';
 import { expect, test, vi } from 'vitest';
 import { testEmulator } from '@/test/emulator';
-import { CHECK, emulatorWithSite, GROUP, HTTP_CHECK, MANAGED_CERTIFICATE, MAP, P, RULE } from '@/test/emulator-estate';
+import {
+  CHECK,
+  emulatorWithSite,
+  GROUP,
+  HTTP_CHECK,
+  MANAGED_CERTIFICATE,
+  MAP,
+  P,
+  RULE,
+} from '@/test/emulator-estate';
 import { startEmulator } from './server';
 
 const CHECKS = `${P}/global/healthChecks`;
@@ -25,7 +34,9 @@ test('serves loaded resources verbatim, also after writes to others', async () =
 });
 
 test('names the loaded resource that has no link', async () => {
-  await expect(startEmulator({ resources: [{ selfLink: CHECK }, { name: 'x' }] })).rejects.toThrow('Resource 2 needs a selfLink');
+  await expect(startEmulator({ resources: [{ selfLink: CHECK }, { name: 'x' }] })).rejects.toThrow(
+    'Resource 2 needs a selfLink',
+  );
 });
 
 test('fails to start on a port that is taken', async () => {
@@ -74,7 +85,9 @@ test('saved state carries running operations, request ids, members and certifica
   const first = await emulatorWithSite('EXTERNAL_MANAGED', { onChange, certificateTimeMs: 300 });
   const certificate = `${P}/global/sslCertificates/shop`;
   await first.insert(certificate, MANAGED_CERTIFICATE);
-  await first.write('POST', `${GROUP}/addInstances`, { instances: [{ instance: 'zones/europe-west1-b/instances/a' }] });
+  await first.write('POST', `${GROUP}/addInstances`, {
+    instances: [{ instance: 'zones/europe-west1-b/instances/a' }],
+  });
   await first.insert(`${P}/global/targetHttpsProxies/web`, { urlMap: MAP, sslCertificates: [certificate] });
   first.setTiming({ operationTimeMs: 300 });
   onChange.mockClear();

@@ -1,27 +1,25 @@
 import PgBoss from 'pg-boss';
 import { executeSql, vacuum } from '@/lib/db/client';
-import { findProject, findProjects } from '@/lib/db/projects';
-import { findLastScan } from '@/lib/db/scans';
 import { log } from '@/lib/log';
-import { queueUnattendedChanges, runChange } from '@/lib/services/apply/run';
-import { scanProject } from '@/lib/services/drift/scan';
 import { runningJobs, runtime } from '@/lib/services/runtime';
+import { APPLY_QUEUES } from './apply-queues';
+import { NOTIFICATION_QUEUES } from './notification-queues';
+import type { Queue } from './queue';
+import { SCAN_QUEUES } from './scan-queues';
 
 const TICK_MS = 5_000;
 const HOUR_SECONDS = 3_600;
 
-interface Queue {
-  workers: number;
-  work(id: string): Promise<unknown>;
-}
+const VACUUM: Queue = {
+  name: 'vacuum',
+  workers: 1,
+  work: vacuum,
+  async schedule(send) {
+    if (!runtime().settings.databaseUrl) await send('all', HOUR_SECONDS);
+  },
+};
 
-const QUEUES = {
-  apply: { workers: 4, work: runChange },
-  scan: { workers: 2, work: scanIfDue },
-  vacuum: { workers: 1, work: vacuum },
-} satisfies Record<string, Queue>;
-
-type QueueName = keyof typeof QUEUES;
+const QUEUES = [...APPLY_QUEUES, ...SCAN_QUEUES, ...NOTIFICATION_QUEUES, VACUUM];
 
 /** Starts the workers and the schedule, and returns what stops them. */
 export async function startJobs(): Promise<() => Promise<void>> {
@@ -39,14 +37,14 @@ export async function startJobs(): Promise<() => Promise<void>> {
   await boss.start();
 
   const workerIds = new Map<string, string[]>();
-  async function send(name: QueueName, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
+  async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
     const sent = await boss.send(name, { id }, { singletonKey: id, ...options });
     if (sent) workerIds.get(name)?.forEach((workerId) => boss.notifyWorker(workerId));
   }
-  runningJobs.set({ queueApply: (id, startAfter) => send('apply', id, startAfter ? { startAfter } : {}) });
+  runningJobs.set({ queue: (name, id, startAfter) => send(name, id, startAfter ? { startAfter } : {}) });
 
-  for (const [name, { workers, work }] of Object.entries<Queue>(QUEUES)) {
-    // `short` keeps one waiting job for each id. Nothing is retried here: the next tick queues what is still to do.
+  for (const { name, workers, work } of QUEUES) {
+    // `short` keeps one waiting job for each id.
     await boss.createQueue(name, {
       name,
       policy: 'short',
@@ -59,14 +57,14 @@ export async function startJobs(): Promise<() => Promise<void>> {
   }
 
   async function tick(): Promise<void> {
-    await queueUnattendedChanges();
-    for (const { id } of await findProjects())
-      if (await scanIsDue(id)) await send('scan', id, { singletonSeconds: settings.scanIntervalSeconds });
-    if (!settings.databaseUrl) await send('vacuum', 'all', { singletonSeconds: HOUR_SECONDS });
+    for (const { name, schedule } of QUEUES)
+      await schedule((id, singletonSeconds) =>
+        send(name, id, singletonSeconds ? { singletonSeconds } : {}),
+      ).catch(report);
   }
-  let ticking = tick().catch(report);
+  let ticking = tick();
   const timer = setInterval(
-    () => (ticking = ticking.then(tick).catch(report)),
+    () => (ticking = ticking.then(tick)),
     Math.min(TICK_MS, settings.scanIntervalSeconds * 1000),
   );
 
@@ -76,15 +74,4 @@ export async function startJobs(): Promise<() => Promise<void>> {
     await boss.stop({ timeout: 10_000 });
     runningJobs.set(undefined);
   };
-}
-
-/** Proposals, applies and people scan too, and any scan puts the next one off. */
-async function scanIsDue(projectId: string): Promise<boolean> {
-  const last = await findLastScan(projectId);
-  return !last || Math.abs(Date.now() - last.startedAt.getTime()) >= runtime().settings.scanIntervalSeconds * 1000;
-}
-
-async function scanIfDue(projectId: string): Promise<void> {
-  const project = await findProject(projectId);
-  if (project && (await scanIsDue(projectId))) await scanProject(project);
 }

@@ -1,7 +1,9 @@
 import { findProject, findProjects, type ProjectRow } from '@/lib/db/projects';
 import { isStorable } from './input';
 import { Refusal } from './refusal';
-import type { Permission, ProjectRef, User } from './views';
+import type { ProjectRole, User } from './views/accounts';
+import type { Permission } from './views/common';
+import type { ProjectRef } from './views/projects';
 
 /** The one rule that keeps sandbox accounts from real projects. Every way to a project passes it. */
 export const mayReach = (user: User, project: Pick<ProjectRow, 'connection'>): boolean =>
@@ -10,6 +12,18 @@ export const mayReach = (user: User, project: Pick<ProjectRow, 'connection'>): b
 /** Sandbox accounts administer the sandbox, so that all of the product can be tried there. */
 export const mayAdminister = (user: User, project: Pick<ProjectRow, 'connection'>): boolean =>
   mayReach(user, project) && user.role !== 'member';
+
+/** Whether the user holds `role`, or a higher one, in the project. */
+export function may(
+  user: User,
+  project: Pick<ProjectRow, 'id' | 'name' | 'connection'>,
+  role: ProjectRole,
+): Permission {
+  const holds = role === 'administrator' ? mayAdminister(user, project) : mayReach(user, project);
+  return holds
+    ? { allowed: true }
+    : { allowed: false, reason: `This needs the ${role} role in ${project.name}.` };
+}
 
 export async function reachableProjects(user: User, onlyId?: string): Promise<ProjectRow[]> {
   return (await findProjects()).filter(

@@ -7,7 +7,7 @@ import { audit } from './audit';
 import { readInput, text } from './input';
 import { Refusal } from './refusal';
 import { runtime } from './runtime';
-import type { User } from './views';
+import type { User } from './views/accounts';
 
 type NewAccount = { name: string; email: string; password: string };
 

@@ -1,6 +1,6 @@
 import { findAuditEntries, insertAuditEntry } from '@/lib/db/audit-entries';
 import { idsOf, reachableProjects } from './access';
-import type { AuditView, User } from './views';
+import type { AuditView, User } from './views/accounts';
 
 const PAGE = 500;
 

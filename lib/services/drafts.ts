@@ -20,7 +20,8 @@ import { getRevision } from './load-balancers/queries';
 import { contextOf } from './projects/surroundings';
 import { Refusal } from './refusal';
 import { sealDocument } from './secrets/sealing';
-import type { DraftSummary, DraftView, User } from './views';
+import type { User } from './views/accounts';
+import type { DraftSummary, DraftView } from './views/drafts';
 
 export const draftMovedOn = (): Refusal =>
   new Refusal(

@@ -15,7 +15,7 @@ export interface Runtime {
 }
 
 export interface JobQueue {
-  queueApply(changeId: string, afterSeconds?: number): Promise<void>;
+  queue(name: string, id: string, afterSeconds?: number): Promise<void>;
 }
 
 export const runningConsole = processWide<Runtime>('console');

@@ -15,7 +15,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { requireUser } from '@/lib/auth/session';
 import { listDrafts } from '@/lib/services/drafts';
 import { listLoadBalancers } from '@/lib/services/load-balancers/queries';
-import type { LoadBalancerSummary } from '@/lib/services/views';
+import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 
 export const metadata: Metadata = { title: 'Load balancers' };

@@ -11,7 +11,7 @@ import type { Link } from '@/lib/model/link';
 import { TYPES } from '@/lib/model/load-balancer-types';
 import { isError } from '@/lib/model/problem';
 import { describeLink, linkOf } from '@/lib/model/resource';
-import type { DraftView } from '@/lib/services/views';
+import type { DraftView } from '@/lib/services/views/drafts';
 import { urls } from '@/lib/urls';
 import { RequestPathDiagram } from '../diagram';
 import { EditorContext, type Editor } from './editor-context';

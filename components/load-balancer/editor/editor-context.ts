@@ -4,7 +4,7 @@ import type { Added } from '@/lib/catalog/blueprints/parts';
 import type { Site } from '@/lib/catalog/blueprints/site';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
-import type { DraftView } from '@/lib/services/views';
+import type { DraftView } from '@/lib/services/views/drafts';
 
 export interface Editor {
   draft: DraftView;

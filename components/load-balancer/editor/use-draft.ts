@@ -1,6 +1,6 @@
 import { useEffect, useReducer, useState, type Dispatch } from 'react';
 import { sameJson } from '@/lib/model/json';
-import type { DraftView } from '@/lib/services/views';
+import type { DraftView } from '@/lib/services/views/drafts';
 import { DraftSaver, type SaveDraft, type SaveStatus, type StoredDraft } from './draft-saver';
 import { reduceEditor, type EditorAction, type EditorState } from './editor-state';
 import { useLeaveGuard } from './use-leave-guard';

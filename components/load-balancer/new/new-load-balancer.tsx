@@ -16,7 +16,7 @@ import { isValidName, NAME_RULE } from '@/lib/catalog/blueprints/site';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import { linkOf } from '@/lib/model/resource';
-import type { ProjectContext, ProjectRef } from '@/lib/services/views';
+import type { ProjectContext, ProjectRef } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
 import { RequestPathDiagram } from '../diagram';
 import { PlaceFields } from '../place-fields';

@@ -10,7 +10,7 @@ import { isValidName, type Site } from '@/lib/catalog/blueprints/site';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
-import type { ProjectContext } from '@/lib/services/views';
+import type { ProjectContext } from '@/lib/services/views/projects';
 import { wordsOf } from '../words-of';
 
 /** What the person has typed and picked. Some of it may no longer fit the type that they moved on to. */

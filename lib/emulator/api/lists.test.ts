@@ -9,7 +9,12 @@ const namesIn = ({ items = [] }) => items.map(({ name }) => name);
 const RESOURCES = [
   check(`${P}/global`, 'web-b', { type: 'HTTP', timeoutSec: 10, creationTimestamp: '2026-03-01T00:00:00Z' }),
   check(`${P}/global`, 'db', { type: 'TCP', timeoutSec: 5, creationTimestamp: '2026-02-01T00:00:00Z' }),
-  check(`${P}/global`, 'web-a', { type: 'HTTP', timeoutSec: 5, creationTimestamp: '2026-01-01T00:00:00Z', httpHealthCheck: { port: 81 } }),
+  check(`${P}/global`, 'web-a', {
+    type: 'HTTP',
+    timeoutSec: 5,
+    creationTimestamp: '2026-01-01T00:00:00Z',
+    httpHealthCheck: { port: 81 },
+  }),
   check(REGION, 'regional'),
   check('projects/other/global', 'theirs'),
 ];
@@ -19,7 +24,11 @@ test('pages in name order, and a delete between pages hides nothing', async () =
   const first = await api.get(`${CHECKS}?maxResults=2`);
   await api.remove(`${CHECKS}/db`);
   const second = await api.get(`${CHECKS}?maxResults=2&pageToken=${first.nextPageToken}`);
-  expect([namesIn(first), namesIn(second), second.nextPageToken]).toEqual([['db', 'web-a'], ['web-b'], undefined]);
+  expect([namesIn(first), namesIn(second), second.nextPageToken]).toEqual([
+    ['db', 'web-a'],
+    ['web-b'],
+    undefined,
+  ]);
 });
 
 test('pages newest first', async () => {
@@ -47,13 +56,19 @@ test.for([
   expect(namesIn(await api.get(`${CHECKS}?${new URLSearchParams({ filter })}`))).toEqual(names);
 });
 
-test.for(['maxResults=501', 'pageToken=x', 'orderBy=id', 'filter=name', 'filter=(name = a', 'filter=name eq ['])(
-  'refuses %s',
-  async (query) => {
-    const api = await testEmulator();
-    expect((await api.call('GET', `${CHECKS}?${query}`)).body.error.message).toContain(`field '${query.split('=')[0]}'`);
-  },
-);
+test.for([
+  'maxResults=501',
+  'pageToken=x',
+  'orderBy=id',
+  'filter=name',
+  'filter=(name = a',
+  'filter=name eq [',
+])('refuses %s', async (query) => {
+  const api = await testEmulator();
+  expect((await api.call('GET', `${CHECKS}?${query}`)).body.error.message).toContain(
+    `field '${query.split('=')[0]}'`,
+  );
+});
 
 test('an aggregated list groups by scope and warns of the empty ones', async () => {
   const api = await testEmulator({ resources: RESOURCES });

@@ -10,18 +10,31 @@ const reasonOf = ({ body }) => body.error?.errors[0].reason;
 
 test('a write shows nothing and holds its resource while it runs', async () => {
   const api = await testEmulator({ operationTimeMs: NEVER });
-  const { body } = await api.call('POST', CHECKS, { name: 'web', ...HTTP_CHECK }, { 'x-emulator-user': 'a@example.com' });
-  expect(await api.get(body.selfLink)).toMatchObject({ status: 'RUNNING', targetLink: full(CHECK), user: 'a@example.com' });
+  const { body } = await api.call(
+    'POST',
+    CHECKS,
+    { name: 'web', ...HTTP_CHECK },
+    { 'x-emulator-user': 'a@example.com' },
+  );
+  expect(await api.get(body.selfLink)).toMatchObject({
+    status: 'RUNNING',
+    targetLink: full(CHECK),
+    user: 'a@example.com',
+  });
   expect(reasonOf(await api.call('GET', CHECK))).toBe('notFound');
   expect(reasonOf(await api.call('POST', CHECKS, { name: 'web', ...HTTP_CHECK }))).toBe('alreadyExists');
   expect(reasonOf(await api.call('DELETE', CHECK))).toBe('resourceNotReady');
-  expect(reasonOf(await api.call('POST', SERVICES, { name: 'web', healthChecks: [CHECK] }))).toBe('resourceNotReady');
+  expect(reasonOf(await api.call('POST', SERVICES, { name: 'web', healthChecks: [CHECK] }))).toBe(
+    'resourceNotReady',
+  );
 });
 
 test('what a running insert names cannot be deleted', async () => {
   const api = await testEmulator({ resources: [{ selfLink: CHECK }], operationTimeMs: NEVER });
   await api.call('POST', SERVICES, { name: 'web', healthChecks: [CHECK] });
-  expect((await api.call('DELETE', CHECK)).body.error.message).toContain(`already being used by '${SERVICE}'`);
+  expect((await api.call('DELETE', CHECK)).body.error.message).toContain(
+    `already being used by '${SERVICE}'`,
+  );
 });
 
 test('wait returns when the operation is done', async () => {
@@ -51,7 +64,11 @@ test('operations live in the scope of their resource', async () => {
   expect((await api.call('POST', `${P}/global/operations/${name}/wait`)).status).toBe(404);
   expect((await api.get(`${REGION}/operations`)).items).toMatchObject([{ name, region: full(REGION) }]);
   const { items } = await api.get(`${P}/aggregated/operations`);
-  expect(Object.keys(items).filter((scope) => items[scope].operations)).toEqual(['global', 'regions/europe-west1', 'zones/europe-west1-b']);
+  expect(Object.keys(items).filter((scope) => items[scope].operations)).toEqual([
+    'global',
+    'regions/europe-west1',
+    'zones/europe-west1-b',
+  ]);
   await api.call('DELETE', `${REGION}/operations/${name}`);
   expect((await api.get(`${REGION}/operations`)).items).toBeUndefined();
 });
@@ -59,9 +76,14 @@ test('operations live in the scope of their resource', async () => {
 test('the oldest finished operations are forgotten, and running ones never', () => {
   const log = new OperationLog();
   const place = { project: 'demo', scope: 'global', collection: 'urlMaps', name: 'web' };
-  const start = (requestId) => newOperation({ effect: { place }, type: 'delete', user: 'a', requestId }, 0, 0);
+  const start = (requestId) =>
+    newOperation({ effect: { place }, type: 'delete', user: 'a', requestId }, 0, 0);
   log.put(start('running'));
   for (let index = 0; index <= OPERATIONS_KEPT; index++) log.put(finishedOperation(start(`r${index}`), 0));
   expect(log.all()).toHaveLength(OPERATIONS_KEPT + 1);
-  expect(['running', 'r0', 'r1'].map((id) => Boolean(log.forRequest('demo', id)))).toEqual([true, false, true]);
+  expect(['running', 'r0', 'r1'].map((id) => Boolean(log.forRequest('demo', id)))).toEqual([
+    true,
+    false,
+    true,
+  ]);
 });

@@ -2,7 +2,20 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { testEmulator } from '@/test/emulator';
 import {
-  CHECK, emulatorWithSite, full, GROUP, HTTP_CHECK, MANAGED_CERTIFICATE, MAP, P, PROXY, REGION, RULE, SERVICE, SUBNET, ZONE,
+  CHECK,
+  emulatorWithSite,
+  full,
+  GROUP,
+  HTTP_CHECK,
+  MANAGED_CERTIFICATE,
+  MAP,
+  P,
+  PROXY,
+  REGION,
+  RULE,
+  SERVICE,
+  SUBNET,
+  ZONE,
 } from '@/test/emulator-estate';
 
 const ADDRESS = `${P}/global/addresses/web`;
@@ -15,7 +28,11 @@ describe('bodies', () => {
     const api = await testEmulator();
     const future = JSON.parse('{"__proto__": {"a": 1}, "service": "x", "list": [1, 2]}');
     await api.insert(SERVICE, { future, timeoutSec: 9, customRequestHeaders: ['a:b'] });
-    const service = await api.patch(SERVICE, { future: { list: [3] }, timeoutSec: null, customRequestHeaders: [] });
+    const service = await api.patch(SERVICE, {
+      future: { list: [3] },
+      timeoutSec: null,
+      customRequestHeaders: [],
+    });
     expect(JSON.stringify(service.future)).toBe('{"__proto__":{"a":1},"service":"x","list":[3]}');
     expect(service.timeoutSec).toBe(30);
     expect(service).not.toHaveProperty('customRequestHeaders');
@@ -34,7 +51,9 @@ describe('bodies', () => {
     const check = await api.insert(CHECK, HTTP_CHECK);
     expect(check).toMatchObject({ checkIntervalSec: 5, healthyThreshold: 2 });
     expect(check.httpHealthCheck).toEqual({ port: 80, proxyHeader: 'NONE', requestPath: '/' });
-    const served = await api.patch(CHECK, { httpHealthCheck: { port: null, portSpecification: 'USE_SERVING_PORT' } });
+    const served = await api.patch(CHECK, {
+      httpHealthCheck: { port: null, portSpecification: 'USE_SERVING_PORT' },
+    });
     expect(served.httpHealthCheck).not.toHaveProperty('port');
   });
 
@@ -89,7 +108,11 @@ describe('fingerprints', () => {
   test('labels are dropped on insert and have a fingerprint of their own', async () => {
     const api = await emulatorWithSite();
     const link = `${RULE}-2`;
-    const { labels, labelFingerprint, fingerprint } = await api.insert(link, { ...FRONTEND, portRange: '8080', labels: { a: 'b' } });
+    const { labels, labelFingerprint, fingerprint } = await api.insert(link, {
+      ...FRONTEND,
+      portRange: '8080',
+      labels: { a: 'b' },
+    });
     expect(labels).toBeUndefined();
     const set = () => api.call('POST', `${link}/setLabels`, { labels: { a: 'b' }, labelFingerprint });
     expect((await set()).body.status).toBe('DONE');
@@ -119,14 +142,20 @@ describe('addresses', () => {
     expect(IPAddress).not.toBe(lost);
     const share = () => api.insert(`${RULE}-2`, { ...FRONTEND, IPAddress, portRange: '8080' });
     await expect(share()).rejects.toThrow('in-use');
-    expect(await api.insert(ADDRESS, { address: IPAddress })).toMatchObject({ status: 'IN_USE', users: [full(RULE)] });
+    expect(await api.insert(ADDRESS, { address: IPAddress })).toMatchObject({
+      status: 'IN_USE',
+      users: [full(RULE)],
+    });
     await share();
   });
 
   test('come from the IPv6 documentation range or from the subnet', async () => {
     const api = await emulatorWithSite();
     expect((await api.insert(ADDRESS, { ipVersion: 'IPV6' })).address).toMatch(/^2001:db8:/);
-    const internal = await api.insert(`${REGION}/addresses/a`, { addressType: 'INTERNAL', subnetwork: SUBNET });
+    const internal = await api.insert(`${REGION}/addresses/a`, {
+      addressType: 'INTERNAL',
+      subnetwork: SUBNET,
+    });
     expect(internal.address).toMatch(/^10\.1\.0\./);
   });
 });
@@ -157,7 +186,11 @@ describe('methods', () => {
   test('a managed certificate is issued only once a proxy names it', async () => {
     const api = await emulatorWithSite('EXTERNAL_MANAGED', { certificateTimeMs: 0 });
     const { managed } = await api.insert(CERTIFICATE, MANAGED_CERTIFICATE);
-    expect(managed).toEqual({ domains: ['shop.example.com'], status: 'PROVISIONING', domainStatus: { 'shop.example.com': 'PROVISIONING' } });
+    expect(managed).toEqual({
+      domains: ['shop.example.com'],
+      status: 'PROVISIONING',
+      domainStatus: { 'shop.example.com': 'PROVISIONING' },
+    });
     await api.insert(SECURE, { urlMap: MAP, sslCertificates: [CERTIFICATE] });
     expect((await api.get(CERTIFICATE)).managed.status).toBe('ACTIVE');
     api.setCertificateStatus({ certificate: CERTIFICATE, status: 'RENEWAL_FAILED' });
@@ -168,9 +201,12 @@ describe('methods', () => {
     const api = await testEmulator();
     const group = `${P}/global/networkEndpointGroups/origin`;
     await api.insert(group, { networkEndpointType: 'INTERNET_FQDN_PORT', defaultPort: 443 });
-    const change = (verb, fqdn) => api.write('POST', `${group}/${verb}NetworkEndpoints`, { networkEndpoints: [{ fqdn }] });
+    const change = (verb, fqdn) =>
+      api.write('POST', `${group}/${verb}NetworkEndpoints`, { networkEndpoints: [{ fqdn }] });
     await change('attach', 'a.example.com');
-    expect((await api.call('POST', `${group}/listNetworkEndpoints`)).body.items).toEqual([{ networkEndpoint: { fqdn: 'a.example.com', port: 443 } }]);
+    expect((await api.call('POST', `${group}/listNetworkEndpoints`)).body.items).toEqual([
+      { networkEndpoint: { fqdn: 'a.example.com', port: 443 } },
+    ]);
     await expect(change('attach', 'b.example.com')).rejects.toThrow('at most 1');
     await expect(change('detach', 'b.example.com')).rejects.toThrow('memberNotFound');
     await change('detach', 'a.example.com');
@@ -200,9 +236,15 @@ describe('methods', () => {
     await api.write('POST', `${pool}/addInstance`, { instances: [{ instance }] });
     await api.write('POST', `${pool}/addHealthCheck`, { healthChecks: [{ healthCheck }] });
     await api.write('POST', `${pool}/setBackup?failoverRatio=0.5`, { target: backup });
-    expect(await api.get(pool)).toMatchObject({ instances: [full(instance)], backupPool: full(backup), failoverRatio: 0.5 });
+    expect(await api.get(pool)).toMatchObject({
+      instances: [full(instance)],
+      backupPool: full(backup),
+      failoverRatio: 0.5,
+    });
     api.setHealth({ target: pool, state: 'UNHEALTHY' });
-    expect((await api.call('POST', `${pool}/getHealth`, { instance })).body.healthStatus).toMatchObject([{ healthState: 'UNHEALTHY' }]);
+    expect((await api.call('POST', `${pool}/getHealth`, { instance })).body.healthStatus).toMatchObject([
+      { healthState: 'UNHEALTHY' },
+    ]);
     await api.write('POST', `${pool}/removeHealthCheck`, { healthChecks: [{ healthCheck }] });
     await api.write('POST', `${pool}/setBackup`, {});
     for (const link of [healthCheck, backup]) await api.remove(link);

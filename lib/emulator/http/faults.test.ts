@@ -47,14 +47,19 @@ test('a hung call is never answered and writes nothing', async () => {
 });
 
 test('an unreachable region fails a list, or is named in a partial one', async () => {
-  const api = await testEmulator({ resources: [{ selfLink: CHECK }, { selfLink: `${REGION}/healthChecks/a` }] });
+  const api = await testEmulator({
+    resources: [{ selfLink: CHECK }, { selfLink: `${REGION}/healthChecks/a` }],
+  });
   api.injectFault({ kind: 'unreachable', scope: 'regions/europe-west1' });
   for (const path of [`${P}/aggregated/healthChecks`, `${REGION}/healthChecks`, `${ZONE}/instanceGroups`]) {
     expect((await api.call('GET', path)).status).toBe(503);
   }
   const { items, unreachables } = await api.get(`${P}/aggregated/healthChecks?returnPartialSuccess=true`);
   expect(unreachables).toEqual(['regions/europe-west1']);
-  expect([items.global.healthChecks.length, items['regions/europe-west1'].warning.code]).toEqual([1, 'UNREACHABLE']);
+  expect([items.global.healthChecks.length, items['regions/europe-west1'].warning.code]).toEqual([
+    1,
+    'UNREACHABLE',
+  ]);
 });
 
 test('a broken page is one after the first', async () => {
@@ -70,12 +75,15 @@ test('a named permission is missing only where it is needed', async () => {
   api.injectFault({ kind: 'missing-permission', permission: permissions[0] });
   expect((await api.call('GET', `${REGION}/healthChecks`)).status).toBe(403);
   expect((await api.call('GET', CHECKS)).status).toBe(200);
-  expect((await api.call('POST', `${CHECK}/testIamPermissions`, { permissions })).body).toEqual({ permissions: [permissions[1]] });
+  expect((await api.call('POST', `${CHECK}/testIamPermissions`, { permissions })).body).toEqual({
+    permissions: [permissions[1]],
+  });
 });
 
 test('faults are set and cleared over HTTP, and a bad one is explained', async () => {
   const api = await testEmulator();
-  const control = (method, fault?) => fetch(`${api.url}/_emulator/faults`, { method, body: JSON.stringify(fault) });
+  const control = (method, fault?) =>
+    fetch(`${api.url}/_emulator/faults`, { method, body: JSON.stringify(fault) });
   expect((await (await control('POST', { kind: 'error' })).json()).error.message).toMatch(/^status: /);
   await control('POST', { kind: 'rate-limit' });
   expect((await api.call('GET', CHECKS)).status).toBe(403);

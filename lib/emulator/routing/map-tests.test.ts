@@ -17,20 +17,39 @@ const map = {
       name: 'paths',
       defaultService: to('wild'),
       pathRules: [
-        { paths: ['/video/*'], service: to('video'), routeAction: { urlRewrite: { pathPrefixRewrite: '/v/' } } },
+        {
+          paths: ['/video/*'],
+          service: to('video'),
+          routeAction: { urlRewrite: { pathPrefixRewrite: '/v/' } },
+        },
         { paths: ['/video/hd/*'], service: to('hd') },
         { paths: ['/video/hd/top'], service: to('exact') },
-        { paths: ['/old/*'], urlRedirect: { prefixRedirect: '/new/', httpsRedirect: true, stripQuery: true, redirectResponseCode: 'FOUND' } },
+        {
+          paths: ['/old/*'],
+          urlRedirect: {
+            prefixRedirect: '/new/',
+            httpsRedirect: true,
+            stripQuery: true,
+            redirectResponseCode: 'FOUND',
+          },
+        },
       ],
     },
     {
       name: 'routes',
       defaultService: to('home'),
       routeRules: [
-        { priority: 9, matchRules: [{ prefixMatch: '/V1', ignoreCase: true }, { regexMatch: '/v[2-3]' }], service: to('api') },
+        {
+          priority: 9,
+          matchRules: [{ prefixMatch: '/V1', ignoreCase: true }, { regexMatch: '/v[2-3]' }],
+          service: to('api'),
+        },
         {
           priority: 1,
-          matchRules: [{ headerMatches: [{ headerName: 'X-Canary', presentMatch: true }] }, { queryParameterMatches: [{ name: 'c', exactMatch: '1' }] }],
+          matchRules: [
+            { headerMatches: [{ headerName: 'X-Canary', presentMatch: true }] },
+            { queryParameterMatches: [{ name: 'c', exactMatch: '1' }] },
+          ],
           routeAction: { weightedBackendServices: [{ backendService: to('canary'), weight: 1 }] },
         },
         {
@@ -52,10 +71,18 @@ async function validate(resource) {
 test.for([
   ['example.com', '/video/a', { service: to('home') }],
   ['www.example.com', '/video', { service: to('wild') }],
-  ['www.example.com', '/video/a?b=1', { service: to('video'), expectedOutputUrl: 'https://www.example.com/v/a?b=1' }],
+  [
+    'www.example.com',
+    '/video/a?b=1',
+    { service: to('video'), expectedOutputUrl: 'https://www.example.com/v/a?b=1' },
+  ],
   ['www.example.com', '/video/hd/a', { service: to('hd') }],
   ['www.example.com', '/video/hd/top', { service: to('exact') }],
-  ['www.example.com', '/old/a?b', { expectedRedirectResponseCode: 302, expectedOutputUrl: 'https://www.example.com/new/a' }],
+  [
+    'www.example.com',
+    '/old/a?b',
+    { expectedRedirectResponseCode: 302, expectedOutputUrl: 'https://www.example.com/new/a' },
+  ],
   ['api.example.com', '/v1/a', { service: to('api') }],
   ['api.example.com', '/v3', { service: to('api') }],
   ['api.example.com', '/v3/a', { service: to('home') }],
@@ -63,7 +90,10 @@ test.for([
   ['api.example.com', '/v1?c=1', { service: to('canary') }],
   ['api.example.com', '/u/ann/a/b', { service: to('files'), expectedOutputUrl: 'http://store/a/b/ann' }],
 ])('routes %s%s', async ([host, path, expected]) => {
-  expect(await validate({ ...map, tests: [{ host, path, ...expected }] })).toEqual({ loadSucceeded: true, testPassed: true });
+  expect(await validate({ ...map, tests: [{ host, path, ...expected }] })).toEqual({
+    loadSucceeded: true,
+    testPassed: true,
+  });
 });
 
 test('a failing test is reported by validate and refuses a write', async () => {

@@ -208,12 +208,22 @@ describe('an apply', () => {
   it('can be withdrawn while it waits, and then undone', async () => {
     app.emulator.setTiming({ certificateTimeMs: 3_600_000 });
     const before = await app.loadBalancer('shop');
-    const id = await app.proposeEdit('shop', setting(inSandbox('sslCertificates', 'shop'), 'managed.domains', ['typo.example.com']));
+    const id = await app.proposeEdit(
+      'shop',
+      setting(inSandbox('sslCertificates', 'shop'), 'managed.domains', ['typo.example.com']),
+    );
     await app.start(id);
     await app.until(id, ({ progress }) => progress.some(({ status }) => status === 'waiting'));
     await vi.waitFor(() => withdrawChange(app.author, id), { timeout: 60_000 });
     expect((await app.loadBalancer('shop')).live).toHaveLength(before.live.length + 1);
-    await app.land((await proposeDraft(app.author, (await draftFromLoadBalancer(app.author, before.id, before.revision)).id)).id);
+    await app.land(
+      (
+        await proposeDraft(
+          app.author,
+          (await draftFromLoadBalancer(app.author, before.id, before.revision)).id,
+        )
+      ).id,
+    );
     expect((await app.loadBalancer('shop')).live).toHaveLength(before.live.length);
     await expectSettled('shop');
   });
@@ -236,7 +246,14 @@ describe('an apply', () => {
     const id = await app.proposeNew(await app.site('killed'));
     await approveChange(app.reviewer, id);
     const outfile = 'node_modules/.cache/killed-console.mjs';
-    await build({ entryPoints: ['test/killed-console.ts'], outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
+    await build({
+      entryPoints: ['test/killed-console.ts'],
+      outfile,
+      bundle: true,
+      packages: 'external',
+      format: 'esm',
+      platform: 'node',
+    });
     await app.restart({}, async (environment) => {
       const child = spawn(process.execPath, [outfile, id], {
         env: { ...process.env, ...environment },

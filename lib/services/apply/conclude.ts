@@ -20,7 +20,7 @@ import { audit, PLUMBLINE } from '../audit';
 import { apartFrom } from '../drift/overlap';
 import { trackDrift } from '../drift/track';
 import { notKeptOf } from '../load-balancers/not-kept';
-import type { Outcome } from '../views';
+import type { Outcome } from '../views/runs';
 import type { Run } from './lease';
 import { loadBalancerOf } from './read-back';
 import { finalRevision, partialRevision } from './revisions';
@@ -48,7 +48,9 @@ export function concludeApplied(run: Run): Promise<void> {
 }
 
 export function concludeFailed(run: Run, message: string): Promise<void> {
-  return run.record(async () => end(run, 'failed', { message, revision: await reviseForStepsDone(run.change) }));
+  return run.record(async () =>
+    end(run, 'failed', { message, revision: await reviseForStepsDone(run.change) }),
+  );
 }
 
 /** For a change that ends early. Returns the number of the revision that holds what it did, if it did anything. */
@@ -58,8 +60,14 @@ export async function reviseForStepsDone(change: ChangeRow): Promise<number | un
   if (!loadBalancerId || done.length === 0) return undefined;
   const loadBalancer = await loadLoadBalancer(loadBalancerId);
   const current = await findDesired(loadBalancer);
-  const document = partialRevision(change, current, done.map(({ index }) => proposal.plan.steps[index]));
-  return sameJson(document, current) ? outcome.revision : revise(change, loadBalancer, document, 'partly-applied');
+  const document = partialRevision(
+    change,
+    current,
+    done.map(({ index }) => proposal.plan.steps[index]),
+  );
+  return sameJson(document, current)
+    ? outcome.revision
+    : revise(change, loadBalancer, document, 'partly-applied');
 }
 
 export const concludeStale = (run: Run, outcome: Outcome): Promise<void> =>

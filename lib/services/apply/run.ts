@@ -7,7 +7,7 @@ import { checkOwnership } from '../changes/ownership';
 import { describeFailure } from '../failure';
 import { isRefusal } from '../refusal';
 import { jobs } from '../runtime';
-import type { Outcome, StepStatus } from '../views';
+import type { Outcome, StepStatus } from '../views/runs';
 import { concludeApplied, concludeFailed, concludeStale } from './conclude';
 import { claim, type Run } from './lease';
 import { StepAttempt } from './step';
@@ -30,13 +30,13 @@ export async function runChange(changeId: string): Promise<void> {
   } finally {
     await run.release(pause && pause + GRACE_SECONDS);
   }
-  if (pause) await jobs().queueApply(changeId, pause);
+  if (pause) await jobs().queue('apply', changeId, pause);
   else await queueUnattendedChanges();
 }
 
 /** Those that were waiting their turn, and those whose console went away. */
 export async function queueUnattendedChanges(): Promise<void> {
-  for (const id of await findUnattendedChangeIds()) await jobs().queueApply(id);
+  for (const id of await findUnattendedChangeIds()) await jobs().queue('apply', id);
 }
 
 async function advance(run: Run): Promise<'waiting' | void> {

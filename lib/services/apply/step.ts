@@ -7,7 +7,7 @@ import type { Step } from '@/lib/plan/types';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { unsealCall } from '../secrets/sealing';
-import type { StepError, StepStatus } from '../views';
+import type { StepError, StepStatus } from '../views/runs';
 import type { Run } from './lease';
 import { recordReadBack } from './read-back';
 

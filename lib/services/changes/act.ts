@@ -2,7 +2,8 @@ import { findChange, type ChangeRow } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
 import { demand, reach } from '../access';
 import { audit } from '../audit';
-import type { ChangeAction, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeAction } from '../views/changes';
 import { permissionsOf } from './permissions';
 
 const PAST_TENSE: Record<ChangeAction, string> = {

@@ -1,7 +1,9 @@
 import type { ChangeHead } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
 import { mayAdminister } from '../access';
-import type { ChangeAction, ChangeStatus, Permission, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeAction, ChangeStatus } from '../views/changes';
+import type { Permission } from '../views/common';
 
 export const OPEN_STATUSES: ChangeStatus[] = ['proposed', 'queued', 'applying', 'failed'];
 

@@ -10,7 +10,8 @@ import { baseOf, draftMovedOn, reachOwnDraft } from '../drafts';
 import { readInput, text } from '../input';
 import { reachEditable } from '../load-balancers/editable';
 import { Refusal } from '../refusal';
-import type { ChangeKind, Override, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeKind, Override } from '../views/changes';
 import { workOut, type Intent } from './work-out';
 
 type Notes = { title?: string; description?: string; overrides?: Override[] };

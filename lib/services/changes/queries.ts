@@ -2,7 +2,8 @@ import { findChange, findChangeHeads, type ChangeHead } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findStepRuns } from '@/lib/db/step-runs';
 import { idsOf, projectRef, reach, reachableProjects, withProjects } from '../access';
-import type { ChangeSummary, ChangeView, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeSummary, ChangeView } from '../views/changes';
 import { approversOf, OPEN_STATUSES, permissionsOf, statusOf } from './permissions';
 
 const LIST_LENGTH = 500;

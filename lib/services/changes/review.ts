@@ -4,7 +4,7 @@ import { findRevision } from '@/lib/db/revisions';
 import { reviseForStepsDone } from '../apply/conclude';
 import { finalRevision } from '../apply/revisions';
 import { readInput, text } from '../input';
-import type { User } from '../views';
+import type { User } from '../views/accounts';
 import { actOnChange } from './act';
 
 const commentSchema = text('A comment', 5_000).default('');

@@ -3,7 +3,8 @@ import { resetFailedSteps } from '@/lib/db/step-runs';
 import { reach } from '../access';
 import { isRefusal } from '../refusal';
 import { jobs } from '../runtime';
-import type { ChangeStatus, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeStatus } from '../views/changes';
 import { actOnChange } from './act';
 
 const UNDER_WAY: ChangeStatus[] = ['queued', 'applying', 'applied'];
@@ -30,5 +31,5 @@ async function queue(user: User, id: string, action: 'apply' | 'resume'): Promis
       return;
     throw error;
   }
-  await jobs().queueApply(id);
+  await jobs().queue('apply', id);
 }

@@ -9,7 +9,8 @@ import { judgeAgainst } from '@/lib/plan/verdict';
 import { reachEditable } from '../load-balancers/editable';
 import { referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
-import type { ChangeKind, Override, Proposal, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ChangeKind, Override, Proposal } from '../views/changes';
 import { freshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
 

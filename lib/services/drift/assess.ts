@@ -3,7 +3,7 @@ import type { FieldChange } from '@/lib/diff/diff';
 import { partsOf } from '@/lib/model/link';
 import { parsePath } from '@/lib/model/path';
 import { describeLink } from '@/lib/model/resource';
-import type { Severity } from '../views';
+import type { Severity } from '../views/drift';
 
 const WORST_FIRST: Severity[] = ['critical', 'high', 'medium', 'low'];
 

@@ -5,7 +5,8 @@ import { partsOf } from '@/lib/model/link';
 import { idsOf, projectRef, reachableProjects, withProjects } from '../access';
 import { groupBy } from '../group-by';
 import { lastScanOf } from '../projects/projects';
-import type { DriftDashboard, DriftStatus, DriftView, User } from '../views';
+import type { User } from '../views/accounts';
+import type { DriftDashboard, DriftStatus, DriftView } from '../views/drift';
 import { withoutKeys, worstFirst } from './assess';
 
 const DAYS_SHOWN = 30;

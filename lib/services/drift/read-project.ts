@@ -7,7 +7,7 @@ import type { Resource } from '@/lib/model/resource';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { runtime } from '../runtime';
-import type { ScanFailure } from '../views';
+import type { ScanFailure } from '../views/projects';
 
 export interface Reading {
   startedAt: Date;

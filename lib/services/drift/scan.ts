@@ -10,7 +10,8 @@ import { partsOf, type Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { idsOf, reachableProjects, reachProject } from '../access';
 import { Refusal } from '../refusal';
-import type { ScanFailure, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ScanFailure } from '../views/projects';
 import { readProject, type Reading } from './read-project';
 import { trackDrift } from './track';
 

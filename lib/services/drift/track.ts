@@ -7,7 +7,8 @@ import { diffResources, type FieldAddress } from '@/lib/diff/diff';
 import { PathSet } from '@/lib/diff/path-set';
 import { sameJson } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
-import type { ChangeKind, CloseReason, Suspect } from '../views';
+import type { ChangeKind } from '../views/changes';
+import type { CloseReason, Suspect } from '../views/drift';
 import { assess } from './assess';
 
 const keyOf = ({ resource, path }: FieldAddress): string => `${resource} ${path}`;

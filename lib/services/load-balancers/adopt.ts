@@ -18,7 +18,8 @@ import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { lastScanOf } from '../projects/projects';
 import { Refusal } from '../refusal';
-import type { Discovery, User } from '../views';
+import type { User } from '../views/accounts';
+import type { Discovery } from '../views/load-balancers';
 import { addressesOf } from './summary';
 
 type Endpoints = Record<Link, JsonObject[]>;

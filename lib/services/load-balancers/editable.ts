@@ -4,7 +4,7 @@ import { findDesired } from '@/lib/db/revisions';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import { reach } from '../access';
 import { Refusal } from '../refusal';
-import type { User } from '../views';
+import type { User } from '../views/accounts';
 
 export interface Editable {
   loadBalancer: LoadBalancerRow;

@@ -7,7 +7,8 @@ import { linkOf } from '@/lib/model/resource';
 import { reach } from '../access';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
-import type { BackendHealth, User } from '../views';
+import type { User } from '../views/accounts';
+import type { BackendHealth } from '../views/load-balancers';
 
 const CALLS_AT_ONCE = 6;
 

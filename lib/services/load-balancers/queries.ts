@@ -13,14 +13,14 @@ import { groupBy } from '../group-by';
 import { lastScanOf } from '../projects/projects';
 import { lastSeenAround, referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
+import type { User } from '../views/accounts';
 import type {
   LoadBalancerSummary,
   LoadBalancerView,
   RevisionSummary,
   RevisionView,
   TimelineEntry,
-  User,
-} from '../views';
+} from '../views/load-balancers';
 import { notKeptOf } from './not-kept';
 import { loadBalancerSummary } from './summary';
 

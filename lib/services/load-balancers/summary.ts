@@ -9,7 +9,8 @@ import { identityOf, type Resource } from '@/lib/model/resource';
 import { projectRef } from '../access';
 import { statusOf } from '../changes/permissions';
 import { driftStatus } from '../drift/queries';
-import type { DriftView, LoadBalancerSummary } from '../views';
+import type { DriftView } from '../views/drift';
+import type { LoadBalancerSummary } from '../views/load-balancers';
 
 export function loadBalancerSummary(
   row: LoadBalancerRow,

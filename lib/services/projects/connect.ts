@@ -9,7 +9,7 @@ import { gatewayFor } from '../gateways';
 import { readInput, text } from '../input';
 import { Refusal } from '../refusal';
 import { runtime } from '../runtime';
-import type { User } from '../views';
+import type { User } from '../views/accounts';
 import { approvalsSchema } from './projects';
 
 type RealConnection = 'google' | 'endpoint';

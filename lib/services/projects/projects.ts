@@ -7,7 +7,8 @@ import { mayAdminister, projectRef, reachableProjects, reachProject } from '../a
 import { audit } from '../audit';
 import { readInput } from '../input';
 import { Refusal } from '../refusal';
-import type { ProjectContext, ProjectView, ScanView, User } from '../views';
+import type { User } from '../views/accounts';
+import type { ProjectContext, ProjectView, ScanView } from '../views/projects';
 import { contextOf } from './surroundings';
 
 const APPROVALS = 'The number of approvals is a whole number from 0 to 10.';

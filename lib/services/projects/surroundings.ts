@@ -3,7 +3,7 @@ import { findLive } from '@/lib/db/snapshots';
 import { ResourceGraph } from '@/lib/model/graph';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { idsOf, projectRef } from '../access';
-import type { ProjectContext } from '../views';
+import type { ProjectContext } from '../views/projects';
 
 /** What a load balancer can use from another project. */
 const SHAREABLE = ['backendServices', 'backendBuckets', 'networks', 'subnetworks'];

@@ -12,7 +12,8 @@ const app = useConsole();
 function backendsFor({ backend }, type) {
   if (backend === 'serverless') return [at(US, 'networkEndpointGroups', 'storefront-us')];
   if (backend === 'pool') return [];
-  if (TYPES[type].family === 'passthrough') return [at('zones/us-central1-c', 'instanceGroups', 'gateways-us')];
+  if (TYPES[type].family === 'passthrough')
+    return [at('zones/us-central1-c', 'instanceGroups', 'gateways-us')];
   return [at(US_ZONE, 'instanceGroups', 'web-us')];
 }
 
@@ -26,7 +27,15 @@ it.each(BLUEPRINTS.flatMap((blueprint) => blueprint.types.map((type) => [bluepri
         ? `//certificatemanager.googleapis.com/projects/${SANDBOX_PROJECT}/locations/global/certificates/internal`
         : at(US, 'sslCertificates', 'spare-regional-certificate');
     const document = buildBlueprint(id, {
-      ...{ type, name, surroundings, project: SANDBOX_PROJECT, region: 'us-central1', network, subnetwork: usSubnet },
+      ...{
+        type,
+        name,
+        surroundings,
+        project: SANDBOX_PROJECT,
+        region: 'us-central1',
+        network,
+        subnetwork: usSubnet,
+      },
       ...{ domains: ['new.example.com'], port: 443, bucket: 'files', backends: backendsFor(blueprint, type) },
       certificate: blueprint.inputs.includes('certificate') ? certificate : undefined,
     });
@@ -39,6 +48,8 @@ it.each(BLUEPRINTS.flatMap((blueprint) => blueprint.types.map((type) => [bluepri
     await app.land((await proposeRevert(app.author, loadBalancerId)).id);
     expect((await app.loadBalancer(name)).openDrift).toEqual([]);
     await app.land((await proposeDeletion(app.author, loadBalancerId)).id);
-    expect((await getProjectContext(app.author, app.projectId)).surroundings).toHaveLength(surroundings.length);
+    expect((await getProjectContext(app.author, app.projectId)).surroundings).toHaveLength(
+      surroundings.length,
+    );
   },
 );

@@ -33,7 +33,9 @@ const instanceGroup = (zone: string, name: string, description: string): Resourc
     description,
     network,
     subnetwork: subnetIn(zone),
-    instances: machinesOf(name).map((machine) => ({ instance: `projects/${SANDBOX_PROJECT}/${zone}/instances/${machine}` })),
+    instances: machinesOf(name).map((machine) => ({
+      instance: `projects/${SANDBOX_PROJECT}/${zone}/instances/${machine}`,
+    })),
     namedPorts: [
       { name: 'http', port: 80 },
       { name: 'https', port: 443 },
@@ -42,7 +44,12 @@ const instanceGroup = (zone: string, name: string, description: string): Resourc
   });
 
 const zonalGroup = (name: string, body: JsonObject): Resource =>
-  newResource(at(US_ZONE, 'networkEndpointGroups', name), { network, subnetwork: usSubnet, networkEndpoints: machinesOf(name).map((instance) => ({ instance })), ...body });
+  newResource(at(US_ZONE, 'networkEndpointGroups', name), {
+    network,
+    subnetwork: usSubnet,
+    networkEndpoints: machinesOf(name).map((instance) => ({ instance })),
+    ...body,
+  });
 
 const cloudRun = (region: string, name: string, service: string, project?: string): Resource =>
   newResource(at(region, 'networkEndpointGroups', name, project), {

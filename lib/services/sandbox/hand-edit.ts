@@ -8,7 +8,7 @@ import { driftsIn } from '../drift/queries';
 import { scanCompletely, scanProject } from '../drift/scan';
 import { describeFailure } from '../failure';
 import { Refusal } from '../refusal';
-import type { User } from '../views';
+import type { User } from '../views/accounts';
 import { runningSandbox } from './emulator';
 
 const COLLEAGUE = 'on-call@example.com';

@@ -4,7 +4,7 @@ import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { NoteField } from '@/components/ui/text-field';
 import { countOf } from '@/components/ui/words';
-import type { ChangeAction, ChangeView } from '@/lib/services/views';
+import type { ChangeAction, ChangeView } from '@/lib/services/views/changes';
 import {
   applyAction,
   approveAction,

@@ -19,7 +19,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { countOf } from '@/components/ui/words';
 import { requireUser } from '@/lib/auth/session';
 import { getChange } from '@/lib/services/changes/queries';
-import type { ChangeStatus } from '@/lib/services/views';
+import type { ChangeStatus } from '@/lib/services/views/changes';
 import { urls } from '@/lib/urls';
 import { Decisions } from './decisions';
 

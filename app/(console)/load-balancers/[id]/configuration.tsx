@@ -10,7 +10,8 @@ import { Notice } from '@/components/ui/notice';
 import { documentToYaml } from '@/lib/formats/document-text';
 import { linkOf } from '@/lib/model/resource';
 import { getRevision } from '@/lib/services/load-balancers/queries';
-import type { LoadBalancerView, User } from '@/lib/services/views';
+import type { User } from '@/lib/services/views/accounts';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { editAction } from '../actions';
 
 type ConfigurationProps = { user: User; loadBalancer: LoadBalancerView; number: number };

@@ -8,7 +8,8 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { documentOf } from '@/lib/model/document';
 import { getBackendHealth } from '@/lib/services/load-balancers/health';
-import type { BackendHealth, LoadBalancerView, User } from '@/lib/services/views';
+import type { User } from '@/lib/services/views/accounts';
+import type { BackendHealth, LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { revertAction } from '../../drift/actions';
 
 type OverviewProps = { user: User; loadBalancer: LoadBalancerView };

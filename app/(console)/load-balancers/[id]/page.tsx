@@ -20,7 +20,7 @@ import { NoteField } from '@/components/ui/text-field';
 import { capitalised } from '@/components/ui/words';
 import { requireUser } from '@/lib/auth/session';
 import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
-import type { LoadBalancerView } from '@/lib/services/views';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { handEditAction } from '../../drift/actions';
 import { editAction, proposeDeletionAction } from '../actions';

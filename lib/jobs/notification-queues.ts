@@ -1,0 +1,3 @@
+import type { Queue } from './queue';
+
+export const NOTIFICATION_QUEUES: Queue[] = [];

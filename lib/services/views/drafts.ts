@@ -1,0 +1,29 @@
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import type { TypeCode } from '@/lib/model/load-balancer-types';
+import type { Resource } from '@/lib/model/resource';
+import type { Time } from './common';
+import type { ProjectContext, ProjectRef } from './projects';
+
+export type DraftSummary = {
+  id: string;
+  name: string;
+  project: ProjectRef;
+  type?: TypeCode;
+  /** Absent for a new load balancer. */
+  loadBalancerId?: string;
+  baseRevision?: number;
+  authorName: string;
+  mine: boolean;
+  updatedAt: Time;
+};
+
+export type DraftView = DraftSummary &
+  ProjectContext & {
+    document: LoadBalancerDocument;
+    /** The revision that it began from. */
+    base?: LoadBalancerDocument;
+    /** What the load balancer owns, as last seen. */
+    live: Resource[];
+    version: number;
+    mayOverride: boolean;
+  };

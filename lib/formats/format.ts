@@ -1,0 +1,48 @@
+/** What Plumbline reads, in words. */
+export const SOURCE_FORMATS = {
+  plumbline: 'Plumbline document',
+  gcloud: 'gcloud or API output',
+  'terraform-state': 'Terraform state',
+  'terraform-plan': 'Terraform plan',
+  kcc: 'Config Connector manifests',
+  ansible: 'Ansible playbook',
+  mixed: 'Several formats',
+} as const;
+
+export type SourceFormat = keyof typeof SOURCE_FORMATS;
+
+/** What Plumbline writes. `fileEnding` follows the load balancer's name. */
+export const TARGETS = {
+  plumbline: { label: 'Plumbline document', fileEnding: '.yaml' },
+  terraform: { label: 'Terraform', fileEnding: '.tf' },
+  kcc: { label: 'Config Connector', fileEnding: '.kcc.yaml' },
+  ansible: { label: 'Ansible playbook', fileEnding: '.playbook.yml' },
+  gcloud: { label: 'gcloud script', fileEnding: '.sh' },
+} as const;
+
+export type Target = keyof typeof TARGETS;
+
+export const ALL_TARGETS = Object.keys(TARGETS) as [Target, ...Target[]];
+
+export interface NamedText {
+  /** For messages only: the format is recognised from the content. */
+  name: string;
+  text: string;
+}
+
+/** Something that was not carried over as it stood. It never holds a secret. */
+export type Note = {
+  /** What it is about, in the source's own words: a Terraform address, a task, a manifest or a link. */
+  subject: string;
+  /** The field, or empty for the whole of the subject. */
+  path: string;
+  /** Whole sentences. */
+  message: string;
+  file?: string;
+  line?: number;
+};
+
+export function noteText({ file, line, subject, path, message }: Note): string {
+  const place = [file, line].filter(Boolean).join(':');
+  return [place, [subject, path].filter(Boolean).join(' '), message].filter(Boolean).join(': ');
+}

@@ -1,7 +1,7 @@
 import nextVitals from 'eslint-config-next/core-web-vitals';
 import nextTypeScript from 'eslint-config-next/typescript';
 
-const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**'];
+const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**', 'peers/**', 'bench/**'];
 
 /** The pure core. Each layer imports only those before it. */
 const CORE = ['model', 'catalog', 'diff', 'routing', 'plan', 'formats'];

@@ -51,28 +51,43 @@ export const findDriftActivity = (
     select: { link: true, path: true, openedAt: true, closedAt: true },
   });
 
-const event = (kind: DriftEventView['kind'], details: EventDetails, at: Date) => ({
-  create: { kind, details: json(details), at },
+type Place = Pick<DriftRow, 'projectId' | 'loadBalancerId'>;
+
+const event = (
+  { projectId, loadBalancerId }: Place,
+  kind: DriftEventView['kind'],
+  details: EventDetails,
+  at: Date,
+) => ({
+  create: { projectId, loadBalancerId, kind, details: json(details), at },
 });
 
 export async function openDrift(
-  drift: Pick<DriftRow, 'loadBalancerId' | 'link' | 'path'> & Assessed,
+  drift: Place & Pick<DriftRow, 'link' | 'path'> & Assessed,
   details: EventDetails,
 ): Promise<void> {
   const openedAt = new Date();
   await db().drift.create({
-    data: { ...drift, values: json(drift.values), openedAt, events: event('opened', details, openedAt) },
+    data: {
+      ...drift,
+      values: json(drift.values),
+      openedAt,
+      events: event(drift, 'opened', details, openedAt),
+    },
   });
 }
 
-export async function changeDrift(id: string, drift: Assessed, details: EventDetails): Promise<void> {
+export async function changeDrift(row: DriftRow, drift: Assessed, details: EventDetails): Promise<void> {
   await db().drift.update({
-    where: { id },
-    data: { ...drift, values: json(drift.values), events: event('changed', details, new Date()) },
+    where: { id: row.id },
+    data: { ...drift, values: json(drift.values), events: event(row, 'changed', details, new Date()) },
   });
 }
 
-export async function closeDrift(id: string, details: EventDetails): Promise<void> {
+export async function closeDrift(row: DriftRow, details: EventDetails): Promise<void> {
   const closedAt = new Date();
-  await db().drift.update({ where: { id }, data: { closedAt, events: event('closed', details, closedAt) } });
+  await db().drift.update({
+    where: { id: row.id },
+    data: { closedAt, events: event(row, 'closed', details, closedAt) },
+  });
 }

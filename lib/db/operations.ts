@@ -2,7 +2,7 @@ import type { Link } from '@/lib/model/link';
 import { db } from './client';
 import type { Operation } from './generated/client';
 
-export type OperationRow = Operation;
+export type OperationRow = Omit<Operation, 'done' | 'spent'>;
 
 /** One that is stored already keeps the time when it was first seen. */
 export async function insertOperations(data: OperationRow[]): Promise<void> {

@@ -34,8 +34,8 @@ export async function trackDrift(
     if (open && sameJson(open.values.after, after)) continue;
     const assessed = { values: { before, after }, ...assess(difference) };
     const details = { after, suspects: await suspectsOf(link) };
-    if (open) await changeDrift(open.id, assessed, details);
-    else await openDrift({ loadBalancerId, link, path, ...assessed }, details);
+    if (open) await changeDrift(open, assessed, details);
+    else await openDrift({ projectId, loadBalancerId, link, path, ...assessed }, details);
   }
 
   const stillDiffering = PathSet.byResource(differences);
@@ -45,9 +45,10 @@ export async function trackDrift(
     if (!change) return 'restored-by-hand';
     return change.kind === 'revert' ? 'reverted' : 'overwritten';
   };
-  for (const { id, link, path } of unmatched.values()) {
+  for (const row of unmatched.values()) {
+    const { link, path } = row;
     const reason = reasonFor({ resource: link, path });
-    await closeDrift(id, { reason, changeId: change?.id, suspects: change ? [] : await suspectsOf(link) });
+    await closeDrift(row, { reason, changeId: change?.id, suspects: change ? [] : await suspectsOf(link) });
   }
 }
 

@@ -15,7 +15,13 @@ export interface Editable {
 /** A load balancer that a change can be made to. */
 export async function reachEditable(user: User, id: string): Promise<Editable> {
   const [loadBalancer, project] = await reach(user, 'load balancer', findLoadBalancer, id);
-  if (loadBalancer.deletedAt) throw new Refusal('conflict', `${loadBalancer.name} has been deleted.`);
+  if (loadBalancer.deletedAt)
+    throw new Refusal(
+      'conflict',
+      `${loadBalancer.name} has been ${loadBalancer.forgotten ? 'forgotten' : 'deleted'}.`,
+    );
+  if (loadBalancer.mode === 'watched')
+    throw new Refusal('conflict', `Plumbline only watches ${loadBalancer.name}. Adopt it to change it here.`);
   const desired = await findDesired(loadBalancer);
   if (!desired)
     throw new Refusal(

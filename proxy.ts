@@ -16,4 +16,5 @@ export function proxy(request: NextRequest): NextResponse {
   return NextResponse.next({ request: { headers } });
 }
 
-export const config = { matcher: '/((?!_next/static|healthz).*)' };
+// The API is left out, since Next.js would buffer its bodies and cut them short. It takes no cookies.
+export const config = { matcher: '/((?!_next/static|healthz|api/v1/).*)' };

@@ -10,6 +10,10 @@ export interface Settings {
   /** Absolute. */
   migrationsDir: string;
   databaseUrl?: string;
+  /** In the place of `secret.key`. */
+  secretKeys?: string;
+  /** Whether the sandbox opens with no password. Unset, that depends on who can reach the console. */
+  sandboxEntry?: boolean;
   /** The origin of the operator's own Compute API. It is never sent a Google token. */
   computeEndpoint?: string;
   scanIntervalSeconds: number;
@@ -45,6 +49,8 @@ export function settings(environment: Environment = process.env): Settings {
       /* turbopackIgnore: true */ text('PLUMBLINE_MIGRATIONS_DIR') ?? 'prisma/migrations',
     ),
     databaseUrl: postgresUrl(text('DATABASE_URL')),
+    secretKeys: text('PLUMBLINE_SECRET_KEY'),
+    sandboxEntry: text('PLUMBLINE_SANDBOX_ENTRY') ? text('PLUMBLINE_SANDBOX_ENTRY') === 'true' : undefined,
     computeEndpoint: computeEndpoint(environment),
     scanIntervalSeconds: whole('PLUMBLINE_SCAN_INTERVAL_SECONDS', 300, 1, A_DAY_IN_SECONDS),
     operationPollSeconds: whole('PLUMBLINE_OPERATION_POLL_SECONDS', 7, 1, A_DAY_IN_SECONDS),

@@ -1,10 +1,11 @@
 // node scripts/build-cli.mjs [folder]: bundles the command line, one chunk for each command.
 import fs from 'node:fs';
 import { build } from 'esbuild';
-import { inRoot, root } from './run.mjs';
+import { generatePrismaClient, inRoot, root } from './run.mjs';
 
 const outdir = inRoot(process.argv[2] ?? 'dist/cli');
 
+if (!fs.existsSync(inRoot('lib/db/generated'))) generatePrismaClient();
 fs.rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
@@ -16,7 +17,7 @@ await build({
   platform: 'node',
   target: 'node20.19',
   // Shared with the console, which brings them into dist/node_modules.
-  external: ['@google-cloud/compute', 'google-auth-library', 'google-gax'],
+  external: ['@electric-sql/pglite', '@google-cloud/compute', 'google-auth-library', 'google-gax'],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

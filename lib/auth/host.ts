@@ -7,6 +7,9 @@ export const isLoopback = (host: string): boolean =>
 export const isLocalOnly = ({ host, url }: Pick<Settings, 'host' | 'url'>): boolean =>
   isLoopback(host) && isLoopback(new URL(url).hostname);
 
+/** Entry needs no password, so it is offered only where nobody else can reach the console, unless asked for. */
+export const isSandboxOpen = (settings: Settings): boolean => settings.sandboxEntry ?? isLocalOnly(settings);
+
 /** Any web page can point its own name at 127.0.0.1, so a console there answers only to the names it knows. */
 export function isAllowedHost(header: string | null, { host, url }: Pick<Settings, 'host' | 'url'>): boolean {
   if (!isLoopback(host)) return true;

@@ -1,13 +1,14 @@
 import { isAPIError } from 'better-auth/api';
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
+import { findEnabledUser } from '@/lib/db/users';
 import { audit } from '@/lib/services/audit';
 import { Refusal } from '@/lib/services/refusal';
 import { runtime } from '@/lib/services/runtime';
-import type { Role, User } from '@/lib/services/views/accounts';
+import type { User } from '@/lib/services/views/accounts';
 import { urls } from '@/lib/urls';
 import { auth } from './auth';
-import { isAllowedHost, isLocalOnly } from './host';
+import { isAllowedHost, isSandboxOpen } from './host';
 import type { SandboxPart } from './sandbox-accounts';
 
 async function requestHeaders(): Promise<Headers> {
@@ -19,15 +20,13 @@ async function requestHeaders(): Promise<Headers> {
   );
 }
 
-/** Entry needs no password, so it is offered only where nobody else can reach the console. */
-export const sandboxIsOpen = (): boolean => isLocalOnly(runtime().settings);
+export const sandboxIsOpen = (): boolean => isSandboxOpen(runtime().settings);
 
 export async function currentUser(): Promise<User | undefined> {
   const received = await requestHeaders();
   const session = await auth().api.getSession({ headers: received });
-  if (!session) return undefined;
-  const { id, name, email, role } = session.user;
-  return role === 'sandbox' && !sandboxIsOpen() ? undefined : { id, name, email, role: role as Role };
+  const user = session && (await findEnabledUser(session.user.id));
+  return !user || (user.role === 'sandbox' && !sandboxIsOpen()) ? undefined : user;
 }
 
 /** Sends a signed-out visitor to the first page, and from there back to what they asked for. */

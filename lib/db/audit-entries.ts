@@ -3,7 +3,7 @@ import type { AuditEntry } from './generated/client';
 
 export async function insertAuditEntry(
   data: Pick<AuditEntry, 'userName' | 'action' | 'summary'> &
-    Partial<Pick<AuditEntry, 'userId' | 'projectId' | 'subjectId'>>,
+    Partial<Pick<AuditEntry, 'userId' | 'tokenName' | 'projectId' | 'subjectId'>>,
 ): Promise<void> {
   await db().auditEntry.createMany({ data });
 }

@@ -1,27 +1,67 @@
 import { prismaAdapter } from 'better-auth/adapters/prisma';
-import type { Role, User } from '@/lib/services/views/accounts';
+import type { ProjectRole, Role, User } from '@/lib/services/views/accounts';
 import { db } from './client';
+import type { Prisma } from './generated/client';
 
-const select = { id: true, name: true, email: true, role: true };
+export type NewUser = Pick<User, 'name' | 'email' | 'role'> & Partial<Pick<User, 'everyProject'>>;
+
+const select = { id: true, name: true, email: true, role: true, everyProject: true, memberships: true };
+
+const asUser = ({ memberships, ...row }: Prisma.UserGetPayload<{ select: typeof select }>): User =>
+  ({
+    ...row,
+    projectRoles: Object.fromEntries(memberships.map(({ projectId, role }) => [projectId, role])),
+  }) as User;
+
+async function findOne(where: Prisma.UserWhereUniqueInput): Promise<User | null> {
+  const row = await db().user.findUnique({ where, select });
+  return row && asUser(row);
+}
 
 export const authStorage = (): ReturnType<typeof prismaAdapter> =>
   prismaAdapter(db(), { provider: 'postgresql' });
 
-export const findUserByEmail = (email: string): Promise<User | null> =>
-  db().user.findUnique({ where: { email }, select }) as Promise<User | null>;
+export const findUserByEmail = (email: string): Promise<User | null> => findOne({ email });
 
-export const findUsers = (roles: Role[]): Promise<User[]> =>
-  db().user.findMany({ where: { role: { in: roles } }, select, orderBy: { name: 'asc' } }) as Promise<User[]>;
+export const findEnabledUser = (id: string): Promise<User | null> => findOne({ id, disabledAt: null });
+
+/** Those that are not disabled. */
+export async function findUsers(roles: Role[]): Promise<User[]> {
+  const where = { role: { in: roles }, disabledAt: null };
+  return (await db().user.findMany({ where, select, orderBy: { name: 'asc' } })).map(asUser);
+}
 
 /** With no password hash, nobody can sign in to it by password. */
-export async function insertUser(user: Omit<User, 'id'>, passwordHash?: string): Promise<User> {
-  const id = crypto.randomUUID();
-  const credential = {
-    id: crypto.randomUUID(),
-    accountId: id,
-    providerId: 'credential',
-    password: passwordHash,
-  };
-  await db().user.create({ data: { id, ...user, accounts: { create: passwordHash ? [credential] : [] } } });
-  return { id, ...user };
+export async function insertUser(user: NewUser, passwordHash?: string): Promise<User> {
+  const row = await db().user.create({ data: { id: crypto.randomUUID(), ...user }, select });
+  if (passwordHash) await storePassword(row.id, passwordHash);
+  return asUser(row);
+}
+
+export async function updateUser(
+  id: string,
+  data: Partial<Pick<User, 'name' | 'role' | 'everyProject'> & { disabledAt: Date | null }>,
+): Promise<void> {
+  await db().user.update({ where: { id }, data });
+}
+
+export async function storePassword(userId: string, password: string): Promise<void> {
+  const credential = { userId, providerId: 'credential' };
+  await db().account.deleteMany({ where: credential });
+  await db().account.create({
+    data: { id: crypto.randomUUID(), accountId: userId, password, ...credential },
+  });
+}
+
+export async function deleteSessions(userId: string): Promise<void> {
+  await db().session.deleteMany({ where: { userId } });
+}
+
+export async function storeMembership(
+  userId: string,
+  projectId: string,
+  role: ProjectRole | null,
+): Promise<void> {
+  await db().membership.deleteMany({ where: { userId, projectId } });
+  if (role) await db().membership.create({ data: { userId, projectId, role } });
 }

@@ -1,14 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import fs from 'node:fs';
 import { clearLeases } from '@/lib/db/changes';
-import { closeDatabase, openDatabase } from '@/lib/db/client';
-import { runningConsole } from '@/lib/services/runtime';
 import { runningSandbox, startSandbox } from '@/lib/services/sandbox/emulator';
 import { seededSandboxState } from '@/lib/services/sandbox/seed';
-import { loadKeys } from '@/lib/services/secrets/keys';
 import type { Settings } from '@/lib/settings';
 import { startJobs } from './queues';
+import { openStorage } from './storage';
 
 /** Starts all of the console but its web server, and returns what stops it. */
 export async function startConsole(settings: Settings): Promise<() => Promise<void>> {
@@ -22,20 +18,9 @@ export async function startConsole(settings: Settings): Promise<() => Promise<vo
   };
 
   try {
-    fs.mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
-    await openDatabase(settings);
-    started.push(closeDatabase);
+    started.push(await openStorage(settings, stopping.signal));
     // No other console can be using an embedded database, so a lease in it is left over from a crash.
     if (!settings.databaseUrl) await clearLeases();
-
-    runningConsole.set({
-      settings,
-      keys: loadKeys(settings.dataDir),
-      stopping: stopping.signal,
-      setupToken: randomBytes(18).toString('base64url'),
-      gateways: new Map(),
-    });
-    started.push(() => runningConsole.set(undefined));
 
     const sandbox = await startSandbox(await seededSandboxState());
     runningSandbox.set(sandbox);

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startEmulator } from '@/lib/emulator/server';
 import { refusalOf, setting, useConsole } from '@/test/console';
 import { computeApi } from '@/test/emulator';
+import { person } from '@/test/people';
 import { addAccount, createFirstAdministrator, listAccounts, needsFirstAdministrator } from './accounts';
 import { listAudit } from './audit';
 import { proposeDeletion, proposeDraft, proposeRevert } from './changes/propose';
@@ -86,6 +87,8 @@ describe('a real project', () => {
     expect((await refusalOf(addProject(ana, wanted))).message).toMatch(/compute.urlMaps.list/);
     google.clearFaults();
     projectId = (await addProject(ana, wanted)).id;
+    expect((await refusalOf(getProject(ben, projectId))).kind).toBe('not-found');
+    ben = await person({ [projectId]: 'editor' });
     expect(await getProject(ben, projectId)).toMatchObject({
       approvalsNeeded: 1,
       lastScan: { status: 'complete' },

@@ -1,17 +1,30 @@
 import { findProject, findProjects, type ProjectRow } from '@/lib/db/projects';
 import { isStorable } from './input';
 import { Refusal } from './refusal';
-import type { ProjectRole, User } from './views/accounts';
+import { PROJECT_ROLES, type ProjectRole, type User } from './views/accounts';
 import type { Permission } from './views/common';
 import type { ProjectRef } from './views/projects';
 
-/** The one rule that keeps sandbox accounts from real projects. Every way to a project passes it. */
-export const mayReach = (user: User, project: Pick<ProjectRow, 'connection'>): boolean =>
-  user.role !== 'sandbox' || project.connection === 'sandbox';
+/** With no id, it is a project that is yet to be added. */
+type Place = Pick<ProjectRow, 'connection'> & { id?: string };
 
-/** Sandbox accounts administer the sandbox, so that all of the product can be tried there. */
-export const mayAdminister = (user: User, project: Pick<ProjectRow, 'connection'>): boolean =>
-  mayReach(user, project) && user.role !== 'member';
+const rank = (role: ProjectRole | null | undefined): number => (role ? PROJECT_ROLES.indexOf(role) : -1);
+
+/** The one rule for who is what in a project. Every way to a project passes it. */
+export function roleIn(user: User, { id, connection }: Place): ProjectRole | undefined {
+  const { role, token, everyProject, projectRoles } = user;
+  // Sandbox accounts administer the sandbox, so that all of the product can be tried there, and nothing else.
+  if (role === 'sandbox' && connection !== 'sandbox') return undefined;
+  if (token?.projectIds.length && !(id && token.projectIds.includes(id))) return undefined;
+  const granted = id ? Math.max(rank(everyProject), rank(projectRoles[id])) : -1;
+  const held = role === 'member' ? granted : rank('administrator');
+  return PROJECT_ROLES[Math.min(held, rank(token?.role ?? 'administrator'))];
+}
+
+export const mayReach = (user: User, project: Place): boolean => roleIn(user, project) !== undefined;
+
+export const mayAdminister = (user: User, project: Place): boolean =>
+  roleIn(user, project) === 'administrator';
 
 /** Whether the user holds `role`, or a higher one, in the project. */
 export function may(
@@ -19,11 +32,17 @@ export function may(
   project: Pick<ProjectRow, 'id' | 'name' | 'connection'>,
   role: ProjectRole,
 ): Permission {
-  const holds = role === 'administrator' ? mayAdminister(user, project) : mayReach(user, project);
-  return holds
-    ? { allowed: true }
-    : { allowed: false, reason: `This needs the ${role} role in ${project.name}.` };
+  if (rank(roleIn(user, project)) >= rank(role)) return { allowed: true };
+  const limit =
+    user.token && rank(user.token.role) < rank(role) ? ` The token has the ${user.token.role} role.` : '';
+  return { allowed: false, reason: `This needs the ${role} role in ${project.name}.${limit}` };
 }
+
+/** For what belongs to no project, such as accounts and backups. */
+export const mayAdministerConsole = (user: User): Permission =>
+  user.role === 'administrator'
+    ? { allowed: true }
+    : { allowed: false, reason: 'Only an administrator of the console can do this.' };
 
 export async function reachableProjects(user: User, onlyId?: string): Promise<ProjectRow[]> {
   return (await findProjects()).filter(

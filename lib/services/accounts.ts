@@ -11,11 +11,12 @@ import type { User } from './views/accounts';
 
 type NewAccount = { name: string; email: string; password: string };
 
-const accountSchema = z.object({
+export const accountSchema = z.object({
   name: text('The name', 100).min(1, 'Give a name.'),
   email: text('The email address', 254)
     .toLowerCase()
-    .pipe(z.email('Give an email address, such as ana@example.com.')),
+    .pipe(z.email('Give an email address, such as ana@example.com.'))
+    .refine((email) => !email.endsWith('@sandbox.invalid'), 'That address belongs to the sandbox.'),
   password: z
     .string('Give a password.')
     .min(12, 'The password needs at least 12 characters.')

@@ -7,14 +7,23 @@ const PAGE = 500;
 /** The actor for what jobs do on their own. */
 export const PLUMBLINE = { name: 'Plumbline' };
 
+export type Actor = { id?: string; name: string; token?: { name: string } };
+
 export function audit(
-  actor: { id?: string; name: string },
+  actor: Actor,
   action: string,
   summary: string,
   subject?: { id: string; projectId?: string },
 ): Promise<void> {
   const about = { projectId: subject?.projectId, subjectId: subject?.id };
-  return insertAuditEntry({ userId: actor.id, userName: actor.name, action, summary, ...about });
+  return insertAuditEntry({
+    userId: actor.id,
+    userName: actor.name,
+    tokenName: actor.token?.name,
+    action,
+    summary,
+    ...about,
+  });
 }
 
 /** The newest entries. Only administrators see those about accounts. */

@@ -1,0 +1,38 @@
+import { text } from 'node:stream/consumers';
+import { createTokenFor, ensureAdministrator } from '@/lib/services/operator';
+import type { ProjectRole } from '@/lib/services/views/accounts';
+import type { Outcome } from '../../outcome';
+import { withDatabase } from './database';
+
+export async function createAdministrator(options: {
+  email: string;
+  name?: string;
+  passwordStdin?: boolean;
+}): Promise<Outcome> {
+  const password = options.passwordStdin ? (await text(process.stdin)).replace(/[\r\n]+$/, '') : undefined;
+  const result = await withDatabase(() => ensureAdministrator({ ...options, password }));
+  return {
+    json: result,
+    lines: () => [
+      result.created
+        ? `Created the administrator ${result.email}.`
+        : `${result.email} is an administrator, has a new password and is signed out everywhere.`,
+      ...(result.password ? [`Password: ${result.password}`] : []),
+    ],
+  };
+}
+
+export async function createToken(options: {
+  email?: string;
+  name: string;
+  role: ProjectRole;
+  project?: string[];
+  days: string;
+}): Promise<Outcome> {
+  const { email, name, role, project: projects = [], days } = options;
+  const { secret, ...token } = await withDatabase(() =>
+    createTokenFor(email, { name, role, projects, days: Number(days) }),
+  );
+  // The token alone, for PLUMBLINE_TOKEN=$(plumbline token create).
+  return { json: { token: secret, ...token }, lines: () => [secret] };
+}

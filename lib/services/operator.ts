@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto';
+import { hashPassword } from 'better-auth/crypto';
+import { exclusively } from '@/lib/db/client';
+import { findProjects } from '@/lib/db/projects';
+import {
+  deleteSessions,
+  findUserByEmail,
+  findUsers,
+  insertUser,
+  storePassword,
+  updateUser,
+} from '@/lib/db/users';
+import { accountSchema } from './accounts';
+import { audit } from './audit';
+import { readInput } from './input';
+import { Refusal } from './refusal';
+import { createToken, type NewToken } from './tokens';
+import type { TokenView, User } from './views/accounts';
+
+/** Whoever can open the database needs no account. */
+export const OPERATOR = { name: 'Command line' };
+
+/** Makes the account an administrator that can sign in, whatever state it was in. With no password, it makes one up. */
+export async function ensureAdministrator(input: {
+  email: string;
+  name?: string;
+  password?: string;
+}): Promise<{ email: string; created: boolean; password?: string }> {
+  const madeUp = input.password === undefined ? randomBytes(18).toString('base64url') : undefined;
+  const { password, ...account } = readInput(accountSchema, {
+    email: input.email,
+    name: input.name ?? input.email.split('@')[0],
+    password: input.password ?? madeUp,
+    role: 'administrator',
+  });
+  const passwordHash = await hashPassword(password);
+  return exclusively('accounts', async () => {
+    const known = await findUserByEmail(account.email);
+    const user = known ?? (await insertUser(account));
+    await updateUser(user.id, { role: 'administrator', disabledAt: null, name: input.name && account.name });
+    await storePassword(user.id, passwordHash);
+    await deleteSessions(user.id);
+    const summary = `Made ${user.email} an administrator, with a new password.`;
+    await audit(OPERATOR, known ? 'account.recover' : 'account.create', summary, user);
+    return { email: user.email, created: !known, password: madeUp };
+  });
+}
+
+/** `projects` are ids in Google Cloud. */
+export async function createTokenFor(
+  email: string | undefined,
+  { projects, ...token }: Omit<NewToken, 'projectIds'> & { projects: string[] },
+): Promise<TokenView & { secret: string }> {
+  const known = await findProjects();
+  const projectIds = projects.flatMap((name) => {
+    const ids = known.filter((project) => project.name === name.trim()).map(({ id }) => id);
+    if (ids.length > 0) return ids;
+    throw new Refusal('not-found', `This console has no project ${name}.`);
+  });
+  return createToken(await ownerOfToken(email), { ...token, projectIds }, OPERATOR);
+}
+
+async function ownerOfToken(email: string | undefined): Promise<User> {
+  if (email !== undefined) {
+    const everybody = await findUsers(['administrator', 'member', 'sandbox']);
+    const named = everybody.find((user) => user.email === email.trim().toLowerCase());
+    if (named) return named;
+    throw new Refusal('not-found', `There is no enabled account for ${email}.`);
+  }
+  const administrators = await findUsers(['administrator']);
+  if (administrators.length === 1) return administrators[0];
+  throw new Refusal(
+    'invalid',
+    administrators.length === 0
+      ? 'There is no administrator to own the token. Run "plumbline admin create --email ADDRESS" first.'
+      : 'There are several administrators. Say whose token it is with --email.',
+  );
+}

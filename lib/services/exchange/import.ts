@@ -1,0 +1,158 @@
+import { exclusively } from '@/lib/db/client';
+import { findOwners, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findRevision } from '@/lib/db/revisions';
+import { diffResources } from '@/lib/diff/diff';
+import { DocumentError } from '@/lib/formats/document-error';
+import { readDocument } from '@/lib/formats/read-document';
+import {
+  typeOfDocument,
+  withoutResource,
+  withResource,
+  type LoadBalancerDocument,
+} from '@/lib/model/document';
+import type { Link } from '@/lib/model/link';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+import { validateDocument } from '@/lib/plan/validate';
+import { demand, may, reachProject } from '../access';
+import { createDraft, draftFromLoadBalancer, getDraft, saveDraft } from '../drafts';
+import { lastSeenAround } from '../projects/surroundings';
+import { Refusal } from '../refusal';
+import type { User } from '../views/accounts';
+import type { Permission } from '../views/common';
+import type { ImportCandidate, ImportPreview, LeftOut } from '../views/exchange';
+import { homeOf, moveToProject, splitByLoadBalancer, type Part } from './split';
+
+interface Placed {
+  key: Link;
+  /** All of the load balancer, as it would be after the import. */
+  document: LoadBalancerDocument;
+  standing: ImportCandidate['standing'];
+  existing?: LoadBalancerHead;
+  desired?: LoadBalancerDocument;
+  leftOut: LeftOut[];
+}
+
+/** What importing a document into a project would give. It stores nothing. */
+export async function previewImport(user: User, projectId: string, value: unknown): Promise<ImportPreview> {
+  const project = await reachProject(user, projectId);
+  const { placed, surroundings, ...rest } = await placeAll(project, value);
+  return {
+    ...rest,
+    candidates: placed.map(({ key, document, standing, existing, desired }) => ({
+      key,
+      name: document.name ?? '',
+      type: typeOfDocument(document),
+      resources: document.resources.map(linkOf),
+      standing,
+      loadBalancerId: existing?.id,
+      differences: desired && diffResources(desired.resources, document.resources).length,
+      problems: validateDocument(document, { surroundings }),
+      mayDraft: mayDraft(user, project, standing),
+    })),
+  };
+}
+
+/** Opens one of the preview's candidates as a draft: a new load balancer, or an edit of the one that it is. */
+export async function draftFromImport(
+  user: User,
+  projectId: string,
+  value: unknown,
+  key: Link,
+): Promise<{ id: string }> {
+  const project = await reachProject(user, projectId);
+  const found = (await placeAll(project, value)).placed.find((one) => one.key === key);
+  if (!found) throw new Refusal('not-found', `What was read holds no load balancer at ${key}.`);
+  const { document, standing, existing } = found;
+  demand(mayDraft(user, project, standing));
+  if (!existing) return createDraft(user, projectId, document);
+  // A document that is refused must leave no draft behind.
+  return exclusively(projectId, async () => {
+    const { id } = await draftFromLoadBalancer(user, existing.id);
+    await saveDraft(user, id, { document, version: (await getDraft(user, id)).version });
+    return { id };
+  });
+}
+
+function mayDraft(user: User, project: ProjectRow, standing: Placed['standing']): Permission {
+  if (standing === 'watched')
+    return { allowed: false, reason: 'Plumbline only watches it. Adopt it to change it here.' };
+  if (standing === 'unadopted')
+    return {
+      allowed: false,
+      reason: `It is live in ${project.name} already. Adopt it there, then import again.`,
+    };
+  return may(user, project, 'editor');
+}
+
+async function placeAll(
+  project: ProjectRow,
+  value: unknown,
+): Promise<Omit<ImportPreview, 'candidates'> & { placed: Placed[]; surroundings: Resource[] }> {
+  const source = read(value);
+  const home = homeOf(source);
+  const movedFrom = home === project.name ? undefined : home;
+  const { parts, leftOut } = splitByLoadBalancer(
+    movedFrom ? moveToProject(source, movedFrom, project.name) : source,
+  );
+  const surroundings = await lastSeenAround(project);
+  const live = new Set(surroundings.map(linkOf));
+  const owners = await findOwners(project.id);
+  const placed: Placed[] = [];
+  for (const part of parts) placed.push(await place(part, owners, live));
+  return { movedFrom, placed, surroundings, leftOut: [...leftOut, ...placed.flatMap((one) => one.leftOut)] };
+}
+
+async function place(
+  { key, document: part }: Part,
+  owners: Map<Link, LoadBalancerHead>,
+  live: Set<Link>,
+): Promise<Placed> {
+  const links = part.resources.map(linkOf);
+  const rules = part.resources.filter((resource) => collectionOf(resource) === 'forwardingRules').map(linkOf);
+  const identifying = rules.length > 0 ? [key, ...rules] : links;
+  const existing = identifying.map((link) => owners.get(link)).find(Boolean);
+  const leftOut = links.flatMap((link) => {
+    const owner = owners.get(link);
+    return owner && owner.id !== existing?.id
+      ? [{ resource: link, reason: `It belongs to ${owner.name}, and is used as it is there.` }]
+      : [];
+  });
+  const own = leftOut.map(({ resource }) => resource).reduce<LoadBalancerDocument>(withoutResource, part);
+  if (!existing)
+    return {
+      key,
+      leftOut,
+      document: own,
+      standing: identifying.some((link) => live.has(link)) ? 'unadopted' : 'new',
+    };
+
+  const desired = (await findRevision(existing.id, existing.revision))?.document;
+  const document = rules.length > 0 || !desired ? { ...own, name: existing.name } : laidOver(desired, own);
+  return {
+    key,
+    leftOut,
+    document,
+    existing,
+    desired,
+    standing: existing.mode === 'watched' ? 'watched' : 'managed',
+  };
+}
+
+/** A file with no frontend holds only some of a load balancer, so the rest stays. */
+function laidOver(desired: LoadBalancerDocument, part: LoadBalancerDocument): LoadBalancerDocument {
+  return {
+    ...part.resources.reduce(withResource, desired),
+    ...(part.endpoints && { endpoints: { ...desired.endpoints, ...part.endpoints } }),
+    ...(part.signedUrlKeys && { signedUrlKeys: { ...desired.signedUrlKeys, ...part.signedUrlKeys } }),
+    ...(part.setAside && { setAside: [...(desired.setAside ?? []), ...part.setAside] }),
+  };
+}
+
+function read(value: unknown): LoadBalancerDocument {
+  try {
+    return readDocument(value);
+  } catch (error) {
+    throw error instanceof DocumentError ? new Refusal('invalid', error.message) : error;
+  }
+}

@@ -1,12 +1,30 @@
 import type { NotificationEvent } from '@/lib/services/views/notifications';
 import { db } from './client';
-import { json } from './row';
+import type { Announcement } from './generated/client';
+import { json, type Typed } from './row';
+
+export type AnnouncementRow = Typed<Announcement, { event: NotificationEvent }>;
 
 /** Does nothing where the project already has one with that key. */
-export async function insertAnnouncement(
-  projectId: string,
-  key: string,
-  event: NotificationEvent,
-): Promise<void> {
+export async function insertAnnouncement(projectId: string, key: string, event: NotificationEvent): Promise<void> {
   await db().announcement.createMany({ data: { projectId, key, event: json(event) }, skipDuplicates: true });
+}
+
+export async function findProjectsWithAnnouncements(): Promise<string[]> {
+  const rows = await db().announcement.groupBy({ by: ['projectId'], where: { waiting: true } });
+  return rows.map(({ projectId }) => projectId);
+}
+
+/** The oldest that wait, which then wait no longer. */
+export async function takeAnnouncements(projectId: string, limit: number): Promise<AnnouncementRow[]> {
+  const rows = await db().announcement.findMany({ where: { projectId, waiting: true }, orderBy: { id: 'asc' }, take: limit });
+  await db().announcement.updateMany({ where: { id: { in: rows.map(({ id }) => id) } }, data: { waiting: false } });
+  return rows as AnnouncementRow[];
+}
+
+/** Warnings about certificates stay, since their keys are what stops them being sent again. */
+export async function deleteAnnouncementsBefore(time: Date): Promise<void> {
+  await db().announcement.deleteMany({
+    where: { waiting: false, at: { lt: time }, NOT: { key: { startsWith: 'certificate.expiring' } } },
+  });
 }

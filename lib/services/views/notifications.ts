@@ -1,6 +1,7 @@
 import type { Link } from '@/lib/model/link';
-import type { Time } from './common';
+import type { Permission, Time } from './common';
 import type { Severity } from './drift';
+import type { ProjectRef } from './projects';
 
 type LoadBalancerRef = { id: string; name: string };
 
@@ -24,3 +25,50 @@ export type NotificationEvent =
     }
   | { type: 'apply.failed'; change: { id: string; title: string }; loadBalancerName: string; message: string }
   | { type: 'certificate.expiring'; loadBalancer: LoadBalancerRef; resource: Link; expiresAt: Time };
+
+export type Topic = NotificationEvent['type'];
+
+export const TOPICS: Record<Topic, string> = {
+  'drift.detected': 'Drift',
+  'review.requested': 'Reviews that wait',
+  'apply.failed': 'Failed applies',
+  'certificate.expiring': 'Expiring certificates',
+};
+
+export const ALL_TOPICS = Object.keys(TOPICS) as Topic[];
+
+/** Worst first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const satisfies Severity[];
+
+export type ChannelKind = 'slack' | 'webhook';
+
+export type ChannelView = {
+  id: string;
+  project: ProjectRef;
+  name: string;
+  kind: ChannelKind;
+  /** The rest of the address is a secret. */
+  host: string;
+  topics: Topic[];
+  leastSeverity: Severity;
+  pausedBecause?: string;
+  lastDelivery?: { status: DeliveryStatus; at: Time };
+  mayManage: Permission;
+};
+
+export type DeliveryStatus = 'pending' | 'delivered' | 'failed';
+
+/** `status` is the receiver's HTTP status, where it answered. */
+export type Attempt = { at: Time; status?: number; error?: string };
+
+export type DeliveryView = {
+  id: string;
+  channel: { id: string; name: string };
+  project: ProjectRef;
+  summary: string;
+  status: DeliveryStatus;
+  /** Oldest first. */
+  attempts: Attempt[];
+  nextAttemptAt?: Time;
+  createdAt: Time;
+};

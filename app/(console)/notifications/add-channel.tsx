@@ -1,0 +1,104 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { ActionForm, type FormValues } from '@/components/ui/action-form';
+import { Button } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Dialog } from '@/components/ui/dialog';
+import { Select } from '@/components/ui/input';
+import { Labelled } from '@/components/ui/labelled';
+import { TextField } from '@/components/ui/text-field';
+import type { ActionResult } from '@/components/ui/use-action';
+import type { ChannelKind } from '@/lib/services/views/notifications';
+import type { ProjectRef } from '@/lib/services/views/projects';
+import { addChannelAction } from './actions';
+import { KINDS, TopicFields } from './channel-fields';
+
+const ADDRESSES: Record<ChannelKind, { placeholder: string; hint: string }> = {
+  slack: {
+    placeholder: 'https://hooks.slack.com/services/…',
+    hint: 'The URL of an incoming webhook, from your Slack app’s settings.',
+  },
+  webhook: {
+    placeholder: 'https://hooks.example.com/plumbline',
+    hint: 'It gets JSON, signed as Standard Webhooks describes.',
+  },
+};
+
+/** `projects` are those that the person administers. */
+export function AddChannel({ projects }: { projects: ProjectRef[] }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const [kind, setKind] = useState<ChannelKind>('slack');
+  const [secret, setSecret] = useState<string>();
+
+  async function add(values: FormValues): Promise<ActionResult<unknown>> {
+    const result = await addChannelAction(values);
+    if (result.ok) setSecret(result.value.signingSecret);
+    return result;
+  }
+
+  return (
+    <>
+      <Button
+        variant="primary"
+        disabledReason={projects.length === 0 ? 'Only a project’s administrator can add a channel.' : undefined}
+        onClick={() => setOpen(true)}
+      >
+        <Plus aria-hidden /> Add a channel
+      </Button>
+      <Dialog open={open} onOpenChange={setOpen} title="Add a channel">
+        <ActionForm action={add} submit="Add" onDone={() => setOpen(false)}>
+          <TextField label="Name" name="name" placeholder="On call" required autoComplete="off" />
+          <div className="grid gap-4 sm:grid-cols-2">
+            <Labelled label="Project">
+              {(control) => (
+                <Select {...control} name="projectId" mono>
+                  {projects.map(({ id, name }) => (
+                    <option key={id} value={id}>
+                      {name}
+                    </option>
+                  ))}
+                </Select>
+              )}
+            </Labelled>
+            <Labelled label="Kind">
+              {(control) => (
+                <Select {...control} name="kind" value={kind} onChange={({ target }) => setKind(target.value as ChannelKind)}>
+                  <option value="slack">{KINDS.slack}</option>
+                  <option value="webhook">{KINDS.webhook}</option>
+                </Select>
+              )}
+            </Labelled>
+          </div>
+          <TextField
+            label="Address"
+            name="url"
+            mono
+            required
+            autoComplete="off"
+            placeholder={ADDRESSES[kind].placeholder}
+            hint={`${ADDRESSES[kind].hint} It is stored encrypted, and only its host is shown again.`}
+          />
+          <TopicFields />
+        </ActionForm>
+      </Dialog>
+      <Dialog
+        open={Boolean(secret)}
+        onOpenChange={() => setSecret(undefined)}
+        title="Copy the signing secret"
+        description="The receiver checks each message with it. It is not shown again."
+        footer={
+          <>
+            <CopyButton text={secret} label="Copy" />
+            <Button variant="primary" onClick={() => setSecret(undefined)}>
+              Done
+            </Button>
+          </>
+        }
+      >
+        <code className="bg-sunken block rounded-md border p-3 font-mono text-[13px] break-all select-all">{secret}</code>
+      </Dialog>
+    </>
+  );
+}

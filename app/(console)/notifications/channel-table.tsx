@@ -1,0 +1,97 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ActionButton } from '@/components/ui/action-button';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Badge } from '@/components/ui/badge';
+import { Cell, Table } from '@/components/ui/table';
+import { TextField } from '@/components/ui/text-field';
+import { Time } from '@/components/ui/time';
+import { ALL_TOPICS, TOPICS, type ChannelView } from '@/lib/services/views/notifications';
+import { urls } from '@/lib/urls';
+import { editChannelAction, pauseChannelAction, removeChannelAction, testChannelAction } from './actions';
+import { KINDS, THRESHOLDS, TopicFields } from './channel-fields';
+import { DeliveryBadge } from './delivery-status';
+
+export function ChannelTable({ channels }: { channels: ChannelView[] }): ReactNode {
+  return (
+    <Table label="Channels" columns={['Channel', 'Project', 'Told about', 'Last delivery', '[Actions]']}>
+      {channels.map((channel) => (
+        <tr key={channel.id}>
+          <Cell className="min-w-48">
+            <span className="flex items-center gap-2">
+              <Link href={urls.notifications({ channel: channel.id })} className="font-medium wrap-anywhere hover:underline">
+                {channel.name}
+              </Link>
+              {channel.pausedBecause && <Badge tone="warning">Paused</Badge>}
+            </span>
+            <p className="text-muted text-xs">
+              {KINDS[channel.kind]} · <span className="font-mono">{channel.host}</span>
+            </p>
+            {channel.pausedBecause && <p className="text-muted text-xs">{channel.pausedBecause}</p>}
+          </Cell>
+          <Cell className="font-mono text-[13px] whitespace-nowrap">{channel.project.name}</Cell>
+          <Cell className="min-w-40">
+            {channel.topics.length === ALL_TOPICS.length
+              ? 'Everything'
+              : channel.topics.map((topic) => TOPICS[topic]).join(' · ')}
+            {channel.topics.includes('drift.detected') && (
+              <p className="text-muted text-xs">Drift: {THRESHOLDS[channel.leastSeverity].toLowerCase()}</p>
+            )}
+          </Cell>
+          <Cell>
+            {channel.lastDelivery ? (
+              <>
+                <DeliveryBadge status={channel.lastDelivery.status} />
+                <p className="text-muted text-xs">
+                  <Time at={channel.lastDelivery.at} />
+                </p>
+              </>
+            ) : (
+              <span className="text-muted">None yet</span>
+            )}
+          </Cell>
+          <Cell>
+            <ChannelActions channel={channel} />
+          </Cell>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function ChannelActions({ channel }: { channel: ChannelView }): ReactNode {
+  const { id, name, mayManage, pausedBecause } = channel;
+  const look = { size: 'sm', disabledReason: mayManage.allowed ? undefined : mayManage.reason } as const;
+  return (
+    <div className="flex justify-end gap-1">
+      <ActionButton {...look} action={testChannelAction.bind(null, id)}>
+        Send a test
+      </ActionButton>
+      <ActionDialog
+        {...look}
+        variant="ghost"
+        trigger="Edit"
+        title={`Edit ${name}`}
+        description="For another address or signing secret, add a new channel and delete this one."
+        action={editChannelAction.bind(null, id)}
+        submit="Save"
+      >
+        <TextField label="Name" name="name" defaultValue={name} required autoComplete="off" />
+        <TopicFields channel={channel} />
+      </ActionDialog>
+      <ActionButton {...look} variant="ghost" action={pauseChannelAction.bind(null, id, !pausedBecause)}>
+        {pausedBecause ? 'Resume' : 'Pause'}
+      </ActionButton>
+      <ActionDialog
+        {...look}
+        variant="ghost"
+        trigger="Delete"
+        title={`Delete ${name}?`}
+        description="Its address, its signing secret and its deliveries are erased."
+        action={removeChannelAction.bind(null, id)}
+        submit="Delete"
+        submitVariant="danger"
+      />
+    </div>
+  );
+}

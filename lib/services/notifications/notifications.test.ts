@@ -1,0 +1,207 @@
+import { Webhook } from 'standardwebhooks';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { db, transaction } from '@/lib/db/client';
+import { findLive } from '@/lib/db/snapshots';
+import { refusalOf, useConsole } from '@/test/console';
+import { mockServer } from '@/test/mock-server';
+import { scanNow } from '../drift/scan';
+import { runtime } from '../runtime';
+import { announce } from './announce';
+import { announceExpiringCertificates } from './certificates';
+import { addChannel, editChannel, listChannels, removeChannel } from './channels';
+import { deliverDue } from './deliver';
+import { listDeliveries, resendDelivery, testChannel } from './deliveries';
+import { dispatch } from './dispatch';
+
+const app = useConsole(() => ({ PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1' }));
+const DAY_MS = 86_400_000;
+
+const drift = (severity = 'high') => ({
+  type: 'drift.detected',
+  loadBalancer: { id: 'lb', name: 'shop' },
+  resource: 'projects/p/global/backendServices/web',
+  path: 'timeoutSec',
+  severity,
+  suspects: [],
+});
+const happen = (event = drift()) => announce(app.projectId, crypto.randomUUID(), event);
+
+/** A channel to a receiver of its own, for the length of a test. */
+async function channelTo(reply = (..._request) => [200, 'ok'], { host = '127.0.0.1', ...given } = {}) {
+  await dispatch(app.projectId);
+  const receiver = await mockServer(reply);
+  const url = `http://${host}:${receiver.port}/hooks/hush-hush`;
+  const input = { name: crypto.randomUUID(), kind: 'webhook', topics: ['drift.detected'], url, ...given };
+  const channel = await addChannel(app.author, app.projectId, input);
+  onTestFinished(() => removeChannel(app.author, channel.id));
+  const log = async () => (await listDeliveries(app.author, { channelId: channel.id })).items;
+  return {
+    ...channel,
+    log,
+    requests: receiver.requests,
+    payloads: () => receiver.requests.map(({ body }) => JSON.parse(body)),
+    /** Does now what the jobs would do, and waits for the newest delivery's nth attempt. */
+    async attempted(count = 1) {
+      await dispatch(app.projectId);
+      if (count > 1) await db().delivery.updateMany({ where: { channelId: channel.id, status: 'pending' }, data: { dueAt: new Date() } });
+      await Promise.all([deliverDue(channel.id), deliverDue(channel.id)]);
+      return vi.waitUntil(async () => {
+        const [newest] = await log();
+        return newest?.attempts.length >= count && newest;
+      }, 30_000);
+    },
+  };
+}
+
+describe('sending', () => {
+  test('events arrive once, grouped, worst first and signed', async () => {
+    const channel = await channelTo();
+    await transaction(async () => {
+      await announce(app.projectId, 'one', drift('low'));
+      await announce(app.projectId, 'one', drift('low'));
+      await announce(app.projectId, 'two', drift('critical'));
+    });
+    await channel.attempted();
+    await announce(app.projectId, 'one', drift('low'));
+    await channel.attempted();
+
+    expect(channel.requests).toHaveLength(1);
+    const [{ body, headers }] = channel.requests;
+    expect(new Webhook(channel.signingSecret).verify(body, headers)).toMatchObject({
+      type: 'drift.detected',
+      data: { project: { id: app.projectId }, events: [{ severity: 'critical' }, { severity: 'low' }] },
+    });
+  });
+
+  test('an event whose transaction rolls back is never sent', async () => {
+    const channel = await channelTo();
+    await expect(transaction(() => happen().then(() => Promise.reject(new Error('No'))))).rejects.toThrow('No');
+    await dispatch(app.projectId);
+    expect(await channel.log()).toEqual([]);
+  });
+
+  test('a channel hears only of its topics and severities, and nothing while it is paused', async () => {
+    const channel = await channelTo(undefined, { leastSeverity: 'high' });
+    await editChannel(app.author, channel.id, { paused: true });
+    await happen(drift('critical'));
+    await dispatch(app.projectId);
+    await editChannel(app.author, channel.id, { paused: false });
+    await happen(drift('medium'));
+    await happen({ type: 'apply.failed', change: { id: 'c', title: 'T' }, loadBalancerName: 'shop', message: 'No.' });
+    await happen(drift('high'));
+    await channel.attempted();
+    expect(channel.payloads()).toMatchObject([{ data: { events: [{ severity: 'high' }] } }]);
+  });
+
+  test('a failure is retried under the same id, no sooner than the receiver asks', async () => {
+    const channel = await channelTo((_request, count) => (count === 1 ? [429, '', { 'retry-after': '600' }] : [204, '']));
+    await happen();
+    const first = await channel.attempted();
+    expect(first.status).toBe('pending');
+    expect(Date.parse(first.nextAttemptAt) - Date.parse(first.attempts[0].at)).toBeGreaterThanOrEqual(600_000);
+    expect(await channel.attempted(2)).toMatchObject({ status: 'delivered', attempts: [{ status: 429 }, { status: 204 }] });
+    expect(channel.requests.map(({ headers }) => headers['webhook-id'])).toEqual([first.id, first.id]);
+  });
+
+  test('after the last retry a delivery has failed, and can be sent again by hand', async () => {
+    const channel = await channelTo((_request, count) => (count <= 9 ? [500, '', { 'retry-after': '600' }] : [200, '']));
+    await happen();
+    for (let count = 1; count < 9; count++) expect((await channel.attempted(count)).status).toBe('pending');
+    const { id, status } = await channel.attempted(9);
+    expect(status).toBe('failed');
+    expect((await resendDelivery(app.author, id)).status).toBe('delivered');
+    expect((await refusalOf(resendDelivery(app.author, id))).kind).toBe('conflict');
+  });
+
+  test('410 pauses the channel, and Slack’s refusals are not retried', async () => {
+    const gone = await channelTo(() => [410, '']);
+    const slack = await channelTo(() => [404, 'channel_not_found'], { kind: 'slack' });
+    await happen();
+    expect([(await gone.attempted()).status, (await slack.attempted()).status]).toEqual(['failed', 'failed']);
+    await vi.waitUntil(async () => (await listChannels(app.author)).find(({ id }) => id === gone.id).pausedBecause, 30_000);
+    expect(slack.requests[0].headers['webhook-signature']).toBeUndefined();
+  });
+
+  test('a certificate is announced once at each stage before it expires', async () => {
+    const channel = await channelTo(undefined, { topics: ['certificate.expiring'] });
+    await scanNow(app.author, app.projectId);
+    const certificates = await findLive([app.projectId], { collections: ['sslCertificates'] });
+    const { name, expireTime } = certificates.find((one) => one.expireTime && one.name.startsWith('shop'));
+    const warningsAt = async (daysLeft) => {
+      await announceExpiringCertificates(app.projectId, Date.parse(expireTime) - daysLeft * DAY_MS);
+      return db().announcement.count({ where: { key: { contains: `/sslCertificates/${name} ` } } });
+    };
+    const counts = [];
+    for (const daysLeft of [40, 13, 12, 6, 5, 0.5, -1, -9]) counts.push(await warningsAt(daysLeft));
+    expect(counts).toEqual([0, 1, 1, 2, 2, 3, 4, 4]);
+    await channel.attempted();
+    expect(channel.requests.map(({ body }) => body).join()).toContain(`shop: the certificate ${name} expires on`);
+  });
+});
+
+describe('where a message may go', () => {
+  test('a redirect is not followed', async () => {
+    const elsewhere = await mockServer(() => [200, '']);
+    const channel = await channelTo(() => [307, '', { location: elsewhere.url }]);
+    const { status, attempts } = await testChannel(app.author, channel.id);
+    expect([status, attempts[0].error]).toEqual(['failed', expect.stringContaining('Redirects are not followed')]);
+    expect(elsewhere.requests).toEqual([]);
+  });
+
+  test('a private address needs the operator’s leave, also where a name resolves to it', async () => {
+    const byName = await channelTo(undefined, { host: 'localhost' });
+    expect((await testChannel(app.author, byName.id)).status).toBe('delivered');
+
+    const { settings } = runtime();
+    const allowed = settings.webhookAllowed;
+    onTestFinished(() => void (settings.webhookAllowed = allowed));
+    settings.webhookAllowed = [];
+    expect((await testChannel(app.author, byName.id)).attempts[0].error).toMatch(/Nothing was sent.*not a public address/);
+    expect(byName.requests).toHaveLength(1);
+    const url = `https://${byName.host.replace('localhost', '127.0.0.1')}/`;
+    const refusal = await refusalOf(addChannel(app.author, app.projectId, { name: 'Local', kind: 'webhook', url }));
+    expect(refusal.message).toContain('PLUMBLINE_WEBHOOK_ALLOW');
+  });
+});
+
+describe('channels', () => {
+  test('the address and the signing secret are in no reply and no table after creation', async () => {
+    const channel = await channelTo(() => 'drop');
+    const replies = [await testChannel(app.author, channel.id), await editChannel(app.author, channel.id, { name: 'New' })];
+    const tables = ['channel', 'delivery', 'secret', 'auditEntry'].map((table) => db()[table].findMany());
+    const everything = JSON.stringify([replies, await listChannels(app.author), await Promise.all(tables)]);
+    expect(everything).toContain('closed the connection');
+    expect(everything).not.toContain('hush-hush');
+    expect(everything).not.toContain(channel.signingSecret.slice('whsec_'.length));
+  });
+
+  test('deleting one erases its secret and leaves another’s for the same address', async () => {
+    const kept = await channelTo(undefined, { kind: 'slack' });
+    const secrets = await db().secret.count();
+    const url = `http://${kept.host}/hooks/hush-hush`;
+    const twin = await addChannel(app.author, app.projectId, { name: 'Twin', kind: 'slack', url });
+    await removeChannel(app.author, twin.id);
+    expect(await db().secret.count()).toBe(secrets);
+    expect((await testChannel(app.author, kept.id)).status).toBe('delivered');
+  });
+
+  test.each([
+    [{ url: 'localhost/hook' }, 'must be a URL'],
+    [{ url: 'ftp://localhost/hook' }, 'must be a URL'],
+    [{ name: '  ' }, 'Give the channel a name'],
+    [{ topics: [] }, 'Choose at least one'],
+  ])('%j is refused', async (given, message) => {
+    const input = { name: 'Bad', kind: 'slack', url: 'https://localhost/hook', ...given };
+    expect((await refusalOf(addChannel(app.author, app.projectId, input))).message).toContain(message);
+  });
+
+  test('the log is paged, newest first', async () => {
+    const { id: channelId } = await channelTo();
+    const sent = [];
+    for (let count = 0; count < 3; count++) sent.unshift((await testChannel(app.author, channelId)).id);
+    const first = await listDeliveries(app.author, { channelId, limit: 2 });
+    const second = await listDeliveries(app.author, { channelId, limit: 2, cursor: first.next });
+    expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(sent);
+    expect(second.next).toBeUndefined();
+  });
+});

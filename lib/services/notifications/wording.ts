@@ -1,0 +1,50 @@
+import { labelOfPath } from '@/lib/catalog/describe-value';
+import { partsOf } from '@/lib/model/link';
+import { urls } from '@/lib/urls';
+import type { NotificationEvent, Topic } from '../views/notifications';
+
+/** An event in a sentence or two, and the page that shows it. */
+export function describeEvent(event: NotificationEvent, at: Date): { summary: string; page: string } {
+  switch (event.type) {
+    case 'drift.detected': {
+      const { loadBalancer, resource, path, severity, consequence, suspects } = event;
+      const { collection, name } = partsOf(resource);
+      const what = path ? `${labelOfPath(collection, path)} of ${name}` : name;
+      const who = suspects.length > 0 ? `Changed by ${suspects.join(' or ')}.` : 'Who changed it is unknown.';
+      const effect = consequence ? ` ${consequence.replace(/\.?$/, '.')}` : '';
+      return {
+        summary: `${loadBalancer.name}: ${what} has drifted (${severity}).${effect} ${who}`,
+        page: urls.loadBalancer(loadBalancer.id),
+      };
+    }
+    case 'review.requested':
+      return {
+        summary: `${event.loadBalancerName}: ${event.author} asks for a review of “${event.change.title}”.`,
+        page: urls.change(event.change.id),
+      };
+    case 'apply.failed':
+      return {
+        summary: `${event.loadBalancerName}: applying “${event.change.title}” failed. ${event.message}`,
+        page: urls.change(event.change.id),
+      };
+    case 'certificate.expiring': {
+      const verb = new Date(event.expiresAt) <= at ? 'expired' : 'expires';
+      return {
+        summary: `${event.loadBalancer.name}: the certificate ${partsOf(event.resource).name} ${verb} on ${event.expiresAt.slice(0, 10)}.`,
+        page: urls.loadBalancer(event.loadBalancer.id),
+      };
+    }
+  }
+}
+
+const HEADLINES: Record<Topic, [one: string, many: string]> = {
+  'drift.detected': ['A field has drifted', 'fields have drifted'],
+  'review.requested': ['A change waits for review', 'changes wait for review'],
+  'apply.failed': ['An apply failed', 'applies failed'],
+  'certificate.expiring': ['A certificate needs renewing', 'certificates need renewing'],
+};
+
+export function headline(topic: Topic, count: number, projectName: string): string {
+  const [one, many] = HEADLINES[topic];
+  return `${count === 1 ? one : `${count} ${many}`} in ${projectName}`;
+}

@@ -10,8 +10,10 @@ const STATUSES: Record<ChangeStatus, [Tone, string]> = {
   applying: ['info', 'Applying'],
   applied: ['success', 'Applied'],
   failed: ['danger', 'Failed'],
+  'rolling-back': ['info', 'Rolling back'],
+  'rolled-back': ['neutral', 'Rolled back'],
   stale: ['warning', 'Stale'],
-  rejected: ['neutral', 'Rejected'],
+  rejected: ['warning', 'Changes requested'],
   withdrawn: ['neutral', 'Withdrawn'],
   superseded: ['neutral', 'Superseded'],
 };

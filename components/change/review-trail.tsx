@@ -2,44 +2,62 @@ import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Time } from '@/components/ui/time';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
-import type { ChangeView } from '@/lib/services/views/changes';
+import { labelOfPath } from '@/lib/catalog/describe-value';
+import { partsOf } from '@/lib/model/link';
+import type { Moment } from '@/lib/services/views/changes';
+import { ResourceName } from './resource-name';
 
-type Moment = { who: string; did: string; at: string; tone: Tone; comment?: string };
+const DEEDS: Record<Moment['kind'], [Tone, string]> = {
+  proposed: ['neutral', 'proposed'],
+  revised: ['info', 'proposed revision'],
+  replanned: ['info', 'planned again, as revision'],
+  approved: ['success', 'approved'],
+  rejected: ['warning', 'requested changes'],
+  commented: ['neutral', 'commented'],
+  withdrew: ['neutral', 'withdrew it'],
+  applied: ['info', 'started the apply'],
+  emergency: ['danger', 'applied it in an emergency'],
+  resumed: ['info', 'resumed the apply'],
+  'rolled-back': ['warning', 'started a rollback'],
+};
 
-/** Who proposed, reviewed and applied a change, in order. */
-export function ReviewTrail({ change }: { change: ChangeView }): ReactNode {
-  const { authorName, createdAt, reviews, appliedByName, startedAt } = change;
-  const moments: Moment[] = [
-    { who: authorName, did: 'proposed', at: createdAt, tone: 'neutral' },
-    ...reviews.map(({ userName, verdict, at, comment }): Moment => ({
-      who: userName,
-      did: verdict,
-      at,
-      comment,
-      tone: verdict === 'approved' ? 'success' : 'danger',
-    })),
-  ];
-  if (appliedByName && startedAt)
-    moments.push({ who: appliedByName, did: 'started the apply', at: startedAt, tone: 'info' });
+/** Who did and said what, in order. */
+export function ReviewTrail({ history }: { history: Moment[] }): ReactNode {
   return (
-    <ol className="grid gap-3">
-      {moments.map(({ who, did, at, tone, comment }, index) => (
-        <li key={index} className="flex gap-2.5">
-          <span
-            aria-hidden
-            className={cn('mt-1.5 size-2 shrink-0 rounded-full bg-current', TONE_TEXT[tone])}
-          />
-          <div className="min-w-0 wrap-anywhere">
-            <p>
-              <span className="font-medium">{who}</span> {did}
-            </p>
-            <p className="text-muted text-xs">
-              <Time at={at} />
-            </p>
-            {comment && <p className="bg-sunken mt-1 rounded px-2 py-1 whitespace-pre-wrap">{comment}</p>}
-          </div>
-        </li>
+    <ol aria-label="History">
+      {history.map((moment, index) => (
+        <Entry key={index} {...moment} />
       ))}
     </ol>
+  );
+}
+
+function Entry({ kind, userName, version, text, at, field, voided }: Moment): ReactNode {
+  const [tone, deed] = DEEDS[kind];
+  return (
+    <li className="relative ml-1 break-inside-avoid border-l pb-3.5 pl-4 wrap-anywhere last:border-transparent last:pb-0">
+      <span
+        aria-hidden
+        className={cn(
+          'ring-surface absolute top-0 -left-[4.5px] size-2 rounded-full bg-current ring-4',
+          TONE_TEXT[voided ? 'neutral' : tone],
+        )}
+      />
+      <p className="-mt-1.5">
+        <span className="font-medium">{userName}</span> {deed}
+        {(kind === 'revised' || kind === 'replanned') && ` ${version}`}
+      </p>
+      <p className="text-muted text-xs">
+        <Time at={at} />
+        {voided && ` · revision ${version}, no longer counts`}
+      </p>
+      {field && (
+        <p className="text-muted text-xs">
+          On {labelOfPath(partsOf(field.resource).collection, field.path)} of{' '}
+          <ResourceName link={field.resource} inSentence />
+        </p>
+      )}
+      {text && <p className="bg-sunken mt-1.5 mb-1 rounded-md px-2.5 py-1.5 whitespace-pre-wrap">{text}</p>}
+    </li>
   );
 }

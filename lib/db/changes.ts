@@ -1,8 +1,7 @@
-import type { Link } from '@/lib/model/link';
 import type { ChangeKind, ChangeStatus, Proposal } from '@/lib/services/views/changes';
 import type { Outcome } from '@/lib/services/views/runs';
 import { db } from './client';
-import type { Change, Review } from './generated/client';
+import type { Change, ChangeVersion, Prisma, Review } from './generated/client';
 import { json, type Typed } from './row';
 
 export type ReviewRow = Typed<Review, { verdict: 'approved' | 'rejected'; user: { name: string } }>;
@@ -31,49 +30,124 @@ const include = {
 export const findChange = (id: string): Promise<ChangeRow | null> =>
   db().change.findUnique({ where: { id }, include }) as Promise<ChangeRow | null>;
 
-/** Newest first. */
-export const findChangeHeads = (filter: {
+/** Whose turn it is, in the terms of a query. */
+export type Turn = {
+  userId: string;
+  projects: { id: string; approvalsNeeded: number; mayApprove: boolean }[];
+};
+
+export type ChangeFilter = {
   projectIds: string[];
   loadBalancerId?: string;
   statuses?: ChangeStatus[];
-  limit?: number;
-}): Promise<ChangeHead[]> =>
+  kind?: ChangeKind;
+  followsId?: string;
+  waitingFor?: Turn;
+};
+
+function waitingFor({ userId, projects }: Turn): Prisma.ChangeWhereInput[] {
+  const thresholds = [...new Set(projects.map(({ approvalsNeeded }) => approvalsNeeded))];
+  const idsOf = (some: Turn['projects']): { in: string[] } => ({ in: some.map(({ id }) => id) });
+  return [
+    { authorId: userId, status: { in: ['rejected', 'stale', 'failed'] } },
+    ...thresholds.flatMap((needed): Prisma.ChangeWhereInput[] => {
+      const alike = projects.filter(({ approvalsNeeded }) => approvalsNeeded === needed);
+      return [
+        { projectId: idsOf(alike), status: 'proposed', authorId: userId, approvals: { gte: needed } },
+        {
+          projectId: idsOf(alike.filter(({ mayApprove }) => mayApprove)),
+          status: 'proposed',
+          authorId: { not: userId },
+          approvals: { lt: needed },
+          reviews: { none: { userId, stands: true } },
+        },
+      ];
+    }),
+  ];
+}
+
+const whereOf = (filter: ChangeFilter): Prisma.ChangeWhereInput => ({
+  projectId: { in: filter.projectIds },
+  loadBalancerId: filter.loadBalancerId,
+  status: filter.statuses && { in: filter.statuses },
+  kind: filter.kind,
+  followsId: filter.followsId,
+  OR: filter.waitingFor && waitingFor(filter.waitingFor),
+});
+
+/** Newest first. Ids sort by time, so `before` is the last id of the previous page. */
+export const findChangeHeads = (
+  filter: ChangeFilter & { before?: string; limit?: number },
+): Promise<ChangeHead[]> =>
   db().change.findMany({
-    where: {
-      projectId: { in: filter.projectIds },
-      loadBalancerId: filter.loadBalancerId,
-      status: filter.statuses && { in: filter.statuses },
-    },
+    where: { ...whereOf(filter), id: filter.before ? { lt: filter.before } : undefined },
     omit: { proposal: true, outcome: true },
     include,
-    orderBy: { createdAt: 'desc' },
+    orderBy: { id: 'desc' },
     take: filter.limit,
   }) as Promise<ChangeHead[]>;
 
-export function insertChange(
-  change: Pick<
-    ChangeRow,
-    | 'projectId'
-    | 'loadBalancerId'
-    | 'loadBalancerName'
-    | 'kind'
-    | 'title'
-    | 'description'
-    | 'authorId'
-    | 'proposal'
-  >,
-): Promise<{ id: string }> {
-  const links: Link[] = change.proposal.plan.steps.map((step) => step.resource);
-  return db().change.create({
+export const countChanges = (filter: ChangeFilter): Promise<number> =>
+  db().change.count({ where: whereOf(filter) });
+
+/** The change that a draft was opened to revise. */
+export const findRevisedChange = (draftId: string): Promise<ChangeRow | null> =>
+  db().change.findFirst({ where: { draftId }, include }) as Promise<ChangeRow | null>;
+
+export type ChangeContent = Pick<
+  ChangeRow,
+  'kind' | 'loadBalancerName' | 'title' | 'description' | 'proposal'
+>;
+
+/** The plan decides what the change holds while it runs, and its journal has a row for each step. */
+function columnsOf(content: ChangeContent) {
+  const links = content.proposal.plan.steps.map((step) => step.resource);
+  return {
+    ...content,
+    proposal: json(content.proposal),
+    links: [...new Set(links)],
+    steps: { createMany: { data: links.map((link, index) => ({ index, link })) } },
+  };
+}
+
+export const insertChange = (
+  change: ChangeContent &
+    Pick<ChangeRow, 'projectId' | 'loadBalancerId' | 'authorId'> &
+    Partial<Pick<ChangeRow, 'followsId' | 'status' | 'appliedByName'>>,
+): Promise<{ id: string }> =>
+  db().change.create({ data: { ...change, ...columnsOf(change) }, select: { id: true } });
+
+/** Keeps the present version, and starts the next with no review and no journal. */
+export async function appendVersion(change: ChangeRow, content: ChangeContent): Promise<void> {
+  const { id: changeId, version, title, description, proposal } = change;
+  await db().changeVersion.create({
+    data: { changeId, version, title, description, proposal: json(proposal) },
+    select: { version: true },
+  });
+  await db().stepRun.deleteMany({ where: { changeId } });
+  await db().review.updateMany({ where: { changeId }, data: { stands: false } });
+  await db().change.update({
+    where: { id: changeId },
     data: {
-      ...change,
-      proposal: json(change.proposal),
-      links: [...new Set(links)],
-      steps: { createMany: { data: links.map((link, index) => ({ index, link })) } },
+      ...columnsOf(content),
+      version: version + 1,
+      status: 'proposed',
+      approvals: 0,
+      outcome: {},
+      appliedByName: null,
+      startedAt: null,
+      finishedAt: null,
     },
     select: { id: true },
   });
 }
+
+type VersionRow = Typed<ChangeVersion, { proposal: Proposal }>;
+
+export const findEarlierVersion = (changeId: string, version: number): Promise<VersionRow | null> =>
+  db().changeVersion.findUnique({
+    where: { changeId_version: { changeId, version } },
+  }) as Promise<VersionRow | null>;
 
 export async function updateChange(
   id: string,
@@ -82,6 +156,8 @@ export async function updateChange(
       ChangeRow,
       | 'status'
       | 'outcome'
+      | 'approvals'
+      | 'draftId'
       | 'loadBalancerId'
       | 'appliedByName'
       | 'startedAt'
@@ -97,9 +173,12 @@ export async function updateChange(
   });
 }
 
+/** It takes the place of the same person's earlier verdict. */
 export async function insertReview(
-  data: Pick<ReviewRow, 'changeId' | 'userId' | 'verdict' | 'comment'>,
+  data: Pick<ReviewRow, 'changeId' | 'userId' | 'version' | 'verdict' | 'comment'>,
 ): Promise<void> {
+  const { changeId, userId } = data;
+  await db().review.updateMany({ where: { changeId, userId }, data: { stands: false } });
   await db().review.create({ data });
 }
 

@@ -1,32 +1,39 @@
 import { findChange, type ChangeRow } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
+import type { ProjectRow } from '@/lib/db/projects';
 import { demand, reach } from '../access';
-import { audit } from '../audit';
+import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type { ChangeAction } from '../views/changes';
 import { permissionsOf } from './permissions';
 
-const PAST_TENSE: Record<ChangeAction, string> = {
-  approve: 'Approved',
-  reject: 'Rejected',
-  withdraw: 'Withdrew',
-  reopen: 'Reopened',
-  apply: 'Started to apply',
-  resume: 'Resumed',
-};
+/** A change that the user may do this to now. */
+export async function reachChangeFor(
+  user: User,
+  id: string,
+  action: ChangeAction,
+): Promise<[ChangeRow, ProjectRow]> {
+  const [change, project] = await reach(user, 'change', findChange, id);
+  demand(permissionsOf(user, change, project)[action]);
+  return [change, project];
+}
 
-/** Checks, does and audits one action in a transaction, so that of two at once the second sees the first. */
+/** Checks and does one action in a transaction, so that of two at once the second sees the first. */
 export async function actOnChange<Result>(
   user: User,
   id: string,
   action: ChangeAction,
-  work: (change: ChangeRow) => Promise<Result>,
+  work: (change: ChangeRow, project: ProjectRow) => Promise<Result>,
 ): Promise<Result> {
   const [{ projectId }] = await reach(user, 'change', findChange, id);
-  return exclusively(projectId, async () => {
-    const [change, project] = await reach(user, 'change', findChange, id);
-    demand(permissionsOf(user, change, project)[action]);
-    await audit(user, `change.${action}`, `${PAST_TENSE[action]} “${change.title}”.`, change);
-    return work(change);
-  });
+  return exclusively(projectId, async () => work(...(await reachChangeFor(user, id, action))));
+}
+
+/** A decision covers the version that its maker read, and no later one. */
+export function demandVersion(change: ChangeRow, seen: number | undefined): void {
+  if (seen !== undefined && seen !== change.version)
+    throw new Refusal(
+      'conflict',
+      `This change is at revision ${change.version} now, and you read revision ${seen}. Read the new one first.`,
+    );
 }

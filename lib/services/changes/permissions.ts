@@ -1,11 +1,21 @@
 import type { ChangeHead } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
-import { mayAdminister } from '../access';
-import type { User } from '../views/accounts';
+import { may } from '../access';
+import type { ProjectRole, User } from '../views/accounts';
 import type { ChangeAction, ChangeStatus } from '../views/changes';
 import type { Permission } from '../views/common';
 
-export const OPEN_STATUSES: ChangeStatus[] = ['proposed', 'queued', 'applying', 'failed'];
+export const OPEN_STATUSES: ChangeStatus[] = [
+  'proposed',
+  'rejected',
+  'stale',
+  'queued',
+  'applying',
+  'failed',
+  'rolling-back',
+];
+
+export const IN_REVIEW: ChangeStatus[] = ['proposed', 'approved', 'rejected'];
 
 const STATE_IN_WORDS: Record<ChangeStatus, string> = {
   proposed: 'It is waiting for review.',
@@ -14,20 +24,17 @@ const STATE_IN_WORDS: Record<ChangeStatus, string> = {
   applying: 'It is being applied.',
   applied: 'It has been applied.',
   failed: 'Its apply failed.',
+  'rolling-back': 'It is being rolled back.',
+  'rolled-back': 'It was rolled back.',
   stale: 'What it touches has changed since it was proposed.',
   rejected: 'It was rejected.',
   withdrawn: 'It was withdrawn.',
-  superseded: 'It was reopened as a draft.',
+  superseded: 'It was reopened, and another change took its place.',
 };
-
-export const approversOf = ({ reviews }: ChangeHead): string[] =>
-  reviews.filter(({ verdict }) => verdict === 'approved').map(({ userId }) => userId);
 
 /** `approved` is never stored, so it follows the project's setting as it is now. */
 export const statusOf = (change: ChangeHead, project: ProjectRow): ChangeStatus =>
-  change.status === 'proposed' && approversOf(change).length >= project.approvalsNeeded
-    ? 'approved'
-    : change.status;
+  change.status === 'proposed' && change.approvals >= project.approvalsNeeded ? 'approved' : change.status;
 
 /** What pages show and what the services enforce. */
 export function permissionsOf(
@@ -35,44 +42,65 @@ export function permissionsOf(
   change: ChangeHead,
   project: ProjectRow,
 ): Record<ChangeAction, Permission> {
+  const { kind } = change;
   const status = statusOf(change, project);
   const isAuthor = change.authorId === user.id;
-  const missing = project.approvalsNeeded - approversOf(change).length;
+  const missing = project.approvalsNeeded - change.approvals;
+  const ownVerdict = change.reviews.find(({ userId, stands }) => stands && userId === user.id)?.verdict;
 
   // A certificate may never be issued, and its change must not hold the proxy for ever.
   const isPaused = status === 'applying' && !change.leaseOwner && change.leaseUntil !== null;
 
   const unlessIn = (...statuses: ChangeStatus[]): string | false =>
     !statuses.includes(status) && STATE_IN_WORDS[status];
+  const lacks = (role: ProjectRole): string | false => {
+    const permission = may(user, project, role);
+    return !permission.allowed && permission.reason;
+  };
   const notTheirs =
-    !isAuthor &&
-    !mayAdminister(user, project) &&
-    `Only ${change.author.name} or an administrator can do this.`;
-  const notDrafted =
-    (change.kind === 'delete' || change.kind === 'revert') &&
-    'It was not made from a draft. Propose it again from the load balancer’s page.';
+    !isAuthor && lacks('administrator') && `Only ${change.author.name} or an administrator can do this.`;
+  const isRollback = kind === 'rollback' && 'It is a rollback. Go to the change that it rolls back.';
 
   return {
     approve: decide(
-      unlessIn('proposed', 'approved'),
+      unlessIn(...IN_REVIEW),
       isAuthor && 'Someone other than its author must approve a change.',
-      approversOf(change).includes(user.id) && 'You have approved it already.',
+      lacks('approver'),
+      ownVerdict === 'approved' && 'You have approved it already.',
     ),
     reject: decide(
-      unlessIn('proposed', 'approved'),
-      isAuthor && 'This is your own change. Withdraw it instead.',
+      unlessIn(...IN_REVIEW),
+      isAuthor && 'This is your own change. Revise or withdraw it instead.',
+      lacks('approver'),
+      ownVerdict === 'rejected' && 'You have requested changes already.',
     ),
-    withdraw: decide(!isPaused && unlessIn('proposed', 'approved', 'queued', 'failed'), notTheirs),
-    reopen: decide(
-      unlessIn('proposed', 'approved', 'failed', 'stale', 'rejected', 'withdrawn'),
-      notDrafted,
+    comment: decide(lacks('editor')),
+    share: decide(lacks('editor')),
+    withdraw: decide(
+      !isPaused && unlessIn(...IN_REVIEW, 'stale', 'queued', 'failed'),
+      lacks('editor'),
       notTheirs,
     ),
+    reopen: decide(
+      unlessIn(...IN_REVIEW, 'stale', 'failed', 'withdrawn', 'rolled-back'),
+      kind !== 'create' && kind !== 'edit' && 'It was not made from a draft, so it has none to revise.',
+      lacks('editor'),
+      notTheirs,
+    ),
+    replan: decide(unlessIn('proposed', 'approved', 'stale'), isRollback, lacks('editor')),
     apply: decide(
       status === 'proposed' && `It needs ${missing} more ${missing === 1 ? 'approval' : 'approvals'}.`,
       unlessIn('approved'),
+      lacks('editor'),
     ),
-    resume: decide(unlessIn('failed')),
+    emergency: decide(unlessIn(...IN_REVIEW), lacks('administrator')),
+    resume: decide(unlessIn('failed'), lacks('editor')),
+    rollBack: decide(unlessIn('failed'), isRollback, lacks('editor')),
+    undo: decide(
+      unlessIn('applied', 'withdrawn', 'superseded'),
+      !change.startedAt && 'None of it was applied.',
+      lacks('editor'),
+    ),
   };
 }
 

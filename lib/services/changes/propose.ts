@@ -1,20 +1,27 @@
 import { z } from 'zod';
-import { insertChange } from '@/lib/db/changes';
+import { findRevisedChange } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
 import { deleteDraft } from '@/lib/db/drafts';
 import { findDrifts } from '@/lib/db/drifts';
-import { documentOf } from '@/lib/model/document';
-import { mayAdminister } from '../access';
-import { audit } from '../audit';
+import type { ProjectRow } from '@/lib/db/projects';
+import { DocumentError } from '@/lib/formats/document-error';
+import { readDocument } from '@/lib/formats/read-document';
+import { isOwnable } from '@/lib/model/collections';
+import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
+import { partsOf } from '@/lib/model/link';
+import { demand, may, reachProject } from '../access';
 import { baseOf, draftMovedOn, reachOwnDraft } from '../drafts';
 import { readInput, text } from '../input';
 import { reachEditable } from '../load-balancers/editable';
+import { getRevision } from '../load-balancers/queries';
 import { Refusal } from '../refusal';
+import { sealDocument } from '../secrets/sealing';
 import type { User } from '../views/accounts';
-import type { ChangeKind, Override } from '../views/changes';
+import type { Override } from '../views/changes';
+import { recordChange, recordRevisedDraft } from './record';
 import { workOut, type Intent } from './work-out';
 
-type Notes = { title?: string; description?: string; overrides?: Override[] };
+export type Notes = { title?: string; description?: string; overrides?: Override[] };
 
 const notesSchema = z.object({
   title: text('The title', 200).default(''),
@@ -32,11 +39,12 @@ const notesSchema = z.object({
 
 const nameSchema = text('The load balancer’s name', 100).min(1, 'Give the load balancer a name.');
 
-const VERBS: Record<ChangeKind, string> = {
+const VERBS: Record<Intent['kind'], string> = {
   create: 'Create',
   edit: 'Edit',
   delete: 'Delete',
   revert: 'Revert drift on',
+  migrate: 'Migrate',
 };
 
 /** The draft becomes the change. `version` guards against proposing edits that the author hasn't seen. */
@@ -47,13 +55,51 @@ export async function proposeDraft(
 ): Promise<{ id: string }> {
   const [draft, project] = await reachOwnDraft(user, draftId);
   if (version !== undefined && version !== draft.version) throw draftMovedOn();
-  const { loadBalancerId, document } = draft;
+  const intent = intentOf(project, draft.loadBalancerId, draft.document, await baseOf(draft));
+  return propose(user, intent, notes, draft);
+}
+
+/**
+ * Proposes a whole document with no draft: as a new load balancer, or as the next state of one that exists.
+ * With `baseRevision`, only what differs from that revision is changed. Open drift stays, unless `revertDrift`.
+ */
+export async function proposeDocument(
+  user: User,
+  target: { projectId: string } | { loadBalancerId: string; baseRevision?: number; revertDrift?: boolean },
+  document: unknown,
+  notes: Notes = {},
+): Promise<{ id: string }> {
+  if ('projectId' in target) {
+    const project = await reachProject(user, target.projectId);
+    return propose(user, intentOf(project, null, await accept(user, project, document)), notes);
+  }
+  const { loadBalancer, project, desired } = await reachEditable(user, target.loadBalancerId);
+  const { baseRevision } = target;
+  const base = baseRevision ? (await getRevision(user, loadBalancer.id, baseRevision)).document : desired;
+  const given = await accept(user, project, document);
+  const named = { ...given, name: given.name ?? loadBalancer.name };
+  const drift = target.revertDrift ? await driftToRevert(project, loadBalancer.id) : {};
+  return propose(user, { ...intentOf(project, loadBalancer.id, named, base), ...drift }, notes);
+}
+
+async function accept(user: User, project: ProjectRow, value: unknown): Promise<LoadBalancerDocument> {
+  demand(may(user, project, 'editor'));
+  try {
+    return await sealDocument(project.id, readDocument(value));
+  } catch (error) {
+    throw error instanceof DocumentError ? new Refusal('invalid', error.message) : error;
+  }
+}
+
+function intentOf(
+  project: ProjectRow,
+  loadBalancerId: string | null,
+  document: LoadBalancerDocument,
+  base?: LoadBalancerDocument,
+): Intent {
   const name = readInput(nameSchema, document.name ?? '');
   const kind = !loadBalancerId ? 'create' : document.resources.length > 0 ? 'edit' : 'delete';
-  const intent: Intent = { kind, project, loadBalancerId, name, base: await baseOf(draft), document };
-  return propose(user, intent, notes, async () => {
-    if (!(await deleteDraft(draftId, draft.version))) throw draftMovedOn();
-  });
+  return { kind, project, loadBalancerId, name, base, document };
 }
 
 export async function proposeDeletion(
@@ -78,40 +124,55 @@ export async function proposeRevert(
   notes: Notes = {},
 ): Promise<{ id: string }> {
   const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
-  const open = await findDrifts({ projectIds: [project.id], loadBalancerId, open: true });
-  const revert = open
-    .filter(({ id }) => driftIds?.includes(id) ?? true)
-    .map(({ link, path }) => ({ resource: link, path }));
-  if (revert.length === 0)
-    throw new Refusal('conflict', 'That drift is no longer open, so there is nothing to revert.');
+  const drift = await driftToRevert(project, loadBalancerId, driftIds);
+  if (drift.revert.length + drift.remove.length === 0)
+    throw new Refusal(
+      'conflict',
+      'There is nothing to revert: that drift has closed, or no call can put it back.',
+    );
   const { name } = loadBalancer;
-  return propose(
-    user,
-    { kind: 'revert', project, loadBalancerId, name, base: desired, document: desired, revert },
-    notes,
-  );
+  return propose(user, { kind: 'revert', project, loadBalancerId, name, document: desired, ...drift }, notes);
 }
 
-async function propose(
+async function driftToRevert(
+  project: ProjectRow,
+  loadBalancerId: string,
+  driftIds?: string[],
+): Promise<Required<Pick<Intent, 'revert' | 'remove'>>> {
+  const open = await findDrifts({ projectIds: [project.id], loadBalancerId, open: true });
+  const chosen = open.filter(({ id }) => driftIds?.includes(id) ?? true);
+  return {
+    revert: chosen
+      .filter(({ kind }) => kind !== 'attached' && kind !== 'recreated')
+      .filter(({ link, path }) => isOwnable(partsOf(link).collection) && path !== 'endpoints')
+      .map(({ link, path }) => ({ resource: link, path })),
+    remove: chosen.filter(({ kind }) => kind === 'attached').map(({ link }) => link),
+  };
+}
+
+export async function propose(
   user: User,
   intent: Intent,
   notes: Notes,
-  alongside?: () => Promise<void>,
+  draft?: { id: string; version: number },
 ): Promise<{ id: string }> {
   const { kind, project, loadBalancerId, name } = intent;
-  const { title: given, description, overrides } = readInput(notesSchema, notes);
-  if (overrides.length > 0 && !mayAdminister(user, project))
+  demand(may(user, project, 'editor'));
+  const { title, description, overrides } = readInput(notesSchema, notes);
+  if (overrides.length > 0 && !may(user, project, 'administrator').allowed)
     throw new Refusal('forbidden', 'Only an administrator can override a rule.');
   const proposal = await workOut(user, intent, overrides);
-  const title = given || `${VERBS[kind]} ${name}`;
   return exclusively(project.id, async () => {
-    await alongside?.();
-    const change = { kind, title, description, proposal, loadBalancerId, loadBalancerName: name };
-    const { id } = await insertChange({ ...change, projectId: project.id, authorId: user.id });
-    const subject = { id, projectId: project.id };
-    await audit(user, 'change.propose', `Proposed “${title}”.`, subject);
-    for (const { rule, reason } of proposal.overrides)
-      await audit(user, 'change.override', `Overrode the rule ${rule}: ${reason}`, subject);
-    return { id };
+    const earlier = draft && (await findRevisedChange(draft.id));
+    if (draft && !(await deleteDraft(draft.id, draft.version))) throw draftMovedOn();
+    const change = {
+      kind,
+      title: title || earlier?.title || `${VERBS[kind]} ${name}`,
+      description: description || earlier?.description || '',
+      proposal,
+      loadBalancerId,
+      loadBalancerName: name,
+    };
+    return earlier ? recordRevisedDraft(user, project, earlier, change) : recordChange(user, project, change);
   });
 }

@@ -1,47 +1,107 @@
-import { findChange, findChangeHeads, type ChangeHead } from '@/lib/db/changes';
+import {
+  countChanges,
+  findChange,
+  findChangeHeads,
+  findEarlierVersion,
+  type ChangeFilter,
+  type ChangeHead,
+  type ChangeRow,
+} from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
-import { findStepRuns } from '@/lib/db/step-runs';
-import { idsOf, projectRef, reach, reachableProjects, withProjects } from '../access';
+import { findLive } from '@/lib/db/snapshots';
+import type { FieldChange } from '@/lib/diff/diff';
+import { partsOf } from '@/lib/model/link';
+import { staleness } from '@/lib/plan/execution';
+import { idsOf, may, projectRef, reach, reachableProjects, withProjects } from '../access';
+import { isStorable } from '../input';
+import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
-import type { ChangeSummary, ChangeView } from '../views/changes';
-import { approversOf, OPEN_STATUSES, permissionsOf, statusOf } from './permissions';
+import type { ChangeRef, ChangeSummary, ChangeView } from '../views/changes';
+import { confirmationFor } from './confirmation';
+import { IN_REVIEW, OPEN_STATUSES, permissionsOf, statusOf } from './permissions';
+import { reportOf } from './report';
 
-const LIST_LENGTH = 500;
+export const CHANGES_PER_PAGE = 50;
 
-/** Newest first: all that are open, or else the latest 500. */
+export type ChangeQuery = {
+  projectId?: string;
+  loadBalancerId?: string;
+  open?: boolean;
+  /** Only those that need something from this user next. */
+  waiting?: boolean;
+};
+
+/** One page, newest first. `before` is the last id of the previous page. */
 export async function listChanges(
   user: User,
-  { projectId, loadBalancerId, open }: { projectId?: string; loadBalancerId?: string; open?: boolean } = {},
+  { before, limit = CHANGES_PER_PAGE, ...query }: ChangeQuery & { before?: string; limit?: number } = {},
 ): Promise<ChangeSummary[]> {
-  const projects = await reachableProjects(user, projectId);
-  const which = open ? { statuses: OPEN_STATUSES } : { limit: LIST_LENGTH };
-  const changes = await findChangeHeads({ projectIds: idsOf(projects), loadBalancerId, ...which });
+  if (![before ?? '', query.loadBalancerId ?? ''].every(isStorable)) return [];
+  const projects = await reachableProjects(user, query.projectId);
+  const changes = await findChangeHeads({ ...filterOf(user, projects, query), before, limit });
   return withProjects(changes, projects).map(([change, project]) => changeSummary(user, change, project));
 }
 
-export async function getChange(user: User, id: string): Promise<ChangeView> {
-  const [change, project] = await reach(user, 'change', findChange, id);
+/** One indexed count, cheap enough for every page. */
+export async function countChangesFor(user: User, query: ChangeQuery): Promise<number> {
+  return countChanges(filterOf(user, await reachableProjects(user, query.projectId), query));
+}
+
+function filterOf(user: User, projects: ProjectRow[], query: ChangeQuery): ChangeFilter {
+  const turn = {
+    userId: user.id,
+    projects: projects.map((project) => ({ ...project, mayApprove: may(user, project, 'approver').allowed })),
+  };
+  return {
+    projectIds: idsOf(projects),
+    loadBalancerId: query.loadBalancerId,
+    statuses: query.open || query.waiting ? OPEN_STATUSES : undefined,
+    waitingFor: query.waiting ? turn : undefined,
+  };
+}
+
+/** Its latest version, or an earlier one as it was proposed. */
+export async function getChange(user: User, id: string, version?: number): Promise<ChangeView> {
+  const [latest, project] = await reach(user, 'change', findChange, id);
+  const isLatest = version === undefined || version === latest.version;
+  const change = isLatest ? latest : await earlierVersion(latest, version);
+  const report = await reportOf(change, project);
+  const refOf = (other: ChangeHead): ChangeRef => ({
+    id: other.id,
+    title: other.title,
+    kind: other.kind,
+    status: statusOf(other, project),
+  });
+  const follows = change.followsId ? await findChange(change.followsId) : null;
   return {
     ...changeSummary(user, change, project),
-    ...change.proposal,
-    description: change.description,
-    reviews: change.reviews.map(({ user: reviewer, verdict, comment, createdAt }) => ({
-      userName: reviewer.name,
-      verdict,
-      comment,
-      at: createdAt.toISOString(),
-    })),
-    progress: (await findStepRuns(id)).map(({ status, startedAt, finishedAt, journal }) => ({
-      status,
-      startedAt: startedAt?.toISOString(),
-      finishedAt: finishedAt?.toISOString(),
-      error: status === 'failed' ? journal.error : undefined,
-    })),
-    outcome: change.outcome,
+    ...report,
+    progress: isLatest ? report.progress : [],
+    latestVersion: latest.version,
+    movedSince: IN_REVIEW.includes(change.status) ? await movedSinceProposal(change, project) : [],
+    follows: follows ? refOf(follows) : undefined,
+    followedBy: (await findChangeHeads({ projectIds: [project.id], followsId: id })).map(refOf),
+    confirmation: confirmationFor(change.proposal.plan, change.loadBalancerName),
     appliedByName: change.appliedByName ?? undefined,
     startedAt: change.startedAt?.toISOString(),
     may: permissionsOf(user, change, project),
   };
+}
+
+async function earlierVersion(latest: ChangeRow, version: number): Promise<ChangeRow> {
+  const exists = Number.isInteger(version) && version >= 1 && version < latest.version;
+  const earlier = exists && (await findEarlierVersion(latest.id, version));
+  if (!earlier) throw new Refusal('not-found', 'This change has no such revision.');
+  return { ...latest, ...earlier, status: 'superseded', approvals: 0, outcome: {}, startedAt: null };
+}
+
+/** From the last scan, so that nobody reviews a plan that is known to be out of date. The apply reads afresh. */
+async function movedSinceProposal({ proposal }: ChangeRow, project: ProjectRow): Promise<FieldChange[]> {
+  const premises = proposal.plan.premises.filter(
+    ({ resource }) => partsOf(resource).project === project.name,
+  );
+  const live = await findLive([project.id], { links: premises.map(({ resource }) => resource) });
+  return staleness({ ...proposal.plan, premises }, live);
 }
 
 function changeSummary(user: User, change: ChangeHead, project: ProjectRow): ChangeSummary {
@@ -58,9 +118,9 @@ function changeSummary(user: User, change: ChangeHead, project: ProjectRow): Cha
     authorName: change.author.name,
     mine,
     waitsForMe: mine
-      ? status === 'approved' || status === 'failed'
+      ? ['approved', 'rejected', 'stale', 'failed'].includes(status)
       : status === 'proposed' && permissionsOf(user, change, project).approve.allowed,
-    approvals: approversOf(change).length,
+    approvals: change.approvals,
     approvalsNeeded: project.approvalsNeeded,
     createdAt: change.createdAt.toISOString(),
     finishedAt: change.finishedAt?.toISOString(),

@@ -1,24 +1,70 @@
-import { insertReview, updateChange } from '@/lib/db/changes';
-import { insertDraft } from '@/lib/db/drafts';
+import { countComments, insertChangeEvent } from '@/lib/db/change-events';
+import { findChange, insertReview, updateChange, type ChangeRow, type ReviewRow } from '@/lib/db/changes';
+import { findDraft, insertDraft } from '@/lib/db/drafts';
 import { findRevision } from '@/lib/db/revisions';
+import type { FieldAddress } from '@/lib/diff/diff';
 import { reviseForStepsDone } from '../apply/conclude';
 import { finalRevision } from '../apply/revisions';
+import { audit } from '../audit';
 import { readInput, text } from '../input';
+import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
-import { actOnChange } from './act';
+import { actOnChange, demandVersion } from './act';
 
-const commentSchema = text('A comment', 5_000).default('');
+const MOST_COMMENTS = 1_000;
 
-export async function approveChange(user: User, id: string, comment?: string): Promise<void> {
-  const review = { changeId: id, userId: user.id, comment: readInput(commentSchema, comment) };
-  await actOnChange(user, id, 'approve', () => insertReview({ ...review, verdict: 'approved' }));
+const commentSchema = text('A comment', 5_000);
+
+/** `version` is the one that the reviewer read. */
+export function approveChange(user: User, id: string, comment?: string, version?: number): Promise<void> {
+  return actOnChange(user, id, 'approve', async (change) => {
+    demandVersion(change, version);
+    await recordVerdict(user, change, 'approved', readInput(commentSchema.default(''), comment));
+    await audit(user, 'change.approve', `Approved “${change.title}”.`, change);
+  });
 }
 
-export async function rejectChange(user: User, id: string, comment?: string): Promise<void> {
-  const review = { changeId: id, userId: user.id, comment: readInput(commentSchema, comment) };
-  await actOnChange(user, id, 'reject', async () => {
-    await insertReview({ ...review, verdict: 'rejected' });
-    await updateChange(id, { status: 'rejected', finishedAt: new Date() });
+/** Requests changes. It blocks the apply until the change is revised or the same person approves. */
+export function rejectChange(user: User, id: string, comment?: string, version?: number): Promise<void> {
+  return actOnChange(user, id, 'reject', async (change) => {
+    demandVersion(change, version);
+    const reason = readInput(commentSchema.min(1, 'Say what should be different.'), comment ?? '');
+    await recordVerdict(user, change, 'rejected', reason);
+    await audit(user, 'change.reject', `Requested changes to “${change.title}”.`, change);
+  });
+}
+
+async function recordVerdict(
+  user: User,
+  { id, version, reviews }: ChangeRow,
+  verdict: ReviewRow['verdict'],
+  comment: string,
+): Promise<void> {
+  await insertReview({ changeId: id, userId: user.id, version, verdict, comment });
+  const others = reviews.filter(({ stands, userId }) => stands && userId !== user.id);
+  const verdicts = [verdict, ...others.map((review) => review.verdict)];
+  await updateChange(id, {
+    status: verdicts.includes('rejected') ? 'rejected' : 'proposed',
+    approvals: verdicts.filter((one) => one === 'approved').length,
+  });
+}
+
+/** On the whole change, or on one field of a resource that it touches. */
+export function commentOnChange(
+  user: User,
+  id: string,
+  comment: string,
+  field?: FieldAddress,
+): Promise<void> {
+  return actOnChange(user, id, 'comment', async (change) => {
+    const said = readInput(commentSchema.min(1, 'Write the comment first.'), comment);
+    if (field && !change.links.includes(field.resource))
+      throw new Refusal('invalid', 'This change does not touch that resource. Comment on the whole change.');
+    const place = field && { resource: field.resource, path: readInput(text('A path', 2_000), field.path) };
+    if ((await countComments(id)) >= MOST_COMMENTS)
+      throw new Refusal('invalid', `A change can have at most ${MOST_COMMENTS} comments.`);
+    await insertChangeEvent(change, { kind: 'commented', userName: user.name, text: said, ...place });
+    await audit(user, 'change.comment', `Commented on “${change.title}”.`, change);
   });
 }
 
@@ -27,19 +73,33 @@ export function withdrawChange(user: User, id: string): Promise<void> {
   return actOnChange(user, id, 'withdraw', async (change) => {
     const outcome = change.status === 'applying' ? { revision: await reviseForStepsDone(change) } : undefined;
     await updateChange(id, { status: 'withdrawn', outcome, finishedAt: new Date() });
+    const original = change.kind === 'rollback' && change.followsId && (await findChange(change.followsId));
+    if (original && original.status === 'rolling-back') await updateChange(original.id, { status: 'failed' });
+    await insertChangeEvent(change, { kind: 'withdrew', userName: user.name });
+    await audit(user, 'change.withdraw', `Withdrew “${change.title}”.`, change);
   });
 }
 
-/** Returns a new draft with the same aim. After a failure, it starts from what was done. */
+/** Returns a draft with the same aim. The change stays as it is until that draft is proposed. */
 export function reopenChange(user: User, id: string): Promise<{ id: string }> {
   return actOnChange(user, id, 'reopen', async (change) => {
-    const { projectId, loadBalancerId, proposal, outcome, status } = change;
-    if (status === 'proposed' || status === 'failed')
-      await updateChange(id, { status: 'superseded', finishedAt: new Date() });
-    const baseRevision = outcome.revision ?? proposal.baseRevision;
+    const underWay = change.draftId ? await findDraft(change.draftId) : null;
+    if (underWay?.authorId === user.id) return { id: underWay.id };
+
+    const { projectId, loadBalancerId, proposal, outcome } = change;
+    // After a failure the draft starts from what was done. After a rollback none of that is left.
+    const baseRevision = (change.status !== 'rolled-back' && outcome.revision) || proposal.baseRevision;
     const base =
       loadBalancerId && baseRevision ? await findRevision(loadBalancerId, baseRevision) : undefined;
-    const document = finalRevision(change, base?.document);
-    return insertDraft({ projectId, authorId: user.id, loadBalancerId, baseRevision, document });
+    const draft = await insertDraft({
+      projectId,
+      authorId: user.id,
+      loadBalancerId: base ? loadBalancerId : null,
+      baseRevision,
+      document: finalRevision(change, base?.document),
+    });
+    await updateChange(id, { draftId: draft.id });
+    await audit(user, 'change.reopen', `Opened a draft to revise “${change.title}”.`, change);
+    return draft;
   });
 }

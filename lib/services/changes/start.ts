@@ -1,35 +1,81 @@
-import { findChange, updateChange } from '@/lib/db/changes';
+import { insertChangeEvent } from '@/lib/db/change-events';
+import { findChange, updateChange, type ChangeRow } from '@/lib/db/changes';
 import { resetFailedSteps } from '@/lib/db/step-runs';
-import { reach } from '../access';
+import { demand, may, reach } from '../access';
+import { audit } from '../audit';
+import { readInput, text } from '../input';
 import { isRefusal } from '../refusal';
 import { jobs } from '../runtime';
 import type { User } from '../views/accounts';
-import type { ChangeStatus } from '../views/changes';
-import { actOnChange } from './act';
+import type { ChangeAction, ChangeStatus } from '../views/changes';
+import { actOnChange, demandVersion } from './act';
+
+export type Consent = {
+  /** The load balancer's name, typed. A plan that stops traffic needs it. */
+  confirmation?: string;
+  /** The version that was read. */
+  version?: number;
+};
 
 const UNDER_WAY: ChangeStatus[] = ['queued', 'applying', 'applied'];
 
-export const applyChange = (user: User, id: string): Promise<void> => queue(user, id, 'apply');
+const reasonSchema = text('The reason', 2_000).min(1, 'Give the reason why this cannot wait for approval.');
+
+export const applyChange = (user: User, id: string, consent: Consent = {}): Promise<void> =>
+  queue(user, id, 'apply', async (change) => {
+    demandConsent(change, consent);
+    await insertChangeEvent(change, { kind: 'applied', userName: user.name });
+    await audit(user, 'change.apply', `Started to apply “${change.title}”.`, change);
+  });
+
+/** Without the approvals that the project asks for. Every other guard stays. */
+export const applyInEmergency = (
+  user: User,
+  id: string,
+  reason: string,
+  consent: Consent = {},
+): Promise<void> =>
+  queue(user, id, 'emergency', async (change) => {
+    const why = readInput(reasonSchema, reason);
+    demandConsent(change, consent);
+    await insertChangeEvent(change, { kind: 'emergency', userName: user.name, text: why });
+    await audit(user, 'change.emergency', `Applied “${change.title}” in an emergency: ${why}`, change);
+  });
 
 /** Carries on from the step that failed. */
-export const resumeChange = (user: User, id: string): Promise<void> => queue(user, id, 'resume');
+export const resumeChange = (user: User, id: string): Promise<void> =>
+  queue(user, id, 'resume', async (change) => {
+    await insertChangeEvent(change, { kind: 'resumed', userName: user.name });
+    await audit(user, 'change.resume', `Resumed “${change.title}”.`, change);
+  });
 
-async function queue(user: User, id: string, action: 'apply' | 'resume'): Promise<void> {
+function demandConsent(change: ChangeRow, { version }: Consent): void {
+  demandVersion(change, version);
+}
+
+async function queue(
+  user: User,
+  id: string,
+  action: ChangeAction,
+  record: (change: ChangeRow) => Promise<void>,
+): Promise<void> {
   try {
-    await actOnChange(user, id, action, async ({ outcome }) => {
+    await actOnChange(user, id, action, async (change) => {
+      await record(change);
       await resetFailedSteps(id);
       await updateChange(id, {
         status: 'queued',
         appliedByName: user.name,
-        outcome: { revision: outcome.revision },
+        outcome: { revision: change.outcome.revision },
         finishedAt: null,
       });
     });
   } catch (error) {
+    if (!isRefusal(error)) throw error;
+    const [{ status }, project] = await reach(user, 'change', findChange, id);
+    if (!UNDER_WAY.includes(status)) throw error;
     // The second click of a double click has got what it asked for.
-    if (isRefusal(error) && UNDER_WAY.includes((await reach(user, 'change', findChange, id))[0].status))
-      return;
-    throw error;
+    return demand(may(user, project, action === 'emergency' ? 'administrator' : 'editor'));
   }
   await jobs().queue('apply', id);
 }

@@ -1,33 +1,31 @@
 import type { ProjectRow } from '@/lib/db/projects';
 import { findUnconfirmedLinks } from '@/lib/db/step-runs';
-import type { FieldAddress } from '@/lib/diff/diff';
-import type { LoadBalancerDocument } from '@/lib/model/document';
+import { toDesired } from '@/lib/diff/writable';
+import { withResource, type LoadBalancerDocument } from '@/lib/model/document';
+import { sameJson } from '@/lib/model/json';
 import { isError, type Problem } from '@/lib/model/problem';
 import { linkOf } from '@/lib/model/resource';
 import { planChange } from '@/lib/plan/plan';
 import { judgeAgainst } from '@/lib/plan/verdict';
+import { ignoredFields } from '../drift/ignored-fields';
 import { reachEditable } from '../load-balancers/editable';
 import { referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
-import type { ChangeKind, Override, Proposal } from '../views/changes';
+import type { Asked, ChangeKind, Override, Proposal } from '../views/changes';
 import { freshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
 
-export interface Intent {
-  kind: ChangeKind;
+export interface Intent extends Asked {
+  kind: Exclude<ChangeKind, 'undo' | 'rollback'>;
   project: ProjectRow;
   loadBalancerId: string | null;
   name: string;
-  /** The revision that `document` began from. Left out, it is the desired state. */
-  base?: LoadBalancerDocument;
-  document: LoadBalancerDocument;
-  revert?: FieldAddress[];
 }
 
 /** Reads, validates and plans. It writes nothing to Google. */
 export async function workOut(user: User, intent: Intent, overrides: Override[]): Promise<Proposal> {
-  const { kind, project, loadBalancerId, name, document, revert } = intent;
+  const { kind, project, loadBalancerId, name, document, revert, remove } = intent;
   await checkOwnership(project, loadBalancerId, name, document);
   const surroundings = await freshSurroundings(project, document);
   const existing = loadBalancerId ? await reachEditable(user, loadBalancerId) : undefined;
@@ -42,9 +40,21 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
 
   // The draft first, so that problems point into what its author sees; then as merged with newer revisions.
   refuseErrors(judge(document).errors.filter(isNotOverridden));
-  const applied = existing?.loadBalancer.applied;
   const base = intent.base ?? before;
-  const plan = planChange({ base, current: before, draft: document, live, applied, surroundings, revert });
+  // The planner deletes what a base has and a draft lacks, so what is to go is counted as owned.
+  const strays = surroundings.filter((resource) => remove?.includes(linkOf(resource)));
+  const withStrays = (revision?: LoadBalancerDocument): LoadBalancerDocument | undefined =>
+    revision && strays.map(toDesired).reduce(withResource, revision);
+  const plan = planChange({
+    base: withStrays(base),
+    current: withStrays(before),
+    draft: document,
+    live: [...live, ...strays],
+    applied: existing && [...existing.loadBalancer.applied, ...strays],
+    surroundings,
+    revert,
+    ignored: loadBalancerId ? await ignoredFields(loadBalancerId) : [],
+  });
   refuseErrors(plan.problems.filter(isError));
   // A deletion has no steps when all was deleted by hand, and must still be able to end the load balancer.
   if (plan.steps.length === 0 && kind !== 'delete')
@@ -59,6 +69,7 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
     surroundings: referredTo([...plan.revision.resources, ...(before?.resources ?? [])], surroundings),
     warnings,
     alreadyLive,
+    asked: { base: sameJson(base, before) ? undefined : base, document, revert, remove },
     overrides: overrides
       .map((override) => ({ ...override, problems: errors.filter(({ rule }) => rule === override.rule) }))
       .filter(({ problems }) => problems.length > 0),

@@ -82,7 +82,7 @@ export default async function ChangePage({ params }: PageInput): Promise<ReactNo
           }
           actions={<CopyButton label="Copy link" />}
         >
-          <ReviewTrail change={change} />
+          <ReviewTrail history={change.history} />
           <p className="text-faint mt-4 text-xs" title={plan.checksum}>
             Plan checksum <Mono>{plan.checksum.slice(0, 12)}</Mono>
           </p>

@@ -1,0 +1,57 @@
+import { findChangeEvents } from '@/lib/db/change-events';
+import type { ChangeRow } from '@/lib/db/changes';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findStepRuns } from '@/lib/db/step-runs';
+import { projectRef } from '../access';
+import type { ChangeReport, Moment } from '../views/changes';
+import { statusOf } from './permissions';
+
+export async function reportOf(change: ChangeRow, project: ProjectRow): Promise<ChangeReport> {
+  const { asked, ...proposal } = change.proposal;
+  return {
+    ...proposal,
+    title: change.title,
+    description: change.description,
+    kind: change.kind,
+    status: statusOf(change, project),
+    version: change.version,
+    project: projectRef(project),
+    loadBalancerName: change.loadBalancerName,
+    authorName: change.author.name,
+    createdAt: change.createdAt.toISOString(),
+    approvals: change.approvals,
+    approvalsNeeded: project.approvalsNeeded,
+    history: await historyOf(change),
+    progress: (await findStepRuns(change.id)).map(({ status, startedAt, finishedAt, journal }) => ({
+      status,
+      startedAt: startedAt?.toISOString(),
+      finishedAt: finishedAt?.toISOString(),
+      error: status === 'failed' ? journal.error : undefined,
+    })),
+    outcome: change.outcome,
+  };
+}
+
+async function historyOf({ id, author, createdAt, reviews }: ChangeRow): Promise<Moment[]> {
+  const events = await findChangeEvents(id);
+  const moments: Moment[] = [
+    { kind: 'proposed', userName: author.name, version: 1, text: '', at: createdAt.toISOString() },
+    ...reviews.map((review) => ({
+      kind: review.verdict,
+      userName: review.user.name,
+      version: review.version,
+      text: review.comment,
+      at: review.createdAt.toISOString(),
+      voided: !review.stands,
+    })),
+    ...events.map(({ kind, userName, version, text, resource, path, createdAt: at }) => ({
+      kind,
+      userName,
+      version,
+      text,
+      at: at.toISOString(),
+      field: resource === null ? undefined : { resource, path: path ?? '' },
+    })),
+  ];
+  return moments.sort((a, b) => a.at.localeCompare(b.at));
+}

@@ -14,9 +14,7 @@ import { requestPath, type PathNode } from './request-path';
 export type Mark = 'added' | 'changed' | 'removed' | 'drifted' | 'error';
 
 interface DiagramProps {
-  /** To draw a removed resource, leave it in the document and mark it. */
-  document: LoadBalancerDocument;
-  surroundings?: Resource[];
+  nodes: PathNode[];
   marks?: Record<Link, Mark>;
   /** By the link of a group, or of a pool's instance. */
   health?: Record<Link, { healthy: number; total: number }>;
@@ -43,16 +41,20 @@ function markOf(node: PathNode, marks: Record<Link, Mark>): Mark | undefined {
   );
 }
 
-export function RequestPathDiagram({
-  document,
-  surroundings,
-  marks = {},
-  health = {},
-  selected,
-  onSelect,
-}: DiagramProps): ReactNode {
-  const [expanded, setExpanded] = useState(false);
+type DocumentDiagramProps = Omit<DiagramProps, 'nodes'> & {
+  /** To draw a removed resource, leave it in the document and mark it. */
+  document: LoadBalancerDocument;
+  surroundings?: Resource[];
+};
+
+/** For a document that is in the browser already. A server page gives `PathDiagram` the nodes alone. */
+export function RequestPathDiagram({ document, surroundings, ...rest }: DocumentDiagramProps): ReactNode {
   const nodes = useMemo(() => requestPath(document, surroundings), [document, surroundings]);
+  return <PathDiagram nodes={nodes} {...rest} />;
+}
+
+export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect }: DiagramProps): ReactNode {
+  const [expanded, setExpanded] = useState(false);
   if (nodes.length === 0) return <p className="text-muted">Nothing carries traffic.</p>;
 
   const current = (
@@ -72,7 +74,7 @@ export function RequestPathDiagram({
 
   return (
     <div role="group" aria-label="Path of a request" tabIndex={0} className="relative overflow-x-auto p-0.5">
-      <div className="relative mt-6 min-w-180" style={{ height }}>
+      <div className="relative mt-6 min-w-180 print:min-w-0" style={{ height }}>
         <svg
           aria-hidden
           viewBox={`0 0 100 ${height}`}

@@ -17,10 +17,10 @@ export const findDrafts = (projectIds: string[]): Promise<DraftRow[]> =>
     orderBy: { updatedAt: 'desc' },
   }) as Promise<DraftRow[]>;
 
-export const insertDraft = (
-  draft: Pick<DraftRow, 'projectId' | 'authorId' | 'document'> &
-    Partial<Pick<DraftRow, 'loadBalancerId' | 'baseRevision'>>,
-): Promise<{ id: string }> =>
+export type NewDraft = Pick<DraftRow, 'projectId' | 'authorId' | 'document'> &
+  Partial<Pick<DraftRow, 'loadBalancerId' | 'baseRevision'>>;
+
+export const insertDraft = (draft: NewDraft): Promise<{ id: string }> =>
   db().draft.create({ data: { ...draft, document: json(draft.document) }, select: { id: true } });
 
 /** False if the draft is no longer at that version. */

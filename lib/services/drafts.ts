@@ -1,4 +1,12 @@
-import { deleteDraft, findDraft, findDrafts, insertDraft, updateDraft, type DraftRow } from '@/lib/db/drafts';
+import {
+  deleteDraft,
+  findDraft,
+  findDrafts,
+  insertDraft,
+  updateDraft,
+  type DraftRow,
+  type NewDraft,
+} from '@/lib/db/drafts';
 import { loadLoadBalancer } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findRevision } from '@/lib/db/revisions';
@@ -7,7 +15,9 @@ import { readDocument } from '@/lib/formats/read-document';
 import { typeOfDocument, type LoadBalancerDocument } from '@/lib/model/document';
 import { linkOf } from '@/lib/model/resource';
 import {
+  demand,
   idsOf,
+  may,
   mayAdminister,
   projectRef,
   reach,
@@ -15,6 +25,7 @@ import {
   reachProject,
   withProjects,
 } from './access';
+import { audit } from './audit';
 import { reachEditable } from './load-balancers/editable';
 import { getRevision } from './load-balancers/queries';
 import { contextOf } from './projects/surroundings';
@@ -32,7 +43,8 @@ export const draftMovedOn = (): Refusal =>
 /** A draft of a new load balancer. It need not be valid. */
 export async function createDraft(user: User, projectId: string, document: unknown): Promise<{ id: string }> {
   const project = await reachProject(user, projectId);
-  return insertDraft({ projectId, authorId: user.id, document: await accept(project, document) });
+  demand(may(user, project, 'editor'));
+  return start(user, { projectId, document: await accept(project, document) });
 }
 
 /** With an older `revision`, the draft is the change that would restore it. */
@@ -42,11 +54,23 @@ export async function draftFromLoadBalancer(
   revision?: number,
 ): Promise<{ id: string }> {
   const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
+  demand(may(user, project, 'editor'));
   const document =
     revision === undefined ? desired : (await getRevision(user, loadBalancerId, revision)).document;
   const baseRevision = loadBalancer.revision;
-  return insertDraft({ projectId: project.id, authorId: user.id, loadBalancerId, baseRevision, document });
+  return start(user, { projectId: project.id, loadBalancerId, baseRevision, document });
 }
+
+async function start(user: User, draft: Omit<NewDraft, 'authorId'>): Promise<{ id: string }> {
+  const { id } = await insertDraft({ ...draft, authorId: user.id });
+  await audit(user, 'draft.create', `Started a draft of ${nameOf(draft)}.`, {
+    id,
+    projectId: draft.projectId,
+  });
+  return { id };
+}
+
+const nameOf = ({ document }: Pick<DraftRow, 'document'>): string => document.name || 'Unnamed';
 
 export async function getDraft(user: User, id: string): Promise<DraftView> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
@@ -86,7 +110,8 @@ export async function discardDraft(user: User, id: string): Promise<void> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
   if (draft.authorId !== user.id && !mayAdminister(user, project))
     throw new Refusal('forbidden', `Only ${draft.author.name} or an administrator can discard this draft.`);
-  await deleteDraft(id);
+  if (await deleteDraft(id))
+    await audit(user, 'draft.discard', `Discarded a draft of ${nameOf(draft)}.`, draft);
 }
 
 /** Only its author edits a draft, or someone could write a change and then approve it. */
@@ -94,6 +119,7 @@ export async function reachOwnDraft(user: User, id: string): Promise<[DraftRow, 
   const [draft, project] = await reach(user, 'draft', findDraft, id);
   if (draft.authorId !== user.id)
     throw new Refusal('forbidden', `Only ${draft.author.name} can edit or propose this draft.`);
+  demand(may(user, project, 'editor'));
   return [draft, project];
 }
 
@@ -117,7 +143,7 @@ async function accept(project: ProjectRow, value: unknown): Promise<LoadBalancer
 function draftSummary(user: User, draft: DraftRow, project: ProjectRow): DraftSummary {
   return {
     id: draft.id,
-    name: draft.document.name || 'Unnamed',
+    name: nameOf(draft),
     project: projectRef(project),
     type: typeOfDocument(draft.document),
     loadBalancerId: draft.loadBalancerId ?? undefined,

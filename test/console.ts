@@ -80,7 +80,8 @@ export function useConsole(environment = () => ({})) {
 
     async start(changeId) {
       await approveChange(app.reviewer, changeId);
-      await applyChange(app.author, changeId);
+      const { loadBalancerName } = await getChange(app.author, changeId);
+      await applyChange(app.author, changeId, { confirmation: loadBalancerName });
     },
 
     until: (changeId, holds) =>

@@ -11,6 +11,10 @@ export type Journal = {
   error?: StepError;
   /** The step failed with no word of what became of its call. */
   unconfirmed?: boolean;
+  /** Google accepted the call, and the read-back showed that it had not taken effect. */
+  ineffective?: boolean;
+  /** A revision holds what the step did, so later changes may build on it. */
+  revised?: boolean;
 };
 
 export type StepRunRow = Typed<StepRun, { status: StepStatus; journal: Journal }>;
@@ -34,6 +38,13 @@ export async function resetFailedSteps(changeId: string): Promise<void> {
   });
 }
 
+export async function markRevised(changeId: string): Promise<void> {
+  await db().stepRun.updateMany({
+    where: { changeId, status: 'done' },
+    data: { journal: { revised: true } },
+  });
+}
+
 /** What an apply is writing now, or has read back since a moment. */
 export async function findLinksInFlight(projectId: string, since: Date): Promise<Set<Link>> {
   const steps = await db().stepRun.findMany({
@@ -52,9 +63,14 @@ export async function findLinksInFlight(projectId: string, since: Date): Promise
 /** What a load balancer's failed changes may have created without hearing back. */
 export async function findUnconfirmedLinks(projectId: string, loadBalancerName: string): Promise<Link[]> {
   const steps = (await db().stepRun.findMany({
-    where: { status: 'failed', change: { projectId, loadBalancerName } },
+    where: {
+      status: { in: ['failed', 'running'] },
+      change: { projectId, loadBalancerName, leaseOwner: null },
+    },
   })) as StepRunRow[];
-  return steps.filter(({ journal }) => journal.unconfirmed && !journal.found).map(({ link }) => link);
+  return steps
+    .filter(({ status, journal }) => (status === 'running' || journal.unconfirmed) && !journal.found)
+    .map(({ link }) => link);
 }
 
 /** Those of these request ids that Plumbline sent. */

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { ApiError, noSuchMethod } from './errors';
-import { serveCompute, type Service, type Stats } from './http/compute';
+import { serveCompute, testProjectPermissions, type Service, type Stats } from './http/compute';
 import { controlRoutes, createControls, type Controls } from './http/control';
 import { Faults } from './http/faults';
 import { checkCaller, jsonReply, type Env } from './http/request';
@@ -22,6 +22,8 @@ export type EmulatorOptions = Partial<Timing> & {
   state?: EmulatorState;
   /** Called whenever `exportState()` would give something new. */
   onChange?: () => void;
+  /** Wraps each request's use of the state, so that several emulators can take turns with one. */
+  inTurn?: Service['inTurn'];
 };
 
 export type Emulator = Controls & {
@@ -30,6 +32,7 @@ export type Emulator = Controls & {
   port: number;
   stats(): Stats;
   exportState(): EmulatorState;
+  importState(state: EmulatorState): void;
   close(): Promise<void>;
 };
 
@@ -47,6 +50,9 @@ function createApp(service: Service): Hono<Env> {
   app.route('/_emulator', controlRoutes(service));
   for (const version of ['v1', 'beta'])
     app.all(`/compute/${version}/*`, (context) => serveCompute(service, context));
+  app.post('/v1/projects/:call{[^/]+:testIamPermissions}', (context) =>
+    testProjectPermissions(service, context),
+  );
   app.notFound(({ req }) => jsonReply(noSuchMethod(req.method, req.path).body, 404));
   app.onError((error) => {
     const refusal = error instanceof ApiError ? error : new ApiError(500, 'internalError', error.message);
@@ -65,7 +71,8 @@ function initialState({ state, resources = [] }: EmulatorOptions): Partial<Emula
 /** Starts a Compute Engine API on the loopback interface. */
 export async function startEmulator(options: EmulatorOptions = {}): Promise<Emulator> {
   const cloud = new Cloud({ ...DEFAULT_TIMING }, initialState(options), () => options.onChange?.());
-  const service = { cloud, faults: new Faults(), stats: { requests: 0, writes: 0 } };
+  const { inTurn = (work) => work() } = options;
+  const service: Service = { cloud, inTurn, faults: new Faults(), stats: { requests: 0, writes: 0 } };
   const controls = createControls(service);
   // The emulator shares a process with the console, whose global Request and Response must stay its own.
   const listener = getRequestListener(createApp(service).fetch, { overrideGlobalObjects: false });
@@ -85,6 +92,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
     port,
     stats: () => ({ ...service.stats }),
     exportState: () => cloud.export(),
+    importState: (state) => cloud.load(initialState({ state })),
     close() {
       cloud.stop();
       return new Promise((resolve) => {

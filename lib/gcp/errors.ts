@@ -15,6 +15,8 @@ interface Facts {
   /** The IAM permission that is missing. */
   permission?: string;
   retryable?: boolean;
+  /** The call was accepted, and its operation failed. */
+  inOperation?: boolean;
 }
 
 /** It keeps no request and no cause, since those hold tokens and secrets. */
@@ -24,8 +26,17 @@ export class ComputeError extends Error {
   readonly field?: string;
   readonly permission?: string;
   readonly retryable: boolean;
+  readonly inOperation: boolean;
 
-  constructor({ status = 0, reason, message, field, permission, retryable = false }: Facts) {
+  constructor({
+    status = 0,
+    reason,
+    message,
+    field,
+    permission,
+    retryable = false,
+    inOperation = false,
+  }: Facts) {
     super(message);
     this.name = 'ComputeError';
     this.status = status;
@@ -33,12 +44,19 @@ export class ComputeError extends Error {
     this.field = field;
     this.permission = permission;
     this.retryable = retryable;
+    this.inOperation = inOperation;
   }
 }
 
 /** By name, since Next gives its routes and its jobs separate copies of this module. */
 export const isComputeError = (error: unknown): error is ComputeError =>
   error instanceof Error && error.name === 'ComputeError';
+
+/** Google could not be reached, or could not answer. That says nothing about the call. */
+export const isOutage = (error: unknown): boolean =>
+  isComputeError(error) &&
+  !error.inOperation &&
+  (error.status >= 500 || ['unreachable', 'noAnswer'].includes(error.reason));
 
 /** These pass with time, though it can take a minute. */
 export const BUSY_REASONS = ['rateLimitExceeded', 'concurrentOperationsQuotaExceeded', 'resourceNotReady'];
@@ -75,12 +93,16 @@ export function errorFromReply(status: number, body: Json | undefined): ComputeE
 }
 
 export const errorFromOperation = (operation: JsonObject): ComputeError =>
-  describe(Number(operation.httpErrorStatusCode ?? 400), {
-    message: operation.httpErrorMessage,
-    ...asObject(operation.error),
-  });
+  describe(
+    Number(operation.httpErrorStatusCode ?? 400),
+    {
+      message: operation.httpErrorMessage,
+      ...asObject(operation.error),
+    },
+    true,
+  );
 
-function describe(status: number, error: JsonObject): ComputeError {
+function describe(status: number, error: JsonObject, inOperation = false): ComputeError {
   const entries = asObjects(error.errors);
   const reasons = [...entries, ...asObjects(error.details)]
     .flatMap((entry) => asString(entry.reason) ?? asString(entry.code) ?? [])
@@ -103,6 +125,7 @@ function describe(status: number, error: JsonObject): ComputeError {
     field: field && spellField(field),
     permission: /'(\w+\.\w+\.\w+)' permission/.exec(text)?.[1],
     retryable: RETRYABLE_STATUSES.includes(status) || BUSY_REASONS.includes(reason),
+    inOperation,
   });
 }
 

@@ -5,7 +5,7 @@ import { apiError, mockServer } from '@/test/mock-server';
 import { createGateway } from './gateway';
 import { requestFor } from './requests';
 import { routeOf } from './services';
-import { MAX_IN_FLIGHT } from './transport';
+import { MAX_IN_FLIGHT } from './throttle';
 
 const LINK = 'projects/p/global/backendServices/shop';
 const service = { kind: 'compute#backendService', selfLink: LINK };

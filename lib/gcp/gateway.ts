@@ -52,13 +52,18 @@ export interface Gateway {
   /** `member` is one of a backend service's groups, or one of a target pool's instances. */
   getHealth(serviceOrPool: Link, member: string): Promise<HealthStatus[]>;
   listEndpoints(group: Link): Promise<JsonObject[]>;
-  /** From the scopes that answered. `filter` is in the API's syntax. */
+  /** The operation that a write to `link` started, if the write arrived and Google still lists it. */
+  findOperation(link: Link, requestId: string): Promise<Operation | undefined>;
+  /** All of them, or it throws. `filter` is in the API's syntax. */
   listOperations(project: string, filter?: string): Promise<Operation[]>;
   /** Their names. */
   listRegions(project: string): Promise<string[]>;
-  validateUrlMap(map: Resource): Promise<UrlMapVerdict>;
+  /** Without `schemes`, Google takes a global map to be a classic one's unless its services say otherwise. */
+  validateUrlMap(map: Resource, schemes?: string[]): Promise<UrlMapVerdict>;
   /** Those of the permissions that the caller holds on the project, according to Resource Manager. */
   heldPermissions(project: string, permissions: string[]): Promise<string[]>;
+  /** The same on one backend service or bucket, which may be another project's. */
+  heldPermissionsOn(link: Link, permissions: string[]): Promise<string[]>;
 }
 
 /** The only place where credentials meet an origin: Google's go to Google's two hosts and nowhere else. */
@@ -124,16 +129,32 @@ export function createGateway(connection: Connection, options: Partial<Timing> =
       return itemsOf(pages).map((item) => asObject(item.networkEndpoint));
     },
 
-    listOperations: async (project, filter) =>
-      (await readAggregated(compute, project, 'operations', { filter })).items as Operation[],
+    async findOperation(link, requestId) {
+      const { project, scope } = partsOf(link);
+      const filter = `clientOperationId = "${requestId}"`;
+      const pages = await readPages(compute, project, (query) =>
+        requestFor({ project, scope, collection: 'operations' }, 'list', { ...query, filter }),
+      );
+      return (itemsOf(pages) as Operation[]).find(({ clientOperationId }) => clientOperationId === requestId);
+    },
+
+    async listOperations(project, filter) {
+      const { items, unreachable } = await readAggregated(compute, project, 'operations', { filter });
+      if (unreachable.length === 0) return items as Operation[];
+      const message = `The operations in ${unreachable.join(', ')} could not be listed.`;
+      throw new ComputeError({ reason: 'unreachable', message, retryable: true });
+    },
 
     listRegions: async (project) =>
       itemsOf(await readProjectPages(compute, project, 'Regions', 'list')).flatMap(
         ({ name }) => asString(name) ?? [],
       ),
 
-    async validateUrlMap(map) {
-      const result = asObject((await call(map.selfLink, 'validate', { resource: map })).result);
+    async validateUrlMap(map, schemes = []) {
+      const isGlobal = partsOf(map.selfLink).scope === 'global';
+      const loadBalancingSchemes = schemes.filter((scheme) => isGlobal && scheme.startsWith('EXTERNAL'));
+      const body = { resource: map, ...(loadBalancingSchemes.length > 0 && { loadBalancingSchemes }) };
+      const result = asObject((await call(map.selfLink, 'validate', body)).result);
       return {
         loadSucceeded: result.loadSucceeded === true,
         loadErrors: asStrings(result.loadErrors),
@@ -148,5 +169,8 @@ export function createGateway(connection: Connection, options: Partial<Timing> =
         (await resourceManager({ verb: 'POST', path, project, body: { permissions } })).permissions,
       );
     },
+
+    heldPermissionsOn: async (link, permissions) =>
+      asStrings((await call(link, 'testIamPermissions', { permissions })).permissions),
   };
 }

@@ -34,10 +34,13 @@ export async function awaitOperation(send: Send, timing: Timing, started: Operat
   const target = parseLink(asOperation(started).selfLink)!;
   const deadline = Date.now() + timing.operationTimeoutMs;
   let operation = started;
+  let askedAt = 0;
   for (let round = 0; operation.status !== 'DONE'; round++) {
-    // A wait may return at once, with the operation still running.
+    // A wait may return at once, with the operation still running. One that was held open needs no pause.
     const pauseMs = Math.min(timing.retryDelayMs * 2 ** (round - 1), LONGEST_PAUSE_MS);
-    if (round > 0) await pause(pauseMs, undefined, { signal: timing.signal });
+    const leftMs = askedAt + pauseMs - Date.now();
+    if (leftMs > 0) await pause(leftMs, undefined, { signal: timing.signal });
+    askedAt = Date.now();
     if (Date.now() >= deadline)
       throw new ComputeError({
         reason: 'operationTimeout',

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { AuthClient } from 'google-auth-library';
-import pLimit, { type LimitFunction } from 'p-limit';
 import pRetry from 'p-retry';
 import { isObject, type Json, type JsonObject } from '@/lib/model/json';
 import type { Authorise } from './credentials';
 import { BUSY_REASONS, ComputeError, errorFromReply } from './errors';
 import type { RequestLine } from './generated-client';
+import { Throttle } from './throttle';
 
 export interface Timing {
   /** For one attempt. */
@@ -26,7 +26,6 @@ export const DEFAULT_TIMING: Timing = {
   operationTimeoutMs: 30 * 60_000,
 };
 
-export const MAX_IN_FLIGHT = 16;
 /** For a server's fault or a lost answer. A busy project is retried until the deadline. */
 const MAX_ATTEMPTS = 6;
 const LONGEST_PAUSE_MS = 15_000;
@@ -42,11 +41,11 @@ export interface Request extends RequestLine {
 export type Send = (request: Request) => Promise<JsonObject>;
 
 /** Shared by all gateways, since a project's quota is. */
-const slotsByProject = new Map<string, LimitFunction>();
+const throttles = new Map<string, Throttle>();
 
-function slotsFor(key: string): LimitFunction {
-  if (!slotsByProject.has(key)) slotsByProject.set(key, pLimit(MAX_IN_FLIGHT));
-  return slotsByProject.get(key)!;
+function throttleFor(key: string): Throttle {
+  if (!throttles.has(key)) throttles.set(key, new Throttle());
+  return throttles.get(key)!;
 }
 
 /** Sends bodies and returns replies exactly as they are. A retry repeats the request, `requestId` and all. */
@@ -54,18 +53,23 @@ export function createTransport(origin: string, authorise: Authorise, timing: Ti
   // Every call under way listens to it.
   if (timing.signal) setMaxListeners(0, timing.signal);
 
-  async function attempt(request: Request): Promise<JsonObject> {
+  async function attempt(request: Request, throttle: Throttle): Promise<JsonObject> {
     const credentials = await within(timing.requestTimeoutMs, authorise());
     const headers = { 'content-type': 'application/json', ...request.headers, ...credentials };
-    const { status, data } = await exchange(origin, { ...request, headers }, timing);
+    const reply = await exchange(origin, { ...request, headers }, timing);
+    const { status, data } = reply;
     const body = parseJson(data);
     if (status >= 200 && status < 300 && isObject(body)) return body;
-    throw errorFromReply(status, body);
+    const error = errorFromReply(status, body);
+    const askedMs = Number(reply.headers.get('retry-after')) * 1000;
+    if (askedMs > 0 || isRateLimit(error))
+      throttle.slowDown(Math.min(askedMs || timing.retryDelayMs, timing.retryDeadlineMs));
+    throw error;
   }
 
   return (request) => {
-    const slots = slotsFor(`${origin} ${request.project} ${request.longPollMs ? 'waits' : 'calls'}`);
-    return pRetry(() => slots(attempt, request), {
+    const throttle = throttleFor(`${origin} ${request.project} ${request.longPollMs ? 'waits' : 'calls'}`);
+    return pRetry(() => throttle.run(() => attempt(request, throttle), timing.signal), {
       retries: 30,
       minTimeout: timing.retryDelayMs,
       maxTimeout: LONGEST_PAUSE_MS,
@@ -80,7 +84,10 @@ export function createTransport(origin: string, authorise: Authorise, timing: Ti
   };
 }
 
-const isBusy = (error: ComputeError): boolean => error.status === 429 || BUSY_REASONS.includes(error.reason);
+const isRateLimit = (error: ComputeError): boolean =>
+  error.status === 429 || error.reason === 'rateLimitExceeded';
+
+const isBusy = (error: ComputeError): boolean => isRateLimit(error) || BUSY_REASONS.includes(error.reason);
 
 let httpClient: Promise<AuthClient> | undefined;
 
@@ -88,7 +95,7 @@ async function exchange(
   origin: string,
   request: Request,
   timing: Timing,
-): Promise<{ status: number; data: string }> {
+): Promise<{ status: number; headers: Headers; data: string }> {
   httpClient ??= import('google-auth-library').then(({ PassThroughClient }) => new PassThroughClient());
   const client = await httpClient;
   timing.signal?.throwIfAborted();

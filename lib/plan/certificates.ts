@@ -1,9 +1,10 @@
 import { asObject, asStrings } from '@/lib/model/json';
 import { partsOf, type Link } from '@/lib/model/link';
 import { referencesOf } from '@/lib/model/references';
-import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+import { collectionOf, describeLink, linkOf, type Resource } from '@/lib/model/resource';
 import { linkAt, shareAddress, sharePort } from './frontends';
 import type { Circumstances } from './immutability';
+import { inWords } from './problems';
 import type { Target } from './targets';
 
 /** A proxy carries its old certificates beside the new ones until Google has issued those. */
@@ -18,6 +19,16 @@ const certificatesOf = (proxy: Resource): Link[] =>
 
 export const managedStatusOf = (certificate: Resource | undefined): unknown =>
   asObject(certificate?.managed).status;
+
+/** Why waiting for a certificate can lead nowhere, if it can't. Other failures Google retries by itself. */
+export function hopelessWait(link: Link, certificate: Resource | undefined): string | undefined {
+  if (!certificate) return `The ${describeLink(link)} is gone.`;
+  if (managedStatusOf(certificate) !== 'PROVISIONING_FAILED_PERMANENTLY') return undefined;
+  const domains = Object.entries(asObject(asObject(certificate.managed).domainStatus))
+    .filter(([, status]) => status !== 'ACTIVE')
+    .map(([domain]) => domain);
+  return `Google has given up on issuing ${describeLink(link)} for ${inWords(domains)}. The old certificates still serve. Roll back, check the DNS and CAA records, and propose it again.`;
+}
 
 export function handoverOf(target: Target, { world, future }: Circumstances): Handover | undefined {
   const wanted = certificatesOf(target.wanted);

@@ -1,6 +1,7 @@
 import { isBlank } from '@/lib/catalog/values';
 import { differences } from '@/lib/diff/compare';
 import { diffResource, withoutFields, type FieldAddress, type FieldChange } from '@/lib/diff/diff';
+import { overlapping } from '@/lib/diff/merge';
 import { PathSet } from '@/lib/diff/path-set';
 import { takePaths } from '@/lib/diff/take';
 import { ResourceGraph } from '@/lib/model/graph';
@@ -9,9 +10,10 @@ import { formatPath } from '@/lib/model/path';
 import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
 import { managedStatusOf } from './certificates';
 import { topLevelKeyOf } from './immutability';
-import { signedUrlKeyNamesOf } from './members';
+import { keyNameOf, signedUrlKeyNamesOf } from './members';
 import { bodyOf, updateRequest } from './request';
-import type { Call, Plan, Step } from './types';
+import type { Call, Plan, Premise, Step } from './types';
+import { pathsIn } from './world';
 
 function movedSince(
   expected: Resource | undefined,
@@ -50,6 +52,18 @@ export function staleness(plan: Plan, surroundings: Resource[]): FieldChange[] {
   return [...moved, ...newUses];
 }
 
+/** The plan under ignore rules that are newer than it. A field that it was reviewed to change is still changed. */
+export function withIgnored(plan: Plan, fields: FieldAddress[]): Plan {
+  const edited = plan.steps.flatMap(({ changes }) => changes).filter(({ path }) => path !== '');
+  const clashing = new Set(overlapping(fields, edited));
+  const honoured = fields.filter((field) => !clashing.has(field));
+  const widen = <Item extends Step | Premise>(item: Item): Item => ({
+    ...item,
+    ignored: [...(item.ignored ?? []), ...pathsIn(honoured, item.resource)],
+  });
+  return { ...plan, steps: plan.steps.map(widen), premises: plan.premises.map(widen) };
+}
+
 /** Whether a step may write, was carried out already, or finds something that the plan did not expect. */
 export function checkStep(
   step: Step,
@@ -61,9 +75,7 @@ export function checkStep(
     return waitIsOver(step, current) ? 'done' : 'ready';
   }
   if (current && method.endsWith('SignedUrlKey')) {
-    const isHeld = signedUrlKeyNamesOf(current).includes(
-      String((step.request?.body ?? step.request?.query)?.keyName),
-    );
+    const isHeld = signedUrlKeyNamesOf(current).includes(keyNameOf(step));
     if (isHeld === (method === 'addSignedUrlKey')) return 'done';
   }
   const notKept = step.followsInsert && expected && current ? unsetSince(expected, current) : [];

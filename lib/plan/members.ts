@@ -7,6 +7,7 @@ import { collectionOf, describeLink, identityOf, linkOf, type Resource } from '@
 import type { ActionChain } from './action';
 import { planError, planWarning } from './problems';
 import type { Target } from './targets';
+import type { Step } from './types';
 import { extrasOf, type World } from './world';
 
 /** The items of `list` that `others` lacks. */
@@ -75,6 +76,9 @@ const MAX_SIGNED_URL_KEYS = 3;
 
 export const signedUrlKeyNamesOf = (resource: Resource | undefined): string[] =>
   asStrings(valueAt(resource, ['cdnPolicy', 'signedUrlKeyNames']));
+
+/** The key that an `addSignedUrlKey` or `deleteSignedUrlKey` step names. */
+export const keyNameOf = ({ request }: Step): string => String((request?.body ?? request?.query)?.keyName);
 
 export function addSignedUrlKeyCalls(chain: ActionChain, target: Target, world: World): Problem[] {
   const link = linkOf(target.written);

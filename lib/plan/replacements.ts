@@ -1,13 +1,14 @@
 import { comparisonOf } from '@/lib/diff/diff';
 import { moveResources, type LoadBalancerDocument } from '@/lib/model/document';
 import { ResourceGraph } from '@/lib/model/graph';
-import { formatLink, partsOf, type Link } from '@/lib/model/link';
+import { partsOf, type Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import { repoint } from '@/lib/model/references';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { dropLostAddresses, pinAddresses } from './addresses';
 import { clash } from './frontends';
 import { whyReplaced, type Circumstances } from './immutability';
+import { freeLink } from './names';
 import { asCreated } from './sendable';
 import type { Target } from './targets';
 import type { World } from './world';
@@ -40,7 +41,7 @@ export function planReplacements(merged: Target[], world: World): Replacements {
   const taken = new Set([...world.live.resources, ...world.draft.resources].map(linkOf));
   const isRule = ({ wanted }: Target): boolean => collectionOf(wanted) === 'forwardingRules';
   const rename = (target: Target): Target => {
-    const link = freshLink(target.link, taken);
+    const link = freeLink(partsOf(target.link), taken);
     taken.add(link);
     moves.set(target.link, link);
     return { ...target, link, wanted: { ...target.wanted, selfLink: link, name: partsOf(link).name } };
@@ -75,19 +76,6 @@ function successorOf(target: Target, circumstances: Circumstances): Target | und
   if (!because || !target.live) return undefined;
   const wanted = asCreated(target.wanted, target.written, circumstances.future);
   return { link: target.link, written: target.written, wanted, replaces: { resource: target.live, because } };
-}
-
-const MAX_NAME_LENGTH = 63;
-
-/** `shop` becomes `shop-r2`, and that `shop-r3`. */
-function freshLink(link: Link, taken: Set<Link>): Link {
-  const parts = partsOf(link);
-  const [, stem = parts.name, count = '1'] = /^(.+)-r(\d{1,6})$/.exec(parts.name) ?? [];
-  for (let next = Number(count) + 1; ; next++) {
-    const suffix = `-r${next}`;
-    const fresh = formatLink({ ...parts, name: stem.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix });
-    if (!taken.has(fresh)) return fresh;
-  }
 }
 
 function revisionOf(targets: Target[], moves: Map<Link, Link>, { draft }: World): LoadBalancerDocument {

@@ -1,29 +1,15 @@
 import { frontendAddressOf } from '@/lib/diff/frontend-address';
 import type { Json } from '@/lib/model/json';
 import { partsOf } from '@/lib/model/link';
-import { valueAt, type Path } from '@/lib/model/path';
+import { valueAt } from '@/lib/model/path';
 import { collectionOf, describeLink, type Resource } from '@/lib/model/resource';
 import { describeFrontend, isExternal, shareAddress, sharePort } from './frontends';
 import type { Circumstances } from './immutability';
+import { lostSecrets } from './losses';
+import { PROTECTIONS } from './protections';
+import { canShareReservation } from './reserve';
 import type { Target } from './targets';
 import type { Risk, Step } from './types';
-
-const PROTECTIONS: { path: Path; consequence: string }[] = [
-  {
-    path: ['securityPolicy'],
-    consequence: 'loses its Cloud Armor policy, so requests are no longer filtered',
-  },
-  {
-    path: ['edgeSecurityPolicy'],
-    consequence: 'loses its edge policy, so cached content is no longer filtered',
-  },
-  { path: ['iap', 'enabled'], consequence: 'loses Identity-Aware Proxy, so nobody has to sign in' },
-  { path: ['sslPolicy'], consequence: 'loses its SSL policy, so old TLS versions and ciphers are accepted' },
-  {
-    path: ['serverTlsPolicy'],
-    consequence: 'loses its server TLS policy, so client certificates are not checked',
-  },
-];
 
 export function risksOf(steps: Step[], targets: Target[], circumstances: Circumstances): Risk[] {
   const newRules = steps.filter(
@@ -32,6 +18,7 @@ export function risksOf(steps: Step[], targets: Target[], circumstances: Circums
   const results = new Map(steps.map(({ resource, result }) => [resource, result]));
   return [
     ...steps.flatMap((step) => risksOfStep(step, newRules, circumstances)),
+    ...lostSecrets(steps, circumstances.world.base),
     ...targets.flatMap((target) => lostProtections(target, results.get(target.link) ?? target.wanted)),
   ];
 }
@@ -55,13 +42,6 @@ function risksOfStep(step: Step, newRules: Step[], circumstances: Circumstances)
         : risk(
             'address-released',
             `The IP of ${subject}${inBrackets(expected.address)} goes back to Google and cannot be got back.`,
-          );
-    case 'sslCertificates':
-      return expected.managed || circumstances.world.baseOwned.get(resource)?.privateKey
-        ? []
-        : risk(
-            'cannot-restore',
-            `Plumbline does not hold the private key of ${subject}, so it could not create it again.`,
           );
     default:
       return [];
@@ -91,14 +71,23 @@ function frontendRisks(
       ? [stops, risk('address-released', `The ephemeral address ${ip} cannot be got back.`)]
       : [stops];
   }
-  if (!shareAddress(next, old, future))
+  if (!shareAddress(next, old, future)) {
+    const reservable = !link && !next.IPAddress && canShareReservation(old, next) ? ip : undefined;
+    const remedy = reservable ? ` Reserve ${reservable} first to keep it.` : '';
     return [
-      risk('traffic-stops', `Traffic to ${frontend} stops when ${subject} is replaced. The address changes.`),
       risk(
-        'address-changes',
-        `The address of ${subject} changes, so DNS records and clients that use the old one${inBrackets(ip)} must follow.`,
+        'traffic-stops',
+        `Traffic to ${frontend} stops when ${subject} is replaced. The address changes.${remedy}`,
       ),
+      {
+        ...risk(
+          'address-changes',
+          `The address of ${subject} changes, so DNS records and clients that use the old one${inBrackets(ip)} must follow.`,
+        ),
+        ...(reservable && { reservable }),
+      },
     ];
+  }
   const isSure = frontendAddressOf(next, [future]).link || !isExternal(old);
   const address = isSure
     ? 'The address stays the same.'
@@ -114,10 +103,10 @@ function frontendRisks(
 function lostProtections({ link, live, replaces }: Target, after: Resource): Risk[] {
   const before = live ?? replaces?.resource;
   return PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(after, path)).map(
-    ({ consequence }) => ({
+    ({ name, without }) => ({
       kind: 'protection-removed',
       resource: link,
-      message: `The ${describeLink(link)} ${consequence}.`,
+      message: `The ${describeLink(link)} loses its ${name}, so ${without}.`,
     }),
   );
 }

@@ -50,6 +50,8 @@ export type Risk = {
     | 'cannot-restore';
   resource: Link;
   message: string;
+  /** The ephemeral IP that would be kept if it were reserved first. */
+  reservable?: string;
 };
 
 /** A resource that leaves the load balancer but is not deleted. */
@@ -72,6 +74,8 @@ export type Plan = {
   kept: KeptResource[];
   /** Drift that the change leaves alone, and that must stay open after the read-back. */
   untouchedDrift: FieldAddress[];
+  /** Hand edits that an undo puts back. They are no part of the revision, so they open as drift again. */
+  restoredDrift?: FieldAddress[];
   premises: Premise[];
 };
 

@@ -158,7 +158,7 @@ describe('a proposal', () => {
     const edit = setting(inSandbox('backendServices', 'blog'), 'timeoutSec', 12);
     const id = await app.proposeEdit('blog', edit);
     await rejectChange(app.reviewer, id, 'Too short.');
-    expect((await refusalOf(applyChange(app.author, id))).message).toBe('It was rejected.');
+    expect((await refusalOf(applyChange(app.author, id))).kind).toBe('forbidden');
     const again = await proposeDraft(app.author, (await reopenChange(app.author, id)).id);
     await setApprovalsNeeded(app.author, app.projectId, 0);
     await applyChange(app.author, again.id);

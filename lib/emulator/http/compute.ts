@@ -8,14 +8,19 @@ import { answerOperationCall } from '../api/operation-calls';
 import { read } from '../api/reads';
 import { write } from '../api/writes';
 import { noSuchMethod } from '../errors';
-import { texts, type Body } from '../json';
+import { dropEmpty, texts, type Body } from '../json';
 import { API_ROOT } from '../links';
 import type { Cloud } from '../state/cloud';
 import { refusalOf, type Fault, type Faults } from './faults';
 import { jsonReply, readBody, type Env } from './request';
 
 export type Stats = { requests: number; writes: number };
-export type Service = { cloud: Cloud; faults: Faults; stats: Stats };
+export type Service = {
+  cloud: Cloud;
+  faults: Faults;
+  stats: Stats;
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+};
 
 const DEFAULT_USER = 'emulator@example.com';
 
@@ -55,6 +60,16 @@ async function answer(
   return write(cloud, call, { user, failure });
 }
 
+/** The one call of Resource Manager that is served. The caller holds all that no fault withholds. */
+export async function testProjectPermissions(
+  { faults, stats }: Service,
+  context: Context<Env>,
+): Promise<Response> {
+  stats.requests++;
+  const asked = texts((await readBody(context)).permissions);
+  return jsonReply(dropEmpty({ permissions: asked.filter((permission) => !faults.withholds(permission)) }));
+}
+
 /** Serves one request under `/compute/VERSION/`. */
 export async function serveCompute(service: Service, context: Context<Env>): Promise<Response> {
   const { cloud, faults, stats } = service;
@@ -72,7 +87,6 @@ export async function serveCompute(service: Service, context: Context<Env>): Pro
   const call = { ...route, body: await readBody(context), query: new URL(context.req.url).searchParams };
   if (cloud.timing.latencyMs) await sleep(cloud.timing.latencyMs, undefined, { ref: false });
   if (cloud.isStopped) return RESPONSE_ALREADY_SENT;
-  cloud.catchUp();
 
   const striking = faults.strike({ httpMethod, path, call });
   const refusal = striking.map((fault) => refusalOf(fault, call)).find(Boolean);
@@ -82,7 +96,13 @@ export async function serveCompute(service: Service, context: Context<Env>): Pro
     return RESPONSE_ALREADY_SENT;
   }
   const user = context.req.header('x-emulator-user') ?? DEFAULT_USER;
-  const reply = await answer(service, call, { striking, user, gone });
+  const respond = (): Promise<Body> => answer(service, call, { striking, user, gone });
+  // A wait lasts as long as its operation, and must not hold the turn for that.
+  const answered = await service.inTurn(async () => {
+    cloud.catchUp();
+    return call.method === 'wait' ? undefined : respond();
+  });
+  const reply = answered ?? (await respond());
   if (striking.some(({ kind }) => kind === 'lost-reply')) {
     context.env.incoming.socket.destroy();
     return RESPONSE_ALREADY_SENT;

@@ -33,12 +33,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The emulated cloud: its resources, and the clock that finishes operations and issues certificates. */
 export class Cloud {
-  readonly store = new Store();
-  readonly operations = new OperationLog();
-  readonly projects: Map<string, Project>;
-  readonly health: Map<string, string>;
-  readonly certificatesDue: Map<string, number>;
-  addressesAllocated: number;
+  store = new Store();
+  operations = new OperationLog();
+  projects = new Map<string, Project>();
+  health = new Map<string, string>();
+  certificatesDue = new Map<string, number>();
+  addressesAllocated = 0;
   isStopped = false;
   private readonly endings = new EventEmitter().setMaxListeners(0);
   private timer: NodeJS.Timeout | undefined;
@@ -48,12 +48,21 @@ export class Cloud {
     state: Partial<EmulatorState>,
     readonly changed: () => void,
   ) {
+    this.load(state);
+  }
+
+  /** Forgets all that it held. */
+  load(state: Partial<EmulatorState>): void {
+    this.store = new Store();
+    this.operations = new OperationLog();
     this.projects = new Map(state.projects);
     this.health = new Map(state.health);
     this.certificatesDue = new Map(state.certificatesDue);
     this.addressesAllocated = state.addressesAllocated ?? 0;
     for (const entry of state.entries ?? []) this.store.put(entry);
     for (const operation of state.operations ?? []) this.track(operation);
+    for (const key of this.endings.eventNames())
+      if (key !== 'error' && !this.operations.get(String(key))?.work) this.endings.emit(key);
     this.schedule();
   }
 

@@ -137,7 +137,7 @@ describe('a failure', () => {
       kind: 'missing-permission',
       method: 'get',
       path: 'backendServices/unread',
-      skip: 1,
+      skip: 1, // The check for staleness.
     });
     expect((await app.run(id)).status).toBe('failed');
     app.emulator.clearFaults();

@@ -8,29 +8,34 @@ import {
 } from '@/lib/db/load-balancers';
 import { appendRevision, findDesired } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
-import { findStepRuns } from '@/lib/db/step-runs';
+import { findStepRuns, markRevised } from '@/lib/db/step-runs';
 import { changedFields, overlapping } from '@/lib/diff/merge';
 import { takeFields } from '@/lib/diff/take';
 import { toDesired } from '@/lib/diff/writable';
-import { ownedResources, withResource, type LoadBalancerDocument } from '@/lib/model/document';
+import { documentOf, ownedResources, withResource, type LoadBalancerDocument } from '@/lib/model/document';
 import { ResourceGraph } from '@/lib/model/graph';
 import { sameJson } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
+import { partialRevision } from '@/lib/plan/partial-revision';
 import { audit, PLUMBLINE } from '../audit';
 import { apartFrom } from '../drift/overlap';
 import { trackDrift } from '../drift/track';
 import { notKeptOf } from '../load-balancers/not-kept';
+import { announce } from '../notifications/announce';
 import type { Outcome } from '../views/runs';
 import type { Run } from './lease';
 import { loadBalancerOf } from './read-back';
-import { finalRevision, partialRevision } from './revisions';
+import { finalRevision } from './revisions';
 
 export function concludeApplied(run: Run): Promise<void> {
   return run.record(async () => {
+    // The rollback of a change that made nothing.
+    if (!run.change.loadBalancerId && run.change.links.length === 0) return end(run, 'applied', {});
     const loadBalancer = await loadBalancerOf(run);
     const { change } = run;
     const current = await findDesired(loadBalancer);
-    const document = finalRevision(change, current);
+    const document = finalRevision(change, current, await settledLinks(change));
     const applied = await settleApplied(loadBalancer, current?.resources ?? [], ownedResources(document));
     const settled = await storeApplied(loadBalancer.id, applied);
     const revision = await revise(change, loadBalancer, document, 'applied');
@@ -53,32 +58,59 @@ export function concludeFailed(run: Run, message: string): Promise<void> {
   );
 }
 
-/** For a change that ends early. Returns the number of the revision that holds what it did, if it did anything. */
+/** While a change waits, others may edit what it has finished with, so that has to be in a revision. */
+export function recordPause(run: Run): Promise<void> {
+  return run.record(async () => {
+    const revision = await reviseForStepsDone(run.change);
+    await updateChange(run.change.id, { outcome: { revision } });
+  });
+}
+
+/** For a change that stops early. Returns the number of the revision that holds what it did, if it did anything. */
 export async function reviseForStepsDone(change: ChangeRow): Promise<number | undefined> {
   const { id, loadBalancerId, proposal, outcome } = change;
-  const done = (await findStepRuns(id)).filter(({ status }) => status === 'done');
-  if (!loadBalancerId || done.length === 0) return undefined;
+  const done = (await findStepRuns(id)).filter(
+    ({ status, journal }) => status === 'done' && !journal.revised,
+  );
+  if (!loadBalancerId || done.length === 0) return outcome.revision;
   const loadBalancer = await loadLoadBalancer(loadBalancerId);
   const current = await findDesired(loadBalancer);
   const document = partialRevision(
-    change,
-    current,
+    proposal.plan,
+    current ?? documentOf([], change.loadBalancerName),
     done.map(({ index }) => proposal.plan.steps[index]),
   );
+  await markRevised(id);
   return sameJson(document, current)
     ? outcome.revision
     : revise(change, loadBalancer, document, 'partly-applied');
 }
 
+/** The resources whose steps are all in a revision already. */
+async function settledLinks({ id, links }: ChangeRow): Promise<Link[]> {
+  const unsettled = (await findStepRuns(id)).filter(({ journal }) => !journal.revised);
+  return links.filter((link) => !unsettled.some((entry) => entry.link === link));
+}
+
 export const concludeStale = (run: Run, outcome: Outcome): Promise<void> =>
   run.record(() => end(run, 'stale', outcome));
 
-async function end({ change }: Run, status: 'applied' | 'failed' | 'stale', outcome: Outcome): Promise<void> {
-  await updateChange(change.id, { status, outcome, finishedAt: new Date() });
-  const words = { applied: 'was applied', failed: 'failed', stale: 'was stale, and nothing was written' }[
-    status
-  ];
-  await audit(PLUMBLINE, `change.${status}`, `“${change.title}” ${words}.`, change);
+const ENDINGS = { applied: 'was applied', failed: 'failed', stale: 'was stale, and nothing was written' };
+
+async function end({ change }: Run, status: keyof typeof ENDINGS, outcome: Outcome): Promise<void> {
+  const { id, projectId, kind, title, loadBalancerName, proposal } = change;
+  const finishedAt = new Date();
+  await updateChange(id, { status, outcome, finishedAt });
+  await audit(PLUMBLINE, `change.${status}`, `“${title}” ${ENDINGS[status]}.`, change);
+  if (status === 'failed')
+    await announce(projectId, `${id} ${finishedAt.toISOString()}`, {
+      type: 'apply.failed',
+      change: { id, title },
+      loadBalancerName,
+      message: outcome.message ?? '',
+    });
+  else if (kind === 'rollback' && proposal.undoes)
+    await updateChange(proposal.undoes, { status: status === 'applied' ? 'rolled-back' : 'failed' });
 }
 
 function revise(

@@ -1,6 +1,7 @@
 import { findChange, findChangeHeads, updateChange, updateLease, type ChangeRow } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
 import { findProject, type ProjectRow } from '@/lib/db/projects';
+import { findStepRuns } from '@/lib/db/step-runs';
 import { log } from '@/lib/log';
 import { runtime } from '../runtime';
 
@@ -46,8 +47,13 @@ async function isFree({ status, leaseOwner, leaseUntil, projectId, links }: Chan
   if (status === 'applying') return !leaseOwner || !leaseUntil || leaseUntil < new Date();
   if (status !== 'queued') return false;
   const wanted = new Set(links);
-  const running = await findChangeHeads({ projectIds: [projectId], statuses: ['applying'] });
-  return !running.some((other) => other.links.some((link) => wanted.has(link)));
+  for (const other of await findChangeHeads({ projectIds: [projectId], statuses: ['applying'] })) {
+    if (!other.links.some((link) => wanted.has(link))) continue;
+    // One that waits for a certificate has let go of the resources that it has finished with.
+    const held = (await findStepRuns(other.id)).filter(({ journal }) => !journal.revised);
+    if (held.some(({ link }) => wanted.has(link))) return false;
+  }
+  return true;
 }
 
 function hold(change: ChangeRow, project: ProjectRow, leaseOwner: string): Run {

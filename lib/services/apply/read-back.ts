@@ -4,6 +4,7 @@ import {
   insertLoadBalancer,
   loadLoadBalancer,
   storeApplied,
+  updateLoadBalancer,
   type LoadBalancerRow,
 } from '@/lib/db/load-balancers';
 import { findLiveDigests, storeSightings } from '@/lib/db/snapshots';
@@ -17,8 +18,10 @@ import { apartFrom } from '../drift/overlap';
 import { trackDrift } from '../drift/track';
 import type { Run } from './lease';
 
+type Subject = Pick<Run, 'change' | 'project'>;
+
 /** A new load balancer comes into being with its first resource, so an apply that makes nothing leaves nothing. */
-export async function loadBalancerOf(run: Run): Promise<LoadBalancerRow> {
+export async function loadBalancerOf(run: Subject): Promise<LoadBalancerRow> {
   const { id, projectId, loadBalancerId, loadBalancerName } = run.change;
   if (loadBalancerId) return loadLoadBalancer(loadBalancerId);
   const created = await insertLoadBalancer(projectId, loadBalancerName);
@@ -29,7 +32,7 @@ export async function loadBalancerOf(run: Run): Promise<LoadBalancerRow> {
 
 /** Moves the live and the applied state together, so that no scan can take a step for drift. */
 export async function recordReadBack(
-  run: Run,
+  run: Subject,
   step: Step,
   found: Resource | undefined,
   readBack: Resource | undefined,
@@ -40,15 +43,25 @@ export async function recordReadBack(
   await storeSightings(projectId, new Map([[link, readBack]]), await findLiveDigests(projectId, link));
   if (!isOwnable(partsOf(link).collection)) return;
 
-  const owner = (await findOwners(projectId)).get(link);
-  const { id, applied } = owner ? await loadLoadBalancer(owner.id) : await loadBalancerOf(run);
+  const { id, applied, deletedAt } = await ownerOf(run, step);
+  if (deletedAt && readBack) await updateLoadBalancer(id, { deletedAt: null });
   const index = applied.findIndex((resource) => linkOf(resource) === link);
-  const next = readBack ? withoutUntouchedDrift(run.change, step, applied[index], found, readBack) : [];
+  const written = readBack ? withoutUntouchedDrift(run.change, step, applied[index], found, readBack) : [];
+  const { revision, restoredDrift = [] } = run.change.proposal.plan;
+  const next = takeFields(written, revision.resources, restoredDrift);
   const stored = await storeApplied(
     id,
     index < 0 ? [...applied, ...next] : applied.toSpliced(index, 1, ...next),
   );
   await trackDrift(stored, run.change);
+}
+
+/** A resource can pass to another load balancer between a change's proposal and its apply. */
+async function ownerOf(run: Subject, { method, resource }: Step): Promise<LoadBalancerRow> {
+  const own = await loadBalancerOf(run);
+  if (method === 'insert' || own.links.includes(resource)) return own;
+  const other = (await findOwners(own.projectId)).get(resource);
+  return other ? loadLoadBalancer(other.id) : own;
 }
 
 /** A write carries other people's edits along. They must not become the applied state, or their drift would close. */

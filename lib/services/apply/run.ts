@@ -1,18 +1,16 @@
 import { findUnattendedChangeIds } from '@/lib/db/changes';
 import { loadLoadBalancer } from '@/lib/db/load-balancers';
-import { findStepRuns, type StepRunRow } from '@/lib/db/step-runs';
-import { staleness } from '@/lib/plan/execution';
-import { freshSurroundings } from '../changes/fresh-surroundings';
-import { checkOwnership } from '../changes/ownership';
+import { findStepRuns } from '@/lib/db/step-runs';
+import { withIgnored } from '@/lib/plan/execution';
+import { ignoredFields } from '../drift/ignored-fields';
 import { describeFailure } from '../failure';
-import { isRefusal } from '../refusal';
 import { jobs } from '../runtime';
-import type { Outcome, StepStatus } from '../views/runs';
-import { concludeApplied, concludeFailed, concludeStale } from './conclude';
+import { concludeApplied, concludeFailed, concludeStale, recordPause } from './conclude';
 import { claim, type Run } from './lease';
-import { StepAttempt } from './step';
+import { isWorthWaitingOut, recordOutage } from './outage';
+import { performSteps } from './perform';
+import { findStaleness } from './stale';
 
-const STEPS_AT_ONCE = 6;
 const LONGEST_PAUSE_SECONDS = 60;
 /** How long a paused change's own job has to pick it up before it counts as abandoned. */
 const GRACE_SECONDS = 10;
@@ -23,15 +21,17 @@ export async function runChange(changeId: string): Promise<void> {
   if (!run) return;
   let pause: number | undefined;
   try {
-    if ((await advance(run)) === 'waiting') pause = pauseSeconds(run);
+    if ((await advance(run)) === 'waiting') pause = pauseSeconds(run.change.startedAt);
   } catch (error) {
     if (run.signal.aborted) return;
-    await concludeFailed(run, describeFailure(error).message);
+    const { message } = describeFailure(error);
+    if (isWorthWaitingOut(error, run.change)) pause = pauseSeconds(await recordOutage(run, message));
+    else await concludeFailed(run, message);
   } finally {
     await run.release(pause && pause + GRACE_SECONDS);
   }
   if (pause) await jobs().queue('apply', changeId, pause);
-  else await queueUnattendedChanges();
+  await queueUnattendedChanges();
 }
 
 /** Those that were waiting their turn, and those whose console went away. */
@@ -40,69 +40,29 @@ export async function queueUnattendedChanges(): Promise<void> {
 }
 
 async function advance(run: Run): Promise<'waiting' | void> {
-  const entries = await findStepRuns(run.change.id);
-  const { loadBalancerId } = run.change;
-  if (loadBalancerId && (await loadLoadBalancer(loadBalancerId)).deletedAt)
+  const { id, loadBalancerId, proposal } = run.change;
+  const entries = await findStepRuns(id);
+  const undoesDeletion = proposal.undoes && !proposal.before?.resources.length;
+  if (loadBalancerId && !undoesDeletion && (await loadLoadBalancer(loadBalancerId)).deletedAt)
     return concludeStale(run, { message: 'The load balancer has been deleted.' });
-  const stale = entries.every(({ startedAt }) => !startedAt) && (await findStaleness(run));
+  const plan = withIgnored(proposal.plan, loadBalancerId ? await ignoredFields(loadBalancerId) : []);
+  const stale =
+    entries.every(({ requestId, status }) => !requestId && status === 'pending') &&
+    (await findStaleness(run, plan));
   if (stale) return concludeStale(run, stale);
 
-  const statuses = await performSteps(run, entries);
-  if (statuses.includes('waiting') && !statuses.includes('failed')) return 'waiting';
-  const failed = (await findStepRuns(run.change.id)).find(({ status }) => status === 'failed');
-  if (!failed) return concludeApplied(run);
-  return concludeFailed(run, `Step ${failed.index + 1} failed. ${failed.journal.error?.message}`);
-}
-
-async function findStaleness({ change, project }: Run): Promise<Outcome | undefined> {
-  const { plan } = change.proposal;
-  const moved = staleness(plan, await freshSurroundings(project, plan.revision));
-  if (moved.length > 0)
-    return {
-      moved,
-      message: 'Something that this plan relies on has changed since it was proposed. Nothing was written.',
-    };
-  try {
-    await checkOwnership(project, change.loadBalancerId, change.loadBalancerName, plan.revision);
-    return undefined;
-  } catch (error) {
-    if (isRefusal(error)) return { message: error.message };
-    throw error;
+  const statuses = await performSteps(run, plan.steps, entries);
+  if (statuses.includes('failed')) {
+    const { index, journal } = (await findStepRuns(id))[statuses.indexOf('failed')];
+    return concludeFailed(run, `Step ${index + 1} failed. ${journal.error?.message}`);
   }
+  if (!statuses.includes('waiting')) return concludeApplied(run);
+  await recordPause(run);
+  return 'waiting';
 }
 
-/** Runs every step whose turn has come, side by side. After a failure, those in flight end and no more start. */
-async function performSteps(run: Run, entries: StepRunRow[]): Promise<StepStatus[]> {
-  const { steps } = run.change.proposal.plan;
-  const statuses = entries.map(({ status }) => status);
-  const untried = new Set(entries.filter(({ status }) => status !== 'done' && status !== 'failed'));
-  const inFlight = new Set<Promise<void>>();
-  const mayStart = ({ index, status }: StepRunRow): boolean =>
-    (status === 'running' || !statuses.includes('failed')) &&
-    steps[index].after.every((earlier) => statuses[earlier] === 'done');
-
-  try {
-    do {
-      if (inFlight.size > 0) await Promise.race(inFlight);
-      for (const entry of untried) {
-        if (inFlight.size >= STEPS_AT_ONCE) break;
-        if (!mayStart(entry)) continue;
-        untried.delete(entry);
-        const attempt: Promise<void> = new StepAttempt(run, entry).perform().then((status) => {
-          statuses[entry.index] = status;
-          inFlight.delete(attempt);
-        });
-        inFlight.add(attempt);
-      }
-    } while (inFlight.size > 0);
-  } finally {
-    await Promise.allSettled(inFlight);
-  }
-  return statuses;
-}
-
-/** A certificate can take seconds or hours, so the pauses grow with the wait. */
-function pauseSeconds({ change }: Run): number {
-  const waited = (Date.now() - (change.startedAt?.getTime() ?? Date.now())) / 1000;
+/** A wait can take seconds or hours, so the pauses grow with it. */
+function pauseSeconds(since: Date | null): number {
+  const waited = since ? (Date.now() - since.getTime()) / 1000 : 0;
   return Math.min(LONGEST_PAUSE_SECONDS, Math.ceil(waited / 10) + 1);
 }

@@ -1,27 +1,33 @@
-import { updateStepRun, type StepRunRow } from '@/lib/db/step-runs';
-import { isComputeError } from '@/lib/gcp/errors';
-import type { Gateway } from '@/lib/gcp/gateway';
+import { updateStepRun, type Journal, type StepRunRow } from '@/lib/db/step-runs';
+import { BUSY_REASONS, isComputeError, isOutage } from '@/lib/gcp/errors';
+import type { Gateway, Operation } from '@/lib/gcp/gateway';
 import { describeLink, type Resource } from '@/lib/model/resource';
+import { hopelessWait } from '@/lib/plan/certificates';
 import { callFor, checkStep, waitIsOver } from '@/lib/plan/execution';
-import type { Step } from '@/lib/plan/types';
+import { protectionsMissing } from '@/lib/plan/protections';
+import type { Call, Step } from '@/lib/plan/types';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { unsealCall } from '../secrets/sealing';
 import type { StepError, StepStatus } from '../views/runs';
+import { awaitFate, type Fate } from './fate';
 import type { Run } from './lease';
+import { isWorthWaitingOut } from './outage';
 import { recordReadBack } from './read-back';
+
+const MAX_ROUNDS = 3;
 
 /** One step in one run. It can start from any point in the journal, which is how a crash is survived. */
 export class StepAttempt {
-  private readonly step: Step;
-  private wasRefused = false;
+  private fate: Fate = 'unknown';
 
+  /** `onEffect` is called when Google has finished the call, which is before its result is read back. */
   constructor(
     private readonly run: Run,
     private entry: StepRunRow,
-  ) {
-    this.step = run.change.proposal.plan.steps[entry.index];
-  }
+    private readonly step: Step,
+    private readonly onEffect: () => void,
+  ) {}
 
   async perform(): Promise<StepStatus> {
     try {
@@ -29,72 +35,108 @@ export class StepAttempt {
       await (this.step.method === 'wait' ? this.wait(gateway) : this.write(gateway));
     } catch (error) {
       this.run.signal.throwIfAborted();
-      await this.fail(describeFailure(error), this.entry.status === 'running' && !this.wasRefused);
+      if (isWorthWaitingOut(error, this.run.change)) throw error;
+      const unconfirmed = this.entry.status === 'running' && this.fate !== 'failed';
+      await this.fail(describeFailure(error), { unconfirmed });
     }
     return this.entry.status;
   }
 
   private async wait(gateway: Gateway): Promise<void> {
     const current = await gateway.get(this.step.resource);
-    if (!current) return this.fail({ message: `The ${describeLink(this.step.resource)} is gone.` });
+    const message = hopelessWait(this.step.resource, current);
+    if (message) return this.fail({ message });
     const isOver = waitIsOver(this.step, current);
     await this.journal(isOver ? { status: 'done', finishedAt: new Date() } : { status: 'waiting' });
   }
 
   private async write(gateway: Gateway): Promise<void> {
-    const earlier = await this.earlierCall(gateway);
-    if (earlier === 'succeeded')
-      return this.finish(this.entry.journal.found, await gateway.get(this.step.resource));
-
-    const found = await gateway.get(this.step.resource);
-    const check = checkStep(this.step, found);
-    if (check === 'done') return this.finish(found, found);
-    if (check !== 'ready') {
-      const message = `The ${describeLink(this.step.resource)} has changed since this plan was made, so it was left alone.`;
-      return this.fail({ message, moved: check.moved });
+    const { method, resource } = this.step;
+    const { requestId, journal, startedAt } = this.entry;
+    if (requestId) {
+      await this.journal({ status: 'running' });
+      this.fate = journal.ineffective ? 'failed' : await awaitFate(gateway, resource, requestId);
+      if (this.fate === 'succeeded') return this.finish(journal.found, await gateway.get(resource));
     }
 
-    const call = await unsealCall(this.run.project.id, callFor(this.step, found));
-    // Google ignores a repeated id: that protects a call that may yet arrive, and would replay one that failed.
-    const requestId = (earlier === 'unknown' && this.entry.requestId) || crypto.randomUUID();
-    await this.journal({ status: 'running', requestId, journal: { found } });
-    try {
-      await gateway.awaitOperation(await gateway.start(call, requestId));
-    } catch (error) {
-      this.wasRefused = isComputeError(error) && error.status >= 400 && error.status < 500;
-      // With no clear answer, the call may have arrived all the same.
-      if (this.wasRefused || (await this.earlierCall(gateway)) !== 'succeeded') throw error;
+    for (let round = 1; ; round++) {
+      // An insert can overwrite nothing, so its name is looked up only once there is a doubt.
+      const isFresh = method === 'insert' && !startedAt && round === 1;
+      const found = isFresh ? undefined : await gateway.get(resource);
+      const check = checkStep(this.step, found);
+      if (check === 'done') return this.finish(journal.found ?? found, found);
+      if (check !== 'ready') {
+        const message = `The ${describeLink(resource)} has changed since this plan was made, so it was left alone.`;
+        return this.fail({ message, moved: check.moved });
+      }
+      const call = await unsealCall(this.run.project.id, callFor(this.step, found));
+      if (await this.send(gateway, call, found, round < MAX_ROUNDS)) {
+        this.onEffect();
+        return this.finish(found, await gateway.get(resource));
+      }
     }
-    await this.finish(found, await gateway.get(this.step.resource));
   }
 
-  /** What became of the call in the journal, if there is one. */
-  private async earlierCall(gateway: Gateway): Promise<'succeeded' | 'failed' | 'unknown'> {
-    const { requestId } = this.entry;
-    if (!requestId) return 'unknown';
-    await this.journal({ status: 'running' });
-    const operations = await gateway.listOperations(this.run.project.name);
-    const operation = operations.find(({ clientOperationId }) => clientOperationId === requestId);
-    if (!operation) return 'unknown';
-    if (operation.error) return 'failed';
-    await gateway.awaitOperation(operation);
-    return 'succeeded';
+  /** False if the call was refused in a way that a fresh read may cure. */
+  private async send(
+    gateway: Gateway,
+    call: Call,
+    found: Resource | undefined,
+    mayRepeat: boolean,
+  ): Promise<boolean> {
+    // Google ignores a repeated id: that protects a call that may yet arrive, and would replay one that failed.
+    const requestId = (this.fate === 'unknown' && this.entry.requestId) || crypto.randomUUID();
+    await this.journal({ status: 'running', requestId, journal: { found } });
+    this.fate = 'unknown';
+    let operation: Operation | undefined;
+    try {
+      operation = await gateway.start(call, requestId);
+      await gateway.awaitOperation(operation);
+      this.fate = 'succeeded';
+      return true;
+    } catch (error) {
+      if (!isComputeError(error) || error.reason === 'operationTimeout') throw error;
+      // Whatever the answer, an attempt whose reply was lost may have arrived.
+      this.fate = error.inOperation
+        ? 'failed'
+        : await awaitFate(gateway, call.link, requestId).catch(() => 'unknown' as const);
+      if (this.fate === 'succeeded') return true;
+      if (isOutage(error) || (this.fate === 'unknown' && operation)) throw error;
+      if (error.status >= 400) this.fate = 'failed';
+      // The gateway has waited out a busy reply already, but not a busy operation.
+      const curable = [
+        'conditionNotMet',
+        'alreadyExists',
+        'notFound',
+        ...(error.inOperation ? BUSY_REASONS : []),
+      ];
+      if (mayRepeat && this.fate === 'failed' && curable.includes(error.reason)) return false;
+      throw error;
+    }
   }
 
   private finish(found: Resource | undefined, readBack: Resource | undefined): Promise<void> {
+    const [missing] = protectionsMissing(this.step, readBack);
     return this.run.record(async () => {
       await recordReadBack(this.run, this.step, found, readBack);
-      await this.journal({ status: 'done', finishedAt: new Date(), journal: {} });
+      if (!missing) return this.store({ status: 'done', finishedAt: new Date(), journal: {} });
+      const message = `Google accepted the call, but the ${describeLink(this.step.resource)} is without its ${missing.name}. No later step sent traffic to it.`;
+      const journal = { found, error: { message, field: missing.field }, ineffective: true };
+      return this.store({ status: 'failed', finishedAt: new Date(), journal });
     });
   }
 
-  private fail(error: StepError, unconfirmed = false): Promise<void> {
-    const journal = { ...this.entry.journal, error, unconfirmed };
+  private fail(error: StepError, facts: Journal = {}): Promise<void> {
+    const journal = { ...this.entry.journal, ...facts, error };
     return this.journal({ status: 'failed', finishedAt: new Date(), journal });
   }
 
-  private async journal(update: Parameters<typeof updateStepRun>[1]): Promise<void> {
+  private journal(update: Parameters<typeof updateStepRun>[1]): Promise<void> {
+    return this.run.record(() => this.store(update));
+  }
+
+  private async store(update: Parameters<typeof updateStepRun>[1]): Promise<void> {
     const startedAt = this.entry.startedAt ?? new Date();
-    this.entry = await this.run.record(() => updateStepRun(this.entry, { startedAt, ...update }));
+    this.entry = await updateStepRun(this.entry, { startedAt, ...update });
   }
 }

@@ -1,0 +1,14 @@
+import { formatLink, type Link, type LinkParts } from '@/lib/model/link';
+
+const MAX_NAME_LENGTH = 63;
+
+/** The place itself if nothing has it. Otherwise `shop` becomes `shop-r2`, and that `shop-r3`. */
+export function freeLink(parts: LinkParts, taken: Set<Link>): Link {
+  const [, stem = parts.name, count = '1'] = /^(.+)-r(\d{1,6})$/.exec(parts.name) ?? [];
+  let link = formatLink(parts);
+  for (let next = Number(count) + 1; taken.has(link); next++) {
+    const suffix = `-r${next}`;
+    link = formatLink({ ...parts, name: stem.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix });
+  }
+  return link;
+}

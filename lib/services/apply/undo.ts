@@ -1,0 +1,91 @@
+import { findChange, updateChange, type ChangeRow } from '@/lib/db/changes';
+import { exclusively } from '@/lib/db/client';
+import { findOwners, loadLoadBalancer } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findDesired } from '@/lib/db/revisions';
+import { findStepRuns, updateStepRun, type StepRunRow } from '@/lib/db/step-runs';
+import { isError } from '@/lib/model/problem';
+import { describeLink, linkOf } from '@/lib/model/resource';
+import { checkStep } from '@/lib/plan/execution';
+import { planUndo } from '@/lib/plan/undo';
+import { freshSurroundings } from '../changes/fresh-surroundings';
+import { checkOwnership } from '../changes/ownership';
+import { ignoredFields } from '../drift/ignored-fields';
+import { describeFailure } from '../failure';
+import { gatewayFor } from '../gateways';
+import { referredTo } from '../projects/surroundings';
+import { Refusal } from '../refusal';
+import type { Proposal } from '../views/changes';
+import { reviseForStepsDone } from './conclude';
+import { fateOf } from './fate';
+import { recordReadBack } from './read-back';
+
+/** Plans the way back from all that a change has done, from fresh reads. It writes nothing to Google. */
+export async function workOutUndo(original: ChangeRow, project: ProjectRow): Promise<Proposal> {
+  for (const entry of await findStepRuns(original.id))
+    if (entry.requestId && entry.status !== 'done') await settle(original, project, entry);
+
+  const { id, loadBalancerId, loadBalancerName, proposal } = (await findChange(original.id)) ?? original;
+  const surroundings = await freshSurroundings(project, proposal.before ?? proposal.plan.revision);
+  const loadBalancer = loadBalancerId ? await loadLoadBalancer(loadBalancerId) : undefined;
+  const current = loadBalancer && (await findDesired(loadBalancer));
+  const [owners, owned] = [await findOwners(project.id), new Set(loadBalancer?.links)];
+  const plan = planUndo({
+    plan: proposal.plan,
+    before: proposal.before,
+    done: (await findStepRuns(id)).filter(({ status }) => status === 'done').map(({ index }) => index),
+    current,
+    live: surroundings.filter((resource) => owned.has(linkOf(resource))),
+    applied: loadBalancer?.applied,
+    surroundings,
+    ignored: loadBalancerId ? await ignoredFields(loadBalancerId) : [],
+    isAnothers: (link) => owners.has(link) && !owned.has(link),
+  });
+  const errors = plan.problems.filter(isError);
+  if (errors.length > 0)
+    throw new Refusal('conflict', `This cannot be undone as it stands. ${errors[0].message}`, errors);
+  await checkOwnership(project, loadBalancerId, plan.revision.name ?? loadBalancerName, plan.revision);
+
+  return {
+    undoes: id,
+    plan,
+    before: current,
+    baseRevision: loadBalancer?.revision,
+    surroundings: referredTo([...plan.revision.resources, ...(current?.resources ?? [])], surroundings),
+    warnings: [],
+    alreadyLive: [],
+    overrides: [],
+  };
+}
+
+/** A step can fail although its call went through. It then counts as done, so that it is undone too. */
+async function settle(original: ChangeRow, project: ProjectRow, entry: StepRunRow): Promise<void> {
+  const step = original.proposal.plan.steps[entry.index];
+  const gateway = gatewayFor(project);
+  const unreadable = (error: unknown): never => {
+    const cause = describeFailure(error).message;
+    throw new Refusal('unavailable', `What became of step ${entry.index + 1} could not be read. ${cause}`);
+  };
+  const operation = await gateway.findOperation(step.resource, entry.requestId!).catch(unreadable);
+  if (operation && operation.status !== 'DONE')
+    throw new Refusal(
+      'unavailable',
+      `Google is still working on the ${describeLink(step.resource)}. Try again when that has finished.`,
+    );
+  const readBack = await gateway.get(step.resource).catch(unreadable);
+  const wentThrough = operation
+    ? fateOf(operation) === 'succeeded' && (step.method === 'insert' || !entry.journal.ineffective)
+    : entry.journal.unconfirmed && checkStep(step, readBack) === 'done';
+  if (!wentThrough) return;
+
+  await exclusively(project.id, async () => {
+    const change = await findChange(original.id);
+    const isAsRead = (await findStepRuns(original.id))[entry.index].status === entry.status;
+    if (!change || change.leaseOwner || !isAsRead) return;
+    const subject = { change, project };
+    await recordReadBack(subject, step, entry.journal.found, readBack);
+    await updateStepRun(entry, { status: 'done', finishedAt: new Date(), journal: {} });
+    const revision = await reviseForStepsDone(subject.change);
+    await updateChange(change.id, { outcome: { ...change.outcome, revision } });
+  });
+}

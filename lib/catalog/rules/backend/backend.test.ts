@@ -259,7 +259,7 @@ describe('endpoint groups', () => {
     [
       'two endpoints in a global internet group',
       { ...loadBalancer('GA', { groups: [internet] }), endpoints },
-      'endpoint-count networkEndpointGroups/internet',
+      'endpoint-count networkEndpointGroups/internet endpoints',
     ],
   ]);
 });
@@ -284,6 +284,23 @@ describe('prerequisites', () => {
   ])('on %s, the firewall rule %j lets probes in: %s', (type, body, open) => {
     const surroundings = [resource(link('global', 'firewalls', 'probes'), { network: NETWORK, ...body })];
     const warnings = summarise(validateDocument(loadBalancer(type), { surroundings }), 'warning');
-    expect(warnings).toEqual(open ? [] : [`health-probe-firewall ${SERVICE} healthChecks`]);
+    expect(warnings.includes(`health-probe-firewall ${SERVICE} healthChecks`)).toBe(!open);
+  });
+
+  test.each([
+    ['GA', ['35.191.0.0/16', '130.211.0.0/22'], true],
+    ['CP', ['35.191.0.0/16'], false],
+    ['IA', ['35.191.0.0/16', '10.8.0.0/16'], true],
+    ['IA', ['35.191.0.0/16', '130.211.0.0/22'], false],
+    ['XP', ['35.191.0.0/16', '10.8.0.0/24'], false],
+    ['IN', ['35.191.0.0/16'], true],
+  ])('on %s, a firewall rule for %j lets proxies in: %s', (type, sourceRanges, open) => {
+    const firewall = resource(link('global', 'firewalls', 'in'), {
+      network: NETWORK,
+      sourceRanges,
+      allowed: tcp('80'),
+    });
+    const warnings = summarise(validateDocument(loadBalancer(type), { surroundings: [firewall] }), 'warning');
+    expect(warnings).toEqual(open ? [] : [`proxy-firewall ${SERVICE} backends`]);
   });
 });

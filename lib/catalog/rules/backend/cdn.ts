@@ -5,6 +5,7 @@ import { error, removing, setTo, type Findings } from '../finding';
 import { frontendsOf, isStandardClassic } from '../frontends';
 import type { Rule, Subject } from '../subject';
 import { atRoot, child, isInUse, objectsIn, repeats } from '../values';
+import { signedUrlKeysAreSound } from './signed-url-keys';
 
 const NEGATIVE_CODES = [300, 301, 302, 307, 308, 404, 405, 410, 421, 451, 501];
 const DEFAULT_MAX_TTL = 86_400;
@@ -76,4 +77,10 @@ function* negativeCodesAreSound({ resource }: Subject): Findings {
     );
 }
 
-export const CDN_RULES: Rule[] = [cdnCanBeOn, defaultTtlIsWithinMax, oneQueryList, negativeCodesAreSound];
+export const CDN_RULES: Rule[] = [
+  cdnCanBeOn,
+  defaultTtlIsWithinMax,
+  oneQueryList,
+  negativeCodesAreSound,
+  signedUrlKeysAreSound,
+];

@@ -1,12 +1,14 @@
 import { asList, asObject, asObjects, asString, asStrings, type JsonObject } from '@/lib/model/json';
-import { lastSegment } from '@/lib/model/link';
+import { lastSegment, type Link } from '@/lib/model/link';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import { collectionOf, nameOf, type Resource } from '@/lib/model/resource';
 import { listed, toNumber } from '../../values';
 import { warning, type Findings } from '../finding';
 import { linkAt, networkOf, rangeHolds } from '../frontend/addressing';
+import { proxySubnetOf } from '../frontend/network';
+import { frontendsOf } from '../frontends';
 import { ALL_PORTS, holdsPort, parsePortRange } from '../port-ranges';
-import { isOnly, perEstate, type Rule, type Subject } from '../subject';
+import { isOnly, perEstate, type Estate, type Rule, type Subject } from '../subject';
 import { groupBy } from '../values';
 import { backendsOf, type Backend } from './groups';
 import { CHECK_BLOCKS } from './health-checks';
@@ -14,6 +16,8 @@ import { CHECK_BLOCKS } from './health-checks';
 /** Where Google's IPv4 health probes come from. */
 export const probeRangesOf = (types: readonly TypeCode[]): string[] =>
   isOnly(types, 'EN') ? ['35.191.0.0/16', '209.85.204.0/22'] : ['35.191.0.0/16'];
+
+const FRONT_END_RANGES = ['35.191.0.0/16', '130.211.0.0/22'];
 
 const portNameOf = (service: Resource): string => asString(service.portName) || 'http';
 
@@ -41,12 +45,15 @@ const openingsByNetwork = perEstate(({ graph }) =>
 );
 
 /** The port that a check probes on a group, where that can be told. */
-function probedPort(check: Resource, service: Resource, { group }: Backend): number | undefined {
+export function probedPort(
+  check: Resource,
+  service: Resource,
+  { group }: Pick<Backend, 'group'>,
+): number | undefined {
   const type = asString(check.type) ?? '';
   const settings =
     collectionOf(check) === 'healthChecks' ? asObject(check[CHECK_BLOCKS.get(type) ?? '']) : check;
-  if (settings.portSpecification === 'USE_SERVING_PORT')
-    return namedPort(group, portNameOf(service)) ?? toNumber(group?.defaultPort);
+  if (settings.portSpecification === 'USE_SERVING_PORT') return servingPort(service, group);
   if (settings.portName && !settings.port) return namedPort(group, asString(settings.portName) ?? '');
   const secure = ['SSL', 'HTTPS', 'HTTP2'].includes(type) || collectionOf(check) === 'httpsHealthChecks';
   return toNumber(settings.port) ?? (secure ? 443 : 80);
@@ -61,33 +68,70 @@ function allowsPort({ IPProtocol, ports }: JsonObject, port: number | undefined)
   );
 }
 
+/** The network of a backend whose firewall rules are in view. Those of a Shared VPC are in its host project. */
+function guardedNetworkOf({ group, kind }: Backend, { graph, live }: Estate): Link | undefined {
+  const network =
+    group && kind !== 'hybrid' && kind !== 'regionalInternet' ? networkOf(group, graph) : undefined;
+  return live && network?.startsWith(`projects/${live.project}/`) ? network : undefined;
+}
+
+function closedRanges(estate: Estate, network: Link, port: number | undefined, ranges: string[]): string[] {
+  const sources = (openingsByNetwork(estate).get(network) ?? [])
+    .filter((rule) => asObjects(rule.allowed).some((allowed) => allowsPort(allowed, port)))
+    .flatMap((rule) => asStrings(rule.sourceRanges));
+  return ranges.filter((range) => !sources.some((source) => rangeHolds(source, range)));
+}
+
+const onPort = (port: number | undefined): string => (port ? ` on port ${port}` : '');
+
 function* probesAreLetIn({ resource, graph, types, estate }: Subject): Findings {
   const check = graph.get(asStrings(resource.healthChecks)[0], resource);
-  if (!estate.live || !check) return;
+  if (!check) return;
   for (const backend of backendsOf(resource, graph)) {
-    const network =
-      backend.group &&
-      backend.kind !== 'hybrid' &&
-      backend.kind !== 'regionalInternet' &&
-      networkOf(backend.group, graph);
-    // The firewall rules of a Shared VPC are in its host project, which is not in view.
-    if (!network || !network.startsWith(`projects/${estate.live.project}/`)) continue;
+    const network = guardedNetworkOf(backend, estate);
+    if (!network) continue;
     const port = probedPort(check, resource, backend);
-    const sources = (openingsByNetwork(estate).get(network) ?? [])
-      .filter((rule) => asObjects(rule.allowed).some((allowed) => allowsPort(allowed, port)))
-      .flatMap((rule) => asStrings(rule.sourceRanges));
-    const closed = probeRangesOf(types).filter(
-      (range) => !sources.some((source) => rangeHolds(source, range)),
-    );
+    const closed = closedRanges(estate, network, port, probeRangesOf(types));
     if (closed.length === 0) continue;
     yield warning(
       'health-probe-firewall',
       ['healthChecks'],
-      `No firewall rule of network ${lastSegment(network)} lets Google's health probes in${port ? ` on port ${port}` : ''}, so the backends may never become healthy.`,
+      `No firewall rule of network ${lastSegment(network)} lets Google's health probes in${onPort(port)}, so the backends may never become healthy.`,
       `Allow TCP from ${listed(closed, 'and')}, unless a firewall policy already does.`,
     );
     return;
   }
 }
 
-export const PREREQUISITE_RULES: Rule[] = [groupsDefineThePortName, probesAreLetIn];
+/** The port that a proxy sends traffic to, where that can be told. */
+export const servingPort = (service: Resource, group: Resource | undefined): number | undefined =>
+  namedPort(group, portNameOf(service)) ?? toNumber(group?.defaultPort);
+
+/** Where a service's proxies connect from: Google's front ends, or the proxy-only subnets of its rules. */
+export function proxyRangesOf(service: Resource, estate: Estate): string[] {
+  const ranges = frontendsOf(service, estate).flatMap(({ rule, type }) =>
+    isOnly([type], 'GA', 'CA', 'GP', 'CP')
+      ? FRONT_END_RANGES
+      : (asString(proxySubnetOf(rule, estate)?.ipCidrRange) ?? []),
+  );
+  return [...new Set(ranges)];
+}
+
+function* proxiesAreLetIn({ resource, graph, estate }: Subject): Findings {
+  for (const backend of backendsOf(resource, graph)) {
+    const network = backend.kind === 'psc' ? undefined : guardedNetworkOf(backend, estate);
+    if (!network) continue;
+    const port = servingPort(resource, backend.group);
+    const closed = closedRanges(estate, network, port, proxyRangesOf(resource, estate));
+    if (closed.length === 0) continue;
+    yield warning(
+      'proxy-firewall',
+      ['backends'],
+      `No firewall rule of network ${lastSegment(network)} lets the load balancer's proxies in${onPort(port)}, so requests may never reach the backends.`,
+      `Allow TCP from ${listed(closed, 'and')}, unless a firewall policy already does.`,
+    );
+    return;
+  }
+}
+
+export const PREREQUISITE_RULES: Rule[] = [groupsDefineThePortName, probesAreLetIn, proxiesAreLetIn];

@@ -1,5 +1,6 @@
+import type { ResourceGraph } from '@/lib/model/graph';
 import { asString } from '@/lib/model/json';
-import { lastSegment, parseLink, regionOf } from '@/lib/model/link';
+import { lastSegment, parseLink, regionOf, type Link } from '@/lib/model/link';
 import { typeOfRule, type TypeCode } from '@/lib/model/load-balancer-types';
 import { identityOf, nameOf, type Resource } from '@/lib/model/resource';
 import { INTERNAL } from '../../fields/conditions';
@@ -36,9 +37,6 @@ const activeProxySubnets = perEstate(({ graph }) =>
     slotOf,
   ),
 );
-
-const findProxySubnet = (estate: Estate, slot: string): Resource | undefined =>
-  activeProxySubnets(estate).get(slot)?.[0];
 
 function* hasANetwork({ resource, estate }: Subject): Findings {
   const type = typeOfRule(resource);
@@ -95,18 +93,40 @@ function* addressIsInTheSubnet({ resource, graph, types }: Subject): Findings {
     );
 }
 
+interface ProxySlot {
+  network: Link;
+  region: string;
+  purpose: string;
+}
+
+/** Where a rule's proxies run, for the types that have a subnet for them. */
+function proxySlotOf(rule: Resource, graph: ResourceGraph): ProxySlot | undefined {
+  const type = typeOfRule(rule);
+  const purpose = type && PURPOSE_BY_TYPE[type];
+  const network = networkOf(rule, graph);
+  const subnetScope = parseLink(linkAt(rule, 'subnetwork') ?? '')?.scope;
+  const region = regionOf(identityOf(rule).scope) ?? regionOf(subnetScope ?? 'global');
+  return purpose && network && region ? { network, region, purpose } : undefined;
+}
+
+const findProxySubnet = (estate: Estate, { network, region, purpose }: ProxySlot): Resource | undefined =>
+  activeProxySubnets(estate).get(`${network} ${region} ${purpose}`)?.[0];
+
+export function proxySubnetOf(rule: Resource, estate: Estate): Resource | undefined {
+  const slot = proxySlotOf(rule, estate.graph);
+  if (!slot) return undefined;
+  const purposes = typeOfRule(rule) === 'IA' ? [REGIONAL, OLD] : [slot.purpose];
+  return purposes.map((purpose) => findProxySubnet(estate, { ...slot, purpose })).find(Boolean);
+}
+
 /** A file that holds a network is taken to hold all its subnets. */
 function* proxyOnlySubnetExists({ resource, graph, estate }: Subject): Findings {
-  const type = typeOfRule(resource);
-  const purpose = type && PURPOSE_BY_TYPE[type];
-  const network = networkOf(resource, graph);
-  const subnetScope = parseLink(linkAt(resource, 'subnetwork') ?? '')?.scope;
-  const region = regionOf(identityOf(resource).scope) ?? regionOf(subnetScope ?? 'global');
-  if (!purpose || !network || !region || !graph.get(network)) return;
+  const slot = proxySlotOf(resource, graph);
+  if (!slot || !graph.get(slot.network)) return;
+  const { network, region, purpose } = slot;
+  const subnet = proxySubnetOf(resource, estate);
+  const old = purpose === REGIONAL ? findProxySubnet(estate, { ...slot, purpose: OLD }) : undefined;
 
-  const old = purpose === REGIONAL ? findProxySubnet(estate, `${network} ${region} ${OLD}`) : undefined;
-  const subnet =
-    findProxySubnet(estate, `${network} ${region} ${purpose}`) ?? (type === 'IA' ? old : undefined);
   if (!subnet)
     yield error(
       'proxy-only-subnet',

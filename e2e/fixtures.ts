@@ -58,7 +58,13 @@ export async function confirm(page, name, answer = name) {
 export async function approveAndApply(reviewer, changeUrl) {
   await reviewer.goto(changeUrl);
   await confirm(reviewer, 'Approve');
-  await confirm(reviewer, 'Apply');
+  await press(reviewer, 'Apply');
+  const dialog = reviewer.getByRole('dialog');
+  await expect(dialog).toBeVisible();
+  // Where traffic stops, the load balancer's name has to be typed.
+  for (const box of await dialog.locator('[data-confirm]').all())
+    await box.fill(await box.getAttribute('data-confirm'));
+  await press(dialog, 'Apply');
   await expect(reviewer.getByText('Applied and read back')).toBeVisible({ timeout: 90_000 });
 }
 

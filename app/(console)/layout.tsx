@@ -3,12 +3,15 @@ import { signOutAction, switchSandboxAccountAction } from '@/app/actions';
 import { SandboxBanner } from '@/components/shell/sandbox-banner';
 import { Sidebar } from '@/components/shell/sidebar';
 import { requireUser } from '@/lib/auth/session';
-import { listChanges } from '@/lib/services/changes/queries';
+import { countChangesFor } from '@/lib/services/changes/queries';
 import { getDriftDashboard } from '@/lib/services/drift/queries';
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await requireUser();
-  const [changes, drift] = await Promise.all([listChanges(user, { open: true }), getDriftDashboard(user)]);
+  const [waiting, drift] = await Promise.all([
+    countChangesFor(user, { waiting: true }),
+    getDriftDashboard(user),
+  ]);
   return (
     <div className="min-h-dvh lg:flex">
       <a
@@ -19,7 +22,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       </a>
       <Sidebar
         user={user}
-        waitingChanges={changes.filter((change) => change.waitsForMe).length}
+        waitingChanges={waiting}
         driftedLoadBalancers={drift.counts.drifted}
         signOut={signOutAction}
       />

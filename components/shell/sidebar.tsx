@@ -1,4 +1,4 @@
-import { FolderKanban, GitPullRequestArrow, LogOut, Network, Radar, Users } from 'lucide-react';
+import { Bell, FolderKanban, GitPullRequestArrow, LogOut, Network, Radar, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
@@ -40,6 +40,9 @@ export function Sidebar({ user, waitingChanges, driftedLoadBalancers, signOut }:
         </NavLink>
         <NavLink href={urls.projects()}>
           <FolderKanban aria-hidden /> Projects
+        </NavLink>
+        <NavLink href={urls.notifications()}>
+          <Bell aria-hidden /> Notifications
         </NavLink>
         {user.role === 'administrator' && (
           <NavLink href={urls.people()}>

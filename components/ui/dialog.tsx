@@ -2,7 +2,7 @@
 
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { buttonClass } from './button-style';
 import { cn } from './cn';
 
@@ -33,12 +33,20 @@ export function Dialog({
   footer,
   children,
 }: DialogProps): ReactNode {
+  // Radix returns the focus only to a trigger of its own.
+  const opener = useRef<Element>(null);
+  function returnFocus(): void {
+    if (document.activeElement === document.body && opener.current instanceof HTMLElement)
+      opener.current.focus();
+  }
   return (
     <Primitive.Root open={open} onOpenChange={onOpenChange}>
       <Primitive.Portal>
         <Primitive.Overlay className="bg-scrim fixed inset-0 z-40" />
         <Primitive.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
+          onOpenAutoFocus={() => (opener.current = document.activeElement)}
+          onCloseAutoFocus={returnFocus}
           className={cn('bg-surface fixed z-40 flex flex-col shadow-xl outline-none', LAYOUTS[layout])}
         >
           <div className="grid gap-1 py-4 pr-12 pl-5">

@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { decodeText } from '@/lib/formats/decode-text';
 import { DocumentError } from '@/lib/formats/document-error';
-import { parseDocumentText } from '@/lib/formats/document-text';
+import type { NamedText } from '@/lib/formats/format';
+import { importTexts, type Imported, type ImportOptions } from '@/lib/formats/import';
 import { MAX_BYTES, TOO_LARGE } from '@/lib/formats/limits';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 
@@ -8,23 +10,24 @@ const REASONS = new Map([
   ['ENOENT', 'There is no such file.'],
   ['EISDIR', 'This is a folder. Name the files in it.'],
   ['EACCES', 'You may not read this file.'],
-  ['ERR_ENCODING_INVALID_ENCODED_DATA', 'This is not UTF-8 text. Save it as UTF-8.'],
 ]);
 
-/** Reads a file, or standard input for `-`. Throws a `DocumentError`. */
-export async function readDocumentFile(path: string): Promise<LoadBalancerDocument> {
-  const file = path === '-' ? 'standard input' : path;
-  let text: string;
-  try {
-    const bytes = await readBytes(path);
-    // Windows PowerShell's `>` writes UTF-16, with this mark.
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new DocumentError(REASONS.get(code) ?? message, { file });
-  }
-  return parseDocumentText(text, file);
+/** Reads files of any format as one document; `-` is standard input. Throws a `DocumentError`. */
+export async function importFiles(paths: string[], options: ImportOptions = {}): Promise<Imported> {
+  const texts: NamedText[] = [];
+  for (const path of paths) texts.push(await readText(path));
+  return importTexts(texts, options);
+}
+
+export const readDocumentFile = async (path: string): Promise<LoadBalancerDocument> =>
+  (await importFiles([path])).document;
+
+async function readText(path: string): Promise<NamedText> {
+  const name = path === '-' ? 'standard input' : path;
+  const bytes = await readBytes(path).catch(({ code = '', message }: NodeJS.ErrnoException) => {
+    throw new DocumentError(REASONS.get(code) ?? message, { file: name });
+  });
+  return { name, text: decodeText(bytes, name) };
 }
 
 async function readBytes(path: string): Promise<Buffer> {

@@ -1,9 +1,9 @@
 import { asObject, asString } from '@/lib/model/json';
 import { TYPES } from '@/lib/model/load-balancer-types';
-import { valueAt, type Path } from '@/lib/model/path';
+import { formatPath, valueAt, type Path } from '@/lib/model/path';
 import { backendKindOf } from './backend-kinds';
 import { defaultOf, fieldAt } from './catalog';
-import { judge, type Condition, type Facts, type FieldAddress } from './condition';
+import { judge, type Condition, type Facts, type FieldAddress, type Test } from './condition';
 import type { Choice, Field } from './field';
 import type { Situation } from './situation';
 import { isBlank } from './values';
@@ -50,6 +50,17 @@ export function isRequired(field: Field, situation: Situation, path: Path): bool
   const { required } = field;
   if (!required || !applicability(field, situation, path).applies) return false;
   return required === true || judge({ allOf: required }, factsAt(situation, path)) === true;
+}
+
+/** The other fields, written out in the resource, that these tests read. */
+export function fieldsReadBy(tests: readonly Test[], { resource }: Situation, from: Path): Path[] {
+  const addressesIn = (test: Test): FieldAddress[] =>
+    'value' in test
+      ? [test.value]
+      : ('anyOf' in test ? test.anyOf : 'allOf' in test ? test.allOf : []).flatMap(addressesIn);
+  return [...new Set(tests.flatMap(addressesIn))]
+    .map((address) => resolve(address, from))
+    .filter((path) => !isBlank(valueAt(resource, path)) && formatPath(path) !== formatPath(from));
 }
 
 function reasonFor(condition: Condition, entry: Field | Choice, { uses }: Facts): string {

@@ -45,7 +45,7 @@ describe('values', () => {
     const resources = chainOf('GA', { healthChecks: { checkIntervalSec: 301, healthyThreshold: 0 } });
     expect(verdictsOf(resources, 'healthChecks')).toEqual([
       'warning checkIntervalSec',
-      'error healthyThreshold',
+      'warning healthyThreshold',
     ]);
   });
 

@@ -3,7 +3,7 @@ import { formatPath, type Path } from '@/lib/model/path';
 import type { Problem } from '@/lib/model/problem';
 import { nameOf, type Resource } from '@/lib/model/resource';
 import { parseSecretReference } from '@/lib/model/secret-reference';
-import { applicability, choicesFor } from './applicability';
+import { applicability, choicesFor, fieldsReadBy } from './applicability';
 import type { Condition } from './condition';
 import type { Choice, ValueType } from './field';
 import { IDENTITY } from './fields/common';
@@ -11,28 +11,20 @@ import { missingFindings, unknownFindings } from './key-findings';
 import { nearMiss } from './near-miss';
 import { removing, setTo, toProblem, type Finding } from './rules/finding';
 import type { Situation } from './situation';
+import { formatTyped } from './typed-values';
 import { faultsOf } from './value-faults';
 import { isBlank, listed } from './values';
-import { walk, type Misfit, type Place } from './walk';
+import { walk, type CleanItems, type Misfit, type Place } from './walk';
 
-const mapProblems = new WeakMap<Resource, { signature: string; problems: Problem[] }>();
+const clean: CleanItems = new WeakMap();
 
 /** All that is wrong with a resource's fields, each judged by itself and by where it stands. */
-export function fieldProblems(resource: Resource, situation: Situation): Problem[] {
-  // A URL map's fields depend on nothing else in the graph, and a map can be large.
-  if (situation.collection !== 'urlMaps') return findProblems({ ...situation, resource });
-  const signature = JSON.stringify([situation.uses, situation.behind]);
-  const known = mapProblems.get(resource);
-  const problems = known?.signature === signature ? known.problems : findProblems({ ...situation, resource });
-  mapProblems.set(resource, { signature, problems });
-  return [...problems];
-}
-
-function findProblems(situation: Situation): Problem[] {
-  const { resource } = situation;
-  const found: Finding[][] = [];
+export function fieldProblems(resource: Resource, standing: Situation): Problem[] {
+  const situation = { ...standing, resource };
+  const found: Finding[] = [];
+  const report = (findings: Finding[]): void => findings.forEach((finding) => found.push(finding));
   if (isBlank(resource.name))
-    found.push(
+    report(
       valueFindings(
         { field: IDENTITY.name, path: ['name'], value: nameOf(resource) },
         IDENTITY.name.type,
@@ -40,15 +32,15 @@ function findProblems(situation: Situation): Problem[] {
       ),
     );
   walk(situation, {
-    misfit: (misfit) => found.push(misfitFindings(misfit)),
-    value: (place, type) => found.push(valueFindings(place, type, situation)),
-    object: (object, fields, path) =>
-      found.push(
-        missingFindings(object, fields, path, situation),
-        unknownFindings(object, fields, path, situation),
-      ),
+    misfit: (misfit) => report(misfitFindings(misfit, situation)),
+    value: (place, type) => report(valueFindings(place, type, situation)),
+    object(object, fields, path) {
+      report(missingFindings(object, fields, path, situation));
+      report(unknownFindings(object, fields, path, situation));
+    },
+    memory: { clean, countFound: () => found.length },
   });
-  return found.flat().map((finding) => toProblem(finding, resource));
+  return found.map((finding) => toProblem(finding, resource));
 }
 
 const keyOf = (path: Path): string => path.findLast((part) => typeof part === 'string') ?? '';
@@ -62,7 +54,10 @@ const ruleName = (path: Path, fault: string): string =>
 const severityOf = ({ otherwise }: Condition): Problem['severity'] =>
   otherwise === 'warn' || otherwise === 'unused' ? 'warning' : 'error';
 
-function misfitFindings({ path, reason, condition }: Misfit): Finding[] {
+const othersIn = (condition: Condition, situation: Situation, from: Path): Finding['clashesWith'] =>
+  fieldsReadBy([condition], situation, from).map((path) => ({ path }));
+
+function misfitFindings({ path, reason, condition }: Misfit, situation: Situation): Finding[] {
   if (condition.reportedByRule) return [];
   const common = { severity: severityOf(condition), path, message: reason };
   if (condition.otherwise === 'warn')
@@ -86,6 +81,7 @@ function misfitFindings({ path, reason, condition }: Misfit): Finding[] {
     {
       ...common,
       rule: ruleName(path, 'not-applicable'),
+      clashesWith: othersIn(condition, situation, path),
       fix: condition.fix ?? `Remove ${keyOf(path)}${elsewhere}.`,
       ...(condition.otherwise !== 'refuse' && { quickFix: removing('Remove it', path) }),
     },
@@ -108,9 +104,15 @@ function valueFindings(place: Place, type: ValueType, situation: Situation): Fin
       fix:
         rule === 'field-count'
           ? `Remove items from ${keyOf(path)}.`
-          : `Correct ${formatPath(at)}, or remove it.`,
+          : `Correct ${keyOf(at)}${field.required ? '' : ', or remove it'}.`,
       ...(meant !== undefined &&
-        !field.secret && { quickFix: setTo(at, meant, 'Write it as the API expects') }),
+        !field.secret && {
+          quickFix: setTo(
+            at,
+            meant,
+            rule === 'field-type' ? 'Write it as the API expects' : `Use ${formatTyped(type, meant)}`,
+          ),
+        }),
     };
   });
 }
@@ -147,6 +149,7 @@ function choiceFindings({ field, path, value }: Place, choices: Choice[], situat
       severity: severityOf(verdict.condition),
       rule: ruleName(path, verdict.applies ? 'unsettled' : 'not-allowed'),
       message: verdict.applies ? (verdict.warning ?? '') : verdict.reason,
+      clashesWith: othersIn(verdict.condition, situation, path),
     },
   ];
 }

@@ -35,8 +35,8 @@ export type ValueType =
       kind: 'integer' | 'int64' | 'float';
       min?: number;
       max?: number;
-      /** A limit that Google is known to apply but doesn't document. Beyond it is a warning. */
-      usualMax?: number;
+      /** Limits that Google is known to apply but doesn't document. Beyond them is a warning. */
+      usual?: [min: number, max: number];
       /** `percent` is 0 to 100 and `fraction` is 0 to 1; people type both as `50%`. */
       unit?: 'seconds' | 'percent' | 'fraction' | 'port';
     }

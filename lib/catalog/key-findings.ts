@@ -1,7 +1,7 @@
 import { isOwnable, nounOf } from '@/lib/model/collections';
 import type { JsonObject } from '@/lib/model/json';
 import type { Path } from '@/lib/model/path';
-import { choicesFor, isRequired } from './applicability';
+import { choicesFor, fieldsReadBy, isRequired } from './applicability';
 import { fieldAt } from './catalog';
 import type { Fields } from './field';
 import { nearMiss } from './near-miss';
@@ -26,6 +26,9 @@ export function missingFindings(
       severity: 'error',
       rule: 'field-required',
       path,
+      clashesWith: fieldsReadBy(Array.isArray(field.required) ? field.required : [], situation, path).map(
+        (other) => ({ path: other }),
+      ),
       message: `“${field.label}” is required${field.required === true ? '' : ' here'}.`,
       fix: values.length > 0 ? `Set ${key} to ${listed(values, 'or')}.` : `Give ${key} a value.`,
       ...(values.length === 1 && { quickFix: setTo(path, values[0], `Use ${values[0]}`) }),

@@ -9,10 +9,12 @@ import { fieldAt } from './catalog';
 import { anchor, follow, locate } from './keyed-path';
 import { situationOf, type Situation } from './situation';
 import { isBlank } from './values';
-import { walk, type Misfit } from './walk';
+import { walk, type CleanItems, type Misfit } from './walk';
 
 /** One value's return or removal can decide another's. No chain of them in the catalog is longer than this. */
 const MOST_ROUNDS = 6;
+
+const clean: CleanItems = new WeakMap();
 
 interface State {
   situation: Situation;
@@ -87,8 +89,11 @@ function newSince(before: LoadBalancerDocument, surroundings: Resource[]): MayMo
 /** A value in a list item with no key stays as an error: there would be no telling where it belongs. */
 function movableIn(situation: Situation): (Misfit & { anchored: string })[] {
   const found: (Misfit & { anchored: string })[] = [];
+  let misfits = 0;
   walk(situation, {
+    memory: { clean, countFound: () => misfits },
     misfit(misfit) {
+      misfits += 1;
       const { otherwise } = misfit.condition;
       const anchored =
         otherwise !== 'refuse' && otherwise !== 'warn' && anchor(situation.resource, misfit.path);

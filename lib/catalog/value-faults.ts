@@ -95,18 +95,25 @@ function numberFaults(type: TypeOf<'integer' | 'int64' | 'float'>, value: Json):
   if (type.kind !== 'float' && !Number.isInteger(number)) return wrongType('a whole number');
   const limit = { integer: INT32_MAX, int64: 2 ** 63, float: Infinity }[type.kind];
   const { min = -limit, max = limit } = type;
-  if (number <= max && number > (type.usualMax ?? max))
+  const [least, most] = type.usual ?? [min, max];
+  if (number >= least && number <= most) return [];
+  if (number >= min && number <= max)
     return [
       {
         rule: 'field-usual-range',
-        expected: `${type.usualMax} at most, or Google may refuse it`,
+        expected: `from ${least} to ${most}, or Google may refuse it`,
+        meant: number < least ? least : most,
         isDoubt: true,
       },
     ];
-  if (number >= min && number <= max) return [];
+
   const range = type.max === undefined && number < min ? `${min} or more` : `from ${min} to ${max}`;
   const unit = type.unit === 'seconds' ? ' seconds' : type.unit === 'fraction' ? ' (0% to 100%)' : '';
-  return [{ rule: 'field-range', expected: range + unit }];
+  // People write a share of 50% as 50.
+  const isPercent = type.unit === 'fraction' && Number.isInteger(number) && number > 1 && number <= 100;
+  const nearest = isPercent ? number / 100 : number < min ? type.min : type.max;
+  const meant = type.unit === 'port' ? undefined : type.kind === 'int64' ? nearest?.toString() : nearest;
+  return [{ rule: 'field-range', expected: range + unit, meant }];
 }
 
 function durationFaults(type: TypeOf<'duration'>, duration: JsonObject): Fault[] {
@@ -118,7 +125,15 @@ function durationFaults(type: TypeOf<'duration'>, duration: JsonObject): Fault[]
   const { maxSeconds = Infinity } = type;
   const total = (toNumber(duration.seconds) ?? 0) + (toNumber(duration.nanos) ?? 0) / 1e9;
   if (faults.length > 0 || total <= maxSeconds) return faults;
-  return [{ rule: 'field-range', expected: `${formatTyped(type, { seconds: maxSeconds })} at most` }];
+  const expected = `${maxSeconds} (${formatTyped(type, { seconds: maxSeconds })}) at most`;
+  return [
+    {
+      rule: 'field-range',
+      expected,
+      within: ['seconds'],
+      ...(!duration.nanos && { meant: String(maxSeconds) }),
+    },
+  ];
 }
 
 function referenceFaults({ to, also }: TypeOf<'reference'>, text: string): Fault[] {

@@ -25,11 +25,19 @@ export interface Visitor {
   /** A value that applies, or one item of it, with the type that it should have. */
   value?: (place: Place, type: ValueType) => void;
   object?: (object: JsonObject, fields: Fields, path: Path) => void;
+  /** Lets the walk pass over the rules of a URL map in which this visitor found nothing before. */
+  memory?: { clean: CleanItems; countFound: () => number };
 }
+
+/** An edit shares the list items that it doesn't touch, so an item is known by its identity. */
+export type CleanItems = WeakMap<JsonObject, { field: Field; circumstances: string }>;
 
 /** Visits what a resource holds, once each, and does not go into a block that doesn't apply. */
 export function walk(situation: Situation, visitor: Visitor): void {
   const { resource, collection } = situation;
+  // What is in an item of a URL map depends on nothing outside the item but these.
+  const memory = collection === 'urlMaps' ? visitor.memory : undefined;
+  const circumstances = memory ? JSON.stringify([situation.uses, situation.behind]) : '';
 
   function visitObject(parent: JsonObject, fields: Fields, at: Path): void {
     visitor.object?.(parent, fields, at);
@@ -52,7 +60,16 @@ export function walk(situation: Situation, visitor: Visitor): void {
     visitor.value?.(place, type);
     if (type.kind === 'object' && isObject(value)) visitObject(value, type.fields, path);
     if (type.kind === 'list' && Array.isArray(value))
-      value.forEach((item, index) => visitValue({ field, path: [...path, index], value: item }, type.of));
+      value.forEach((item, index) => visitItem(field, path, index, item, type.of));
+  }
+
+  function visitItem(field: Field, list: Path, index: number, value: Json, type: ValueType): void {
+    if (!memory || !isObject(value)) return visitValue({ field, path: [...list, index], value }, type);
+    const known = memory.clean.get(value);
+    if (known?.field === field && known.circumstances === circumstances) return;
+    const before = memory.countFound();
+    visitValue({ field, path: [...list, index], value }, type);
+    if (memory.countFound() === before) memory.clean.set(value, { field, circumstances });
   }
 
   const fields = fieldsOf(collection);

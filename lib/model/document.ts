@@ -40,7 +40,7 @@ export const ownedResources = (document: LoadBalancerDocument): Resource[] =>
 
 /** The document's own resources take precedence over its context, and both over `surroundings`. */
 export const graphOf = (document: LoadBalancerDocument, surroundings: Resource[] = []): ResourceGraph =>
-  new ResourceGraph([...document.resources, ...(document.context ?? []), ...surroundings]);
+  new ResourceGraph([...document.resources, ...(document.context ?? [])], ResourceGraph.of(surroundings));
 
 export function typeOfDocument(document: LoadBalancerDocument): TypeCode | undefined {
   return document.resources

@@ -3,6 +3,8 @@ import { formatLink, toLink, type Link } from './link';
 import { referencesOf, type Reference } from './references';
 import { identityOf, linkOf, type Resource } from './resource';
 
+const graphs = new WeakMap<Resource[], ResourceGraph>();
+
 /** A set of resources, indexed by link and by who refers to whom. Of two with one link, the first counts. */
 export class ResourceGraph {
   private readonly byLink = new Map<Link, Resource>();
@@ -10,7 +12,11 @@ export class ResourceGraph {
   private readonly addressesByIp = new Map<string, Resource>();
   private users: Map<Link, Resource[]> | undefined;
 
-  constructor(resources: Iterable<Resource>) {
+  /** `beneath` is a larger graph that seldom changes. It is shared and not copied, and these resources hide its own. */
+  constructor(
+    resources: Iterable<Resource>,
+    private readonly beneath?: ResourceGraph,
+  ) {
     for (const resource of resources) {
       const link = linkOf(resource);
       if (this.byLink.has(link)) continue;
@@ -22,18 +28,30 @@ export class ResourceGraph {
     }
   }
 
+  /** The one graph of a list, which must never be changed in place. */
+  static of(resources: Resource[]): ResourceGraph {
+    const graph = graphs.get(resources) ?? new ResourceGraph(resources);
+    graphs.set(resources, graph);
+    return graph;
+  }
+
   get resources(): Resource[] {
-    return [...this.byLink.values()];
+    return this.over([...this.byLink.values()], this.beneath?.resources);
   }
 
   /** The resource that a reference names, however it is spelt. A link without a project needs `from`. */
   get(reference: string | undefined, from?: Resource): Resource | undefined {
     const link = reference && toLink(reference, from && identityOf(from).project);
-    return link ? this.byLink.get(link) : undefined;
+    return link ? this.at(link) : undefined;
+  }
+
+  /** The same for a link that is already in its one spelling. */
+  at(link: Link): Resource | undefined {
+    return this.byLink.get(link) ?? this.beneath?.at(link);
   }
 
   all(collection: string): Resource[] {
-    return this.byCollection.get(collection) ?? [];
+    return this.over(this.byCollection.get(collection) ?? [], this.beneath?.all(collection));
   }
 
   /** The reserved address of a forwarding rule, whether the rule gives its link, its name or its IP. */
@@ -41,13 +59,13 @@ export class ResourceGraph {
     const written = asString(rule.IPAddress);
     if (!written) return undefined;
     const { project, scope } = identityOf(rule);
-    const byIp = this.addressesByIp.get(`${project} ${written.replace(/\/\d+$/, '')}`);
+    const byIp = this.addressAt(`${project} ${written.replace(/\/\d+$/, '')}`);
     // Private ranges repeat across networks, so an internal address must also be in the rule's subnet.
     const elsewhere =
       byIp?.subnetwork && rule.subnetwork && subnetLink(byIp) !== subnetLink(rule) ? byIp : undefined;
     return (
       this.get(written, rule) ??
-      this.byLink.get(formatLink({ project, scope, collection: 'addresses', name: written })) ??
+      this.at(formatLink({ project, scope, collection: 'addresses', name: written })) ??
       (elsewhere ? undefined : byIp)
     );
   }
@@ -69,19 +87,32 @@ export class ResourceGraph {
         for (const used of new Set(this.referencesOf(user).map((reference) => reference.link)))
           append(this.users, used, user);
     }
-    return this.users.get(link) ?? [];
+    return this.over(this.users.get(link) ?? [], this.beneath?.usersOf(link));
   }
 
   /** A resource and all in this graph that it leads to. */
   downstreamOf(start: Resource): Resource[] {
-    return reach(start, (resource) =>
-      this.referencesOf(resource).flatMap(({ link }) => this.byLink.get(link) ?? []),
-    );
+    return reach(start, (resource) => this.referencesOf(resource).flatMap(({ link }) => this.at(link) ?? []));
   }
 
   /** A resource and all in this graph that lead to it. */
   upstreamOf(start: Resource): Resource[] {
     return reach(start, (resource) => this.usersOf(linkOf(resource)));
+  }
+
+  private addressAt(key: string): Resource | undefined {
+    const lower = this.beneath?.addressAt(key);
+    const upper = lower && this.at(linkOf(lower));
+    // A document may leave an address's IP to Google, and it is still that address.
+    return (
+      this.addressesByIp.get(key) ?? (upper?.address && upper.address !== lower?.address ? undefined : upper)
+    );
+  }
+
+  private over(own: Resource[], lower: Resource[] = []): Resource[] {
+    return lower.length === 0
+      ? own
+      : own.concat(lower.filter((resource) => !this.byLink.has(linkOf(resource))));
   }
 }
 

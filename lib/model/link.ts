@@ -12,7 +12,7 @@ export interface LinkParts {
 }
 
 const LINK =
-  /^(?:https?:\/\/[^/]+\/compute\/[^/]+\/|\/\/compute\.googleapis\.com\/|\/)?(?:projects\/([^/]+)\/)?(global|regions\/[^/]+|zones\/[^/]+)\/([A-Za-z]+)\/([^/]+)$/;
+  /^(?:(?:https?:\/\/[^/]+\/|\/)?compute\/[^/]+\/|\/\/compute\.googleapis\.com\/|\/)?(?:projects\/([^/]+)\/)?(global|regions\/[^/]+|zones\/[^/]+)\/([A-Za-z]+)\/([^/]+)$/;
 
 /** Reads a Compute link on any host or API version. One that starts at its scope is in `ownProject`. */
 export function parseLink(text: string, ownProject?: string): LinkParts | undefined {

@@ -12,6 +12,8 @@ export type Problem = {
   resource: Link;
   /** As `formatPath` spells it; empty for the whole resource. */
   path: string;
+  /** Where the mistake lies between several fields, the others. Changing any one of them can mend it. */
+  clashesWith?: { resource: Link; path: string }[];
   message: string;
   /** What to do about it, in words. */
   fix: string;
@@ -20,3 +22,22 @@ export type Problem = {
 };
 
 export const isError = (problem: Problem): boolean => problem.severity === 'error';
+
+/** The problems for a reader that goes field by field: a clash is repeated on each field that has no error yet. */
+export function onEachField(problems: Problem[]): Problem[] {
+  const taken = new Set(problems.filter(isError).map(({ resource, path }) => `${resource} ${path}`));
+  return problems.flatMap((problem) => {
+    const { resource, path, clashesWith = [] } = problem;
+    const places = [{ resource, path }, ...clashesWith];
+    const others = clashesWith.filter((place) => !taken.has(`${place.resource} ${place.path}`));
+    for (const place of others) taken.add(`${place.resource} ${place.path}`);
+    return [
+      problem,
+      ...others.map((place) => ({
+        ...problem,
+        ...place,
+        clashesWith: places.filter((one) => one !== place),
+      })),
+    ];
+  });
+}

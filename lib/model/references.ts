@@ -41,15 +41,18 @@ export function referencesOf(resource: Resource): Reference[] {
   if (known) return known;
   const { project } = identityOf(resource);
   const references: Reference[] = [];
-  const visit = (value: Json | undefined, path: Path, key: string): void => {
-    if (Array.isArray(value)) value.forEach((item, index) => visit(item, [...path, index], key));
-    else if (isObject(value)) for (const child in value) visit(value[child], [...path, child], child);
-    else if (typeof value === 'string' && REFERRING_KEYS.has(key)) {
-      const link = toLink(value, project);
-      if (link) references.push({ path, link });
-    }
+  const path: (string | number)[] = [];
+  const visit = (value: Json | undefined, step: string | number, key: string): void => {
+    if (typeof value !== 'object' && !REFERRING_KEYS.has(key)) return;
+    path.push(step);
+    if (Array.isArray(value)) value.forEach((item, index) => visit(item, index, key));
+    else if (isObject(value)) for (const child in value) visit(value[child], child, child);
+    const link = typeof value === 'string' && toLink(value, project);
+    if (link) references.push({ path: [...path], link });
+    path.pop();
   };
-  visit(resource, [], '');
+  for (const key in resource) visit(resource[key], key, key);
+
   walked.set(resource, references);
   return references;
 }

@@ -5,9 +5,21 @@ import { formatLink, partsOf, type Link, type LinkParts } from './link';
 /** A resource in Compute v1 REST JSON. Fields that Plumbline doesn't know travel with it. */
 export type Resource = JsonObject & { kind: string; selfLink: string };
 
-export const identityOf = (resource: Resource): LinkParts => partsOf(resource.selfLink);
+const identities = new WeakMap<Resource, { selfLink: string; parts: LinkParts; link: Link }>();
 
-export const linkOf = (resource: Resource): Link => formatLink(identityOf(resource));
+// Every rule asks, for every resource of a project, on every keystroke.
+function identify(resource: Resource): { parts: LinkParts; link: Link } {
+  const known = identities.get(resource);
+  if (known && known.selfLink === resource.selfLink) return known;
+  const parts = partsOf(resource.selfLink);
+  const identity = { selfLink: resource.selfLink, parts, link: formatLink(parts) };
+  identities.set(resource, identity);
+  return identity;
+}
+
+export const identityOf = (resource: Resource): Readonly<LinkParts> => identify(resource).parts;
+
+export const linkOf = (resource: Resource): Link => identify(resource).link;
 
 export const collectionOf = (resource: Resource): string => identityOf(resource).collection;
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { readDocument } from '@/lib/formats/read-document';
-import { isError } from '@/lib/model/problem';
+import { isError, onEachField } from '@/lib/model/problem';
 import { describeCorpus, readCorpus, readCorpusFolder } from '@/test/corpus';
 import { validateDocument } from './validate';
 
-const errorsOf = (resources) => validateDocument(readDocument({ resources })).filter(isError);
+const errorsOf = (resources) => onEachField(validateDocument(readDocument({ resources }))).filter(isError);
 
 describeCorpus('verdicts', () => {
   const cases = readCorpus('domain/verdicts.json');
@@ -23,5 +23,16 @@ describeCorpus('what Google accepted', () => {
 
   test.each(estates)('estate $file has no error', ({ resources }) => {
     expect(errorsOf(resources)).toEqual([]);
+  });
+
+  test('nor has any single resource that it returned', () => {
+    const real = (folder) =>
+      readCorpusFolder(`recordings/${folder}`).filter(({ provenance }) => provenance === 'real');
+    const resources = [
+      ...real('roundtrips').map(({ observed }) => observed),
+      ...real('updates').map(({ after }) => after),
+      ...readCorpus('recordings/observed-only.json').map(({ resource }) => resource),
+    ];
+    expect(resources.flatMap((resource) => errorsOf([resource]))).toEqual([]);
   });
 });

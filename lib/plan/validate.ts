@@ -1,5 +1,5 @@
 import { fieldProblems } from '@/lib/catalog/field-problems';
-import { toProblem } from '@/lib/catalog/rules/finding';
+import { toProblem, type Finding } from '@/lib/catalog/rules/finding';
 import { rulesFor } from '@/lib/catalog/rules/rules';
 import type { Estate } from '@/lib/catalog/rules/subject';
 import { situationOf } from '@/lib/catalog/situation';
@@ -24,7 +24,7 @@ export function validateDocument(document: LoadBalancerDocument, options: Valida
     const subject = { estate, ...situation };
     return [...rulesFor(collection), ...routingRulesFor(collection)]
       .flatMap((rule) => [...rule(subject)])
-      .map((finding) => toProblem(finding, situation.resource));
+      .map((finding) => toProblem(withinDocument(finding, estate), situation.resource));
   });
   return withoutEchoes([...ofFields, ...ofRules]);
 }
@@ -38,9 +38,14 @@ function estateOf(document: LoadBalancerDocument, surroundings: Resource[] | und
     graph: graphOf(document, surroundings),
     own: new Set(resources),
     live: surroundings &&
-      anchor && { project: identityOf(anchor).project, graph: new ResourceGraph(surroundings) },
+      anchor && { project: identityOf(anchor).project, graph: ResourceGraph.of(surroundings) },
   };
 }
+
+const withinDocument = (finding: Finding, { own }: Estate): Finding => ({
+  ...finding,
+  clashesWith: finding.clashesWith?.filter(({ resource }) => !resource || own.has(resource)),
+});
 
 /** One mistake gives one error: a field that has one gets no further problem, and nor does anything inside it. */
 function withoutEchoes(problems: Problem[]): Problem[] {

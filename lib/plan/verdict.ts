@@ -1,7 +1,9 @@
+import { anchor } from '@/lib/catalog/keyed-path';
 import { toDesired } from '@/lib/diff/writable';
 import { ownedResources, type LoadBalancerDocument } from '@/lib/model/document';
 import { ResourceGraph } from '@/lib/model/graph';
-import { canonicalJson } from '@/lib/model/json';
+import { canonicalJson, type Json } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
 import { parsePath, valueAt } from '@/lib/model/path';
 import { isError, type Problem } from '@/lib/model/problem';
 import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
@@ -55,12 +57,17 @@ function problemsOf(document: LoadBalancerDocument, { surroundings, live }: Stan
   return validateDocument({ ...document, context }, { surroundings: remaining });
 }
 
-/** An error is the same one while its rule, field and value are, even if its list has been reordered. */
+/** An error is the same one while its rule, fields and values are, even if its list has been reordered. */
 function identifier(document: LoadBalancerDocument): (problem: Problem) => string {
   const graph = new ResourceGraph(document.resources);
-  return ({ rule, resource, path, message }) => {
-    const place = parsePath(path);
-    const value = path === '' ? message : valueAt(graph.get(resource), place);
-    return canonicalJson([rule, resource, place.filter((part) => typeof part === 'string'), value]);
+  const stateOf = (place: { resource: Link; path: string }): Json => {
+    const [resource, path] = [graph.get(place.resource), parsePath(place.path)];
+    const field = (resource && anchor(resource, path)) ?? path.filter((part) => typeof part === 'string');
+    return [place.resource, field, path.length > 0 ? (valueAt(resource, path) ?? null) : null];
+  };
+  return (problem) => {
+    const { rule, resource, path, message, clashesWith = [] } = problem;
+    const isAboutAValue = path !== '' && valueAt(graph.get(resource), parsePath(path)) !== undefined;
+    return canonicalJson([rule, isAboutAValue || message, [problem, ...clashesWith].map(stateOf)]);
   };
 }

@@ -11,7 +11,11 @@ export interface MapTestResult {
   /** In the map's `tests`. */
   index: number;
   /** The expectation that was not met, and what happened instead. */
-  failure?: { field: string; message: string };
+  failure?: {
+    field: string;
+    message: string;
+    /** The field of the same test that contradicts it. */ against?: string;
+  };
 }
 
 type Failure = MapTestResult['failure'];
@@ -68,11 +72,13 @@ function contradictionIn(test: JsonObject, request: ParsedRequest): Failure {
   if (test.service && test.expectedRedirectResponseCode)
     return {
       field: 'expectedRedirectResponseCode',
+      against: 'service',
       message: 'A test expects a service or a redirect, not both.',
     };
   if (typeof test.host === 'string' && test.host.toLowerCase() !== request.host)
     return {
       field: 'headers',
+      against: 'host',
       message: `The Host header is ${request.host}, but the test's host is ${test.host}.`,
     };
   return undefined;

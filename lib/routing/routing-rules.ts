@@ -1,8 +1,8 @@
-import { error, removing, warning, type Findings } from '@/lib/catalog/rules/finding';
+import { clash, error, removing, setTo, warning, type Findings } from '@/lib/catalog/rules/finding';
 import { isOnly, perEstate, type Rule, type Subject } from '@/lib/catalog/rules/subject';
 import { maxTestsOf } from '@/lib/catalog/rules/url-map/limits';
-import { matchersOf, priorityOf, routeRulesOf, type Route } from '@/lib/catalog/rules/url-map/routes';
-import { isInUse, objectsIn } from '@/lib/catalog/rules/values';
+import { matchersOf, matchRulesOf, priorityOf, type Route } from '@/lib/catalog/rules/url-map/routes';
+import { remembered } from '@/lib/catalog/rules/values';
 import { nounOf } from '@/lib/model/collections';
 import { asList, asObjects, asString } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
@@ -18,13 +18,15 @@ function* testsPass({ resource, types }: Subject): Findings {
   const readings = isOnly(types, 'CA') ? [true] : types.includes('CA') ? [true, false] : [false];
   const runs = readings.map((classic) => runMapTests(resource, { classic }));
   for (const [position, { index, failure }] of runs[0].entries())
-    if (failure && runs.every((run) => run[position].failure))
-      yield error(
+    if (failure && runs.every((run) => run[position].failure)) {
+      const found = error(
         'url-map-test',
         ['tests', index, failure.field],
         failure.message,
         'Correct the routing or the test. Google refuses a map whose test fails.',
       );
+      yield failure.against ? clash(found, ['tests', index, failure.against]) : found;
+    }
 }
 
 function unusedMatchers(urlMap: Resource): Route[] {
@@ -39,6 +41,7 @@ function* matchersAreUsed({ resource }: Subject): Findings {
       path,
       `No host rule leads to matcher ${asString(value.name) ?? ''}, so its rules can never match.`,
       'Add a host rule for it (the host * takes every request), or remove it.',
+      removing('Remove the matcher', path),
     );
 }
 
@@ -53,40 +56,39 @@ function* routeRulesCanMatch({ resource }: Subject): Findings {
           `Give it a priority below ${priorityOf(earlier)}, narrow the earlier rule, or remove it.`,
           removing('Remove the rule', rule.path),
         );
-    for (const rule of routeRulesOf(matcher))
-      for (const { value, path } of objectsIn(rule, 'matchRules')) {
-        const key = ['fullPathMatch', 'prefixMatch'].find((name) => /[?#]/.test(asString(value[name]) ?? ''));
-        if (key)
-          yield warning(
-            'unreachable-rule',
-            [...path, key],
-            'This can never match: the query and the fragment are no part of the path.',
-            'Match the path alone, and add a query parameter match.',
-          );
-        else if (isInUse(value.fullPathMatch) && !asString(value.fullPathMatch)?.startsWith('/'))
-          yield warning(
-            'unreachable-rule',
-            [...path, 'fullPathMatch'],
-            'This can never match: every path starts with /.',
-            'Start it with /.',
-          );
-      }
+    for (const { value, path } of matchRulesOf(matcher)) {
+      const key = ['fullPathMatch', 'prefixMatch'].find((name) => /[?#]/.test(asString(value[name]) ?? ''));
+      const whole = asString(value.fullPathMatch);
+      if (key)
+        yield warning(
+          'unreachable-rule',
+          [...path, key],
+          'This can never match: the query and the fragment are no part of the path.',
+          'Match the path alone, and add a query parameter match.',
+        );
+      else if (whole && !whole.startsWith('/'))
+        yield warning(
+          'unreachable-rule',
+          [...path, 'fullPathMatch'],
+          'This can never match: every path starts with /.',
+          'Start it with /.',
+          setTo([...path, 'fullPathMatch'], `/${whole}`, `Use /${whole}`),
+        );
+    }
   }
 }
 
 /** The links that a URL map can really send a request to: not those in its tests or in rules that never match. */
-function reachedBy(urlMap: Resource): Link[] {
+const reachedBy = remembered((urlMap: Resource): Set<Link> => {
   const shadowed = matchersOf(urlMap).flatMap((matcher) => [...shadowedRules(matcher).keys()]);
   const dead = new Set([...unusedMatchers(urlMap), ...shadowed].map(({ path }) => formatPath(path)));
-  return referencesOf(urlMap)
+  const reached = referencesOf(urlMap)
     .filter(({ path }) => path[0] !== 'tests')
     .filter(
       ({ path }) => dead.size === 0 || ![2, 4].some((depth) => dead.has(formatPath(path.slice(0, depth)))),
-    )
-    .map(({ link }) => link);
-}
-
-const reachedLinks = perEstate(({ graph }) => new Set(graph.all('urlMaps').flatMap(reachedBy)));
+    );
+  return new Set(reached.map(({ link }) => link));
+});
 
 const holdsRouting = perEstate(({ document }) =>
   document.resources.some((resource) => ['forwardingRules', 'urlMaps'].includes(collectionOf(resource))),
@@ -94,9 +96,9 @@ const holdsRouting = perEstate(({ document }) =>
 
 function* somethingReachesIt({ resource, graph, estate }: Subject): Findings {
   const link = linkOf(resource);
-  if (!holdsRouting(estate) || reachedLinks(estate).has(link)) return;
+  if (!holdsRouting(estate)) return;
   const users = graph.usersOf(link);
-  if (users.some((user) => collectionOf(user) !== 'urlMaps')) return;
+  if (users.some((user) => collectionOf(user) !== 'urlMaps' || reachedBy(user).has(link))) return;
   const noun = nounOf(collectionOf(resource));
   yield warning(
     'unreachable-service',

@@ -3,15 +3,12 @@ import { remembered } from '@/lib/catalog/rules/values';
 import { asList, asObjects, asString, canonicalJson, type JsonObject } from '@/lib/model/json';
 import { routeRulesByPriority } from './select-route';
 
-/** The paths that earlier rules take, as a tree of characters, so that each look-up costs one pass over a path. */
+/** The paths that earlier rules take. A look-up tries each length that some prefix has. */
 interface Taken {
-  next: Map<string, Taken>;
-  /** The rule that takes every path that starts here, and the one that takes exactly this path. */
-  prefix?: Route;
-  exact?: Route;
+  exact: Map<string, Route>;
+  prefixes: Map<string, Route>;
+  lengths: Set<number>;
 }
-
-const NO_CONDITIONS = conditionsOf({});
 
 /**
  * The route rules that can never match, each with an earlier rule that takes its requests. It proves what it
@@ -31,47 +28,58 @@ export const shadowedRules = remembered((matcher: Route): Map<Route, Route> => {
 });
 
 class EarlierMatches {
-  private readonly identical = new Map<string, Route>();
+  private readonly patterns = new Map<string, Route>();
   /** By the header and query conditions, and whether case is ignored. */
-  private readonly trees = new Map<string, Taken>();
+  private readonly taken = new Map<string, Taken>();
 
   add(match: JsonObject, rule: Route): void {
-    const whole = canonicalJson(match);
-    if (!this.identical.has(whole)) this.identical.set(whole, rule);
-    if (match.regexMatch || match.pathTemplateMatch) return;
+    const [conditions] = conditionsOf(match);
+    const pattern = patternOf(match);
+    if (pattern) return keepFirst(this.patterns, conditions + pattern, rule);
     const anyCase = match.ignoreCase === true;
-    let node = branch(this.trees, `${anyCase} ${conditionsOf(match)}`);
-    for (const character of fold(literalStartOf(match), anyCase)) node = branch(node.next, character);
-    node[match.fullPathMatch ? 'exact' : 'prefix'] ??= rule;
+    const key = `${anyCase} ${conditions}`;
+    const taken = this.taken.get(key) ?? { exact: new Map(), prefixes: new Map(), lengths: new Set() };
+    this.taken.set(key, taken);
+    const path = fold(literalStartOf(match), anyCase);
+    keepFirst(match.fullPathMatch ? taken.exact : taken.prefixes, path, rule);
+    if (!match.fullPathMatch) taken.lengths.add(path.length);
   }
 
   ruleThatTakes(match: JsonObject): Route | undefined {
     const start = literalStartOf(match);
+    const pattern = patternOf(match);
     // A rule that minds case does not cover one that ignores it, unless the path has no letters.
     const cases = match.ignoreCase === true && /[a-z]/i.test(start) ? [true] : [true, false];
-    for (const conditions of new Set([NO_CONDITIONS, conditionsOf(match)]))
+    for (const conditions of conditionsOf(match)) {
       for (const anyCase of cases) {
-        const tree = this.trees.get(`${anyCase} ${conditions}`);
-        const rule = follow(tree, fold(start, anyCase), Boolean(match.fullPathMatch));
+        const taken = this.taken.get(`${anyCase} ${conditions}`);
+        const rule = taken && takerOf(taken, fold(start, anyCase), Boolean(match.fullPathMatch));
         if (rule) return rule;
       }
-    return this.identical.get(canonicalJson(match));
+      const same = pattern && this.patterns.get(conditions + pattern);
+      if (same) return same;
+    }
+    return undefined;
   }
 }
 
-function follow(tree: Taken | undefined, path: string, isWhole: boolean): Route | undefined {
-  let node = tree;
-  for (const character of path) {
-    if (!node || node.prefix) break;
-    node = node.next.get(character);
-  }
-  return node?.prefix ?? (isWhole ? node?.exact : undefined);
+function keepFirst(rules: Map<string, Route>, key: string, rule: Route): void {
+  if (!rules.has(key)) rules.set(key, rule);
 }
 
-function branch(branches: Map<string, Taken>, key: string): Taken {
-  const node = branches.get(key) ?? { next: new Map() };
-  branches.set(key, node);
-  return node;
+function takerOf({ exact, prefixes, lengths }: Taken, path: string, isWhole: boolean): Route | undefined {
+  for (const length of lengths) {
+    const rule = length <= path.length && prefixes.get(path.slice(0, length));
+    if (rule) return rule;
+  }
+  return isWhole ? exact.get(path) : undefined;
+}
+
+/** An expression or a template, unless it is only a prefix in disguise, such as `.*` or `/static/**`. */
+function patternOf({ regexMatch, pathTemplateMatch }: JsonObject): string | undefined {
+  const [regex, template] = [asString(regexMatch), asString(pathTemplateMatch)];
+  if (regex) return /^\^?\/?\.\*\$?$/.test(regex) ? undefined : `regex ${regex}`;
+  return !template || /^[^{*]*\/(\*\*|\{\w+=\*\*\})$/.test(template) ? undefined : `template ${template}`;
 }
 
 const fold = (text: string, anyCase: boolean): string => (anyCase ? text.toLowerCase() : text);
@@ -83,6 +91,10 @@ function literalStartOf({ fullPathMatch, regexMatch, pathTemplateMatch, prefixMa
   return asString(pathTemplateMatch)?.split(/[{*]/)[0] || asString(prefixMatch) || '/';
 }
 
-function conditionsOf({ headerMatches, queryParameterMatches, metadataFilters }: JsonObject): string {
-  return canonicalJson([headerMatches, queryParameterMatches, metadataFilters].map(asList));
-}
+/** A match's conditions as one text, and then those of the broader matches that are looked for: each alone, and none. */
+const conditionsOf = remembered((match: JsonObject): string[] => {
+  const each = ['headerMatches', 'queryParameterMatches', 'metadataFilters']
+    .flatMap((key) => asList(match[key]).map((test) => key + canonicalJson(test)))
+    .sort();
+  return [...new Set([each.join(), ...each, ''])];
+});

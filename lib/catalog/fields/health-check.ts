@@ -174,8 +174,8 @@ const probe = (type: keyof typeof PROTOCOLS, fields: Fields): Field =>
     drift: PROBES_ELSEWHERE,
   });
 
-const PERIOD: ValueType = { kind: 'integer', min: 1, usualMax: 300, unit: 'seconds' };
-const THRESHOLD: ValueType = { kind: 'integer', min: 1, usualMax: 10 };
+const PERIOD: ValueType = { kind: 'integer', min: 0, usual: [1, 300], unit: 'seconds' };
+const THRESHOLD: ValueType = { kind: 'integer', min: 0, usual: [1, 10] };
 
 const TIMING: Fields = {
   checkIntervalSec: field('Interval', 'The time between probes.', PERIOD, {

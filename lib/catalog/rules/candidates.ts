@@ -29,7 +29,7 @@ export function candidatesFor(resource: Resource, path: Path, graph: ResourceGra
     .sort((a, b) => nameOf(a).localeCompare(nameOf(b), 'en'));
 }
 
-function collectionsNamedBy(type: ValueType | undefined): Collection[] {
+export function collectionsNamedBy(type: ValueType | undefined): Collection[] {
   if (type?.kind === 'list') return collectionsNamedBy(type.of);
   if (type?.kind === 'reference') return type.to;
   return type?.kind === 'string' && type.orReferenceTo ? [type.orReferenceTo] : [];

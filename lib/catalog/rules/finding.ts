@@ -1,7 +1,8 @@
 import type { Json } from '@/lib/model/json';
 import { formatPath, type Path } from '@/lib/model/path';
-import type { Problem } from '@/lib/model/problem';
+import { type Edit, type Problem } from '@/lib/model/problem';
 import { linkOf, type Resource } from '@/lib/model/resource';
+import { listed } from '../values';
 
 export interface QuickFix {
   label: string;
@@ -13,6 +14,7 @@ export interface Finding extends Pick<Problem, 'severity' | 'rule' | 'message' |
   path: Path;
   resource?: Resource;
   quickFix?: QuickFix;
+  clashesWith?: { path: Path; resource?: Resource }[];
 }
 
 export type Findings = Iterable<Finding>;
@@ -41,13 +43,46 @@ export const removing = (label: string, ...paths: Path[]): QuickFix => ({
   edits: paths.map((path) => ({ path })),
 });
 
-export function toProblem(
-  { severity, rule, path, message, fix, quickFix, ...rest }: Finding,
-  checked: Resource,
-): Problem {
-  const resource = linkOf(rest.resource ?? checked);
-  const problem = { severity, rule, resource, path: formatPath(path), message, fix };
-  if (!quickFix) return problem;
-  const edits = quickFix.edits.map((edit) => ({ resource, ...edit, path: formatPath(edit.path) }));
-  return { ...problem, quickFix: { label: quickFix.label, edits } };
+/** Names the other fields of the same resource that share in a mistake. */
+export const clash = (found: Finding, ...paths: Path[]): Finding => ({
+  ...found,
+  clashesWith: [...(found.clashesWith ?? []), ...paths.map((path) => ({ path }))],
+});
+
+/** The same for a field of another resource. */
+export const clashAcross = (found: Finding, resource: Resource, path: Path): Finding => ({
+  ...found,
+  clashesWith: [...(found.clashesWith ?? []), { resource, path }],
+});
+
+/** Several keys of one block, of which it may hold only one. The first is charged. */
+export const exclusive = (rule: string, block: Path, keys: string[], fix = 'Keep one of them.'): Finding =>
+  clash(
+    error(
+      rule,
+      [...block, keys[0]],
+      `${listed(keys, 'and')} cannot be set together.`,
+      fix,
+      removing(`Remove ${keys[0]}`, [...block, keys[0]]),
+    ),
+    ...keys.slice(1).map((key) => [...block, key]),
+  );
+
+export function toProblem(found: Finding, checked: Resource): Problem {
+  const { severity, rule, message, fix, quickFix, clashesWith = [] } = found;
+  const placeOf = ({ path, resource = checked }: Pick<Finding, 'path' | 'resource'>): Edit => ({
+    resource: linkOf(resource),
+    path: formatPath(path),
+  });
+  const problem: Problem = { severity, rule, ...placeOf(found), message, fix };
+  if (clashesWith.length > 0) problem.clashesWith = clashesWith.map(placeOf);
+  if (quickFix)
+    problem.quickFix = {
+      label: quickFix.label,
+      edits: quickFix.edits.map((edit) => ({
+        ...edit,
+        ...placeOf({ path: edit.path, resource: found.resource }),
+      })),
+    };
+  return problem;
 }

@@ -12,20 +12,22 @@ import { PASSTHROUGH_RULES, poolFailoverIsComplete } from './backend/passthrough
 import { PREREQUISITE_RULES } from './backend/prerequisites';
 import { TRAFFIC_RULES } from './backend/traffic';
 import { ADDRESS_RULES } from './frontend/address';
-import { NETWORK_RULES, SUBNET_RULES } from './frontend/network';
+import { NETWORK_RULES, reservedAddressIsInItsSubnet, SUBNET_RULES } from './frontend/network';
 import { PORT_RULES } from './frontend/ports';
 import { SHARED_ADDRESS_RULES } from './frontend/shared-address';
-import { TARGET_RULES } from './frontend/target';
+import { proxyHasAService, TARGET_RULES } from './frontend/target';
 import { CERTIFICATE_RULES, TLS_PROXY_RULES, tlsVersionSuitsTheProfile } from './frontend/tls';
 import { IDENTITY_RULES } from './identity';
 import { referencesFit } from './links/fit';
 import type { Rule } from './subject';
+import { routeCachingIsSound } from './url-map/caching';
 import { DESTINATION_RULES } from './url-map/destinations';
 import { HOST_AND_PATH_RULES } from './url-map/hosts-and-paths';
 import { LIMIT_RULES } from './url-map/limits';
 import { ROUTE_RULE_RULES } from './url-map/route-rules';
 
 const RULES: Partial<Record<Collection, Rule[]>> = {
+  addresses: [reservedAddressIsInItsSubnet],
   forwardingRules: [
     ...TARGET_RULES,
     ...PORT_RULES,
@@ -34,10 +36,17 @@ const RULES: Partial<Record<Collection, Rule[]>> = {
     ...SHARED_ADDRESS_RULES,
   ],
   targetHttpsProxies: TLS_PROXY_RULES,
+  targetTcpProxies: [proxyHasAService],
   targetSslProxies: TLS_PROXY_RULES,
   sslCertificates: CERTIFICATE_RULES,
   sslPolicies: [tlsVersionSuitsTheProfile],
-  urlMaps: [...DESTINATION_RULES, ...HOST_AND_PATH_RULES, ...ROUTE_RULE_RULES, ...LIMIT_RULES],
+  urlMaps: [
+    ...DESTINATION_RULES,
+    ...HOST_AND_PATH_RULES,
+    ...ROUTE_RULE_RULES,
+    routeCachingIsSound,
+    ...LIMIT_RULES,
+  ],
   backendServices: [
     serviceHasTheCheckItNeeds,
     ...CAPACITY_RULES,

@@ -15,16 +15,24 @@ export function child({ value, path }: Located, key: string): Located {
   return { value: isObject(found) ? found : {}, path: [...path, key] };
 }
 
-/** The objects of a list. Items of another type are the field checks' to report, and keep their indexes. */
-export const objectsIn = ({ value, path }: Located, key: string): Located[] =>
-  asList(value[key]).flatMap((item, index) =>
-    isObject(item) ? [{ value: item, path: [...path, key, index] }] : [],
+function itemsIn<Item extends Json>(
+  { value, path }: Located,
+  key: string,
+  fits: (item: Json) => item is Item,
+): Located<Item>[] {
+  const items: Located<Item>[] = [];
+  asList(value[key]).forEach(
+    (item, index) => fits(item) && items.push({ value: item, path: [...path, key, index] }),
   );
+  return items;
+}
 
-export const stringsIn = ({ value, path }: Located, key: string): Located<string>[] =>
-  asList(value[key]).flatMap((item, index) =>
-    typeof item === 'string' ? [{ value: item, path: [...path, key, index] }] : [],
-  );
+/** The objects of a list. Items of another type are the field checks' to report, and keep their indexes. */
+export const objectsIn = (holder: Located, key: string): Located[] =>
+  itemsIn<JsonObject>(holder, key, isObject);
+
+export const stringsIn = (holder: Located, key: string): Located<string>[] =>
+  itemsIn(holder, key, (item) => typeof item === 'string');
 
 export const isGiven = (value: Json | undefined): boolean => value !== undefined && value !== null;
 

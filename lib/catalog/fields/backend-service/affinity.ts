@@ -1,4 +1,5 @@
 import type { Resource } from '@/lib/model/resource';
+import type { Condition } from '../../condition';
 import type { Fields } from '../../field';
 import {
   block,
@@ -30,6 +31,7 @@ import {
   onlyOn,
   strictly,
   supportedOn,
+  typesBut,
   unsettledOn,
 } from '../conditions';
 import { isPassthroughService } from '../scheme';
@@ -44,7 +46,12 @@ const HAS_ENDPOINTS_TO_CHOOSE = needs(
 
 const ADVANCED = onlyOn(...ADVANCED_HTTP);
 const ENVOY = onlyOn(...ADVANCED_HTTP, 'GP', 'RP', 'IP', 'XP');
-const BY_PACKET = onlyOn('EN', 'IN');
+const BY_PACKET: Condition[] = [
+  notOn(...APPLICATION),
+  needs({ types: ['EN', 'IN'] }, 'Google describes this affinity only for passthrough load balancers.', {
+    otherwise: 'unused',
+  }),
+];
 
 const POLICIES = [
   choice('ROUND_ROBIN', 'Each in turn', ENVOY),
@@ -76,7 +83,9 @@ const usualPolicy = (service: Resource): string =>
 const cookie = (maxSeconds?: number): Fields => ({
   name: field('Name', 'The cookie’s name.', TEXT),
   path: field('Path', 'The paths that browsers send it to.', TEXT),
-  ttl: field('Lifetime', 'At 0 it lasts until the browser closes.', duration(maxSeconds)),
+  ttl: field('Lifetime', 'At 0 it lasts until the browser closes.', duration(maxSeconds), {
+    default: { seconds: '0' },
+  }),
 });
 
 const SPREAD_DIFFERENTLY = medium('Requests are spread over the endpoints differently.');
@@ -92,8 +101,8 @@ export const AFFINITY: Fields = {
       choice('HTTP_COOKIE', 'A cookie that you name', ADVANCED, NOT_PROXYLESS),
       choice('STRONG_COOKIE_AFFINITY', 'A stateful cookie', ADVANCED, NOT_PROXYLESS),
       choice('HEADER_FIELD', 'A header', ADVANCED),
-      choice('CLIENT_IP_PROTO', 'Client IP and protocol', BY_PACKET),
-      choice('CLIENT_IP_PORT_PROTO', 'Client IP, port and protocol', BY_PACKET),
+      choice('CLIENT_IP_PROTO', 'Client IP and protocol', ...BY_PACKET),
+      choice('CLIENT_IP_PORT_PROTO', 'Client IP, port and protocol', ...BY_PACKET),
       choice('CLIENT_IP_NO_DESTINATION', 'Client IP, whatever the destination', onlyOn('IN')),
     ),
     {
@@ -238,6 +247,17 @@ export const AFFINITY: Fields = {
         { default: 'NONE' },
       ),
     },
-    { when: [onlyOn('IN', 'IA', 'SM'), unsettledOn('SM')], drift: SPREAD_DIFFERENTLY },
+    {
+      when: [
+        onlyOn('IN', 'IA', 'SM'),
+        unsettledOn('SM'),
+        needs(
+          { types: typesBut('IA') },
+          'Subsetting on a regional internal Application Load Balancer is in Preview.',
+          { otherwise: 'warn' },
+        ),
+      ],
+      drift: SPREAD_DIFFERENTLY,
+    },
   ),
 };

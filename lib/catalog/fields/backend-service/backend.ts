@@ -9,6 +9,7 @@ import {
   FRACTION,
   high,
   keyedBy,
+  matching,
   medium,
   oneOf,
   reference,
@@ -76,7 +77,16 @@ function capacities(key: string, label: string, partType: ValueType, ...when: Co
 }
 
 export const METRIC: Fields = {
-  name: field('Metric', 'The name under which backends report it.', TEXT, { required: true }),
+  name: field(
+    'Metric',
+    'The name under which backends report it.',
+    matching(
+      /^[a-z]([-_.a-z\d]*[a-z\d])?$/,
+      'lower-case letters, digits, hyphens, dots and underscores, starting with a letter',
+      64,
+    ),
+    { required: true },
+  ),
   dryRun: flag('Only report', 'Records the metric without balancing by it.'),
 };
 
@@ -102,7 +112,16 @@ export const BACKEND: Fields = {
         needs({ backends: ['instanceGroup'] }, 'Only instance groups report their CPU use.'),
       ),
       choice('RATE', 'Requests a second', OVER_HTTP),
-      choice('CONNECTION', 'Connections', notOn(...APPLICATION), unsettledOn('SM')),
+      choice(
+        'CONNECTION',
+        'Connections',
+        notOn(...APPLICATION),
+        needs(
+          { anyOf: [{ types: typesBut('SM') }, is('/protocol', 'TCP')] },
+          'A mesh service that speaks HTTP or gRPC does not balance by connections.',
+        ),
+        unsettledOn('SM'),
+      ),
       choice('IN_FLIGHT', 'Requests in flight', onlyOn(...ADVANCED_HTTP)),
       choice(
         'CUSTOM_METRICS',

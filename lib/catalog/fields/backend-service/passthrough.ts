@@ -1,3 +1,5 @@
+import { asObject, type Json } from '@/lib/model/json';
+import type { Resource } from '@/lib/model/resource';
 import type { Fields } from '../../field';
 import {
   block,
@@ -16,6 +18,8 @@ import {
 import { always, is, needs, onlyOn } from '../conditions';
 
 const PASSTHROUGH_ONLY = onlyOn('EN', 'IN');
+
+const ipMoveOf = (service: Resource): Json => asObject(service.haPolicy).fastIPMove || 'DISABLED';
 
 export const PASSTHROUGH_SETTINGS: Fields = {
   failoverPolicy: block(
@@ -124,7 +128,7 @@ export const PASSTHROUGH_SETTINGS: Fields = {
       presenceMatters: true,
       when: [PASSTHROUGH_ONLY],
       update: (current, next = current) =>
-        Boolean(current.haPolicy) && Boolean(next.haPolicy) ? 'update' : 'immutable',
+        current.haPolicy && next.haPolicy && ipMoveOf(current) === ipMoveOf(next) ? 'update' : 'immutable',
       drift: critical('Another endpoint gets all the traffic.'),
     },
   ),

@@ -8,7 +8,6 @@ import {
   NEGATIVE_CACHING,
   negativeCachingPolicy,
   staleFor,
-  YEAR,
 } from '../cdn';
 import { onlyOn } from '../conditions';
 
@@ -27,8 +26,8 @@ export const CACHE_POLICY = block(
       includedHeaderNames: CACHE_KEY.headers,
       includedCookieNames: CACHE_KEY.cookies,
     }),
-    serveWhileStale: staleFor(duration(YEAR)),
-    negativeCaching: NEGATIVE_CACHING,
+    serveWhileStale: { ...staleFor(duration(604_800)), default: { seconds: '86400' } },
+    negativeCaching: { ...NEGATIVE_CACHING, default: true },
     negativeCachingPolicy: negativeCachingPolicy(duration(1800)),
     requestCoalescing: COALESCING,
     cacheBypassRequestHeaderNames: field(

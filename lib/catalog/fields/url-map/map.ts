@@ -25,7 +25,10 @@ const PATH_RULE: Fields = {
 };
 
 const ROUTE_RULE: Fields = {
-  priority: field('Priority', 'Rules are tried from the lowest number up.', integer(0), { common: true }),
+  priority: field('Priority', 'Rules are tried from the lowest number up.', integer(0), {
+    common: true,
+    default: 0,
+  }),
   matchRules: field('Matches', 'Any one of these is enough.', setOf(object(MATCH)), { common: true }),
   ...RULE_DESTINATION,
   headerAction: HEADER_ACTION,

@@ -1,7 +1,7 @@
 import type { Fields } from '../../field';
 import { block, field, flag, HEADER_NAME, matching, object, REGEX, setOf, text, TEXT } from '../build';
 import { METADATA_FILTERS } from '../common';
-import { ADVANCED_HTTP, MESH_ONLY, NOT_GRPC, onlyOn, refusing } from '../conditions';
+import { ADVANCED_HTTP, MESH_ONLY, NOT_GRPC, NOT_PROXYLESS, onlyOn, refusing } from '../conditions';
 
 // No part of a match is ever set aside: without it, the rule would match more requests.
 const ADVANCED = [refusing(onlyOn(...ADVANCED_HTTP))];
@@ -67,6 +67,6 @@ export const MATCH: Fields = {
     'Client filters',
     'Only mesh clients whose metadata matches get this rule.',
     METADATA_FILTERS,
-    { when: [refusing(MESH_ONLY)] },
+    { when: [MESH_ONLY, NOT_PROXYLESS].map(refusing) },
   ),
 };

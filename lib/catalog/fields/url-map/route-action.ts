@@ -86,11 +86,11 @@ const RETRY_POLICY = block(
       'Any one of these causes a retry.',
       setOf(
         oneOf(
-          choice('5xx', 'Any 5xx, or no answer'),
-          choice('gateway-error', '502, 503 or 504'),
-          choice('connect-failure', 'A failure to connect'),
-          choice('retriable-4xx', '409'),
-          choice('refused-stream', 'A refused stream'),
+          choice('5xx', 'Any 5xx, or no answer', NOT_PROXYLESS),
+          choice('gateway-error', '502, 503 or 504', NOT_PROXYLESS),
+          choice('connect-failure', 'A failure to connect', NOT_PROXYLESS),
+          choice('retriable-4xx', '409', NOT_PROXYLESS),
+          choice('refused-stream', 'A refused stream', NOT_PROXYLESS),
           choice('cancelled', 'gRPC cancelled'),
           choice('deadline-exceeded', 'gRPC deadline exceeded'),
           choice('internal', 'gRPC internal'),

@@ -1,10 +1,12 @@
 import { asString } from '@/lib/model/json';
 import { lastSegment, type Link } from '@/lib/model/link';
+import { valueAt } from '@/lib/model/path';
+import { referencesOf } from '@/lib/model/references';
 import { nameOf, type Resource } from '@/lib/model/resource';
-import { listed, toNumber } from '../../values';
+import { toNumber } from '../../values';
 import type { BackendKind } from '../../situation';
-import { error, setTo, warning, type Findings } from '../finding';
-import { isOnly, perEstate, type Rule, type Subject } from '../subject';
+import { clash, error, exclusive, setTo, warning, type Findings } from '../finding';
+import { isOnly, perEstate, type Estate, type Rule, type Subject } from '../subject';
 import { isInUse } from '../values';
 import { backendsOf, type Backend } from './groups';
 
@@ -35,11 +37,14 @@ function* modeHasOneTarget(subject: Subject): Findings {
       );
       const regional = kind === 'instanceGroup' && link?.includes('/regions/');
       if (given.length === 0 && mode === targetMode)
-        yield error(
-          'capacity-needed',
-          [...path, 'balancingMode'],
-          `${mode} needs a target capacity above 0.`,
-          `Set ${regional ? whole + each : `${whole + each} or ${whole}`}.`,
+        yield clash(
+          error(
+            'capacity-needed',
+            [...path, 'balancingMode'],
+            `${mode} needs a target capacity above 0.`,
+            `Set ${regional ? whole + each : `${whole + each} or ${whole}`}.`,
+          ),
+          ...[whole, whole + each].filter((key) => key in value).map((key) => [...path, key]),
         );
       else if (regional && given.includes(whole))
         yield error(
@@ -49,12 +54,7 @@ function* modeHasOneTarget(subject: Subject): Findings {
           `Use ${whole}PerInstance.`,
         );
       else if (given.includes(whole) && given.includes(whole + each))
-        yield error(
-          'one-capacity',
-          [...path, whole],
-          `${listed(given, 'and')} cannot be set together.`,
-          'Keep one of them.',
-        );
+        yield exclusive('one-capacity', path, given);
     }
   }
 }
@@ -69,6 +69,7 @@ function* scalerLeavesCapacity(subject: Subject): Findings {
         [...path, 'capacityScaler'],
         'The capacity scaler is 0, or from 0.1 to 1.',
         'Use 0 to drain the backend, or 0.1 and up.',
+        setTo([...path, 'capacityScaler'], 0.1, 'Set to 10%'),
       );
   }
   if (backends.length === 0 || backends.some(({ value }) => toNumber(value.capacityScaler) !== 0)) return;
@@ -96,37 +97,40 @@ function* groupsAreFewEnough({ resource, graph }: Subject): Findings {
     );
 }
 
-/** For each instance group, the first service to use it in each mode. Services outside the document come first. */
-const modesByGroup = perEstate(({ graph, own }) => {
-  const modes = new Map<Link, Map<string, Resource>>();
-  for (const service of graph
-    .all('backendServices')
-    .toSorted((a, b) => Number(own.has(a)) - Number(own.has(b))))
-    for (const { link, kind, value } of backendsOf(service, graph)) {
-      const mode = asString(value.balancingMode);
-      if (!link || !mode || kind !== 'instanceGroup') continue;
-      const users = modes.get(link) ?? new Map<string, Resource>();
-      modes.set(link, users.has(mode) ? users : users.set(mode, service));
-    }
+const modesFound = perEstate(() => new Map<Link, Map<string, Resource>>());
+
+/** The first service to use an instance group in each mode. Services outside the document come first. */
+function modesOf(group: Link, estate: Estate): Map<string, Resource> {
+  const known = modesFound(estate).get(group);
+  if (known) return known;
+  const modes = new Map<string, Resource>();
+  const users = estate.graph.usersOf(group);
+  for (const service of users.toSorted((a, b) => Number(estate.own.has(a)) - Number(estate.own.has(b)))) {
+    const place = referencesOf(service).find(({ link, path }) => link === group && path[0] === 'backends');
+    const mode = place && asString(valueAt(service, ['backends', place.path[1], 'balancingMode']));
+    if (mode && !modes.has(mode)) modes.set(mode, service);
+  }
+  modesFound(estate).set(group, modes);
   return modes;
-});
+}
 
 const standsAlone = (mode: string): boolean => mode === 'UTILIZATION' || mode === 'CUSTOM_METRICS';
 
 function* sharedGroupHasOneMode({ resource, graph, estate }: Subject): Findings {
-  for (const { link, value, path } of backendsOf(resource, graph)) {
+  for (const { link, kind, value, path } of backendsOf(resource, graph)) {
     const mode = asString(value.balancingMode);
-    if (!link || !mode) continue;
-    const [first] = modesByGroup(estate).get(link) ?? [];
-    if (!first) continue;
-    const [otherMode, other] = first;
-    if (other !== resource && otherMode !== mode && (standsAlone(mode) || standsAlone(otherMode)))
+    if (!link || !mode || kind !== 'instanceGroup') continue;
+    // Of two services that clash, the later is at fault.
+    for (const [otherMode, other] of modesOf(link, estate)) {
+      if (other === resource || (otherMode === mode && estate.own.has(other))) break;
+      if (otherMode === mode || !(standsAlone(mode) || standsAlone(otherMode))) continue;
       yield error(
         'shared-group-mode',
         [...path, 'balancingMode'],
         `Backend service ${nameOf(other)} uses instance group ${lastSegment(link)} with ${otherMode}, which cannot be combined with ${mode}.`,
         'Use compatible modes in both services, or a separate instance group. UTILIZATION and CUSTOM_METRICS mix with no other mode.',
       );
+    }
   }
 }
 

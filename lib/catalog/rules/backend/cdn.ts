@@ -1,64 +1,92 @@
-import { asObject } from '@/lib/model/json';
+import { asObject, isObject, type Json } from '@/lib/model/json';
 import { nameOf } from '@/lib/model/resource';
 import { listed, toNumber } from '../../values';
-import { error, removing, setTo, type Findings } from '../finding';
+import { clash, clashAcross, error, exclusive, removing, setTo, warning, type Findings } from '../finding';
 import { frontendsOf, isStandardClassic } from '../frontends';
 import type { Rule, Subject } from '../subject';
-import { atRoot, child, isInUse, objectsIn, repeats } from '../values';
+import { atRoot, child, isInUse, objectsIn, repeats, type Located } from '../values';
 import { signedUrlKeysAreSound } from './signed-url-keys';
 
 const NEGATIVE_CODES = [300, 301, 302, 307, 308, 404, 405, 410, 421, 451, 501];
+const DEFAULT_TTL = 3600;
 const DEFAULT_MAX_TTL = 86_400;
+const LIFETIMES = [
+  ['defaultTtl', 'default lifetime'],
+  ['clientTtl', 'lifetime in browsers'],
+];
+const QUERY_LISTS = [
+  'queryStringBlacklist',
+  'queryStringWhitelist',
+  'excludedQueryParameters',
+  'includedQueryParameters',
+];
 
 function* cdnCanBeOn({ resource, estate }: Subject): Findings {
   // Services and buckets spell the switch differently.
   const key = ['enableCDN', 'enableCdn'].find((name) => resource[name] === true);
   if (!key) return;
   if (asObject(resource.iap).enabled === true)
-    yield error(
-      'iap-or-cdn',
-      ['iap'],
-      'Identity-Aware Proxy and Cloud CDN cannot both be on.',
-      'Turn one of them off.',
-      setTo([key], false, 'Turn Cloud CDN off'),
+    yield clash(
+      error(
+        'iap-or-cdn',
+        ['iap'],
+        'Identity-Aware Proxy and Cloud CDN cannot both be on.',
+        'Turn one of them off.',
+        setTo([key], false, 'Turn Cloud CDN off'),
+      ),
+      [key],
     );
   const standard = frontendsOf(resource, estate).find(isStandardClassic);
   if (standard)
-    yield error(
-      'cdn-premium-tier',
-      [key],
-      `Cloud CDN needs the Premium tier, and forwarding rule ${nameOf(standard.rule)} is in Standard.`,
-      'Turn Cloud CDN off, or use a global rule in the Premium tier.',
-      setTo([key], false, 'Turn Cloud CDN off'),
+    yield clashAcross(
+      error(
+        'cdn-premium-tier',
+        [key],
+        `Cloud CDN needs the Premium tier, and forwarding rule ${nameOf(standard.rule)} is in Standard.`,
+        'Turn Cloud CDN off, or use a global rule in the Premium tier.',
+        setTo([key], false, 'Turn Cloud CDN off'),
+      ),
+      standard.rule,
+      ['networkTier'],
     );
 }
 
-function* defaultTtlIsWithinMax({ resource }: Subject): Findings {
-  const { cacheMode = 'CACHE_ALL_STATIC', defaultTtl, maxTtl } = asObject(resource.cdnPolicy);
-  const max = toNumber(maxTtl) ?? DEFAULT_MAX_TTL;
-  if (cacheMode === 'CACHE_ALL_STATIC' && (toNumber(defaultTtl) ?? 0) > max)
-    yield error(
+/** A backend counts a lifetime in seconds, and a route as a duration. */
+const secondsOf = (ttl: Json | undefined): number | undefined =>
+  toNumber(isObject(ttl) ? (ttl.seconds ?? 0) : ttl);
+
+function* lifetimesAreWithinMax({ value, path }: Located, certain: string[]): Findings {
+  if ((value.cacheMode || 'CACHE_ALL_STATIC') !== 'CACHE_ALL_STATIC') return;
+  const max = secondsOf(value.maxTtl) ?? DEFAULT_MAX_TTL;
+  for (const [key, words] of LIFETIMES) {
+    const given = secondsOf(value[key]);
+    if ((given ?? DEFAULT_TTL) <= max) continue;
+    const at = [...path, key];
+    const found = (given !== undefined && certain.includes(key) ? error : warning)(
       'cdn-ttl-order',
-      ['cdnPolicy', 'defaultTtl'],
-      `The default TTL (${defaultTtl}s) is longer than the maximum (${max}s).`,
-      'Shorten the default or lengthen the maximum.',
-      setTo(['cdnPolicy', 'defaultTtl'], max, `Set the default to ${max}s`),
+      at,
+      `The ${words} (${given ?? DEFAULT_TTL}s${given === undefined ? ' unless set' : ''}) is longer than the longest lifetime (${max}s).`,
+      `Shorten ${key} or lengthen maxTtl.`,
+      setTo(at, isObject(value[key] ?? value.maxTtl) ? { seconds: String(max) } : max, `Set it to ${max}s`),
     );
+    yield clash(found, [...path, 'maxTtl']);
+  }
 }
 
-function* oneQueryList({ resource }: Subject): Findings {
-  const { value, path } = child(child(atRoot(resource), 'cdnPolicy'), 'cacheKeyPolicy');
-  if (isInUse(value.queryStringWhitelist) && isInUse(value.queryStringBlacklist))
-    yield error(
+function* oneQueryList(policy: Located): Findings {
+  const { value, path } = child(policy, 'cacheKeyPolicy');
+  const given = QUERY_LISTS.filter((key) => isInUse(value[key]));
+  if (given.length > 1)
+    yield exclusive(
       'cdn-one-query-list',
-      [...path, 'queryStringBlacklist'],
-      'The cache key lists the query parameters to include (queryStringWhitelist) or to leave out, not both.',
-      'Keep one of the lists.',
+      path,
+      given,
+      'List the parameters to include or those to leave out.',
     );
 }
 
-function* negativeCodesAreSound({ resource }: Subject): Findings {
-  const entries = objectsIn(child(atRoot(resource), 'cdnPolicy'), 'negativeCachingPolicy');
+function* negativeCodesAreSound(policy: Located): Findings {
+  const entries = objectsIn(policy, 'negativeCachingPolicy');
   for (const { value, path } of entries)
     if (!NEGATIVE_CODES.includes(toNumber(value.code) ?? NEGATIVE_CODES[0]))
       yield error(
@@ -66,6 +94,7 @@ function* negativeCodesAreSound({ resource }: Subject): Findings {
         [...path, 'code'],
         `Cloud CDN cannot cache the status ${value.code}.`,
         `Use ${listed(NEGATIVE_CODES.map(String), 'or')}.`,
+        removing('Remove this entry', path),
       );
   for (const { value, path } of repeats(entries, (entry) => toNumber(entry.value.code)))
     yield error(
@@ -77,10 +106,18 @@ function* negativeCodesAreSound({ resource }: Subject): Findings {
     );
 }
 
+/** A backend's `cdnPolicy` or a route's `cachePolicy`. Only for a route does Google say that it caps `clientTtl`. */
+export function* cachePolicyIsSound(policy: Located): Findings {
+  yield* lifetimesAreWithinMax(
+    policy,
+    policy.path[0] === 'cdnPolicy' ? ['defaultTtl'] : ['defaultTtl', 'clientTtl'],
+  );
+  yield* oneQueryList(policy);
+  yield* negativeCodesAreSound(policy);
+}
+
 export const CDN_RULES: Rule[] = [
   cdnCanBeOn,
-  defaultTtlIsWithinMax,
-  oneQueryList,
-  negativeCodesAreSound,
+  ({ resource }) => cachePolicyIsSound(child(atRoot(resource), 'cdnPolicy')),
   signedUrlKeysAreSound,
 ];

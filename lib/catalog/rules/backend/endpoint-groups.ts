@@ -1,6 +1,5 @@
 import { collectionOf, identityOf, linkOf } from '@/lib/model/resource';
-import { listed } from '../../values';
-import { error, type Findings } from '../finding';
+import { error, exclusive, type Findings } from '../finding';
 import { type Rule, type Subject } from '../subject';
 import { endpointsAreSound } from './endpoints';
 
@@ -8,13 +7,7 @@ const MAX_PROJECTS = 10;
 
 function* oneServerlessProduct({ resource }: Subject): Findings {
   const given = ['cloudRun', 'cloudFunction', 'appEngine'].filter((product) => resource[product]);
-  if (given.length > 1)
-    yield error(
-      'one-serverless-target',
-      [given[1]],
-      `${listed(given, 'and')} cannot be set together.`,
-      'Keep one of them.',
-    );
+  if (given.length > 1) yield exclusive('one-serverless-target', [], given.toReversed());
   if (resource.networkEndpointType === 'SERVERLESS' && given.length === 0 && !resource.serverlessDeployment)
     yield error(
       'one-serverless-target',

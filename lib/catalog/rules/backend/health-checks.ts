@@ -1,7 +1,8 @@
-import { asObject, asString, isObject } from '@/lib/model/json';
+import { asList, asObject, asString, isObject } from '@/lib/model/json';
+import type { Path } from '@/lib/model/path';
 import { BACKEND_KINDS } from '../../backend-kinds';
 import { toNumber } from '../../values';
-import { error, removing, setTo, type Findings } from '../finding';
+import { clash, error, removing, setTo, type Finding, type Findings } from '../finding';
 import { isOnly, type Rule, type Subject } from '../subject';
 import { isInUse } from '../values';
 import { KIND_FACTS } from './kinds';
@@ -23,12 +24,15 @@ export function* timeoutFitsTheInterval({ resource }: Subject): Findings {
   const given = toNumber(resource.timeoutSec);
   const timeout = given ?? DEFAULT_SECONDS;
   if (interval >= 1 && timeout > interval)
-    yield error(
-      'timeout-within-interval',
-      ['timeoutSec'],
-      `The timeout (${timeout}s${given === undefined ? ' by default' : ''}) is longer than the interval between checks (${interval}s).`,
-      'Shorten the timeout or lengthen the interval.',
-      setTo(['timeoutSec'], interval, `Set the timeout to ${interval}s`),
+    yield clash(
+      error(
+        'timeout-within-interval',
+        ['timeoutSec'],
+        `The timeout (${timeout}s${given === undefined ? ' by default' : ''}) is longer than the interval between checks (${interval}s).`,
+        'Shorten the timeout or lengthen the interval.',
+        setTo(['timeoutSec'], interval, `Set the timeout to ${interval}s`),
+      ),
+      ['checkIntervalSec'],
     );
 }
 
@@ -39,22 +43,28 @@ function* blockMatchesTheType({ resource }: Subject): Findings {
   const others = [...CHECK_BLOCKS].filter(([, key]) => key !== block && isObject(resource[key]));
   if (isObject(resource[block])) {
     for (const [, key] of others)
-      yield error(
-        'health-check-block',
-        [key],
-        `A check of type ${type} has no ${key}.`,
-        'Remove it, or change the type.',
-        removing(`Remove ${key}`, [key]),
+      yield clash(
+        error(
+          'health-check-block',
+          [key],
+          `A check of type ${type} has no ${key}.`,
+          'Remove it, or change the type.',
+          removing(`Remove ${key}`, [key]),
+        ),
+        ['type'],
       );
     return;
   }
   const [otherType, other] = others.at(0) ?? [];
-  yield error(
-    'health-check-block',
-    ['type'],
-    `A check of type ${type} has its settings in ${block}, and this one has ${other ?? 'none'}.`,
-    `Add ${block}${otherType ? ` in place of ${other}, or set the type to ${otherType}` : ''}.`,
-    otherType ? setTo(['type'], otherType) : setTo([block], {}, 'Use the default settings'),
+  yield clash(
+    error(
+      'health-check-block',
+      ['type'],
+      `A check of type ${type} has its settings in ${block}, and this one has ${other ?? 'none'}.`,
+      `Add ${block}${otherType ? ` in place of ${other}, or set the type to ${otherType}` : ''}.`,
+      otherType ? setTo(['type'], otherType) : setTo([block], {}, 'Use the default settings'),
+    ),
+    [other ?? block],
   );
 }
 
@@ -63,12 +73,36 @@ function* grpcCheckHasAPort({ resource }: Subject): Findings {
   if (!block?.startsWith('grpc') || !isObject(resource[block])) return;
   const { port, portName, portSpecification = 'USE_FIXED_PORT' } = asObject(resource[block]);
   if (!port && !portName && portSpecification === 'USE_FIXED_PORT')
-    yield error(
-      'grpc-check-port',
-      [block, 'port'],
-      'A gRPC check has no default port.',
-      'Give a port, or use the serving port.',
+    yield clash(
+      error(
+        'grpc-check-port',
+        [block, 'port'],
+        'A gRPC check has no default port.',
+        'Give a port, or use the serving port.',
+      ),
+      [block, 'portSpecification'],
     );
+}
+
+/** A check that names its source regions serves Cloud DNS, and has limits of its own. */
+function* sourceRegionsFit({ resource }: Subject): Findings {
+  if (!isInUse(resource.sourceRegions)) return;
+  const refuse = (path: Path, what: string, fix: string): Finding =>
+    clash(error('source-regions', path, `A check with source regions ${what}.`, fix), ['sourceRegions']);
+  const block = CHECK_BLOCKS.get(asString(resource.type) ?? '') ?? '';
+  if (asList(resource.sourceRegions).length < 3)
+    yield error(
+      'source-regions',
+      ['sourceRegions'],
+      'Probes come from exactly three regions.',
+      'Name three.',
+    );
+  if (block && !['TCP', 'HTTP', 'HTTPS'].includes(String(resource.type)))
+    yield refuse(['type'], 'speaks only TCP, HTTP or HTTPS', 'Use one of those.');
+  if ((toNumber(resource.checkIntervalSec) ?? DEFAULT_SECONDS) < 30)
+    yield refuse(['checkIntervalSec'], 'runs every 30 seconds at most', 'Set the interval to 30s or more.');
+  for (const key of ['request', 'proxyHeader'].filter((name) => isInUse(asObject(resource[block])[name])))
+    yield refuse([block, key], `takes no ${key}`, 'Remove it.');
 }
 
 export function* serviceHasTheCheckItNeeds({ resource, backendKinds, types }: Subject): Findings {
@@ -95,4 +129,9 @@ export function* serviceHasTheCheckItNeeds({ resource, backendKinds, types }: Su
     );
 }
 
-export const HEALTH_CHECK_RULES: Rule[] = [timeoutFitsTheInterval, blockMatchesTheType, grpcCheckHasAPort];
+export const HEALTH_CHECK_RULES: Rule[] = [
+  timeoutFitsTheInterval,
+  blockMatchesTheType,
+  grpcCheckHasAPort,
+  sourceRegionsFit,
+];

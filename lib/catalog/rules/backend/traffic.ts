@@ -1,6 +1,6 @@
 import { asObject, asString } from '@/lib/model/json';
 import { toNumber } from '../../values';
-import { error, setTo, warning, type Findings } from '../finding';
+import { clash, error, exclusive, removing, setTo, warning, type Findings } from '../finding';
 import { isOnly, type Rule, type Subject } from '../subject';
 import { isGiven, isInUse } from '../values';
 
@@ -24,11 +24,15 @@ function* serverlessOutliersExcludeIap({ resource, backendKinds }: Subject): Fin
     asObject(resource.iap).enabled === true &&
     backendKinds.includes('serverless')
   )
-    yield error(
-      'outlier-detection-with-iap',
-      ['outlierDetection'],
-      'With serverless backends, outlier detection cannot be used together with Identity-Aware Proxy.',
-      'Turn one of them off.',
+    yield clash(
+      error(
+        'outlier-detection-with-iap',
+        ['outlierDetection'],
+        'With serverless backends, outlier detection cannot be used together with Identity-Aware Proxy.',
+        'Turn one of them off.',
+        removing('Remove outlier detection', ['outlierDetection']),
+      ),
+      ['iap'],
     );
 }
 
@@ -36,11 +40,14 @@ function* affinityHasItsKey({ resource, types }: Subject): Findings {
   if (!isOnly(types, 'GA', 'RA', 'IA', 'XA', 'SM')) return;
   const hash = asObject(resource.consistentHash);
   if (resource.sessionAffinity === 'HEADER_FIELD' && !hash.httpHeaderName)
-    yield error(
-      'affinity-header',
-      ['consistentHash', 'httpHeaderName'],
-      'Header affinity needs the name of the header.',
-      'Name the header, or choose another affinity.',
+    yield clash(
+      error(
+        'affinity-header',
+        ['consistentHash', 'httpHeaderName'],
+        'Header affinity needs the name of the header.',
+        'Name the header, or choose another affinity.',
+      ),
+      ['sessionAffinity'],
     );
   if (resource.sessionAffinity === 'HTTP_COOKIE' && !isInUse(hash.httpCookie))
     yield warning(
@@ -50,11 +57,14 @@ function* affinityHasItsKey({ resource, types }: Subject): Findings {
       'Name the cookie, or use a generated one.',
     );
   if (resource.sessionAffinity === 'STRONG_COOKIE_AFFINITY' && !isInUse(resource.strongSessionAffinityCookie))
-    yield error(
-      'affinity-stateful-cookie',
-      ['strongSessionAffinityCookie'],
-      'Stateful cookie affinity needs its cookie described.',
-      'Name the cookie, or choose another affinity.',
+    yield clash(
+      error(
+        'affinity-stateful-cookie',
+        ['strongSessionAffinityCookie'],
+        'Stateful cookie affinity needs its cookie described.',
+        'Name the cookie, or choose another affinity.',
+      ),
+      ['sessionAffinity'],
     );
 }
 
@@ -83,7 +93,45 @@ function* timeoutTakesEffect({ resource, types }: Subject): Findings {
     );
 }
 
+function* grpcProxyNeedsGrpc({ resource, behind }: Subject): Findings {
+  if (behind.grpcProxy && !resource.protocol)
+    yield error(
+      'grpc-protocol',
+      ['protocol'],
+      'A service behind a gRPC proxy speaks GRPC, and with no protocol it would speak HTTP.',
+      'Set the protocol to GRPC.',
+      setTo(['protocol'], 'GRPC'),
+    );
+}
+
+function* bindingsReplaceBackends({ resource }: Subject): Findings {
+  const others = ['backends', 'healthChecks'].filter((key) => isInUse(resource[key]));
+  if (isInUse(resource.serviceBindings) && others.length > 0)
+    yield exclusive(
+      'bindings-or-backends',
+      [],
+      ['serviceBindings', ...others],
+      'Use bindings, or backends with a health check.',
+    );
+}
+
+function* identityReplacesTlsSettings({ resource }: Subject): Findings {
+  const settings = asObject(resource.tlsSettings);
+  const others = ['sni', 'subjectAltNames', 'authenticationConfig'].filter((key) => isInUse(settings[key]));
+  // Google fills in an authentication config for the identity, so a read-back holds both.
+  if (settings.identity && others.some((key) => key !== 'authenticationConfig'))
+    yield exclusive(
+      'identity-or-names',
+      ['tlsSettings'],
+      ['identity', ...others],
+      'Use the identity alone, or the others.',
+    );
+}
+
 export const TRAFFIC_RULES: Rule[] = [
+  grpcProxyNeedsGrpc,
+  bindingsReplaceBackends,
+  identityReplacesTlsSettings,
   consecutiveErrorsAreEnforced,
   serverlessOutliersExcludeIap,
   affinityHasItsKey,

@@ -1,6 +1,6 @@
 import { asString } from '@/lib/model/json';
 import { typeOfRule } from '@/lib/model/load-balancer-types';
-import { error, setTo, warning, type Findings } from '../finding';
+import { clash, error, setTo, warning, type Findings } from '../finding';
 import { isStandardClassic } from '../frontends';
 import { describeType, isOnly, type Rule, type Subject } from '../subject';
 import { isIpv6Rule, parseIp, rangeHolds } from './addressing';
@@ -19,11 +19,14 @@ function* typeTakesIpv6({ resource, graph }: Subject): Findings {
       'Use IPv4, or a backend service in place of the pool.',
     );
   else if (isStandardClassic({ rule: resource, type }))
-    yield error(
-      'ipv4-only',
-      path,
-      'A classic load balancer in the Standard tier is IPv4 only.',
-      'Use IPv4, or a global rule in the Premium tier.',
+    yield clash(
+      error(
+        'ipv4-only',
+        path,
+        'A classic load balancer in the Standard tier is IPv4 only.',
+        'Use IPv4, or a global rule in the Premium tier.',
+      ),
+      ['networkTier'],
     );
   else if (isOnly([type], 'RA', 'IA', 'XA', 'RP', 'IP', 'XP'))
     yield warning(
@@ -41,12 +44,15 @@ function* literalHasTheVersion({ resource }: Subject): Findings {
     (resource.ipVersion === 'IPV4' || resource.ipVersion === 'IPV6') &&
     resource.ipVersion !== version
   )
-    yield error(
-      'address-version',
-      ['ipVersion'],
-      `The rule is ${resource.ipVersion}, but ${resource.IPAddress} is an ${version} address.`,
-      'Use an address of that version, or change the version.',
-      setTo(['ipVersion'], version),
+    yield clash(
+      error(
+        'address-version',
+        ['ipVersion'],
+        `The rule is ${resource.ipVersion}, but ${resource.IPAddress} is an ${version} address.`,
+        'Use an address of that version, or change the version.',
+        setTo(['ipVersion'], version),
+      ),
+      ['IPAddress'],
     );
 }
 

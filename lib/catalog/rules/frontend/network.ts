@@ -1,10 +1,10 @@
 import type { ResourceGraph } from '@/lib/model/graph';
-import { asString } from '@/lib/model/json';
+import { asString, type Json } from '@/lib/model/json';
 import { lastSegment, parseLink, regionOf, type Link } from '@/lib/model/link';
 import { typeOfRule, type TypeCode } from '@/lib/model/load-balancer-types';
 import { identityOf, nameOf, type Resource } from '@/lib/model/resource';
 import { INTERNAL } from '../../fields/conditions';
-import { error, warning, type Findings } from '../finding';
+import { clash, error, removing, warning, type Findings } from '../finding';
 import { describeType, isOnly, perEstate, type Estate, type Rule, type Subject } from '../subject';
 import { groupBy } from '../values';
 import { isIpv6Rule, linkAt, networkOf, parseIp, parseRange, rangeHolds } from './addressing';
@@ -83,14 +83,20 @@ function* hasASubnet({ resource, graph, types }: Subject): Findings {
 function* addressIsInTheSubnet({ resource, graph, types }: Subject): Findings {
   const subnet = graph.get(linkAt(resource, 'subnetwork'));
   if (!isOnly(types, ...INTERNAL) || !subnet || isProxyOnly(subnet)) return;
-  const ip = graph.addressOf(resource)?.address ?? resource.IPAddress;
-  if (parseIp(ip)?.kind() === 'ipv4' && parseRange(subnet.ipCidrRange) && !rangeHolds(subnet.ipCidrRange, ip))
-    yield error(
-      'address-in-subnet',
-      ['IPAddress'],
-      `${ip} is outside ${subnet.ipCidrRange}, the primary range of subnet ${nameOf(subnet)}.`,
-      'Use an address in that range, or leave it empty for Google to choose.',
-    );
+  yield* liesIn(subnet, graph.addressOf(resource)?.address ?? resource.IPAddress, 'IPAddress');
+}
+
+function* liesIn(subnet: Resource, ip: Json | undefined, key: string): Findings {
+  if (parseIp(ip)?.kind() !== 'ipv4' || !parseRange(subnet.ipCidrRange) || rangeHolds(subnet.ipCidrRange, ip))
+    return;
+  const found = error(
+    'address-in-subnet',
+    [key],
+    `${ip} is outside ${subnet.ipCidrRange}, the primary range of subnet ${nameOf(subnet)}.`,
+    'Use an address in that range, or leave it empty for Google to choose.',
+    removing('Let Google choose', [key]),
+  );
+  yield clash(found, ['subnetwork']);
 }
 
 interface ProxySlot {
@@ -162,6 +168,11 @@ function* proxyOnlySubnetIsUsable({ resource, estate }: Subject): Findings {
       `Subnet ${nameOf(last)} is the active one for this network, region and purpose.`,
       'Use that subnet, or give this one the role BACKUP.',
     );
+}
+
+export function* reservedAddressIsInItsSubnet({ resource, graph }: Subject): Findings {
+  const subnet = graph.get(linkAt(resource, 'subnetwork'));
+  if (subnet && resource.addressType === 'INTERNAL') yield* liesIn(subnet, resource.address, 'address');
 }
 
 export const NETWORK_RULES: Rule[] = [hasANetwork, hasASubnet, addressIsInTheSubnet, proxyOnlySubnetExists];

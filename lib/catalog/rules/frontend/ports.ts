@@ -1,7 +1,6 @@
-import { listed } from '../../values';
 import { isOnly, describeTypes, type Rule, type Subject } from '../subject';
 import { TYPES, typeOfRule } from '@/lib/model/load-balancer-types';
-import { error, removing, setTo, warning, type Findings } from '../finding';
+import { clash, error, exclusive, setTo, warning, type Findings } from '../finding';
 import { parsePortRange } from '../port-ranges';
 import { isInUse } from '../values';
 
@@ -9,14 +8,7 @@ const PORT_FIELDS = ['allPorts', 'ports', 'portRange'];
 
 function* portsAreGivenOneWay({ resource, types }: Subject): Findings {
   const given = PORT_FIELDS.filter((key) => isInUse(resource[key]));
-  if (given.length > 1)
-    yield error(
-      'ports-one-way',
-      [given[0]],
-      `${listed(given, 'and')} cannot be set together.`,
-      'Keep one of them.',
-      removing(`Remove ${given[0]}`, [given[0]]),
-    );
+  if (given.length > 1) yield exclusive('ports-one-way', [], given);
   if (given.length === 0 && isOnly(types, 'IN') && resource.IPProtocol !== 'L3_DEFAULT')
     yield warning(
       'ports-needed',
@@ -47,15 +39,19 @@ function* proxyHasOnePort({ resource }: Subject): Findings {
 function* everyProtocolNeedsAllPorts({ resource, types }: Subject): Findings {
   if (resource.IPProtocol !== 'L3_DEFAULT' || resource.allPorts === true || !isOnly(types, 'EN', 'IN'))
     return;
-  yield error(
-    'l3-default-all-ports',
-    ['allPorts'],
-    'L3_DEFAULT forwards protocols that have no ports, so it needs all ports.',
-    'Choose all ports, or use TCP or UDP.',
-    {
-      label: 'Use all ports',
-      edits: [{ path: ['allPorts'], value: true }, { path: ['ports'] }, { path: ['portRange'] }],
-    },
+  yield clash(
+    error(
+      'l3-default-all-ports',
+      ['allPorts'],
+      'L3_DEFAULT forwards protocols that have no ports, so it needs all ports.',
+      'Choose all ports, or use TCP or UDP.',
+      {
+        label: 'Use all ports',
+        edits: [{ path: ['allPorts'], value: true }, { path: ['ports'] }, { path: ['portRange'] }],
+      },
+    ),
+    ['IPProtocol'],
+    ...PORT_FIELDS.filter((key) => isInUse(resource[key])).map((key) => [key]),
   );
 }
 

@@ -3,7 +3,7 @@ import { asString, canonicalJson } from '@/lib/model/json';
 import { schemeOf, typeOfRule, type TypeCode } from '@/lib/model/load-balancer-types';
 import { collectionOf, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
 import { INTERNAL } from '../../fields/conditions';
-import { error, setTo, warning, type Finding, type Findings } from '../finding';
+import { clash, error, setTo, warning, type Finding, type Findings } from '../finding';
 import { portsOf } from '../port-ranges';
 import { isOnly, perEstate, type Estate, type Rule, type Subject } from '../subject';
 import { groupBy, isInUse } from '../values';
@@ -28,8 +28,8 @@ const listenerOf = (rule: Resource): string =>
   canonicalJson([protocolOf(rule), portsOf(rule).toSorted((a, b) => a.from - b.from)]);
 
 function addressKeyOf(rule: Resource, graph: ResourceGraph): string | undefined {
-  const type = typeOfRule(rule);
   const written = asString(rule.IPAddress);
+  const type = written && typeOfRule(rule);
   if (!type || !written) return undefined;
   const { project, scope } = identityOf(rule);
   const address = type === 'SM' ? undefined : graph.addressOf(rule);
@@ -52,11 +52,17 @@ function isDropped(rule: Resource, { graph, own, live }: Estate): boolean {
 }
 
 const sharersByAddress = perEstate((estate) => {
-  const all = estate.graph.all('forwardingRules');
-  const others = all.filter((rule) => !estate.own.has(rule) && !isDropped(rule, estate));
-  const rules = [...others, ...all.filter((rule) => estate.own.has(rule))];
-  const groups = groupBy(rules, (rule) => addressKeyOf(rule, estate.graph));
-  return new Map([...groups].map(([key, group]) => [key, describeSharers(group)]));
+  const { graph, own } = estate;
+  const keyOf = (rule: Resource): string | undefined => addressKeyOf(rule, graph);
+  const all = graph.all('forwardingRules');
+  const ours = groupBy(
+    all.filter((rule) => own.has(rule)),
+    keyOf,
+  );
+  const theirs = groupBy(ours.size === 0 ? [] : all.filter((rule) => !own.has(rule)), keyOf);
+  const staying = (key: string): Resource[] =>
+    (theirs.get(key) ?? []).filter((rule) => !isDropped(rule, estate));
+  return new Map([...ours].map(([key, rules]) => [key, describeSharers([...staying(key), ...rules])]));
 });
 
 function describeSharers(rules: Resource[]): Sharers {
@@ -90,13 +96,16 @@ function* portsAreFree(subject: Subject): Findings {
   const field = everyProtocol
     ? 'IPProtocol'
     : (['ports', 'allPorts'].find((key) => isInUse(resource[key])) ?? 'portRange');
-  yield error(
-    'shared-address-ports',
-    [field],
-    everyProtocol
-      ? `Forwarding rule ${nameOf(other)} is already the one L3_DEFAULT rule that this address may have.`
-      : `Forwarding rule ${nameOf(other)} already takes ${protocolOf(resource)} on this address and port.`,
-    'Use another port or another address.',
+  yield clash(
+    error(
+      'shared-address-ports',
+      [field],
+      everyProtocol
+        ? `Forwarding rule ${nameOf(other)} is already the one L3_DEFAULT rule that this address may have.`
+        : `Forwarding rule ${nameOf(other)} already takes ${protocolOf(resource)} on this address and port.`,
+      'Use another port or another address.',
+    ),
+    ['IPAddress'],
   );
 }
 

@@ -1,6 +1,6 @@
 import { asObject, asString } from '@/lib/model/json';
 import { identityOf } from '@/lib/model/resource';
-import { error, removing, setTo, type Findings } from '../finding';
+import { clash, error, removing, setTo, warning, type Findings } from '../finding';
 import { describeTypes, isOnly, type Rule, type Subject } from '../subject';
 import { atRoot, byteLength, child, isInUse, repeats, stringsIn } from '../values';
 import { certificatesIn, keyTypeOf } from './pem';
@@ -22,6 +22,37 @@ function* proxyHasCertificates({ resource, types }: Subject): Findings {
     'A proxy that ends TLS needs a certificate or a certificate map.',
     'Choose or add a certificate.',
   );
+}
+
+function* mapHidesCertificates({ resource }: Subject): Findings {
+  if (resource.certificateMap && isInUse(resource.sslCertificates))
+    yield warning(
+      'certificates-hidden-by-map',
+      ['sslCertificates'],
+      'The proxy has a certificate map, so these certificates are not served.',
+      'Remove them once the map covers their domains.',
+    );
+}
+
+/** Google never returns a key, so only a certificate that is known to be new must come with one. */
+function* ownCertificateIsComplete({ resource, estate }: Subject): Findings {
+  if (resource.type === 'MANAGED' || resource.managed) return;
+  const isNew = estate.live !== undefined && !estate.live.graph.get(resource.selfLink);
+  const lacks = (key: string): boolean => !resource[key] && !asObject(resource.selfManaged)[key];
+  if (lacks('certificate'))
+    yield (isNew ? error : warning)(
+      'certificate-incomplete',
+      ['certificate'],
+      'A certificate of your own needs its chain.',
+      'Paste it in PEM form, or let Google issue one.',
+    );
+  if (isNew && lacks('privateKey'))
+    yield error(
+      'certificate-incomplete',
+      ['privateKey'],
+      'A new certificate needs its private key.',
+      'Paste it in PEM form.',
+    );
 }
 
 function* certificatesSuitTheType({ resource, types }: Subject): Findings {
@@ -111,23 +142,33 @@ function* ownCertificateIsAccepted({ resource }: Subject): Findings {
 export function* tlsVersionSuitsTheProfile({ resource }: Subject): Findings {
   if (resource.profile === 'FIPS_202205') {
     if (resource.minTlsVersion !== 'TLS_1_2')
-      yield error(
-        'fips-tls-version',
-        ['minTlsVersion'],
-        'The FIPS_202205 profile needs a minimum of TLS 1.2.',
-        'Set the minimum to TLS_1_2.',
-        setTo(['minTlsVersion'], 'TLS_1_2'),
+      yield clash(
+        error(
+          'fips-tls-version',
+          ['minTlsVersion'],
+          'The FIPS_202205 profile needs a minimum of TLS 1.2.',
+          'Set the minimum to TLS_1_2.',
+          setTo(['minTlsVersion'], 'TLS_1_2'),
+        ),
+        ['profile'],
       );
   } else if (resource.minTlsVersion === 'TLS_1_3' && resource.profile !== 'RESTRICTED')
-    yield error(
-      'tls-1-3-profile',
-      ['profile'],
-      'A minimum of TLS 1.3 needs the RESTRICTED profile.',
-      'Use that profile, or a lower minimum.',
-      setTo(['profile'], 'RESTRICTED'),
+    yield clash(
+      error(
+        'tls-1-3-profile',
+        ['profile'],
+        'A minimum of TLS 1.3 needs the RESTRICTED profile.',
+        'Use that profile, or a lower minimum.',
+        setTo(['profile'], 'RESTRICTED'),
+      ),
+      ['minTlsVersion'],
     );
 }
 
-export const TLS_PROXY_RULES: Rule[] = [proxyHasCertificates, certificatesSuitTheType];
+export const TLS_PROXY_RULES: Rule[] = [proxyHasCertificates, certificatesSuitTheType, mapHidesCertificates];
 
-export const CERTIFICATE_RULES: Rule[] = [managedDomainsAreSound, ownCertificateIsAccepted];
+export const CERTIFICATE_RULES: Rule[] = [
+  managedDomainsAreSound,
+  ownCertificateIsComplete,
+  ownCertificateIsAccepted,
+];

@@ -3,7 +3,7 @@ import { lastSegment, parseLink } from '@/lib/model/link';
 import { typeOfRule } from '@/lib/model/load-balancer-types';
 import type { Resource } from '@/lib/model/resource';
 import { INTERNAL } from '../../fields/conditions';
-import { error, setTo, type Finding } from '../finding';
+import { clash, clashAcross, error, setTo, type Finding } from '../finding';
 import { isIpv6Address, linkAt } from '../frontend/addressing';
 import { isProxyOnly } from '../frontend/network';
 import { describeType } from '../subject';
@@ -28,38 +28,50 @@ export function addressFitsRule({ resource, from, to, path, target }: Edge): Fin
     );
   if (!target) return undefined;
 
-  if ((target.addressType === 'INTERNAL') !== internal)
-    return error(
+  if ((target.addressType === 'INTERNAL') !== internal) {
+    const found = error(
       'address-type',
       path,
       `Address ${to.name} is ${internal ? 'external' : 'internal'}, which does not suit ${describeType(type)}.`,
       `Use an address whose addressType is ${internal ? 'INTERNAL' : 'EXTERNAL'}.`,
     );
+    return clashAcross(found, target, ['addressType']);
+  }
+
   const home = linkAt(target, 'subnetwork');
   if (internal && subnet && home && home !== subnet)
-    return error(
-      'address-in-subnet',
-      path,
-      `Address ${to.name} belongs to subnet ${lastSegment(home)}, and this rule to ${lastSegment(subnet)}.`,
-      'Use one subnet for both.',
+    return clash(
+      error(
+        'address-in-subnet',
+        path,
+        `Address ${to.name} belongs to subnet ${lastSegment(home)}, and this rule to ${lastSegment(subnet)}.`,
+        'Use one subnet for both.',
+      ),
+      ['subnetwork'],
     );
   const version = isIpv6Address(target) ? 'IPV6' : 'IPV4';
   if ((resource.ipVersion === 'IPV4' || resource.ipVersion === 'IPV6') && resource.ipVersion !== version)
-    return error(
-      'address-version',
-      ['ipVersion'],
-      `The rule is ${resource.ipVersion}, and address ${to.name} is ${version}.`,
-      'Use an address of that version, or change the version.',
-      setTo(['ipVersion'], version),
+    return clash(
+      error(
+        'address-version',
+        ['ipVersion'],
+        `The rule is ${resource.ipVersion}, and address ${to.name} is ${version}.`,
+        'Use an address of that version, or change the version.',
+        setTo(['ipVersion'], version),
+      ),
+      path,
     );
   // A global or internal address in the Standard tier is wrong in itself, whatever the rule says.
   if (!internal && to.scope !== 'global' && tierOf(target) !== tierOf(resource))
-    return error(
-      'address-tier',
-      ['networkTier'],
-      `The rule is in the ${tierOf(resource)} tier, and address ${to.name} is in ${tierOf(target)}. They must be the same.`,
-      "Change the rule's tier, or use an address in that tier.",
-      type === 'CA' || type === 'CP' ? undefined : setTo(['networkTier'], tierOf(target)),
+    return clash(
+      error(
+        'address-tier',
+        ['networkTier'],
+        `The rule is in the ${tierOf(resource)} tier, and address ${to.name} is in ${tierOf(target)}. They must be the same.`,
+        "Change the rule's tier, or use an address in that tier.",
+        type === 'CA' || type === 'CP' ? undefined : setTo(['networkTier'], tierOf(target)),
+      ),
+      path,
     );
   return undefined;
 }
@@ -75,11 +87,14 @@ export function subnetFits({ resource, to, key, path, target }: Edge): Finding |
     );
   const [network, parent] = [linkAt(resource, 'network'), linkAt(target, 'network')];
   if (network && parent && lastSegment(network) !== lastSegment(parent))
-    return error(
-      'subnet-in-network',
-      path,
-      `Subnet ${to.name} is in network ${lastSegment(parent)}, not ${lastSegment(network)}.`,
-      'Choose a subnet of that network, or change the network.',
+    return clash(
+      error(
+        'subnet-in-network',
+        path,
+        `Subnet ${to.name} is in network ${lastSegment(parent)}, not ${lastSegment(network)}.`,
+        'Choose a subnet of that network, or change the network.',
+      ),
+      ['network'],
     );
   return undefined;
 }

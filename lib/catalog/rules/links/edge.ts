@@ -1,7 +1,7 @@
 import type { Link, LinkParts } from '@/lib/model/link';
 import type { Path } from '@/lib/model/path';
 import type { Resource } from '@/lib/model/resource';
-import type { Finding, QuickFix } from '../finding';
+import { clash, type Finding, type QuickFix } from '../finding';
 import type { Subject } from '../subject';
 
 /** One reference from the resource being checked: one that it holds, or one that a picker could put there. */
@@ -27,5 +27,7 @@ export function onTarget(
   path: Path,
   quickFix?: QuickFix,
 ): Finding {
-  return edge.estate.own.has(target) ? { ...found, resource: target, path, quickFix } : found;
+  return edge.estate.own.has(target)
+    ? clash({ ...found, resource: target, path, quickFix }, found.path)
+    : found;
 }

@@ -46,7 +46,7 @@ export function misfitsOf(subject: Subject, path: Path, link: Link): Finding[] {
     key: String(path.findLast((part) => typeof part === 'string')),
     link,
     to: partsOf(link),
-    target: subject.graph.get(link),
+    target: subject.graph.at(link),
     ...subject,
   };
   const warnings: Finding[] = [];
@@ -59,6 +59,13 @@ export function misfitsOf(subject: Subject, path: Path, link: Link): Finding[] {
 }
 
 export function* referencesFit(subject: Subject): Findings {
-  for (const { path, link } of subject.graph.referencesOf(subject.resource))
-    yield* misfitsOf(subject, path, link);
+  // A thousand routes name a few services. Only a mirror, a test or a backend is judged by where it stands.
+  const fitting = new Set<Link>();
+  for (const { path, link } of subject.graph.referencesOf(subject.resource)) {
+    const isRoute = path[0] === 'pathMatchers' && path.at(-2) !== 'requestMirrorPolicy';
+    if (isRoute && fitting.has(link)) continue;
+    const misfits = misfitsOf(subject, path, link);
+    if (isRoute && misfits.length === 0) fitting.add(link);
+    yield* misfits;
+  }
 }

@@ -4,7 +4,7 @@ import { BACKEND_KINDS } from '../../backend-kinds';
 import { backendKindOf, type BackendKind } from '../../situation';
 import { backendsOf, serverlessProductOf, type Backend } from '../backend/groups';
 import { KIND_FACTS, mayMix } from '../backend/kinds';
-import { error, type Finding } from '../finding';
+import { clash, error, type Finding } from '../finding';
 import { describeTypes, isOnly } from '../subject';
 import type { Edge } from './edge';
 
@@ -41,11 +41,14 @@ export function typeTakesTheGroup(edge: Edge): Finding | undefined {
       'Use a global external or classic Application Load Balancer.',
     );
   if (resource.haPolicy && kind !== 'zonalIp')
-    return error(
-      'ha-policy-backends',
-      path,
-      'A service with an HA policy takes only GCE_VM_IP endpoint groups.',
-      'Use those, or remove the HA policy.',
+    return clash(
+      error(
+        'ha-policy-backends',
+        path,
+        'A service with an HA policy takes only GCE_VM_IP endpoint groups.',
+        'Use those, or remove the HA policy.',
+      ),
+      ['haPolicy'],
     );
   return undefined;
 }

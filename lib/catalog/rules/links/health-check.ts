@@ -1,6 +1,7 @@
 import { asObject, asString } from '@/lib/model/json';
+import type { Path } from '@/lib/model/path';
 import { CHECK_BLOCKS } from '../backend/health-checks';
-import { error, type Finding } from '../finding';
+import { clash, clashAcross, error, type Finding } from '../finding';
 import { describeTypes, isOnly } from '../subject';
 import { isInUse } from '../values';
 import type { Edge } from './edge';
@@ -30,17 +31,21 @@ export function checkSuitsTheService(edge: Edge): Finding | undefined {
   if (!isServiceCheck(edge) || to.collection !== 'healthChecks' || !target) return undefined;
   const type = asString(target.type) ?? '';
   const grpc = type.startsWith('GRPC');
-  const refuse = (message: string, fix: string): Finding => error('health-check-fit', path, message, fix);
+  const refuse = (message: string, fix: string, field = ['type'], ...own: Path[]): Finding =>
+    clashAcross(clash(error('health-check-fit', path, message, fix), ...own), target, field);
 
   if (isInUse(target.sourceRegions))
     return refuse(
       `Health check ${to.name} has source regions, so it cannot serve a backend service.`,
       'Use a check without them.',
+      ['sourceRegions'],
     );
   if (resource.protocol === 'GRPC' && type && !grpc && type !== 'TCP')
     return refuse(
       `A gRPC service takes a gRPC or TCP health check, and ${to.name} is ${type}.`,
       'Use one of those.',
+      ['type'],
+      ['protocol'],
     );
   if (
     grpc &&
@@ -55,6 +60,8 @@ export function checkSuitsTheService(edge: Edge): Finding | undefined {
     return refuse(
       `WEIGHTED_MAGLEV reads each weight from the reply to an HTTP health check, and ${to.name} is ${type}.`,
       'Use an HTTP check, or MAGLEV.',
+      ['type'],
+      ['localityLbPolicy'],
     );
 
   // A check of the document's own has this reported on its own field.

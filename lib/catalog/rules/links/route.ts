@@ -1,10 +1,10 @@
-import { asObject, asString } from '@/lib/model/json';
+import { asObject } from '@/lib/model/json';
 import { valueAt } from '@/lib/model/path';
 import { BACKEND_KINDS } from '../../backend-kinds';
 import type { BackendKind } from '../../situation';
 import { backendsOf } from '../backend/groups';
 import { error, type Finding } from '../finding';
-import { asRoute, weightedServicesOf } from '../url-map/routes';
+import { asRoute, servicesOf } from '../url-map/routes';
 import type { Edge } from './edge';
 
 const NEVER_MIRRORED: BackendKind[] = ['serverless', 'globalInternet', 'regionalInternet', 'psc'];
@@ -16,11 +16,8 @@ export function mirrorMatchesTheRoute({ resource, graph, path, target, to }: Edg
     { value: asObject(valueAt(resource, place)), path: place },
     path.at(-3) === 'routeAction' ? 'routeRule' : 'matcher',
   );
-  const served = [
-    route.value[route.keys.service],
-    ...weightedServicesOf(route).map(({ value }) => value.backendService),
-  ];
-  const [mirrored, ...kinds] = [target, ...served.map((link) => graph.get(asString(link), resource))].map(
+
+  const [mirrored, ...kinds] = [target, ...servicesOf(route).map((link) => graph.get(link, resource))].map(
     (service) => service && backendsOf(service, graph).at(0)?.kind,
   );
   const barred = [mirrored, ...kinds].find((kind) => kind && NEVER_MIRRORED.includes(kind));

@@ -2,7 +2,7 @@ import { nounOf } from '@/lib/model/collections';
 import { asString } from '@/lib/model/json';
 import { schemeOf, typeOfRule, TYPES } from '@/lib/model/load-balancer-types';
 import { collectionOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
-import { error, removing, setTo, warning, type Finding } from '../finding';
+import { clash, error, removing, setTo, warning, type Finding } from '../finding';
 import { frontendsOf, type Frontend } from '../frontends';
 import { describeType, perEstate, type Estate } from '../subject';
 import { onTarget, type Edge } from './edge';
@@ -138,7 +138,7 @@ export function serviceHasTheProtocol(edge: Edge): Finding | undefined {
     `Forwarding rule ${from.name} forwards ${forwarded}, and backend service ${nameOf(target)} takes only ${served}.`,
     `Set the service's protocol to ${wanted}${wanted === forwarded ? ' or UNSPECIFIED' : ''}, or change the rule's.`,
   );
-  return onTarget(edge, target, found, ['protocol'], setTo(['protocol'], wanted));
+  return onTarget(edge, target, clash(found, ['IPProtocol']), ['protocol'], setTo(['protocol'], wanted));
 }
 
 /** A service of the document's own is judged by its `protocol` field instead. */

@@ -2,7 +2,7 @@ import { nounOf } from '@/lib/model/collections';
 import { regionOf, type Scope } from '@/lib/model/link';
 import { typeOfRule, TYPES } from '@/lib/model/load-balancer-types';
 import { describeLink, identityOf, nameOf } from '@/lib/model/resource';
-import { error, warning, type Finding } from '../finding';
+import { clashAcross, error, warning, type Finding } from '../finding';
 import { frontendsOf, isStandardClassic } from '../frontends';
 import { isOnly } from '../subject';
 import type { Edge } from './edge';
@@ -78,10 +78,11 @@ export function standardTierStaysInRegion(edge: Edge): Finding | undefined {
     .find(({ rule }) => regionOf(identityOf(rule).scope) !== region);
   if (!remote) return undefined;
   const home = regionOf(identityOf(remote.rule).scope);
-  return error(
+  const found = error(
     'standard-tier-one-region',
     path,
     `Forwarding rule ${nameOf(remote.rule)} is in the Standard tier, so every backend must be in ${home}, and ${describeLink(link)} is in ${region}.`,
     `Use backends in ${home}, or a global rule in the Premium tier.`,
   );
+  return clashAcross(found, remote.rule, ['networkTier']);
 }

@@ -1,7 +1,7 @@
 import { isObject } from '@/lib/model/json';
 import { linkOf, collectionOf, nameOf } from '@/lib/model/resource';
 import { listed, toNumber } from '../../values';
-import { error, removing, setTo, warning, type Findings } from '../finding';
+import { clash, error, exclusive, removing, setTo, warning, type Findings } from '../finding';
 import type { Rule, Subject } from '../subject';
 import { child, isInUse, objectsIn, repeats, stringsIn } from '../values';
 import { actionOf, routesOf, weightedServicesOf } from './routes';
@@ -12,10 +12,13 @@ function* oneDestination({ resource }: Subject): Findings {
     const redirects = isObject(route.value[redirect]);
     const splits = weightedServicesOf(route).length > 0;
     const serves = Boolean(route.value[service]);
+    if (redirects ? !serves && !isInUse(route.value[action]) : serves !== splits) continue;
     const path = [...route.path, redirects ? redirect : service];
-    const given = [serves && 'a service', splits && 'weighted services', redirects && 'a redirect'].filter(
-      (destination) => destination !== false,
-    );
+    const given = [
+      serves && { words: 'a service', path: [...route.path, service] },
+      splits && { words: 'weighted services', path: [...route.path, action, 'weightedBackendServices'] },
+      redirects && { words: 'a redirect', path: [...route.path, redirect] },
+    ].filter((destination) => destination !== false);
     if (given.length === 0)
       yield error(
         'one-destination',
@@ -24,19 +27,28 @@ function* oneDestination({ resource }: Subject): Findings {
         'Choose a service, weighted services or a redirect.',
       );
     else if (given.length > 1)
-      yield error(
-        'one-destination',
-        path,
-        `A route has one destination, and this has ${listed(given, 'and')}.`,
-        'Keep one of them.',
+      yield clash(
+        error(
+          'one-destination',
+          path,
+          `A route has one destination, and this has ${listed(
+            given.map(({ words }) => words),
+            'and',
+          )}.`,
+          'Keep one of them.',
+        ),
+        ...(redirects ? given.slice(0, -1) : given.slice(1)).map((other) => other.path),
       );
-    else if (redirects && isInUse(route.value[action]))
-      yield error(
-        'redirect-without-action',
-        [...route.path, action],
-        'A redirected request reaches no backend, so it takes no route action.',
-        'Remove the route action, or send the request to a service.',
-        removing('Remove the route action', [...route.path, action]),
+    else
+      yield clash(
+        error(
+          'redirect-without-action',
+          [...route.path, action],
+          'A redirected request reaches no backend, so it takes no route action.',
+          'Remove the route action, or send the request to a service.',
+          removing('Remove the route action', [...route.path, action]),
+        ),
+        path,
       );
   }
 }
@@ -60,11 +72,19 @@ function* redirectChangesThePathOneWay({ resource }: Subject): Findings {
   for (const route of routesOf(resource)) {
     const { value, path } = child(route, route.keys.redirect);
     if (value.pathRedirect && value.prefixRedirect)
-      yield error(
-        'redirect-path-or-prefix',
-        [...path, 'prefixRedirect'],
-        'A redirect replaces the whole path (pathRedirect) or its prefix (prefixRedirect), not both.',
-        'Keep one of them.',
+      yield exclusive('redirect-path-or-prefix', path, ['prefixRedirect', 'pathRedirect']);
+  }
+}
+
+function* redirectLeadsElsewhere({ resource }: Subject): Findings {
+  for (const route of routesOf(resource)) {
+    const redirect = route.value[route.keys.redirect];
+    if (isObject(redirect) && !isInUse({ ...redirect, redirectResponseCode: undefined }))
+      yield warning(
+        'redirect-loop',
+        [...route.path, route.keys.redirect],
+        'This redirect changes nothing in the URL, so clients go round in a loop.',
+        'Give a host or a path, or redirect to HTTPS.',
       );
   }
 }
@@ -92,13 +112,7 @@ function* rewriteChangesThePathOneWay({ resource }: Subject): Findings {
     const given = ['pathTemplateRewrite', 'regexRewrite', 'pathPrefixRewrite'].filter((key) =>
       isInUse(value[key]),
     );
-    if (given.length > 1)
-      yield error(
-        'one-path-rewrite',
-        [...path, given[0]],
-        `${listed(given, 'and')} cannot be set together.`,
-        'Keep one of them.',
-      );
+    if (given.length > 1) yield exclusive('one-path-rewrite', path, given);
   }
 }
 
@@ -129,6 +143,7 @@ export const DESTINATION_RULES: Rule[] = [
   oneDestination,
   someWeightIsPositive,
   redirectChangesThePathOneWay,
+  redirectLeadsElsewhere,
   httpsRedirectIsBehindHttp,
   rewriteChangesThePathOneWay,
   errorPagesAreSound,

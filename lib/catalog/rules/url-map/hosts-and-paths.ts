@@ -1,11 +1,12 @@
 import { asString } from '@/lib/model/json';
+import type { Path } from '@/lib/model/path';
 import { linkOf } from '@/lib/model/resource';
-import { error, removing, warning, type Findings } from '../finding';
+import { clash, error, removing, setTo, warning, type Findings, type QuickFix } from '../finding';
 import type { Rule, Subject } from '../subject';
 import { atRoot, isInUse, objectsIn, repeats, stringsIn } from '../values';
 import { matchersOf, pathRulesOf } from './routes';
 
-const HOST = /^(\*|\*[.-][\w.-]*|[\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?$/i;
+const HOST = /^(\*|(\*[.-][\w.-]*|[\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?)$/i;
 
 function* hostsAreSound({ resource, graph }: Subject): Findings {
   const proxyless = graph.usersOf(linkOf(resource)).some((proxy) => proxy.validateForProxyless === true);
@@ -70,11 +71,14 @@ function* oneSortOfRule({ resource }: Subject): Findings {
   const withRoutes = matchers.filter(({ value }) => isInUse(value.routeRules));
   const withBoth = withRoutes.filter(({ value }) => isInUse(value.pathRules));
   for (const { path } of withBoth)
-    yield error(
-      'path-or-route-rules',
-      [...path, 'routeRules'],
-      'A matcher has pathRules or routeRules, not both.',
-      'Write the path rules as route rules with a prefix or full path match.',
+    yield clash(
+      error(
+        'path-or-route-rules',
+        [...path, 'routeRules'],
+        'A matcher has pathRules or routeRules, not both.',
+        'Write the path rules as route rules with a prefix or full path match.',
+      ),
+      [...path, 'pathRules'],
     );
   if (
     withBoth.length === 0 &&
@@ -95,7 +99,13 @@ function* pathsAreSound({ resource }: Subject): Findings {
     for (const { value, path } of paths) {
       const fault = faultOfPath(value);
       if (fault)
-        yield error('path-pattern', path, `"${value}" ${fault}.`, 'Write a path such as /video or /video/*.');
+        yield error(
+          'path-pattern',
+          path,
+          `"${value}" ${fault}.`,
+          'Write a path such as /video or /video/*.',
+          mended(path, value),
+        );
     }
     for (const { value, path } of repeats(paths, (written) => written.value))
       yield error(
@@ -106,6 +116,12 @@ function* pathsAreSound({ resource }: Subject): Findings {
         removing(`Remove ${value} here`, path),
       );
   }
+}
+
+/** The one click for the usual slips: no leading slash, and `/video*`. */
+function mended(at: Path, written: string): QuickFix | undefined {
+  const path = written.replace(/^\/?/, '/').replace(/([^/*])\*$/, '$1/*');
+  return faultOfPath(path) ? undefined : setTo(at, path, `Use ${path}`);
 }
 
 function faultOfPath(path: string): string | undefined {

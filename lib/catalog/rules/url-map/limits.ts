@@ -1,4 +1,4 @@
-import { asList, asString, canonicalJson } from '@/lib/model/json';
+import { asList, asString } from '@/lib/model/json';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import type { Path } from '@/lib/model/path';
 import { referencesOf } from '@/lib/model/references';
@@ -32,7 +32,7 @@ function* mapIsWithinLimits({ resource, types }: Subject): Findings {
 /** Google measures its own encoding, which is smaller than JSON by an amount that it does not state. */
 function* mapIsSmallEnough({ resource, types }: Subject): Findings {
   const kilobytes = isOnly(types, 'CA') ? 64 : 1024;
-  const size = Math.ceil(byteLength(canonicalJson({ ...resource, tests: undefined })) / 1024);
+  const size = Math.ceil(byteLength(JSON.stringify({ ...resource, tests: undefined })) / 1024);
   if (size > kilobytes)
     yield warning(
       'url-map-size',

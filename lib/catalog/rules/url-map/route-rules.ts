@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from '@/lib/model/json';
 import { listed, toNumber } from '../../values';
-import { error, removing, setTo, warning, type Findings } from '../finding';
+import { clash, error, exclusive, removing, setTo, warning, type Findings } from '../finding';
 import type { Rule, Subject } from '../subject';
 import { child, isGiven, objectsIn, repeats, type Located } from '../values';
 import { parsePathTemplate, variablesOfRewrite } from './path-template';
@@ -34,10 +34,10 @@ function* onePathMatch(subject: Subject): Findings {
   for (const { value, path } of allMatchRules(subject)) {
     const given = PATH_MATCHES.filter((key) => value[key]);
     if (given.length > 1)
-      yield error(
+      yield exclusive(
         'one-path-match',
-        [...path, given[1]],
-        `${listed(given, 'and')} cannot be set together.`,
+        path,
+        given.toReversed(),
         'Keep one, and put the other in a match rule of its own.',
       );
     const prefix = asString(value.prefixMatch) ?? '';
@@ -51,12 +51,15 @@ function* onePathMatch(subject: Subject): Findings {
         setTo(prefixPath, prefix.slice(0, -1)),
       );
     if (value.regexMatch && value.ignoreCase === true)
-      yield error(
-        'regex-without-ignore-case',
-        [...path, 'ignoreCase'],
-        'ignoreCase cannot be used with a regular expression.',
-        'Turn it off, and allow for both cases in the expression.',
-        removing('Turn it off', [...path, 'ignoreCase']),
+      yield clash(
+        error(
+          'regex-without-ignore-case',
+          [...path, 'ignoreCase'],
+          'ignoreCase cannot be used with a regular expression.',
+          'Turn it off, and allow for both cases in the expression.',
+          removing('Turn it off', [...path, 'ignoreCase']),
+        ),
+        [...path, 'regexMatch'],
       );
   }
 }
@@ -83,10 +86,10 @@ function* oneTest({ value, path }: Located, tests: string[]): Findings {
   // Exported configurations spell the tests that are not in use as empty text or false.
   const given = tests.filter((key) => value[key]);
   if (given.length > 1)
-    yield error(
+    yield exclusive(
       'one-value-match',
-      [...path, given[1]],
-      `${listed(given, 'and')} cannot be set together.`,
+      path,
+      given.toReversed(),
       'Keep one, and put the other in a match of its own.',
     );
   if (!tests.some((key) => isGiven(value[key])))
@@ -157,7 +160,23 @@ function unmatchedVariable(rewrite: string, matches: JsonObject[]): string | und
   return undefined;
 }
 
+const HIDDEN_FROM_PROXYLESS =
+  /^(:.*|.*-bin|user-agent|(grpc-)?accept-encoding|(content|grpc)-encoding|grpc-previous-rpc-attempts|grpc-timeout)$/i;
+
+function* proxylessClientsSeeTheHeader(subject: Subject): Findings {
+  if (!subject.behind.proxylessGrpc) return;
+  for (const { value, path } of allMatchRules(subject).flatMap((rule) => objectsIn(rule, 'headerMatches')))
+    if (HIDDEN_FROM_PROXYLESS.test(asString(value.headerName) ?? ''))
+      yield error(
+        'proxyless-header',
+        [...path, 'headerName'],
+        `Proxyless gRPC clients cannot match the header ${value.headerName}.`,
+        'Match content-type, or metadata of your own that is not binary.',
+      );
+}
+
 export const ROUTE_RULE_RULES: Rule[] = [
+  proxylessClientsSeeTheHeader,
   prioritiesAreUnique,
   onePathMatch,
   oneTestForEachValue,

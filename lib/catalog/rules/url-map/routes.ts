@@ -1,3 +1,4 @@
+import { asStrings } from '@/lib/model/json';
 import type { Resource } from '@/lib/model/resource';
 import { toNumber } from '../../values';
 import { atRoot, child, objectsIn, remembered, type Located } from '../values';
@@ -50,6 +51,13 @@ export const actionOf = (route: Route): Located => child(route, route.keys.actio
 
 export const weightedServicesOf = (route: Route): Located[] =>
   objectsIn(actionOf(route), 'weightedBackendServices');
+
+/** The services and buckets that a route sends to, as it writes them. */
+export const servicesOf = (route: Route): string[] =>
+  asStrings([
+    route.value[route.keys.service] || null,
+    ...weightedServicesOf(route).map(({ value }) => value.backendService || null),
+  ]);
 
 export const matchRulesOf = remembered((matcher: Located): Located[] =>
   routeRulesOf(matcher).flatMap((rule) => objectsIn(rule, 'matchRules')),

@@ -6,16 +6,21 @@ export interface Outcome {
   lines(): string[];
   /** What kept the command from doing all of its job. These go to standard error. */
   failures?: string[];
+  /** These go to standard error too, and leave the exit code alone. */
+  warnings?: string[];
   isFinding?: boolean;
 }
 
 export type Print = (outcome: Outcome) => void;
 
 /** Sets the exit code and never calls `process.exit`, which would cut long output short on a pipe. */
-export function printOutcome({ json, lines, failures = [], isFinding }: Outcome, asJson: boolean): void {
+export function printOutcome(
+  { json, lines, failures = [], warnings = [], isFinding }: Outcome,
+  asJson: boolean,
+): void {
   process.exitCode = failures.length > 0 ? EXIT.failure : isFinding ? EXIT.finding : EXIT.fine;
   process.stdout.write(asJson ? `${JSON.stringify(json, null, 2)}\n` : forTerminal(lines()));
-  process.stderr.write(forTerminal(failures));
+  process.stderr.write(forTerminal([...warnings, ...failures]));
 }
 
 export function printFailure(error: unknown, asJson: boolean): void {

@@ -1,37 +1,61 @@
 import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
+import { diffResources } from '@/lib/diff/diff';
 import { createGateway } from '@/lib/gcp/gateway';
+import { ownedResources } from '@/lib/model/document';
 import { linkOf } from '@/lib/model/resource';
 import { callFor, checkStep, waitIsOver } from '@/lib/plan/execution';
+import { planOffline } from '@/lib/plan/offline';
+import { partialRevision } from '@/lib/plan/partial-revision';
 import { planChange } from '@/lib/plan/plan';
-import { callOf, PROJECT } from './plan-fixtures';
+import { planUndo } from '@/lib/plan/undo';
+import { callOf, callsOf, PROJECT } from './plan-fixtures';
+import { brokenFrontends, frontendsAt } from './plan-frontends';
+
+/** Certificates are issued when a step waits for one, or once the plan is over, and never by themselves. */
+export const NO_ISSUING = { certificateTimeMs: 86_400_000 };
+
+/** A plan is stored as JSON between its proposal and its run. */
+const stored = (plan) => JSON.parse(JSON.stringify(plan));
 
 /** One load balancer at an emulator, changed by running plans through the real gateway. */
-export function planRunner({ url, stats }, project = PROJECT) {
-  const gateway = createGateway({ endpoint: url });
+export function planRunner(emulator, project = PROJECT) {
+  const gateway = createGateway({ endpoint: emulator.url });
   const state = { desired: undefined, applied: [], surroundings: undefined };
 
   let writesAtScan;
 
   async function scan() {
-    if (writesAtScan !== stats().writes) state.surroundings = (await gateway.readProject(project)).resources;
-    writesAtScan = stats().writes;
-    const owned = new Set(state.desired?.resources.map(linkOf));
+    const { writes } = emulator.stats();
+    if (writesAtScan !== writes)
+      state.surroundings = [
+        ...(await gateway.readProject(project)).resources,
+        ...(await gateway.readOutsideUsers(project)),
+      ];
+    writesAtScan = writes;
+    const owned = new Set(state.desired && ownedResources(state.desired).map(linkOf));
     return state.surroundings.filter((one) => owned.has(linkOf(one)));
   }
 
   async function plan(draft, input = {}) {
     const live = await scan();
     const { desired: base, applied, surroundings } = state;
-    // A plan is stored as JSON between its proposal and its run.
-    return JSON.parse(JSON.stringify(planChange({ base, draft, live, applied, surroundings, ...input })));
+    return stored(planChange({ base, draft, live, applied, surroundings, ...input }));
   }
 
+  /** The way back from what `run` returned. */
+  async function planBack({ plan, before, done }) {
+    const live = await scan();
+    const { desired: current, applied, surroundings } = state;
+    return stored(planUndo({ plan, before, done, current, live, applied, surroundings }));
+  }
+
+  const issue = (certificate) => emulator.setCertificateStatus({ certificate, status: 'ACTIVE' });
+
   async function carryOut(step) {
-    let current = await gateway.get(step.resource);
-    if (step.method === 'wait') {
-      while (!waitIsOver(step, current)) current = await gateway.get(step.resource);
-      return;
-    }
+    if (step.method === 'wait') issue(step.resource);
+    const current = await gateway.get(step.resource);
+    if (waitIsOver(step, current)) return;
     const check = checkStep(step, current);
     if (check !== 'ready') throw new Error(`${callOf(step)} is not ready: ${JSON.stringify(check)}`);
     await gateway.awaitOperation(await gateway.start(callFor(step, current), randomUUID()));
@@ -40,22 +64,45 @@ export function planRunner({ url, stats }, project = PROJECT) {
       throw new Error(`${callOf(step)} is not seen as done: ${JSON.stringify(again)}`);
   }
 
-  /** Always takes the last step that may run, so that an order which `after` doesn't state shows up. */
-  async function run({ steps, revision, problems }) {
+  /**
+   * Checks the frontends after each step. Unless told otherwise it takes the last step that may run,
+   * so that an order which `after` doesn't state shows up.
+   */
+  async function run(plan, { choose = (ready) => ready.at(-1), stopAfter = plan.steps.length } = {}) {
+    const { steps, revision, problems } = plan;
     const errors = problems.filter(({ severity }) => severity === 'error');
     if (errors.length > 0) throw new Error(errors.map(({ message }) => message).join('\n'));
-    const done = new Set();
-    while (done.size < steps.length) {
-      const next = steps.findLastIndex(
-        ({ after }, index) => !done.has(index) && after.every((other) => done.has(other)),
+    const failure = (message) =>
+      new Error(
+        `${message}\n${steps.map((step, index) => `${index} ${callOf(step)} after ${step.after}`).join('\n')}`,
       );
-      await carryOut(steps[next]).catch((cause) => {
-        throw new Error(`${callOf(steps[next])}: ${cause.message}\n${steps.map(callOf).join('\n')}`);
-      });
-      done.add(next);
+    const done = [];
+    const moments = [{ frontends: frontendsAt(emulator), done: [] }];
+    while (done.length < stopAfter) {
+      const next = choose(
+        [...steps.keys()].filter(
+          (index) => !done.includes(index) && steps[index].after.every((other) => done.includes(other)),
+        ),
+      );
+      await carryOut(steps[next]).catch((cause) =>
+        Promise.reject(failure(`${callOf(steps[next])}: ${cause.message}`)),
+      );
+      done.push(next);
+      moments.push({ frontends: frontendsAt(emulator), done: done.map((index) => steps[index]) });
     }
-    state.desired = revision;
+
+    const before = state.desired;
+    const isWhole = done.length === steps.length;
+    const { shared, faults } = brokenFrontends(moments);
+    if (isWhole && faults.length > 0) throw failure(faults[0]);
+    if (isWhole) for (const one of revision.resources.filter(({ managed }) => managed)) issue(one.selfLink);
+    const inOrder = steps.filter((_, index) => done.includes(index));
+    state.desired = isWhole
+      ? revision
+      : partialRevision(plan, before ?? { version: 1, resources: [] }, inOrder);
+    writesAtScan = undefined;
     state.applied = await scan();
+    return { plan, before, done, shared };
   }
 
   async function apply(draft, input = {}) {
@@ -64,5 +111,12 @@ export function planRunner({ url, stats }, project = PROJECT) {
     return planned;
   }
 
-  return { gateway, state, plan, run, apply };
+  return { gateway, state, plan, planBack, run, apply };
+}
+
+/** Live is as desired, and nothing is left to plan, with the whole project known or from two files. */
+export async function expectSettled({ state, plan }) {
+  expect(diffResources(ownedResources(state.desired), state.applied)).toEqual([]);
+  expect(callsOf(await plan(state.desired))).toEqual([]);
+  expect(callsOf(planOffline(state.desired, { ...state.desired, resources: state.applied }))).toEqual([]);
 }

@@ -4,6 +4,7 @@ import { documentOf, moveResources } from '@/lib/model/document';
 import { TYPES } from '@/lib/model/load-balancer-types';
 import { collectionOf, linkOf } from '@/lib/model/resource';
 import { group, link, NETWORK, PROJECT, resource } from './plan-fixtures';
+import { ADDRESSING, VARIATIONS } from './plan-variations';
 
 const REGION = 'regions/europe-west2';
 const subnet = (name, ipCidrRange, fields = {}) =>
@@ -26,67 +27,52 @@ export const ESTATE = [
     { networkEndpointType: 'SERVERLESS', cloudRun: { service: 'shop' } },
     REGION,
   ),
+  resource(
+    'networkEndpointGroups/pods',
+    {
+      networkEndpointType: 'GCE_VM_IP_PORT',
+      network: NETWORK.selfLink,
+      subnetwork: link('subnetworks/apps', REGION),
+    },
+    'zones/europe-west2-a',
+  ),
   resource('securityPolicies/waf', { type: 'CLOUD_ARMOR' }),
   ownCertificate(REGION),
-];
-
-/** Edits that keep a document valid, each for one collection. */
-const VARIATIONS = [
-  ['forwardingRules', () => ({ description: 'Front door' })],
-  ['forwardingRules', () => ({ labels: { team: 'web' } })],
-  ['addresses', () => ({ description: 'Public' })],
-  ['addresses', () => ({ labels: { team: 'web' } })],
-  ['targetHttpProxies', () => ({ description: 'Plain' })],
-  ['targetHttpsProxies', () => ({ description: 'Secure' })],
-  [
-    'targetHttpsProxies',
-    (type) =>
-      TYPES[type].scheme.startsWith('EXTERNAL') &&
-      TYPES[type].scope === 'global' && { quicOverride: 'ENABLE' },
-  ],
-  ['targetTcpProxies', () => ({ proxyHeader: 'PROXY_V1' })],
-  ['targetSslProxies', () => ({ proxyHeader: 'PROXY_V1' })],
-  ['urlMaps', () => ({ description: 'Routes' })],
-  ['backendServices', () => ({ description: 'Servers' })],
-  ['backendServices', (type) => type !== 'SM' && { logConfig: { enable: true, sampleRate: 0.5 } }],
-  ['backendServices', (type) => ['GA', 'CA'].includes(type) && { enableCDN: true }],
-  [
-    'backendServices',
-    (type) => ['GA', 'CA', 'GP', 'CP'].includes(type) && { securityPolicy: link('securityPolicies/waf') },
-  ],
-  ['backendBuckets', () => ({ enableCdn: true, cdnPolicy: { cacheMode: 'USE_ORIGIN_HEADERS' } })],
-  ['healthChecks', () => ({ checkIntervalSec: 20 })],
-  [
-    'healthChecks',
-    () => ({
-      type: 'SSL',
-      sslHealthCheck: { port: 443 },
-      httpHealthCheck: undefined,
-      tcpHealthCheck: undefined,
-    }),
-  ],
-  ['targetPools', () => ({ sessionAffinity: 'CLIENT_IP' })],
-  ['targetPools', () => ({ healthChecks: undefined })],
 ];
 
 const STARTS = BLUEPRINTS.flatMap((blueprint) =>
   blueprint.types.map((type) => ({ id: blueprint.id, backend: blueprint.backend, type })),
 );
 
+const RENAMEABLE = [
+  'forwardingRules',
+  'Proxies',
+  'sslCertificates',
+  'urlMaps',
+  'backendServices',
+  'healthChecks',
+  'targetPools',
+];
+
+const frontend = fc.record({
+  port: fc.constantFrom(443, 5222),
+  addressing: fc.constantFrom('plain', 'plain', 'described', 'ephemeral'),
+});
+
 const variety = fc.record({
   groups: fc.subarray([0, 1], { minLength: 1 }),
   domains: fc.subarray(['shop.example.com', 'www.example.com'], { minLength: 1 }),
-  port: fc.constantFrom(443, 5222),
-  variations: fc.subarray(
-    VARIATIONS.map((_, index) => index),
-    { maxLength: 8 },
-  ),
-  renamed: fc.subarray(['addresses', 'forwardingRules', 'urlMaps', 'backendServices', 'healthChecks'], {
-    maxLength: 2,
-  }),
+  variations: fc.subarray(Object.keys(VARIATIONS), { maxLength: 12 }),
+  renamed: fc.subarray(RENAMEABLE, { maxLength: 2 }),
 });
 
-export function documentFrom({ id, backend, type }, { groups, domains, port, variations, renamed }) {
+const machine = (index) => link(`instances/machine-${index}`, 'zones/europe-west2-a');
+
+export function documentFrom(
+  { id, backend, type },
+  { groups, domains, variations, renamed },
+  { port, addressing },
+) {
   const machines = groups.map((index) => group(`${TYPES[type].family}-${index}`).selfLink);
   const { resources } = buildBlueprint(id, {
     type,
@@ -104,28 +90,31 @@ export function documentFrom({ id, backend, type }, { groups, domains, port, var
         : type === 'XA'
           ? `//certificatemanager.googleapis.com/projects/${PROJECT}/locations/global/certificates/own`
           : ownCertificate(REGION).selfLink,
-    backends: { serverless: [link('networkEndpointGroups/run', REGION)], pool: [] }[backend] ?? machines,
+    backends:
+      { serverless: [link('networkEndpointGroups/run', REGION)], pool: groups.map(machine) }[backend] ??
+      machines,
     surroundings: ESTATE,
   });
-  const varied = resources.map((one) =>
-    variations
-      .map((index) => VARIATIONS[index])
-      .filter(([collection]) => collection === collectionOf(one))
-      .reduce((result, [, fieldsFor]) => ({ ...result, ...fieldsFor(type) }), one),
-  );
+  const edits = [...variations.map((name) => VARIATIONS[name]), ADDRESSING[addressing]];
+  const varied = edits.reduce((result, vary) => vary(result, type), resources);
   const moves = varied
-    .filter((one) => renamed.includes(collectionOf(one)))
+    .filter((one) => renamed.some((ending) => collectionOf(one).endsWith(ending)))
     .map((one) => [linkOf(one), `${linkOf(one)}-b`]);
   return JSON.parse(JSON.stringify(moveResources(documentOf(varied), new Map(moves))));
 }
 
-/** Two recipes for `documentFrom`: mostly one blueprint twice, often a sibling type, now and then any other. */
-export const recipePairs = fc.constantFrom(...STARTS).chain((first) => {
-  const siblings = STARTS.filter(({ type }) => TYPES[type].family === TYPES[first.type].family);
-  const second = fc.oneof(
-    { weight: 3, arbitrary: fc.constant(first) },
-    { weight: 2, arbitrary: fc.constantFrom(...siblings) },
-    { weight: 1, arbitrary: fc.constantFrom(...STARTS) },
-  );
-  return fc.tuple(fc.tuple(fc.constant(first), variety), fc.tuple(second, variety));
-});
+const mostly = (value, otherwise) =>
+  fc.oneof({ weight: 3, arbitrary: fc.constant(value) }, { weight: 1, arbitrary: otherwise });
+
+/** Two recipes for `documentFrom`, the first of one type: mostly one blueprint twice, often a sibling, now and then any. */
+export function recipePairs(type) {
+  const siblings = STARTS.filter((start) => TYPES[start.type].family === TYPES[type].family);
+  const starts = fc.constantFrom(...STARTS.filter((start) => start.type === type));
+  return fc.tuple(starts, frontend).chain(([start, place]) => {
+    const nextStart = mostly(start, fc.oneof(fc.constantFrom(...siblings), fc.constantFrom(...STARTS)));
+    return fc.tuple(
+      fc.tuple(fc.constant(start), variety, fc.constant(place)),
+      fc.tuple(nextStart, variety, mostly(place, frontend)),
+    );
+  });
+}

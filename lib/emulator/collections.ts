@@ -164,6 +164,7 @@ const COLLECTIONS: Record<string, Collection> = {
     fingerprint: 'optional',
     outputOnly: ['size'],
   },
+  instanceGroupManagers: { kind: 'instanceGroupManager', methods: { regions: FIXED, zones: FIXED } },
   securityPolicies: {
     kind: 'securityPolicy',
     methods: globalAndRegional(POLICY_RULES),

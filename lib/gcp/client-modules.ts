@@ -50,6 +50,10 @@ export const CLIENT_MODULES = {
   InstanceGroups: () => import('@google-cloud/compute/build/src/v1/instance_groups_client.js' as string),
   RegionInstanceGroups: () =>
     import('@google-cloud/compute/build/src/v1/region_instance_groups_client.js' as string),
+  InstanceGroupManagers: () =>
+    import('@google-cloud/compute/build/src/v1/instance_group_managers_client.js' as string),
+  ServiceAttachments: () =>
+    import('@google-cloud/compute/build/src/v1/service_attachments_client.js' as string),
   SecurityPolicies: () => import('@google-cloud/compute/build/src/v1/security_policies_client.js' as string),
   RegionSecurityPolicies: () =>
     import('@google-cloud/compute/build/src/v1/region_security_policies_client.js' as string),

@@ -9,6 +9,7 @@ import {
   asResource,
   itemsOf,
   readAggregated,
+  readOutsideUsers,
   readPages,
   readProject,
   readProjectPages,
@@ -46,6 +47,8 @@ export interface Gateway {
   get(link: Link): Promise<Resource | undefined>;
   /** Lists every collection. What lies under a failure is unknown, not absent. */
   readProject(project: string): Promise<ProjectRead>;
+  /** Managed instance groups and service attachments, as far as they can be read. */
+  readOutsideUsers(project: string): Promise<Resource[]>;
   start(write: Write, requestId: string): Promise<Operation>;
   /** The finished operation. Throws if it failed. */
   awaitOperation(operation: Operation): Promise<Operation>;
@@ -108,6 +111,8 @@ export function createGateway(connection: Connection, options: Partial<Timing> =
     },
 
     readProject: (project) => readProject(compute, project),
+
+    readOutsideUsers: (project) => readOutsideUsers(compute, project),
 
     start: async ({ method, link, body, query }, requestId) =>
       asOperation(await call(link, method, body, { ...query, requestId })),

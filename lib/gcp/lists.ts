@@ -71,6 +71,28 @@ export async function readAggregated(
   };
 }
 
+/** Kinds that are no part of a load balancer, but can use its health checks and forwarding rules. */
+const OUTSIDE_USERS = {
+  instanceGroupManagers: 'InstanceGroupManagers',
+  serviceAttachments: 'ServiceAttachments',
+} as const;
+
+export async function readOutsideUsers(send: Send, project: string): Promise<Resource[]> {
+  const lists = Object.entries(OUTSIDE_USERS).map(async ([collection, service]) => {
+    const pages = await readProjectPages(send, project, service, 'aggregatedList', ALL_SCOPES).catch(
+      (error: unknown) => {
+        // Unseen, such a user only makes Google refuse the delete.
+        if (error instanceof ComputeError) return [];
+        throw error;
+      },
+    );
+    return pages
+      .flatMap((page) => Object.values(asObject(page.items)))
+      .flatMap((list) => asObjects(asObject(list)[collection]));
+  });
+  return (await Promise.all(lists)).flat() as Resource[];
+}
+
 export async function readProject(send: Send, project: string): Promise<ProjectRead> {
   const reads = await Promise.all(
     ALL_COLLECTIONS.flatMap((collection) => readCollection(send, project, collection)),

@@ -52,10 +52,10 @@ export function actionsFor(
   return { actions: [...prerequisiteActions(world, comparison), ...own, ...waits.values()], problems };
 }
 
-/** Only a body that is sent whole needs completing and clearing: a new resource's, a service's or a bucket's. */
+/** Only a body that is sent whole needs completing and clearing: a new resource's, or one that takes `update`. */
 function sendable({ live, wanted, written }: Target, { future, comparison }: Circumstances): Resource {
   if (live && changedKeys(live, wanted, comparison).length === 0) return wanted;
-  if (live && !collectionOf(live).startsWith('backend')) return wanted;
+  if (live && !/^(backend|healthChecks)/.test(collectionOf(live))) return wanted;
   return withExplicitValues(withoutDependants(wanted, written, future), future);
 }
 

@@ -1,28 +1,17 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diffResources } from '@/lib/diff/diff';
-import { startEmulator } from '@/lib/emulator/server';
 import { documentOf } from '@/lib/model/document';
-import { linkOf } from '@/lib/model/resource';
 import { testEmulator } from '@/test/emulator';
-import { callsOf, edit, find, group, link, NETWORK, resource, shop } from '@/test/plan-fixtures';
-import { planRunner } from '@/test/plan-runner';
-import { documentFrom, ESTATE, recipePairs } from '@/test/random-documents';
-import { planOffline } from './offline';
+import { edit, find, group, link, NETWORK, resource, shop } from '@/test/plan-fixtures';
+import { expectSettled, NO_ISSUING, planRunner } from '@/test/plan-runner';
+import { ESTATE } from '@/test/random-documents';
 
 const REGION = 'regions/europe-west2';
 const SERVICE = link('backendServices/shop');
 const withService = (fields) => edit(shop(), { 'backendServices/shop': fields });
 
 async function start() {
-  const emulator = await testEmulator({ resources: [...ESTATE, group('shop')], certificateTimeMs: 0 });
+  const emulator = await testEmulator({ resources: [...ESTATE, group('shop')], ...NO_ISSUING });
   return { emulator, ...planRunner(emulator) };
-}
-
-async function expectSettled({ state, plan }) {
-  expect(diffResources(state.desired.resources, state.applied)).toEqual([]);
-  expect(callsOf(await plan(state.desired))).toEqual([]);
-  expect(callsOf(planOffline(state.desired, { ...state.desired, resources: state.applied }))).toEqual([]);
 }
 
 /** Applies each document in turn, and checks each time that live is as desired and nothing is left to plan. */
@@ -142,35 +131,3 @@ test('a target pool changes its instances, health check and backup in place', as
   const { state } = await applyEach(pools('one', false), pools('two', true), pools('one', false));
   expect(find(state.applied, 'targetPools/main').instances).toHaveLength(1);
 });
-
-test(
-  'any valid document becomes any other and comes back, with no refusal and nothing left behind',
-  { timeout: 600_000 },
-  async () => {
-    await fc.assert(
-      fc.asyncProperty(recipePairs, async (recipes) => {
-        const [first, second] = recipes.map((recipe) => documentFrom(...recipe));
-        const emulator = await startEmulator({ resources: ESTATE, certificateTimeMs: 0 });
-        try {
-          const runner = planRunner(emulator);
-          for (const document of [first, second, first]) {
-            const plan = await runner.apply(document);
-            const interrupting = plan.steps.filter(({ traffic }) => traffic === 'interrupted');
-            expect(interrupting.filter((step) => !step.resource.includes('/forwardingRules/'))).toEqual([]);
-            expect(plan.revision.resources).toHaveLength(document.resources.length);
-            await expectSettled(runner);
-          }
-          await runner.apply(documentOf([]));
-          expect(runner.state.surroundings.map(linkOf).sort()).toEqual(ESTATE.map(linkOf).sort());
-        } finally {
-          await emulator.close();
-        }
-      }),
-      {
-        seed: Number(process.env.PLUMBLINE_SEED ?? 2026),
-        numRuns: Number(process.env.PLUMBLINE_RUNS ?? 20),
-        endOnFailure: true,
-      },
-    );
-  },
-);

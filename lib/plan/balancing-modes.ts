@@ -29,10 +29,12 @@ const disagree = (mode: string, other: string | undefined): boolean =>
   other !== undefined && other !== mode && (MIX_WITH_NO_OTHER.has(mode) || MIX_WITH_NO_OTHER.has(other));
 
 /** A service that is on its way out takes its successor's mode first, so that the two can serve side by side. */
-export function addModeHandover(chain: ActionChain, { planned, future }: Circumstances): void {
+export function addModeHandover(chain: ActionChain, { planned, future, world }: Circumstances): void {
   const old = chain.state as Resource;
   const aligned = new Map<JsonObject, JsonObject>();
   for (const [group, backend] of backendsByGroup(old)) {
+    // While two services have the group, neither can change its mode until the other has gone.
+    if (world.live.usersOf(group).filter((user) => backendsByGroup(user).has(group)).length > 1) continue;
     const successor = future.usersOf(group).find((user) => planned.has(linkOf(user)));
     const next = backendsByGroup(successor).get(group);
     if (successor && next && disagree(modeOf(backend), modeOf(next)) && takeSameModes(old, successor))

@@ -60,10 +60,12 @@ export function orderActions(actions: Action[], circumstances: Circumstances): P
   }
   for (const wait of actions.filter(({ method }) => method === 'wait'))
     demand(wait, inserts.get(wait.resource));
+  problems.push(...orderBalancingModes(actions, world));
   orderReadiness(writes, lastOf(writes.filter(({ incidental }) => !incidental)), circumstances);
+  orderUnprotecting(actions, world);
   orderMigrations(writes, circumstances);
   orderPrerequisites(actions, circumstances);
-  problems.push(...orderFrontends(actions, circumstances), ...orderBalancingModes(actions, world));
+  problems.push(...orderFrontends(actions, circumstances));
 
   for (const { replaces, resource } of inserts.values()) {
     const [deletion, successor] = [replaces && deletes.get(replaces), inserts.get(resource)];
@@ -93,6 +95,16 @@ function orderReadiness(writes: Action[], ready: Map<Link, Action>, { world, fut
     for (const other of new Set(needed))
       if (other && other.resource !== action.resource) putAfter(action, other);
   }
+}
+
+/** A policy comes off a service only when the routes that are leaving it have left. */
+function orderUnprotecting(actions: Action[], world: World): void {
+  const detaching = actions.filter(
+    (action) => isPolicyCall(action.method) && linksTakenUp(action, world).length === 0,
+  );
+  for (const detach of detaching)
+    for (const action of actions)
+      if (linksLetGo(action, world).includes(detach.resource)) putAfter(detach, action);
 }
 
 /** A classic rule may lead to managed services, but a managed rule never to classic ones. */

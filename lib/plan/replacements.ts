@@ -6,7 +6,7 @@ import type { Problem } from '@/lib/model/problem';
 import { repoint } from '@/lib/model/references';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { dropLostAddresses, pinAddresses } from './addresses';
-import { clash } from './frontends';
+import { clash, isSteering, shareAddress, sharePort } from './frontends';
 import { whyReplaced, type Circumstances } from './immutability';
 import { freeLink } from './names';
 import { asCreated } from './sendable';
@@ -62,7 +62,7 @@ export function planReplacements(merged: Target[], world: World): Replacements {
 
   const circumstances = circumstancesOf(targets, world);
   const withRules = targets.map((target) => (isRule(target) && successorOf(target, circumstances)) || target);
-  const freed = dropLostAddresses(withRules, world);
+  const freed = dropLostAddresses(withSteeringRules(withRules, circumstances), world);
   const future = futureOf(freed.targets, world);
   targets = freed.targets.map((target) => {
     const old = isRule(target) && target.replaces?.resource;
@@ -71,8 +71,28 @@ export function planReplacements(merged: Target[], world: World): Replacements {
   return { targets, revision: revisionOf(targets, moves, world), problems: freed.problems };
 }
 
-function successorOf(target: Target, circumstances: Circumstances): Target | undefined {
-  const because = whyReplaced(target, circumstances);
+/** A rule that steers some clients away from another cannot outlive it, so it is made again with it. */
+function withSteeringRules(targets: Target[], circumstances: Circumstances): Target[] {
+  const parents = targets
+    .flatMap(({ replaces }) => replaces?.resource ?? [])
+    .filter((old) => old.IPAddress && !isSteering(old));
+  return targets.map((target) => {
+    const { live } = target;
+    const follows =
+      live &&
+      isSteering(live) &&
+      parents.some((parent) => shareAddress(live, parent, circumstances.future) && sharePort(live, parent));
+    return (
+      (follows && successorOf(target, circumstances, 'the rule that it steers from is replaced')) || target
+    );
+  });
+}
+
+function successorOf(
+  target: Target,
+  circumstances: Circumstances,
+  because = whyReplaced(target, circumstances),
+): Target | undefined {
   if (!because || !target.live) return undefined;
   const wanted = asCreated(target.wanted, target.written, circumstances.future);
   return { link: target.link, written: target.written, wanted, replaces: { resource: target.live, because } };

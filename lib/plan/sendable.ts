@@ -4,9 +4,9 @@ import { situationOf } from '@/lib/catalog/situation';
 import { childOf, defaultAt, itemOf, rootOf } from '@/lib/diff/node';
 import { rewriteFields, type Rewrite } from '@/lib/diff/writable';
 import type { ResourceGraph } from '@/lib/model/graph';
-import { asObjects, asString, type Json, type JsonObject } from '@/lib/model/json';
+import { asObject, asObjects, asString, type Json, type JsonObject } from '@/lib/model/json';
 import { schemeOf, typeOfRule } from '@/lib/model/load-balancer-types';
-import { valueAt, type Path } from '@/lib/model/path';
+import { valueAt, withValue, type Path } from '@/lib/model/path';
 import { collectionOf, identityOf, type Resource } from '@/lib/model/resource';
 
 /** Only values outside lists are looked at: an item's index says nothing about its place in the draft. */
@@ -60,9 +60,20 @@ export function withExplicitValues(wanted: Resource, future: ResourceGraph): Res
       const backends = asObjects(wanted.backends).map((backend) => withBalancingMode(backend, service));
       return backends.length > 0 ? { ...service, backends } : service;
     }
+    case 'healthChecks':
+      return withNamedPortSpecified(wanted);
     default:
       return wanted;
   }
+}
+
+/** Given only a port's name, Google probes the default port. */
+function withNamedPortSpecified(check: Resource): Resource {
+  const key = Object.keys(check).find((one) => one.endsWith('HealthCheck') && asObject(check[one]).portName);
+  const { port, portSpecification } = asObject(key && check[key]);
+  return key && !port && !portSpecification
+    ? withValue(check, [key, 'portSpecification'], 'USE_NAMED_PORT')
+    : check;
 }
 
 function tierOf(rule: Resource, future: ResourceGraph): Json {

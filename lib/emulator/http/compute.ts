@@ -8,7 +8,7 @@ import { answerOperationCall } from '../api/operation-calls';
 import { read } from '../api/reads';
 import { write } from '../api/writes';
 import { noSuchMethod } from '../errors';
-import { dropEmpty, texts, type Body } from '../json';
+import { dropEmpty, texts, without, type Body } from '../json';
 import { API_ROOT } from '../links';
 import type { Cloud } from '../state/cloud';
 import { refusalOf, type Fault, type Faults } from './faults';
@@ -57,7 +57,8 @@ async function answer(
     code: fault.code ?? 'INTERNAL_ERROR',
     message: fault.message ?? 'Internal error. Please try again.',
   };
-  return write(cloud, call, { user, failure });
+  const ignored = striking.flatMap((each) => (each.kind === 'ignored-field' ? each.field : []));
+  return write(cloud, { ...call, body: without(call.body, ignored) }, { user, failure });
 }
 
 /** The one call of Resource Manager that is served. The caller holds all that no fault withholds. */

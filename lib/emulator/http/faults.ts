@@ -30,6 +30,7 @@ export const faultSchema = z.discriminatedUnion('kind', [
     code: z.string().optional(),
     message: z.string().optional(),
   }),
+  fault('ignored-field', { field: z.string().min(1) }),
   fault('lost-reply', {}),
   fault('hang', {}),
   fault('unreachable', {
@@ -73,6 +74,7 @@ function reaches({ method, place }: Call, area: string): boolean {
 function canStrike(fault: Fault, call: Call): boolean {
   switch (fault.kind) {
     case 'failed-operation':
+    case 'ignored-field':
     case 'lost-reply':
       return isWrite(call);
     case 'broken-page':

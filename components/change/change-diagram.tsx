@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
-import { RequestPathDiagram } from '@/components/load-balancer/diagram';
+import { PathDiagram } from '@/components/load-balancer/diagram';
+import { requestPath } from '@/components/load-balancer/request-path';
 import { Card } from '@/components/ui/card';
 import { linkOf } from '@/lib/model/resource';
 import type { Proposal } from '@/lib/services/views/changes';
 import { byResource, effectOf } from './field-rows';
 
+/** The nodes are worked out here, so that a share link sends the browser no document. */
 export function ChangeDiagram({
   plan,
   before,
@@ -16,8 +18,8 @@ export function ChangeDiagram({
   const removed = before?.resources.filter((resource) => marks[linkOf(resource)] === 'removed') ?? [];
   const document = { ...plan.revision, resources: [...plan.revision.resources, ...removed] };
   return (
-    <Card title="Path of a request">
-      <RequestPathDiagram document={document} surroundings={surroundings} marks={marks} />
+    <Card title="Path of a request" className="break-inside-avoid">
+      <PathDiagram nodes={requestPath(document, surroundings)} marks={marks} />
     </Card>
   );
 }

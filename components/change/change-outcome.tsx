@@ -1,66 +1,83 @@
 import type { ReactNode } from 'react';
-import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { countOf } from '@/components/ui/words';
-import type { ChangeView } from '@/lib/services/views/changes';
+import type { FieldChange } from '@/lib/diff/diff';
+import type { ChangeReport } from '@/lib/services/views/changes';
 import type { StepStatus } from '@/lib/services/views/runs';
-import { urls } from '@/lib/urls';
 import { FieldChanges } from './field-changes';
 import { NotKept } from './not-kept';
 
+interface OutcomeProps {
+  change: ChangeReport;
+  /** Where to go from here. */
+  action?: ReactNode;
+}
+
 /** How the apply is going, or how it ended. */
-export function ChangeOutcome({ change }: { change: ChangeView }): ReactNode {
-  const { moved = [], notKept = [] } = change.outcome;
+export function ChangeOutcome({ change, action }: OutcomeProps): ReactNode {
+  const { history, version, outcome } = change;
+  const emergency = history.find((moment) => moment.kind === 'emergency' && moment.version === version);
   return (
     <>
-      <Headline change={change} />
-      {moved.length > 0 && (
-        <Card title="What moved since the review" flush>
-          <FieldChanges changes={moved} sides={['Reviewed', 'Found']} />
-        </Card>
+      <Headline change={change} action={action} />
+      {emergency && (
+        <Notice
+          tone="danger"
+          title={`${emergency.userName} applied this in an emergency, without waiting for approval`}
+        >
+          {emergency.text}
+        </Notice>
       )}
-      <NotKept changes={notKept} />
+      <Moved changes={outcome.moved ?? []} />
+      <NotKept changes={outcome.notKept ?? []} />
     </>
   );
 }
 
-function Headline({ change }: { change: ChangeView }): ReactNode {
-  const { status, outcome, progress, loadBalancerId } = change;
-  const count = (wanted: StepStatus): number => progress.filter((step) => step.status === wanted).length;
+export function Moved({ changes }: { changes: FieldChange[] }): ReactNode {
+  if (changes.length === 0) return null;
+  return (
+    <Card title="What moved since it was proposed" className="border-warning/40" flush>
+      <FieldChanges changes={changes} sides={['Planned on', 'Found']} />
+    </Card>
+  );
+}
+
+function Headline({ change, action }: OutcomeProps): ReactNode {
+  const { kind, status, outcome, progress, history } = change;
+  const count = (...wanted: StepStatus[]): number =>
+    progress.filter((step) => wanted.includes(step.status)).length;
+  const done = `${count('done')} of ${countOf(progress.length, 'step')}`;
   switch (status) {
     case 'queued':
     case 'applying':
       return (
-        <Notice
-          role="status"
-          title={`Applying: ${count('done')} of ${countOf(progress.length, 'step')} done`}
-        >
+        <Notice role="status" tone={outcome.message ? 'warning' : 'info'} title={`Applying: ${done} done`}>
+          {outcome.message}{' '}
+          {count('waiting') > 0 && 'It is waiting for a certificate, which can take hours. '}
           It carries on if you close this tab.
           <div aria-hidden className="bg-info/15 mt-2 h-1.5 overflow-hidden rounded-full">
             <div
               className="bg-info h-full transition-[width]"
-              style={{ width: `${(100 * count('done')) / progress.length}%` }}
+              style={{ width: `${(100 * count('done')) / (progress.length || 1)}%` }}
             />
           </div>
         </Notice>
       );
     case 'applied': {
       const lost = outcome.notKept?.length ?? 0;
+      const deed = kind === 'rollback' ? 'Rolled back' : 'Applied';
       return (
         <Notice
           role="status"
           tone={lost > 0 ? 'warning' : 'success'}
           title={
             lost > 0
-              ? `Applied, but ${countOf(lost, 'value')} did not stay as asked`
-              : 'Applied and read back'
+              ? `${deed}, but ${countOf(lost, 'value')} did not stay as asked`
+              : `${deed} and read back`
           }
-          action={
-            loadBalancerId && (
-              <ButtonLink href={urls.loadBalancer(loadBalancerId)}>Open the load balancer</ButtonLink>
-            )
-          }
+          action={action}
         >
           {countOf(progress.length, 'step')} ran as planned.
         </Notice>
@@ -71,7 +88,7 @@ function Headline({ change }: { change: ChangeView }): ReactNode {
         <Notice
           role="status"
           tone="danger"
-          title={`The apply stopped: ${count('done')} done, ${count('failed')} failed, ${count('pending')} never started`}
+          title={`The apply stopped: ${count('done')} done, ${count('failed')} failed, ${count('pending', 'waiting')} never started`}
         >
           {outcome.message}
         </Notice>
@@ -79,10 +96,26 @@ function Headline({ change }: { change: ChangeView }): ReactNode {
     case 'stale':
       return (
         <Notice role="status" tone="warning" title="This plan is out of date, so nothing was written">
-          {outcome.message}
+          {outcome.moved?.length
+            ? 'A new plan keeps the same edits, and leaves what moved as it is.'
+            : outcome.message}
         </Notice>
       );
+    case 'rejected':
+      return history
+        .filter((moment) => moment.kind === 'rejected' && !moment.voided)
+        .map(({ userName, text }, index) => (
+          <Notice key={index} tone="warning" title={`${userName} requested changes`}>
+            {text && <p className="whitespace-pre-wrap">{text}</p>}
+          </Notice>
+        ));
     default:
-      return outcome.message && <Notice tone="neutral">{outcome.message}</Notice>;
+      return (
+        count('done') > 0 && (
+          <Notice tone="neutral" title={`It stopped after ${done}`}>
+            {outcome.message} {status === 'withdrawn' && 'What was done stays done.'}
+          </Notice>
+        )
+      );
   }
 }

@@ -1,28 +1,28 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
+import { STATUS_WORDS } from '@/lib/services/views/change-words';
 import type { ChangeStatus } from '@/lib/services/views/changes';
 
-const STATUSES: Record<ChangeStatus, [Tone, string]> = {
-  proposed: ['info', 'Awaiting review'],
-  approved: ['accent', 'Approved'],
-  queued: ['info', 'Queued'],
-  applying: ['info', 'Applying'],
-  applied: ['success', 'Applied'],
-  failed: ['danger', 'Failed'],
-  'rolling-back': ['info', 'Rolling back'],
-  'rolled-back': ['neutral', 'Rolled back'],
-  stale: ['warning', 'Stale'],
-  rejected: ['warning', 'Changes requested'],
-  withdrawn: ['neutral', 'Withdrawn'],
-  superseded: ['neutral', 'Superseded'],
+const TONES: Record<ChangeStatus, Tone> = {
+  proposed: 'info',
+  approved: 'accent',
+  rejected: 'warning',
+  queued: 'info',
+  applying: 'info',
+  applied: 'success',
+  failed: 'danger',
+  'rolling-back': 'info',
+  'rolled-back': 'neutral',
+  stale: 'warning',
+  withdrawn: 'neutral',
+  superseded: 'neutral',
 };
 
 export function ChangeStatusBadge({ status }: { status: ChangeStatus }): ReactNode {
-  const [tone, word] = STATUSES[status];
   return (
-    <Badge tone={tone} dot>
-      {word}
+    <Badge tone={TONES[status]} dot>
+      {STATUS_WORDS[status]}
     </Badge>
   );
 }

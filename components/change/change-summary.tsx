@@ -1,32 +1,36 @@
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/mono';
 import { Notice } from '@/components/ui/notice';
 import { ProblemList } from '@/components/ui/problem-list';
 import { countOf } from '@/components/ui/words';
-import type { Risk } from '@/lib/plan/types';
-import type { ChangeView } from '@/lib/services/views/changes';
+import type { Risk, Step } from '@/lib/plan/types';
+import type { ChangeReport } from '@/lib/services/views/changes';
+import { RiskNotices, Sentences } from './risk-notices';
 
-const GRAVE: Risk['kind'][] = ['traffic-stops', 'address-changes', 'protection-removed'];
+interface ChangeSummaryProps {
+  change: ChangeReport;
+  remedy?: (risk: Risk) => ReactNode;
+}
 
 /** The effect in plain words, and all that a reviewer should weigh before the details. */
-export function ChangeSummaryCard({ change }: { change: ChangeView }): ReactNode {
-  const { plan, description, overrides, warnings, alreadyLive } = change;
+export function ChangeSummaryCard({ change, remedy }: ChangeSummaryProps): ReactNode {
+  const { plan, description, authorName, overrides, alreadyLive } = change;
+  const warnings = [...plan.problems, ...change.warnings];
   return (
-    <Card title="What this does">
+    <Card title="What this does" actions={<TrafficVerdict steps={plan.steps} />}>
       <div className="grid gap-3">
+        <div className="text-[15px] leading-relaxed">
+          <Sentences sentences={plan.summary} />
+        </div>
         {description && (
-          <blockquote className="border-line-strong text-muted border-l-2 pl-3 whitespace-pre-wrap wrap-anywhere">
-            {description}
-          </blockquote>
+          <figure className="border-line-strong border-l-2 pl-3">
+            <blockquote className="whitespace-pre-wrap wrap-anywhere">{description}</blockquote>
+            <figcaption className="text-muted text-xs">{authorName}</figcaption>
+          </figure>
         )}
-        <Sentences sentences={plan.summary} />
-        <Risks tone="danger" title="Risks" risks={plan.risks.filter(({ kind }) => GRAVE.includes(kind))} />
-        <Risks
-          tone="warning"
-          title="Worth knowing"
-          risks={plan.risks.filter(({ kind }) => !GRAVE.includes(kind))}
-        />
+        <RiskNotices risks={plan.risks} remedy={remedy} />
         {overrides.map(({ rule, reason, problems }) => (
           <Notice
             key={rule}
@@ -55,29 +59,8 @@ export function ChangeSummaryCard({ change }: { change: ChangeView }): ReactNode
   );
 }
 
-function Sentences({ sentences }: { sentences: string[] }): ReactNode {
-  return (
-    <ul className="marker:text-faint grid list-disc gap-1 pl-4 wrap-anywhere">
-      {sentences.map((sentence, index) => (
-        <li key={index}>{sentence}</li>
-      ))}
-    </ul>
-  );
-}
-
-function Risks({
-  tone,
-  title,
-  risks,
-}: {
-  tone: 'danger' | 'warning';
-  title: string;
-  risks: Risk[];
-}): ReactNode {
-  if (risks.length === 0) return null;
-  return (
-    <Notice tone={tone} title={title}>
-      <Sentences sentences={risks.map(({ message }) => message)} />
-    </Notice>
-  );
+function TrafficVerdict({ steps }: { steps: Step[] }): ReactNode {
+  const effects = steps.map(({ traffic }) => traffic);
+  if (effects.includes('interrupted')) return <Badge tone="danger">Interrupts traffic</Badge>;
+  return <Badge tone="success">No interruption</Badge>;
 }

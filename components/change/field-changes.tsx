@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/badge';
 import type { FieldChange } from '@/lib/diff/diff';
 import { Side, type SideNames } from './before-after';
 import { FieldName } from './field-name';
-import { byResource, effectOf, fieldRows } from './field-rows';
+import { byResource, effectOf, fieldRows, type Effect } from './field-rows';
 import { ResourceName } from './resource-name';
 
 const EFFECTS = {
@@ -15,13 +15,17 @@ const EFFECTS = {
 
 const ROW = 'grid gap-x-3 gap-y-1 px-4 sm:grid-cols-3 *:min-w-0';
 
+/** A control beside a field's name, and what stands under its row. */
+export type FieldExtras = (field: FieldChange) => { control?: ReactNode; below?: ReactNode };
+
 interface FieldChangesProps {
   changes: FieldChange[];
   sides?: SideNames;
+  extras?: FieldExtras;
 }
 
 /** Each field before and after, under the resource that it belongs to. */
-export function FieldChanges({ changes, sides = ['Before', 'After'] }: FieldChangesProps): ReactNode {
+export function FieldChanges({ changes, sides = ['Before', 'After'], extras }: FieldChangesProps): ReactNode {
   return (
     <div className="divide-y">
       {[...byResource(changes)].map(([link, own]) => {
@@ -42,26 +46,45 @@ export function FieldChanges({ changes, sides = ['Before', 'After'] }: FieldChan
                   </span>
                 ))}
               </div>
-              {own.flatMap(fieldRows).map((row) => (
-                <div key={row.path} role="row" className={`${ROW} py-1`}>
-                  <div role="rowheader">
-                    <FieldName {...row} />
-                  </div>
-                  {(['before', 'after'] as const).map((side) => (
-                    <div key={side} role="cell">
-                      {effect === 'changed' || row[side] !== undefined ? (
-                        <Side change={row} side={side} />
-                      ) : (
-                        <span className="text-faint px-2 max-sm:hidden">–</span>
-                      )}
-                    </div>
-                  ))}
-                </div>
+              {own.flatMap(fieldRows).map((row, index) => (
+                <Row key={index} row={row} effect={effect} {...extras?.(row)} />
               ))}
             </div>
           </details>
         );
       })}
     </div>
+  );
+}
+
+function Row({
+  row,
+  effect,
+  control,
+  below,
+}: { row: FieldChange; effect: Effect } & ReturnType<FieldExtras>): ReactNode {
+  return (
+    <>
+      <div role="row" className={`${ROW} group/row break-inside-avoid py-1`}>
+        <div role="rowheader" className="flex items-start justify-between gap-1">
+          <FieldName {...row} />
+          {control}
+        </div>
+        {(['before', 'after'] as const).map((side) => (
+          <div key={side} role="cell">
+            {effect === 'changed' || row[side] !== undefined ? (
+              <Side change={row} side={side} />
+            ) : (
+              <span className="text-faint px-2 max-sm:hidden">–</span>
+            )}
+          </div>
+        ))}
+      </div>
+      {below && (
+        <div role="row" className="px-4 pt-1 pb-2">
+          <div role="cell">{below}</div>
+        </div>
+      )}
+    </>
   );
 }

@@ -12,10 +12,10 @@ import { ResourceName } from './resource-name';
 
 const STATUSES: Record<StepStatus, { tone: Tone; word: string; icon?: ReactNode }> = {
   pending: { tone: 'neutral', word: 'Not started' },
-  running: { tone: 'info', word: 'Running', icon: <LoaderCircle className="animate-spin" /> },
-  waiting: { tone: 'info', word: 'Waiting', icon: <Hourglass /> },
-  done: { tone: 'success', word: 'Done', icon: <Check /> },
-  failed: { tone: 'danger', word: 'Failed', icon: <X /> },
+  running: { tone: 'info', word: 'Running', icon: <LoaderCircle aria-hidden className="animate-spin" /> },
+  waiting: { tone: 'info', word: 'Waiting', icon: <Hourglass aria-hidden /> },
+  done: { tone: 'success', word: 'Done', icon: <Check aria-hidden /> },
+  failed: { tone: 'danger', word: 'Failed', icon: <X aria-hidden /> },
 };
 
 const VERBS: Record<string, string | undefined> = { insert: 'Create', delete: 'Delete', wait: 'Wait for' };
@@ -24,13 +24,15 @@ interface StepListProps {
   steps: Step[];
   /** Absent until the apply starts. */
   progress?: StepProgress[];
+  /** No more steps will start. */
+  ended?: boolean;
 }
 
-export function StepList({ steps, progress }: StepListProps): ReactNode {
+export function StepList({ steps, progress, ended }: StepListProps): ReactNode {
   return (
     <ol aria-label="Steps" className="divide-y">
       {steps.map((step, index) => (
-        <StepRow key={index} step={step} number={index + 1} progress={progress?.[index]} />
+        <StepRow key={index} step={step} number={index + 1} progress={progress?.[index]} ended={ended} />
       ))}
     </ol>
   );
@@ -40,24 +42,27 @@ function StepRow({
   step,
   number,
   progress,
+  ended,
 }: {
   step: Step;
   number: number;
   progress?: StepProgress;
+  ended?: boolean;
 }): ReactNode {
   const { tone, word, icon } = STATUSES[progress?.status ?? 'pending'];
-  const order = step.after.length > 0 && ` · after ${step.after.map((index) => index + 1).join(', ')}`;
+  const order = step.after.length > 0 ? ` · after ${step.after.map((index) => index + 1).join(', ')}` : '';
+  const call = step.method + order;
   return (
-    <li className="grid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-3 gap-y-2 px-4 py-2.5">
+    <li className="grid break-inside-avoid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-3 gap-y-2 px-4 py-2.5">
       <span
         aria-hidden
         className={cn(
-          'mt-0.5 grid size-6 place-items-center rounded-full border text-xs tabular-nums [&_svg]:size-3.5',
+          'mt-0.5 grid size-6 place-items-center rounded-full border text-xs tabular-nums',
           TONE_SURFACE[tone],
           TONE_TEXT[tone],
         )}
       >
-        {icon ?? number}
+        {number}
       </span>
       <div>
         <p className="flex flex-wrap items-center gap-x-2">
@@ -68,18 +73,22 @@ function StepRow({
           {step.traffic === 'interrupted' && <Badge tone="danger">Traffic stops</Badge>}
         </p>
         <p className="text-muted text-xs wrap-anywhere">{step.reason}</p>
+        <p className="text-faint font-mono text-xs sm:hidden">{call}</p>
       </div>
       <div className="text-right text-xs">
         {progress && (
-          <p className={cn('font-medium', TONE_TEXT[tone])}>
-            {word}
+          <p
+            className={cn(
+              'flex items-center justify-end gap-1 font-medium [&_svg]:size-3.5',
+              TONE_TEXT[tone],
+            )}
+          >
+            {icon}
+            {ended && progress.status === 'pending' ? 'Never started' : word}
             {secondsTaken(progress)}
           </p>
         )}
-        <p className="text-faint max-w-56 font-mono max-sm:hidden">
-          {step.method}
-          {order}
-        </p>
+        <p className="text-faint max-w-56 font-mono max-sm:hidden">{call}</p>
       </div>
       {progress?.error && (
         <Notice tone="danger" title={progress.error.message} className="col-span-2 col-start-2">

@@ -11,26 +11,33 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
 import { requireUser } from '@/lib/auth/session';
-import { listChanges } from '@/lib/services/changes/queries';
+import { CHANGES_PER_PAGE, countChangesFor, listChanges } from '@/lib/services/changes/queries';
 import { urls } from '@/lib/urls';
 
 export const metadata: Metadata = { title: 'Changes' };
 
+const PROPOSE = 'Create or edit a load balancer and propose it. Its plan appears here for review.';
+const VIEWS = [
+  { key: undefined, label: 'All', query: {}, empty: 'No changes yet', advice: PROPOSE },
+  { key: 'open', label: 'Open', query: { open: true }, empty: 'No open changes', advice: PROPOSE },
+  {
+    key: 'waiting',
+    label: 'Waiting for you',
+    query: { waiting: true },
+    empty: 'Nothing waits for you',
+    advice: 'Changes appear here when they need your review, or are yours to apply or revise.',
+  },
+];
+
 export default async function ChangesPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const { show } = await queryOf(input);
-  const [all, open] = await Promise.all([listChanges(user, {}), listChanges(user, { open: true })]);
-  const views = [
-    { key: undefined, label: 'All', changes: all, empty: 'No changes yet' },
-    { key: 'open', label: 'Open', changes: open, empty: 'No open changes' },
-    {
-      key: 'waiting',
-      label: 'Waiting for you',
-      changes: open.filter((change) => change.waitsForMe),
-      empty: 'Nothing waits for you',
-    },
-  ];
-  const view = views.find(({ key }) => key === show) ?? views[0];
+  const { show, before } = await queryOf(input);
+  const view = VIEWS.find(({ key }) => key === show) ?? VIEWS[0];
+  const [found, counts] = await Promise.all([
+    listChanges(user, { ...view.query, before, limit: CHANGES_PER_PAGE + 1 }),
+    Promise.all(VIEWS.map(({ key, query }) => key && countChangesFor(user, query))),
+  ]);
+  const changes = found.slice(0, CHANGES_PER_PAGE);
   return (
     <>
       <AutoRefresh everyMs={5000} />
@@ -40,26 +47,34 @@ export default async function ChangesPage(input: PageInput): Promise<ReactNode> 
       />
       <Tabs
         label="Which changes"
-        tabs={views.map(({ key, label, changes }) => ({
+        tabs={VIEWS.map(({ key, label }, index) => ({
           label,
           href: urls.changes({ show: key }),
           current: key === view.key,
-          badge: key && <Badge>{changes.length}</Badge>,
+          badge: key && <Badge>{counts[index]}</Badge>,
         }))}
       />
       <Card flush>
-        {view.changes.length > 0 ? (
-          <ChangeTable changes={view.changes} />
+        {changes.length > 0 ? (
+          <ChangeTable changes={changes} />
         ) : (
           <EmptyState
             icon={GitPullRequestArrow}
-            title={view.empty}
+            title={before ? 'No older changes' : view.empty}
             action={<ButtonLink href={urls.loadBalancers()}>Go to load balancers</ButtonLink>}
           >
-            Create or edit a load balancer and propose it. Its plan appears here for review.
+            {view.advice}
           </EmptyState>
         )}
       </Card>
+      {(before || found.length > changes.length) && (
+        <nav aria-label="Pages" className="flex justify-end gap-2">
+          {before && <ButtonLink href={urls.changes({ show: view.key })}>Newest</ButtonLink>}
+          {found.length > changes.length && (
+            <ButtonLink href={urls.changes({ show: view.key, before: changes.at(-1)?.id })}>Older</ButtonLink>
+          )}
+        </nav>
+      )}
     </>
   );
 }

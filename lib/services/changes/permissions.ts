@@ -27,7 +27,7 @@ const STATE_IN_WORDS: Record<ChangeStatus, string> = {
   'rolling-back': 'It is being rolled back.',
   'rolled-back': 'It was rolled back.',
   stale: 'What it touches has changed since it was proposed.',
-  rejected: 'It was rejected.',
+  rejected: 'A reviewer has requested changes.',
   withdrawn: 'It was withdrawn.',
   superseded: 'It was reopened, and another change took its place.',
 };
@@ -88,6 +88,12 @@ export function permissionsOf(
       notTheirs,
     ),
     replan: decide(unlessIn('proposed', 'approved', 'stale'), isRollback, lacks('editor')),
+    reserve: decide(
+      unlessIn(...IN_REVIEW),
+      kind === 'undo' && 'An undo cannot be revised. Reserve the address in a change of its own first.',
+      !isAuthor && `Only ${change.author.name} can revise this change.`,
+      lacks('editor'),
+    ),
     apply: decide(
       status === 'proposed' && `It needs ${missing} more ${missing === 1 ? 'approval' : 'approvals'}.`,
       unlessIn('approved'),

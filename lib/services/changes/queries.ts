@@ -16,7 +16,7 @@ import { idsOf, may, projectRef, reach, reachableProjects, withProjects } from '
 import { isStorable } from '../input';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
-import type { ChangeRef, ChangeSummary, ChangeView } from '../views/changes';
+import type { ChangeKind, ChangeRef, ChangeSummary, ChangeView } from '../views/changes';
 import { confirmationFor } from './confirmation';
 import { IN_REVIEW, OPEN_STATUSES, permissionsOf, statusOf } from './permissions';
 import { reportOf } from './report';
@@ -26,6 +26,7 @@ export const CHANGES_PER_PAGE = 50;
 export type ChangeQuery = {
   projectId?: string;
   loadBalancerId?: string;
+  kind?: ChangeKind;
   open?: boolean;
   /** Only those that need something from this user next. */
   waiting?: boolean;
@@ -55,6 +56,7 @@ function filterOf(user: User, projects: ProjectRow[], query: ChangeQuery): Chang
   return {
     projectIds: idsOf(projects),
     loadBalancerId: query.loadBalancerId,
+    kind: query.kind,
     statuses: query.open || query.waiting ? OPEN_STATUSES : undefined,
     waitingFor: query.waiting ? turn : undefined,
   };

@@ -9,6 +9,7 @@ import { jobs } from '../runtime';
 import type { User } from '../views/accounts';
 import type { ChangeAction, ChangeStatus } from '../views/changes';
 import { actOnChange, demandVersion } from './act';
+import { demandConfirmation } from './confirmation';
 
 export type Consent = {
   /** The load balancer's name, typed. A plan that stops traffic needs it. */
@@ -49,8 +50,9 @@ export const resumeChange = (user: User, id: string): Promise<void> =>
     await audit(user, 'change.resume', `Resumed “${change.title}”.`, change);
   });
 
-function demandConsent(change: ChangeRow, { version }: Consent): void {
+function demandConsent(change: ChangeRow, { version, confirmation }: Consent): void {
   demandVersion(change, version);
+  demandConfirmation(change.proposal.plan, change.loadBalancerName, confirmation);
 }
 
 async function queue(

@@ -13,6 +13,7 @@ import { referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type { Asked, ChangeKind, Override, Proposal } from '../views/changes';
+import { assess } from './assess';
 import { freshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
 
@@ -61,9 +62,13 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
     throw new Refusal('invalid', 'There is nothing to change: what is live matches this already.');
   const { errors, alreadyLive, warnings } = judge(plan.revision);
   refuseErrors(errors.filter(isNotOverridden));
+  const { objections, ...assessment } = await assess(project, loadBalancerId, plan, surroundings);
+  refuseErrors(objections.filter(isNotOverridden));
+  const overridden = [...errors, ...objections];
 
   return {
     plan,
+    ...assessment,
     before,
     baseRevision: existing?.loadBalancer.revision,
     surroundings: referredTo([...plan.revision.resources, ...(before?.resources ?? [])], surroundings),
@@ -71,7 +76,7 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
     alreadyLive,
     asked: { base: sameJson(base, before) ? undefined : base, document, revert, remove },
     overrides: overrides
-      .map((override) => ({ ...override, problems: errors.filter(({ rule }) => rule === override.rule) }))
+      .map((override) => ({ ...override, problems: overridden.filter(({ rule }) => rule === override.rule) }))
       .filter(({ problems }) => problems.length > 0),
   };
 }

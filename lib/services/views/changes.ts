@@ -3,7 +3,8 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import type { Resource } from '@/lib/model/resource';
-import type { Plan } from '@/lib/plan/types';
+import type { Plan, Risk, Step } from '@/lib/plan/types';
+import type { FrontendImpact } from '@/lib/routing/impact-frontends';
 import type { Permission, Time } from './common';
 import type { ProjectRef } from './projects';
 import type { Outcome, StepProgress } from './runs';
@@ -83,6 +84,7 @@ export type Proposal = {
   asked?: Asked;
   /** The id of the change that this one undoes or rolls back. */
   undoes?: string;
+  impact?: FrontendImpact[];
   shared?: SharedResource[];
   checks?: Check[];
   sinceLast?: VersionDifference;
@@ -96,6 +98,7 @@ export type ChangeAction =
   | 'withdraw'
   | 'reopen'
   | 'replan'
+  | 'reserve'
   | 'apply'
   | 'emergency'
   | 'resume'
@@ -155,4 +158,12 @@ export type ShareLinkView = {
   createdByName: string;
   expiresAt: Time;
   state: 'active' | 'expired' | 'revoked';
+};
+
+/** What a rollback would do if it began now. */
+export type RollbackPreview = {
+  steps: Step[];
+  risks: Risk[];
+  /** What must be typed, where traffic stops. */
+  confirmation?: string;
 };

@@ -1,64 +1,61 @@
-import { Check, Play } from 'lucide-react';
+import { Check, Pencil, Play, RefreshCw, Siren, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RiskNotices } from '@/components/change/risk-notices';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { NoteField } from '@/components/ui/text-field';
 import { countOf } from '@/components/ui/words';
-import type { ChangeAction, ChangeView } from '@/lib/services/views/changes';
+import type { ChangeView } from '@/lib/services/views/changes';
+import type { Permission } from '@/lib/services/views/common';
 import {
   applyAction,
   approveAction,
+  emergencyAction,
   rejectAction,
   reopenAction,
+  replanAction,
   resumeAction,
+  undoAction,
   withdrawAction,
 } from '../actions';
+import { ConfirmationField } from './confirmation-field';
+import { RollbackDialog } from './rollback-dialog';
+
+type Props = { change: ChangeView };
+
+const whyNot = (permission: Permission): string | undefined =>
+  permission.allowed ? undefined : permission.reason;
 
 /** What can be done with a change now. The next step is always shown, with the reason if it is another's. */
-export function Decisions({ change }: { change: ChangeView }): ReactNode {
-  const { id, status, may, plan, project } = change;
-  const whyNot = (action: ChangeAction): string | undefined =>
-    may[action].allowed ? undefined : may[action].reason;
-  const stopsTraffic = plan.steps.some(({ traffic }) => traffic === 'interrupted');
+export function Decisions({ change }: Props): ReactNode {
+  const { id, version, status, kind, may, mine, plan, project, confirmation } = change;
+  const isOutOfDate = status === 'stale' || (status !== 'rejected' && change.movedSince.length > 0);
   return (
     <>
-      {may.withdraw.allowed && (
-        <ActionDialog
-          trigger="Withdraw"
-          variant="ghost"
-          title="Withdraw this change?"
-          description="Its link stays, and it can no longer be applied."
-          action={withdrawAction.bind(null, id)}
-          submit="Withdraw"
-          submitVariant="danger"
-        />
-      )}
-      {may.reopen.allowed && (
-        <ActionButton action={reopenAction.bind(null, id)}>Edit as a draft</ActionButton>
-      )}
+      {mine && <AuthorsDecisions change={change} />}
       {may.reject.allowed && (
         <ActionDialog
-          trigger="Reject"
-          title="Reject this change"
-          action={rejectAction.bind(null, id)}
-          submit="Reject"
-          submitVariant="danger"
+          trigger="Request changes"
+          title="Request changes"
+          description="It cannot be applied until its author revises it or you approve it."
+          action={rejectAction.bind(null, id, version)}
+          submit="Request changes"
         >
-          <NoteField label="What should be different?" name="comment" />
+          <NoteField label="What should be different?" name="comment" required />
         </ActionDialog>
       )}
-      {status === 'proposed' && (
+      {(may.approve.allowed || status === 'proposed') && (
         <ActionDialog
           trigger={
             <>
               <Check aria-hidden /> Approve
             </>
           }
-          variant="primary"
-          disabledReason={whyNot('approve')}
+          variant={status === 'approved' || isOutOfDate || mine ? 'secondary' : 'primary'}
+          disabledReason={whyNot(may.approve)}
           title="Approve this change"
           description="Your approval covers exactly this plan. Nothing is written until somebody applies it."
-          action={approveAction.bind(null, id)}
+          action={approveAction.bind(null, id, version)}
           submit="Approve"
         >
           <NoteField label="Comment" hint="Optional." name="comment" />
@@ -71,24 +68,112 @@ export function Decisions({ change }: { change: ChangeView }): ReactNode {
               <Play aria-hidden /> Apply
             </>
           }
-          variant="primary"
-          disabledReason={whyNot('apply')}
+          variant={isOutOfDate ? 'secondary' : 'primary'}
+          disabledReason={whyNot(may.apply)}
           title={`Apply ${countOf(plan.steps.length, 'step')} to ${project.name}?`}
-          description={`${stopsTraffic ? 'This stops traffic. ' : ''}If anything that the plan depends on has changed since it was proposed, nothing is written.`}
-          action={applyAction.bind(null, id)}
+          description="If anything that the plan depends on has changed since it was proposed, nothing is written."
+          action={applyAction.bind(null, id, version)}
           submit="Apply"
-          submitVariant={stopsTraffic ? 'danger' : 'primary'}
-        />
+          submitVariant={confirmation ? 'danger' : 'primary'}
+        >
+          <RiskNotices risks={plan.risks} />
+          <ConfirmationField name={confirmation} />
+        </ActionDialog>
       )}
-      {status === 'failed' && (
+      {isOutOfDate && kind !== 'rollback' && (
         <ActionButton
           variant="primary"
-          disabledReason={whyNot('resume')}
-          action={resumeAction.bind(null, id)}
+          disabledReason={whyNot(may.replan)}
+          action={replanAction.bind(null, id)}
         >
-          <Play aria-hidden /> Resume
+          <RefreshCw aria-hidden /> Plan again
+        </ActionButton>
+      )}
+      {status === 'failed' && (
+        <>
+          {kind !== 'rollback' && <RollbackDialog id={id} disabledReason={whyNot(may.rollBack)} />}
+          <ActionButton
+            variant="primary"
+            disabledReason={whyNot(may.resume)}
+            action={resumeAction.bind(null, id)}
+          >
+            <Play aria-hidden /> Resume
+          </ActionButton>
+        </>
+      )}
+      {may.undo.allowed && change.outcome.revision !== undefined && (
+        <ActionDialog
+          trigger={
+            <>
+              <Undo2 aria-hidden /> Undo
+            </>
+          }
+          title="Undo this change?"
+          description="You get a new change that puts back what this one did and keeps what came later. It is reviewed like any other."
+          action={undoAction.bind(null, id)}
+          submit="Propose the undo"
+        />
+      )}
+    </>
+  );
+}
+
+function AuthorsDecisions({ change, size }: Props & { size?: 'sm' }): ReactNode {
+  const { id, may, status, progress } = change;
+  const hasWritten = progress.some((step) => step.status === 'done');
+  return (
+    <>
+      {may.withdraw.allowed && (
+        <ActionDialog
+          trigger="Withdraw"
+          variant="ghost"
+          size={size}
+          title="Withdraw this change?"
+          description={`Its link stays, and it can no longer be applied.${hasWritten ? ' The steps that are done stay done.' : ''}`}
+          action={withdrawAction.bind(null, id)}
+          submit="Withdraw"
+          submitVariant="danger"
+        />
+      )}
+      {may.reopen.allowed && (
+        <ActionButton
+          variant={size ? 'ghost' : status === 'rejected' ? 'primary' : 'secondary'}
+          size={size}
+          action={reopenAction.bind(null, id)}
+        >
+          {!size && <Pencil aria-hidden />} {change.mine ? 'Revise' : 'Take over'}
         </ActionButton>
       )}
     </>
+  );
+}
+
+/** What only an administrator may do, away from the everyday buttons. */
+export function AdministratorsDecisions({ change }: Props): ReactNode {
+  const { id, version, status, may, mine, plan, confirmation } = change;
+  return (
+    <div className="-mx-2.5 flex flex-wrap empty:hidden print:hidden">
+      {may.emergency.allowed && status !== 'approved' && (
+        <ActionDialog
+          trigger={
+            <>
+              <Siren aria-hidden /> Apply in an emergency
+            </>
+          }
+          variant="ghost"
+          size="sm"
+          title="Apply without approval?"
+          description="Your name and reason stay on the change and in the audit log. An out-of-date plan is still refused."
+          action={emergencyAction.bind(null, id, version)}
+          submit="Apply now"
+          submitVariant="danger"
+        >
+          <RiskNotices risks={plan.risks} />
+          <NoteField label="Why can it not wait?" name="reason" required />
+          <ConfirmationField name={confirmation} />
+        </ActionDialog>
+      )}
+      {!mine && <AuthorsDecisions change={change} size="sm" />}
+    </div>
   );
 }

@@ -1,53 +1,59 @@
 import type { Metadata } from 'next';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { orNotFound, type PageInput } from '@/app/page-input';
-import { ChangeDiagram } from '@/components/change/change-diagram';
-import { ChangeOutcome } from '@/components/change/change-outcome';
+import { orNotFound, queryOf, type PageInput } from '@/app/page-input';
+import { ChangeReportBody } from '@/components/change/change-report';
 import { ChangeStatusBadge } from '@/components/change/change-status';
-import { ChangeSummaryCard } from '@/components/change/change-summary';
-import { FieldChanges } from '@/components/change/field-changes';
-import { ReviewTrail } from '@/components/change/review-trail';
-import { SetAsideValues } from '@/components/change/set-aside-values';
-import { StepList } from '@/components/change/step-list';
+import { ReviewCard } from '@/components/change/review-card';
 import { ProjectName } from '@/components/project/project-name';
+import { ActionButton } from '@/components/ui/action-button';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
-import { Card } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
 import { Mono } from '@/components/ui/mono';
 import { PageHeader } from '@/components/ui/page-header';
-import { countOf } from '@/components/ui/words';
+import { Tabs } from '@/components/ui/tabs';
 import { requireUser } from '@/lib/auth/session';
+import type { Risk } from '@/lib/plan/types';
 import { getChange } from '@/lib/services/changes/queries';
-import type { ChangeStatus } from '@/lib/services/views/changes';
+import { listShareLinks } from '@/lib/services/changes/share';
+import type { ChangeView } from '@/lib/services/views/changes';
 import { urls } from '@/lib/urls';
-import { Decisions } from './decisions';
+import { reserveAction } from '../actions';
+import { CommentBox } from './comment-box';
+import { AdministratorsDecisions, Decisions } from './decisions';
+import { fieldComments } from './field-comments';
+import { Sharing } from './sharing';
+import { Standing } from './standing';
 
 export const metadata: Metadata = { title: 'Change' };
 
-const REFRESH_MS: Partial<Record<ChangeStatus, number>> = {
-  proposed: 5000,
-  approved: 5000,
-  queued: 600,
-  applying: 600,
-  failed: 5000,
-};
+function refreshMsOf({ status, progress, outcome }: ChangeView): number | undefined {
+  if (['applied', 'rolled-back', 'withdrawn', 'superseded'].includes(status)) return undefined;
+  const isHeldUp = outcome.awaySince || progress.some((step) => step.status === 'waiting');
+  return (status === 'queued' || status === 'applying') && !isHeldUp ? 600 : 5000;
+}
 
-export default async function ChangePage({ params }: PageInput): Promise<ReactNode> {
-  const change = await orNotFound(getChange(await requireUser(), (await params).id));
-  const { plan, loadBalancerId, approvals, approvalsNeeded } = change;
-  const refreshMs = REFRESH_MS[change.status];
+export default async function ChangePage(input: PageInput): Promise<ReactNode> {
+  const user = await requireUser();
+  const { id } = await input.params;
+  const { revision } = await queryOf(input);
+  const change = await orNotFound(getChange(user, id, revision ? Number(revision) : undefined));
+  const { loadBalancerId, version, latestVersion, may } = change;
+  const links = may.share.allowed ? await listShareLinks(user, id) : [];
+  const isLatest = version === latestVersion;
+  const refreshMs = refreshMsOf(change);
   const name = <Mono>{change.loadBalancerName}</Mono>;
-  const started = change.startedAt !== undefined && change.status !== 'stale';
-  const steps = (
-    <Card
-      title={countOf(plan.steps.length, 'step')}
-      description="In order. Steps that don’t need each other run side by side."
-      flush
-    >
-      <StepList steps={plan.steps} progress={started ? change.progress : undefined} />
-    </Card>
-  );
+
+  const remedy = ({ resource, reservable }: Risk): ReactNode =>
+    reservable &&
+    may.reserve.allowed && (
+      <span className="mt-2 block print:hidden">
+        <ActionButton size="sm" action={reserveAction.bind(null, id, resource)}>
+          Reserve {reservable} first
+        </ActionButton>
+      </span>
+    );
+
+  // The decisions are keyed, so that a new revision closes a dialog that was opened for the last one.
   return (
     <>
       {refreshMs && <AutoRefresh everyMs={refreshMs} />}
@@ -58,44 +64,42 @@ export default async function ChangePage({ params }: PageInput): Promise<ReactNo
         description={
           <>
             {loadBalancerId ? (
-              <Link href={urls.loadBalancer(loadBalancerId)} className="link">
+              <Link href={urls.loadBalancer(loadBalancerId)} prefetch={false} className="link">
                 {name}
               </Link>
             ) : (
               name
             )}{' '}
-            in <ProjectName project={change.project} />
+            in <ProjectName project={change.project} /> · by {change.authorName}
           </>
         }
-        actions={<Decisions change={change} />}
+        actions={isLatest && <Decisions key={version} change={change} />}
       />
-      <ChangeOutcome change={change} />
-      {started && steps}
-      <div className="grid gap-5 lg:grid-cols-[minmax(0,1fr)_19rem]">
-        <ChangeSummaryCard change={change} />
-        <Card
-          title="Review"
-          description={
-            approvalsNeeded === 0
-              ? 'No approval needed'
-              : `${approvals} of ${countOf(approvalsNeeded, 'approval')}`
-          }
-          actions={<CopyButton label="Copy link" />}
-        >
-          <ReviewTrail history={change.history} />
-          <p className="text-faint mt-4 text-xs" title={plan.checksum}>
-            Plan checksum <Mono>{plan.checksum.slice(0, 12)}</Mono>
-          </p>
-        </Card>
-      </div>
-      <ChangeDiagram plan={plan} before={change.before} surroundings={change.surroundings} />
-      {!started && steps}
-      {plan.changes.length > 0 && (
-        <Card title="Fields" flush>
-          <FieldChanges changes={plan.changes} />
-        </Card>
+      {latestVersion > 1 && (
+        <Tabs
+          label="Revisions"
+          tabs={Array.from({ length: latestVersion }, (_, index) => latestVersion - index).map((number) => ({
+            label: `Revision ${number}`,
+            href: urls.change(id, { revision: number < latestVersion ? String(number) : undefined }),
+            current: number === version,
+          }))}
+        />
       )}
-      <SetAsideValues values={plan.setAside} />
+      <Standing change={change} />
+      <ChangeReportBody
+        change={change}
+        remedy={remedy}
+        fieldExtras={fieldComments(change)}
+        aside={
+          <>
+            <ReviewCard change={change}>
+              {may.comment.allowed && <CommentBox id={id} />}
+              {isLatest && <AdministratorsDecisions key={version} change={change} />}
+            </ReviewCard>
+            <Sharing change={change} links={links} />
+          </>
+        }
+      />
     </>
   );
 }

@@ -1,0 +1,59 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ChangeOutcome, Moved } from '@/components/change/change-outcome';
+import { ChangeStatusBadge } from '@/components/change/change-status';
+import { ButtonLink } from '@/components/ui/button-link';
+import { Notice } from '@/components/ui/notice';
+import type { ChangeKind, ChangeRef, ChangeView } from '@/lib/services/views/changes';
+import { urls } from '@/lib/urls';
+
+const RELATIONS: Partial<Record<ChangeKind, [active: string, passive: string]>> = {
+  undo: ['Undoes', 'Its undo is'],
+  rollback: ['Rolls back', 'Its rollback is'],
+};
+const REPLACEMENT = ['Follows', 'It is followed by'];
+
+/** Where a change stands now, above its report. */
+export function Standing({ change }: { change: ChangeView }): ReactNode {
+  const { id, kind, version, latestVersion, loadBalancerId, movedSince, follows, followedBy } = change;
+  if (version < latestVersion)
+    return (
+      <Notice
+        title={`This is revision ${version}, as it was proposed`}
+        action={<ButtonLink href={urls.change(id)}>Read revision {latestVersion}</ButtonLink>}
+      />
+    );
+  const onward =
+    loadBalancerId &&
+    (kind === 'migrate' ? (
+      <ButtonLink href={urls.migration(loadBalancerId)}>Back to the migration</ButtonLink>
+    ) : (
+      <ButtonLink href={urls.loadBalancer(loadBalancerId)}>Open the load balancer</ButtonLink>
+    ));
+  return (
+    <>
+      <ChangeOutcome change={change} action={onward && <span className="print:hidden">{onward}</span>} />
+      {movedSince.length > 0 && (
+        <Notice role="status" tone="warning" title="This plan is out of date">
+          The last scan found that something it relies on has changed. Applying it would be refused.
+        </Notice>
+      )}
+      <Moved changes={movedSince} />
+      {follows && <Related relation={(RELATIONS[kind] ?? REPLACEMENT)[0]} change={follows} />}
+      {followedBy.map((other) => (
+        <Related key={other.id} relation={(RELATIONS[other.kind] ?? REPLACEMENT)[1]} change={other} />
+      ))}
+    </>
+  );
+}
+
+function Related({ relation, change }: { relation: string; change: ChangeRef }): ReactNode {
+  return (
+    <Notice tone="neutral" action={<ChangeStatusBadge status={change.status} />}>
+      {relation}{' '}
+      <Link href={urls.change(change.id)} prefetch={false} className="link">
+        {change.title}
+      </Link>
+    </Notice>
+  );
+}

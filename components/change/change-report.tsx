@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { countOf } from '@/components/ui/words';
+import type { Risk } from '@/lib/plan/types';
+import type { ChangeReport } from '@/lib/services/views/changes';
+import { ChangeDiagram } from './change-diagram';
+import { ChangeSummaryCard } from './change-summary';
+import { FieldChanges, type FieldExtras } from './field-changes';
+import { GoogleChecks } from './google-checks';
+import { SetAsideValues } from './set-aside-values';
+import { SinceLast } from './since-last';
+import { StepList } from './step-list';
+import { TrafficImpact } from './traffic-impact';
+
+interface ChangeReportProps {
+  change: ChangeReport;
+  /** The column beside the report. */
+  aside: ReactNode;
+  remedy?: (risk: Risk) => ReactNode;
+  fieldExtras?: FieldExtras;
+}
+
+/** A change from its effect down to its calls. The review link and a share link show the same one. */
+export function ChangeReportBody({ change, aside, remedy, fieldExtras }: ChangeReportProps): ReactNode {
+  const { plan, status, progress, impact, shared = [], checks = [], sinceLast } = change;
+  const isRunning = status === 'queued' || status === 'applying';
+  const hasRun = isRunning || progress.some(({ startedAt }) => startedAt);
+  const stepsComeFirst = isRunning || status === 'failed';
+  const steps = plan.steps.length > 0 && (
+    <Card
+      title={countOf(plan.steps.length, 'step')}
+      description="The API calls, in order. Those that don’t need each other run side by side."
+      flush
+    >
+      <StepList steps={plan.steps} progress={hasRun ? progress : undefined} ended={!isRunning} />
+    </Card>
+  );
+  return (
+    <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_19rem] print:grid-cols-1 print:[&_details::details-content]:[content-visibility:visible]">
+      <div className="grid grid-cols-1 gap-5 print:block print:space-y-5">
+        {stepsComeFirst && steps}
+        <ChangeSummaryCard change={change} remedy={remedy} />
+        {sinceLast && <SinceLast version={change.version} difference={sinceLast} />}
+        {impact && <TrafficImpact impact={impact} shared={shared} />}
+        <ChangeDiagram plan={plan} before={change.before} surroundings={change.surroundings} />
+        {plan.changes.length > 0 && (
+          <Card title="Fields" flush>
+            <FieldChanges changes={plan.changes} extras={fieldExtras} />
+          </Card>
+        )}
+        <SetAsideValues values={plan.setAside} />
+        {!stepsComeFirst && steps}
+        <GoogleChecks checks={checks} />
+      </div>
+      <div className="grid grid-cols-1 gap-5">{aside}</div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Mono } from '@/components/ui/mono';
+import { countOf } from '@/components/ui/words';
+import type { ChangeReport } from '@/lib/services/views/changes';
+import { ReviewTrail } from './review-trail';
+
+/** Its children follow the history. */
+export function ReviewCard({ change, children }: { change: ChangeReport; children?: ReactNode }): ReactNode {
+  return (
+    <Card title="Review" actions={<Approvals {...change} />}>
+      <div className="grid grid-cols-1 gap-4 pt-1.5">
+        <ReviewTrail history={change.history} />
+        {children}
+        <p className="text-faint text-xs" title={change.plan.checksum}>
+          Plan checksum <Mono>{change.plan.checksum.slice(0, 12)}</Mono>
+        </p>
+      </div>
+    </Card>
+  );
+}
+
+function Approvals({ kind, status, approvals, approvalsNeeded }: ChangeReport): ReactNode {
+  // The project's setting may have changed since a closed change was reviewed.
+  const isInReview = status === 'proposed' || status === 'approved' || status === 'rejected';
+  if (kind === 'rollback' || (isInReview && approvalsNeeded === 0)) return <Badge>No approval needed</Badge>;
+  if (!isInReview) return <Badge>{countOf(approvals, 'approval')}</Badge>;
+  return (
+    <Badge tone={approvals >= approvalsNeeded ? 'success' : 'neutral'}>
+      {approvals} of {countOf(approvalsNeeded, 'approval')}
+    </Badge>
+  );
+}

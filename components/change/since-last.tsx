@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { Mono } from '@/components/ui/mono';
+import type { VersionDifference } from '@/lib/services/views/changes';
+import { FieldChanges } from './field-changes';
+import { ResourceName } from './resource-name';
+import { Sentences } from './risk-notices';
+
+/** What someone who read the last revision has to read again. */
+export function SinceLast({
+  version,
+  difference,
+}: {
+  version: number;
+  difference: VersionDifference;
+}): ReactNode {
+  const { fields, calls, moved } = difference;
+  const sides = [`Revision ${version - 1}`, `Revision ${version}`] as const;
+  return (
+    <Card title={`Since revision ${version - 1}`} className="border-info/40" flush>
+      <div className="divide-y">
+        {fields.length > 0 ? (
+          <FieldChanges changes={fields} sides={sides} />
+        ) : (
+          <p className="px-4 py-3">
+            It asks for the same values{calls.length === 0 && ' and makes the same calls'}.
+          </p>
+        )}
+        {calls.length > 0 && (
+          <div className="px-4 py-3">
+            <Sentences
+              sentences={calls.map(({ method, resource, effect }) => (
+                <>
+                  {effect === 'added' ? 'Now calls' : 'No longer calls'} <Mono>{method}</Mono> on{' '}
+                  <ResourceName link={resource} inSentence />.
+                </>
+              ))}
+            />
+          </div>
+        )}
+        {moved.length > 0 && (
+          <div>
+            <h3 className="text-muted px-4 pt-3 text-xs">Meanwhile, this changed underneath it</h3>
+            <FieldChanges changes={moved} sides={['Then', 'Now']} />
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}

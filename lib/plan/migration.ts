@@ -1,0 +1,137 @@
+import { graphOf, ownedResources, type LoadBalancerDocument } from '@/lib/model/document';
+import type { Link } from '@/lib/model/link';
+import { schemeOf, typeOfRule } from '@/lib/model/load-balancer-types';
+import { withValue } from '@/lib/model/path';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+
+/** The way from the classic to the global external Application load balancer, in Google's order. */
+export const STAGES = [
+  'classic',
+  'services-prepared',
+  'services-share',
+  'services-all',
+  'services-moved',
+  'buckets-prepared',
+  'buckets-share',
+  'buckets-all',
+  'global',
+] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+export type Migration = {
+  /** Those that this load balancer goes through. */
+  stages: Stage[];
+  /** The last that all its parts have reached. */
+  current: Stage;
+  percentage?: number;
+  /** The stages that one change can lead to. A share's own stage is among them, for another share. */
+  forward: Stage[];
+  back: Stage[];
+  /** Classic services that it uses and doesn't own. They hold up its forwarding rules. */
+  borrowed: Link[];
+};
+
+/** A resource's level is its index here. Past the end, its scheme has changed. */
+const STATES = [undefined, 'PREPARE', 'TEST_BY_PERCENTAGE', 'TEST_ALL_TRAFFIC'];
+const MOVED = STATES.length;
+
+/** A rule carries the state of the buckets behind it. */
+const FIELD_PREFIXES: Record<string, string> = {
+  backendServices: 'externalManagedMigration',
+  forwardingRules: 'externalManagedBackendBucketMigration',
+};
+
+type Part = { resource: Resource; prefix: string; level: number; levelAt: (stage: Stage) => number };
+
+export const takesShare = (stage: Stage): boolean => stage.endsWith('-share');
+
+function partsIn(
+  document: LoadBalancerDocument,
+  surroundings: Resource[],
+): { parts: Part[]; behind: Resource[] } {
+  const graph = graphOf(document, surroundings);
+  const owned = ownedResources(document);
+  const rules = owned.filter(
+    (one) => collectionOf(one) === 'forwardingRules' && ['CA', 'GA'].includes(typeOfRule(one) ?? ''),
+  );
+  const behind = new Set(rules.flatMap((rule) => graph.downstreamOf(rule)));
+  const services = owned.filter((one) => collectionOf(one) === 'backendServices' && behind.has(one));
+  const ruleLevel = (rule: Resource): Part['levelAt'] => {
+    const hasBuckets = graph.downstreamOf(rule).some((one) => collectionOf(one) === 'backendBuckets');
+    return (stage) => (hasBuckets || stage === 'global' ? Math.max(0, STAGES.indexOf(stage) - MOVED) : 0);
+  };
+  const parts = [
+    ...services.map((service) => partOf(service, (stage) => Math.min(STAGES.indexOf(stage), MOVED))),
+    ...rules.map((rule) => partOf(rule, ruleLevel(rule))),
+  ];
+  return { parts, behind: [...behind] };
+}
+
+function partOf(resource: Resource, levelAt: Part['levelAt']): Part {
+  const prefix = FIELD_PREFIXES[collectionOf(resource)];
+  const state = STATES.findIndex((one) => one === resource[`${prefix}State`]);
+  return { resource, prefix, levelAt, level: schemeOf(resource) === 'EXTERNAL' ? Math.max(state, 0) : MOVED };
+}
+
+/** Where a load balancer stands. Nothing for a type that has no such move. */
+export function migrationOf(
+  document: LoadBalancerDocument,
+  surroundings: Resource[] = [],
+): Migration | undefined {
+  const { parts, behind } = partsIn(document, surroundings);
+  if (parts.length === 0) return undefined;
+  const stages = STAGES.filter(
+    (stage, index) =>
+      index === 0 || parts.some(({ levelAt }) => levelAt(stage) !== levelAt(STAGES[index - 1])),
+  );
+  // Parts that were moved by hand may stand apart: forward from the last of them, back from the first.
+  const reached = stages.findLastIndex((stage) =>
+    parts.every(({ level, levelAt }) => level >= levelAt(stage)),
+  );
+  const furthest = stages.findIndex((stage) => parts.every(({ level, levelAt }) => level <= levelAt(stage)));
+  const shares = parts.map(({ resource, prefix }) => resource[`${prefix}TestingPercentage`]);
+  const owned = new Set(document.resources);
+  return {
+    stages,
+    current: stages[reached],
+    percentage: takesShare(stages[reached]) ? Number(shares.find(Boolean) ?? 0) : undefined,
+    forward: [
+      ...(takesShare(stages[reached]) ? [stages[reached]] : []),
+      ...nextOf(stages.slice(reached + 1)),
+    ],
+    back: nextOf(stages.slice(0, furthest).toReversed()),
+    borrowed: behind
+      .filter(
+        (one) => collectionOf(one) === 'backendServices' && !owned.has(one) && schemeOf(one) === 'EXTERNAL',
+      )
+      .map(linkOf),
+  };
+}
+
+/** Testing with a share is the one stage that Google lets a move skip. */
+const nextOf = (ahead: Stage[]): Stage[] => ahead.slice(0, ahead[0] && takesShare(ahead[0]) ? 2 : 1);
+
+/** The document at a stage. A part that is beyond it already, in the direction of travel, stays where it is. */
+export function documentAt(
+  document: LoadBalancerDocument,
+  { stage, percentage, direction }: { stage: Stage; percentage?: number; direction: 'forward' | 'back' },
+  surroundings: Resource[] = [],
+): LoadBalancerDocument {
+  const moved = new Map<Resource, Resource>();
+  for (const { resource, prefix, level, levelAt } of partsIn(document, surroundings).parts) {
+    const target = levelAt(stage);
+    const isShare = STATES[target] === 'TEST_BY_PERCENTAGE';
+    if (target === level ? !isShare : target < level === (direction === 'forward')) continue;
+    const fields = {
+      loadBalancingScheme: target === MOVED ? 'EXTERNAL_MANAGED' : 'EXTERNAL',
+      [`${prefix}State`]: STATES[target],
+      [`${prefix}TestingPercentage`]: isShare ? percentage : undefined,
+    };
+    moved.set(
+      resource,
+      Object.entries(fields).reduce((next, [key, value]) => withValue(next, [key], value), resource),
+    );
+  }
+  return { ...document, resources: document.resources.map((resource) => moved.get(resource) ?? resource) };
+}

@@ -1,0 +1,78 @@
+import { findOwners } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
+import { ResourceGraph } from '@/lib/model/graph';
+import { asObjects, asString } from '@/lib/model/json';
+import { parseLink, type Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { collectionOf, describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import type { Plan } from '@/lib/plan/types';
+import { trafficImpact } from '@/lib/routing/impact-frontends';
+import { gatewayFor } from '../gateways';
+import type { Proposal, SharedResource } from '../views/changes';
+import { askGoogle, type Prospect } from './google-checks';
+
+type Assessment = Required<Pick<Proposal, 'impact' | 'shared' | 'checks'>> & { objections: Problem[] };
+
+/** What a plan means beyond its own calls: for requests, for the neighbours, and in Google's eyes. */
+export async function assess(
+  project: ProjectRow,
+  loadBalancerId: string | null,
+  plan: Plan,
+  surroundings: Resource[],
+): Promise<Assessment> {
+  const prospect = prospectOf(plan, surroundings);
+  const successors = new Map(
+    plan.steps.flatMap(({ replaces, resource }) => (replaces ? [[replaces, resource]] : [])),
+  );
+  const checked = await askGoogle(gatewayFor(project), plan, prospect);
+  return {
+    impact: trafficImpact(prospect.before, prospect.after, successors),
+    shared: await sharedResources(project, loadBalancerId, plan, prospect.before),
+    checks: checked.map(({ problem, ...check }) => check),
+    objections: checked.flatMap(({ problem }) => problem ?? []),
+  };
+}
+
+function prospectOf({ steps }: Plan, surroundings: Resource[]): Prospect {
+  const calls = steps.filter(({ method }) => method !== 'wait');
+  const results = new Map(calls.map(({ resource, result }) => [resource, result]));
+  const untouched = surroundings.filter((resource) => !results.has(linkOf(resource)));
+  return {
+    before: new ResourceGraph(surroundings),
+    after: new ResourceGraph([
+      ...untouched,
+      ...[...results.values()].filter((result) => result !== undefined),
+    ]),
+  };
+}
+
+async function sharedResources(
+  project: ProjectRow,
+  loadBalancerId: string | null,
+  { steps }: Plan,
+  live: ResourceGraph,
+): Promise<SharedResource[]> {
+  const owners = await findOwners(project.id);
+  const written = new Set<Link>(
+    steps.filter(({ method }) => method !== 'wait').map(({ resource }) => resource),
+  );
+  return [...written].flatMap((link) => {
+    const resource = live.get(link);
+    const upstream = resource ? live.upstreamOf(resource) : [];
+    const here = upstream
+      .filter((user) => collectionOf(user) === 'forwardingRules' && !written.has(linkOf(user)))
+      .flatMap((rule) => {
+        const owner = owners.get(linkOf(rule));
+        if (!owner) return { name: describeLink(linkOf(rule)) };
+        return owner.id === loadBalancerId ? [] : { name: owner.name, loadBalancerId: owner.id };
+      });
+    // A service lists the URL maps that use it, in projects that Plumbline cannot see too.
+    const elsewhere = upstream
+      .flatMap(({ usedBy }) => asObjects(usedBy))
+      .flatMap(({ reference }) => parseLink(asString(reference) ?? '') ?? [])
+      .filter((user) => user.project !== project.name)
+      .map((user) => ({ name: `URL map ${user.name} in ${user.project}` }));
+    const users = [...new Map([...here, ...elsewhere].map((user) => [user.name, user])).values()];
+    return users.length > 0 ? { resource: link, users } : [];
+  });
+}

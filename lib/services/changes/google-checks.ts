@@ -1,0 +1,131 @@
+import pLimit from 'p-limit';
+import { isComputeError } from '@/lib/gcp/errors';
+import type { Gateway } from '@/lib/gcp/gateway';
+import type { ResourceGraph } from '@/lib/model/graph';
+import { lastSegment, partsOf, type Link } from '@/lib/model/link';
+import { schemeOf } from '@/lib/model/load-balancer-types';
+import type { Problem } from '@/lib/model/problem';
+import { referencesOf, repoint } from '@/lib/model/references';
+import { collectionOf, describeLink, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { borrowedBy, permissionFor, permissionOn } from '@/lib/plan/permissions-needed';
+import { inWords, planError } from '@/lib/plan/problems';
+import { bodyOf } from '@/lib/plan/request';
+import type { Plan, Step } from '@/lib/plan/types';
+import { groupBy } from '../group-by';
+import type { Check } from '../views/changes';
+
+export type Checked = Check & { problem?: Problem };
+
+/** All that is live, and the same once the plan has run. */
+export type Prospect = { before: ResourceGraph; after: ResourceGraph };
+
+type Verdict = Omit<Checked, 'subject'>;
+type Question = [subject: string, ask: () => Promise<Verdict>];
+
+const CALLS_AT_ONCE = 8;
+
+const passed = (detail: string): Verdict => ({ result: 'passed', detail });
+const failed = (problem: Problem): Verdict => ({ result: 'failed', detail: problem.message, problem });
+
+/** Asks Google what no rule can tell, and writes nothing. A question that gets no answer is not a failure. */
+export function askGoogle(gateway: Gateway, plan: Plan, prospect: Prospect): Promise<Checked[]> {
+  const calls = plan.steps.filter(({ method }) => method !== 'wait');
+  const written = [...new Set(calls.map(({ resource }) => resource))];
+  const maps = written.flatMap((link) => prospect.after.get(link) ?? []).filter(isUrlMap);
+  const questions: Question[] = [
+    ...maps.map((map): Question => [`URL map ${nameOf(map)}`, () => validate(gateway, map, prospect)]),
+    ...[...groupBy(calls, ({ resource }) => partsOf(resource).project)].map(([project, steps]): Question => [
+      `Permissions in ${project}`,
+      () => mayCall(gateway, project, steps),
+    ]),
+    ...[...new Map(calls.flatMap((step) => borrowedBy(step).map((link) => [link, step] as const)))].map(
+      ([link, step]): Question => [`Use of ${describeLink(link)}`, () => mayUse(gateway, link, step)],
+    ),
+    ...newNames(gateway, calls),
+  ];
+  return pLimit(CALLS_AT_ONCE).map(questions, async ([subject, ask]) => {
+    try {
+      return { subject, ...(await ask()) };
+    } catch (error) {
+      if (!isComputeError(error)) throw error;
+      return { subject, result: 'unknown' as const, detail: `Google gave no answer. ${error.message}` };
+    }
+  });
+}
+
+const isUrlMap = (resource: Resource): boolean => collectionOf(resource) === 'urlMaps';
+
+async function validate(gateway: Gateway, map: Resource, { before, after }: Prospect): Promise<Verdict> {
+  const backends = [...new Set(referencesOf(map).flatMap(({ link }) => after.get(link) ?? []))];
+  const unborn = backends.filter((backend) => !before.get(backend.selfLink));
+  const names = inWords(unborn.map(nameOf));
+  // Google validates only against what exists, so a backend of the same sort stands in for a new one.
+  const standIns = new Map<Link, Link>();
+  for (const backend of unborn) {
+    const twin = before.all(collectionOf(backend)).find((other) => sortOf(other) === sortOf(backend));
+    if (!twin) return { result: 'unknown', detail: `Google can validate it only once ${names} exists.` };
+    standIns.set(linkOf(backend), linkOf(twin));
+  }
+
+  const rules = after.upstreamOf(map).filter((user) => collectionOf(user) === 'forwardingRules');
+  const schemes = [...new Set(rules.map(schemeOf))].filter((scheme) => scheme.startsWith('EXTERNAL'));
+  const asked = { ...bodyOf(repoint(map, standIns)), kind: map.kind, selfLink: map.selfLink };
+  const { loadSucceeded, loadErrors, testFailures } = await gateway.validateUrlMap(asked, schemes);
+  if (loadSucceeded && testFailures.length === 0)
+    return passed(`Google accepts it${names && `, with an existing backend standing in for ${names}`}.`);
+
+  const tests = testFailures.map(({ host, path }) => `Its test of ${host}${path} fails.`);
+  const objection = [...loadErrors, ...tests].join(' ');
+  // The stand-in may be what is at fault, as may a backend that this change is yet to alter.
+  if (backends.some((backend) => backend !== before.get(backend.selfLink)))
+    return { result: 'unknown', detail: `With its backends as they are today, Google objects: ${objection}` };
+  const message = `Google would refuse ${describeLink(linkOf(map))}: ${objection}`;
+  return failed(planError('google-refuses-url-map', linkOf(map), message, 'Correct the routing.'));
+}
+
+function sortOf(backend: Resource): string {
+  const { project, scope } = identityOf(backend);
+  const speaksHttp = /^(HTTP|H2C)/.test(String(backend.protocol ?? 'HTTP'));
+  return String([project, scope, schemeOf(backend), speaksHttp]);
+}
+
+async function mayCall(gateway: Gateway, project: string, steps: Step[]): Promise<Verdict> {
+  const needed = [...new Set(steps.map(permissionFor))].sort();
+  const held = await gateway.heldPermissions(project, needed);
+  const lacking = needed.filter((permission) => !held.includes(permission));
+  const blocked = steps.find((step) => lacking.includes(permissionFor(step)));
+  if (!blocked) return passed(`Plumbline’s account holds ${inWords(needed)}.`);
+  const message = `Plumbline’s account lacks ${inWords(lacking)} in ${project}.`;
+  const fix = 'Grant it a role that has them. That can take five minutes to work.';
+  return failed(planError('permission-missing', blocked.resource, message, fix));
+}
+
+async function mayUse(gateway: Gateway, link: Link, user: Step): Promise<Verdict> {
+  const permission = permissionOn(link, 'use');
+  const { project } = partsOf(link);
+  if ((await gateway.heldPermissionsOn(link, [permission])).includes(permission))
+    return passed(`${project} lets Plumbline’s account use it.`);
+  const message = `Plumbline’s account lacks ${permission} on ${describeLink(link)} in ${project}.`;
+  const fix = 'Ask that project to grant it roles/compute.loadBalancerServiceUser.';
+  return failed(planError('permission-missing', user.resource, message, fix));
+}
+
+/** Each is asked for by name: a scan sees only its own project, and a list can lag. */
+function newNames(gateway: Gateway, calls: Step[]): Question[] {
+  const freed = new Set(calls.filter(({ method }) => method === 'delete').map(({ resource }) => resource));
+  const links = calls.flatMap(({ method, resource }) =>
+    method === 'insert' && !freed.has(resource) ? [resource] : [],
+  );
+  const ask = async (): Promise<Verdict> => {
+    const found = await pLimit(CALLS_AT_ONCE).map(links, (link) => gateway.get(link));
+    const taken = links.find((_link, index) => found[index]);
+    if (!taken)
+      return passed(
+        `Nothing has the name of what this creates: ${inWords([...new Set(links.map(lastSegment))])}.`,
+      );
+    return failed(
+      planError('name-taken', taken, `A ${describeLink(taken)} exists already.`, 'Choose another name.'),
+    );
+  };
+  return links.length > 0 ? [['New names', ask]] : [];
+}

@@ -1,0 +1,68 @@
+import { findChange, type ChangeRow } from '@/lib/db/changes';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findLive } from '@/lib/db/snapshots';
+import type { Link } from '@/lib/model/link';
+import { withAddressReserved } from '@/lib/plan/reserve';
+import { reach } from '../access';
+import { Refusal } from '../refusal';
+import type { User } from '../views/accounts';
+import type { Asked, ChangeAction, Proposal } from '../views/changes';
+import { actOnChange, demandVersion, reachChangeFor } from './act';
+import { recordVersion } from './record';
+import { workOutReviewedUndo } from './reverse';
+import { workOut } from './work-out';
+
+/** The same aim, planned against what is live now. It becomes the next version at the same link. */
+export async function replanChange(user: User, id: string): Promise<{ id: string }> {
+  const [change, project] = await reachChangeFor(user, id, 'replan');
+  const proposal = await planAgain(user, change, project, askedOf(change.proposal));
+  return record(user, change, 'replan', proposal);
+}
+
+/** The next version, which first reserves the ephemeral IP of a rule that it replaces. */
+export async function reserveAddress(user: User, id: string, rule: Link): Promise<{ id: string }> {
+  const [change, project] = await reachChangeFor(user, id, 'reserve');
+  if (!change.proposal.plan.risks.some(({ resource, reservable }) => reservable && resource === rule))
+    throw new Refusal('invalid', 'This change loses no ephemeral address of that forwarding rule.');
+  const asked = askedOf(change.proposal);
+  const document = withAddressReserved(asked.document, rule, await findLive([project.id]));
+  return record(user, change, 'reserve', await planAgain(user, change, project, { ...asked, document }));
+}
+
+const askedOf = ({ asked, before, plan }: Proposal): Asked => ({
+  ...(asked ?? { document: plan.revision }),
+  base: asked?.base ?? before,
+});
+
+async function planAgain(
+  user: User,
+  change: ChangeRow,
+  project: ProjectRow,
+  asked: Asked,
+): Promise<Proposal> {
+  const { kind, loadBalancerId, loadBalancerName: name, proposal } = change;
+  if (kind === 'undo' || kind === 'rollback') {
+    const [original] = await reach(user, 'change', findChange, change.followsId ?? '');
+    return workOutReviewedUndo(original, project);
+  }
+  // A deletion takes what has been added since too.
+  const base = kind === 'delete' ? undefined : asked.base;
+  return workOut(user, { ...asked, base, kind, project, loadBalancerId, name }, proposal.overrides);
+}
+
+function record(
+  user: User,
+  read: ChangeRow,
+  action: ChangeAction,
+  proposal: Proposal,
+): Promise<{ id: string }> {
+  return actOnChange(user, read.id, action, async (change, project) => {
+    demandVersion(change, read.version);
+    const { kind, loadBalancerName, title, description, status } = change;
+    // A new version would void the approvals for nothing.
+    if (status !== 'stale' && proposal.plan.checksum === change.proposal.plan.checksum)
+      throw new Refusal('conflict', 'Nothing has moved, so this plan still stands.');
+    const content = { kind, loadBalancerName, title, description, proposal };
+    return recordVersion(user, project, change, content, action === 'replan' ? 'replanned' : 'revised');
+  });
+}

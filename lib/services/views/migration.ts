@@ -1,0 +1,54 @@
+import type { Problem } from '@/lib/model/problem';
+import type { Migration, Stage } from '@/lib/plan/migration';
+import type { ChangeSummary } from './changes';
+import type { Permission, Time } from './common';
+
+export const STAGE_WORDS: Record<Stage, { title: string; meaning: string }> = {
+  classic: { title: 'Classic', meaning: 'The classic load balancer serves every request.' },
+  'services-prepared': {
+    title: 'Prepare the backend services',
+    meaning: 'Google sets them up on the new infrastructure. No request moves.',
+  },
+  'services-share': {
+    title: 'Test the services with a share of requests',
+    meaning:
+      'The share that you choose goes through the new infrastructure. This stage can be repeated or skipped.',
+  },
+  'services-all': {
+    title: 'Test the services with all requests',
+    meaning: 'Every request for a service goes through the new infrastructure.',
+  },
+  'services-moved': {
+    title: 'Move the backend services',
+    meaning: 'Their scheme becomes EXTERNAL_MANAGED. Google allows the way back for 90 days.',
+  },
+  'buckets-prepared': {
+    title: 'Prepare the backend buckets',
+    meaning: 'Google sets them up on the new infrastructure. No request moves.',
+  },
+  'buckets-share': {
+    title: 'Test the buckets with a share of requests',
+    meaning:
+      'The share that you choose goes through the new infrastructure. This stage can be repeated or skipped.',
+  },
+  'buckets-all': {
+    title: 'Test the buckets with all requests',
+    meaning: 'Every request for a bucket goes through the new infrastructure.',
+  },
+  global: {
+    title: 'Move the forwarding rules',
+    meaning:
+      'The load balancer becomes a global external one, at the same addresses. Google allows the way back for 90 days.',
+  },
+};
+
+export type MigrationView = Migration & {
+  loadBalancer: { id: string; name: string };
+  /** What the global external type would refuse. */
+  obstacles: Problem[];
+  /** The stages proposed so far, newest first. */
+  changes: ChangeSummary[];
+  /** Until when Google may still be carrying out the last stage. */
+  settlesAt?: Time;
+  mayPropose: Permission;
+};

@@ -52,6 +52,7 @@ const REFERENCE_FIELDS: Record<string, Record<string, string[]>> = {
   instanceGroups: SUBNETWORK,
   subnetworks: NETWORK,
   firewalls: NETWORK,
+  instanceGroupManagers: { 'autoHealingPolicies.healthCheck': ['healthChecks', 'httpHealthChecks'] },
   serviceAttachments: { targetService: ['forwardingRules'], natSubnets: ['subnetworks'] },
 };
 
@@ -74,7 +75,7 @@ export type Reference = {
 
 function acceptedAt(collection: string, field: string, path: string): string[] | undefined {
   if (collection === 'urlMaps') return own(URL_MAP_FIELDS, field);
-  // A loaded resource of another kind, such as an instance group manager, can hold a health check.
+  // A loaded resource of another kind, such as a health check service, can hold a health check.
   if (!collectionNamed(collection)) return field === 'healthCheck' ? ['healthChecks'] : undefined;
   return own(REFERENCE_FIELDS[collection] ?? {}, path.replace(/\[\d+]/g, ''));
 }

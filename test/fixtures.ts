@@ -30,6 +30,7 @@ export const instanceGroup = (name, scope = ZONE, body = {}) =>
 const ENDPOINT_GROUPS = {
   zonal: [ZONE, { networkEndpointType: 'GCE_VM_IP_PORT', network: NETWORK, defaultPort: 80 }],
   vmIp: [ZONE, { networkEndpointType: 'GCE_VM_IP', network: NETWORK, subnetwork: SUBNET }],
+  portMap: [REGION, { networkEndpointType: 'GCE_VM_IP_PORTMAP', network: NETWORK, subnetwork: SUBNET }],
   hybrid: [ZONE, { networkEndpointType: 'NON_GCP_PRIVATE_IP_PORT', network: NETWORK }],
   cloudRun: [REGION, { networkEndpointType: 'SERVERLESS', cloudRun: { service: 'app' } }],
   appEngine: [REGION, { networkEndpointType: 'SERVERLESS', appEngine: { service: 'default' } }],

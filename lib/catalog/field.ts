@@ -10,6 +10,8 @@ export interface Choice {
   when?: Condition[];
   /** The API knows it, so a document may hold it, but no form offers it. */
   hidden?: boolean;
+  /** The API's spelling of “no value”. */
+  meansUnset?: boolean;
 }
 
 /** A syntax, with what it takes in words that follow "must be". */
@@ -27,6 +29,8 @@ export type ValueType =
       format?:
         'name' | 'multiline' | 'pem' | 'portRange' | 'port' | 'ip' | 'cidr' | 'domain' | 'header' | 'regex';
       syntax?: Syntax;
+      /** A change of case alone is no change. */
+      ignoresCase?: boolean;
       /** The text may instead be the link or name of such a resource. */
       orReferenceTo?: Collection;
     }
@@ -59,6 +63,15 @@ export type ValueType =
 /** A function gets the resource as it is and, where known, as it is to become. */
 export type UpdateMethod = string | ((current: Resource, next?: Resource) => string);
 
+export interface DriftRating {
+  severity: 'critical' | 'high' | 'medium' | 'low';
+  consequence: string;
+  /** In its place, where the value or an item of it is gone or switched off. */
+  whenRemoved?: string;
+  /** In its place, where the value or an item of it is new or switched on. */
+  whenAdded?: string;
+}
+
 export interface Field {
   label: string;
   help?: string;
@@ -67,6 +80,8 @@ export interface Field {
   when?: Condition[];
   /** What leaving it unset means. A function gets the resource and the object that holds the field. */
   default?: Json | ((resource: Resource, parent: JsonObject) => Json | undefined);
+  /** Besides the default, what the server has been seen to fill in where the field was left unset. */
+  alsoFilledAs?: Json[];
   /** Always, or where all of these are known to hold. */
   required?: boolean | Test[];
   /** Shown before the fold. */
@@ -83,7 +98,7 @@ export interface Field {
   /** On a top-level field: the API method that changes it, or `immutable`. Unset, the collection's own. */
   update?: UpdateMethod;
   /** How much a change by hand matters, and what it does, in words. */
-  drift?: { severity: 'critical' | 'high' | 'medium' | 'low'; consequence?: string; whenRemoved?: string };
+  drift?: DriftRating;
 }
 
 export type Fields = Record<string, Field>;

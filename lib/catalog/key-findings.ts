@@ -5,7 +5,7 @@ import { choicesFor, fieldsReadBy, isRequired } from './applicability';
 import { fieldAt } from './catalog';
 import type { Fields } from './field';
 import { nearMiss } from './near-miss';
-import { setTo, type Finding } from './rules/finding';
+import { error, removing, setTo, type Finding } from './rules/finding';
 import type { Situation } from './situation';
 import { fieldIn, isBlank, listed } from './values';
 
@@ -48,6 +48,16 @@ export function unknownFindings(
   if (!isOwnable(collection)) return [];
   return Object.entries(object).flatMap(([key, value]): Finding[] => {
     if (fieldIn(fields, key) || value === undefined) return [];
+    if (at.length === 0 && collection.endsWith('Proxies') && fieldAt('targetHttpsProxies', [key]) && value)
+      return [
+        error(
+          'field-misplaced',
+          [key],
+          `An HTTPS proxy has ${key}, and this ${nounOf(collection)} does not.`,
+          'Remove it, or use an HTTPS proxy.',
+          removing('Remove it', [key]),
+        ),
+      ];
     const meant = nearMiss(
       key,
       Object.keys(fields).filter((known) => !fields[known].outputOnly),

@@ -1,6 +1,6 @@
 import { isBlank } from '@/lib/catalog/values';
 import { ResourceGraph } from '@/lib/model/graph';
-import { sameJson } from '@/lib/model/json';
+import { sameJson, type Json } from '@/lib/model/json';
 import type { Resource } from '@/lib/model/resource';
 import { sameFrontendAddress } from './frontend-address';
 import { defaultAt, type Node } from './node';
@@ -40,21 +40,36 @@ export function differences(before: Resource, after: Resource, comparison: Compa
   return found;
 }
 
+const isOff = (normal: Json | undefined): boolean => !normal || normal === '0';
+
 function isLeftToServer(pair: Pair, { intent }: Comparison): boolean {
-  if (intent === 'neither' || !pair[intent].field?.serverChosen || !isBlank(pair[intent].value)) return false;
-  // Where the server's choice has a known default, it picks that or nothing. Any other value was somebody's.
+  if (intent === 'neither') return false;
+  const { field, value } = pair[intent];
+  if (!field?.serverChosen && !field?.alsoFilledAs) return false;
   const other = pair[intent === 'before' ? 'after' : 'before'];
   const chosen = normalValue(other);
-  return defaultAt(other) === undefined || !chosen || chosen === '0' || isDefaultAt(other, chosen);
+  // The server may leave out of its answer a choice of its own that is switched off.
+  if (!isBlank(value))
+    return (
+      intent === 'before' &&
+      Boolean(field.serverChosen) &&
+      chosen === undefined &&
+      isOff(normalValue(pair[intent]))
+    );
+  if (!field.serverChosen) return field.alsoFilledAs?.some((filled) => sameJson(filled, chosen)) ?? false;
+  // Where the server's choice has a known default, it picks that or nothing. Any other value was somebody's.
+  return defaultAt(other) === undefined || isOff(chosen) || isDefaultAt(other, chosen);
 }
 
-function sameValue({ path, before, after }: Pair, { graphs }: Comparison): boolean {
+function sameValue({ path, before, after }: Pair, { graphs, intent }: Comparison): boolean {
   if (path === 'IPAddress' && before.value && after.value)
     return sameFrontendAddress([before.owner.resource, after.owner.resource], graphs ?? [NO_GRAPH, NO_GRAPH]);
   const [a, b] = [valueOf(before), valueOf(after)];
   if ((a === undefined) === (b === undefined)) return sameJson(a, b);
-  // A default that only follows from a changed neighbour is part of that change, not another.
-  return isDefaultAt(before, a ?? b) || isDefaultAt(after, a ?? b);
+  const [written, unset] = a === undefined ? [after, before] : [before, after];
+  if (isDefaultAt(unset, a ?? b)) return true;
+  // A default that only follows from a changed neighbour is part of that change, unless it was asked for.
+  return intent !== (written === before ? 'before' : 'after') && isDefaultAt(written, a ?? b);
 }
 
 const valueOf = (node: Node): ReturnType<typeof normalValue> =>

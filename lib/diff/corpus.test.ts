@@ -27,6 +27,21 @@ describeCorpus('recorded roundtrips', () => {
   });
 });
 
+describeCorpus('recorded updates', () => {
+  const updates = readCorpusFolder('recordings/updates').filter(
+    ({ provenance, file }) => provenance === 'real' && !/subnetwork|SignedUrlKey/.test(file),
+  );
+
+  test.each(updates)(
+    '$file shows a change, and only in what the request names',
+    ({ before, request, after }) => {
+      const changed = pathsBetween(before, after).map((path) => path.split(/[.[]/)[0]);
+      expect(changed).not.toEqual([]);
+      expect(Object.keys(request.body)).toEqual(expect.arrayContaining(changed));
+    },
+  );
+});
+
 describeCorpus('drift cases', () => {
   test.each(readCorpus('domain/drift-cases.json'))('$id', ({ desired, live, drift }) => {
     const reported = pathsBetween(desired, live);

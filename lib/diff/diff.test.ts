@@ -25,6 +25,43 @@ describe('what is no difference', () => {
       { fingerprint: 'a' },
       { fingerprint: 'b', usedBy: [{ reference: 'x' }] },
     ],
+    [
+      'a switch of the server’s that is off',
+      'backendServices/a',
+      { cdnPolicy: { negativeCaching: false } },
+      {},
+    ],
+    [
+      'the API’s spelling of no value',
+      'addresses/a',
+      { ipVersion: 'UNSPECIFIED_VERSION' },
+      { ipVersion: 'IPV4' },
+    ],
+    ['all ports, filled in', 'forwardingRules/a', {}, { portRange: '1-65535' }],
+    [
+      'the case of a protocol',
+      'firewalls/a',
+      { allowed: [{ IPProtocol: 'TCP' }] },
+      { allowed: [{ IPProtocol: 'tcp' }] },
+    ],
+    [
+      'a link from compute/ on',
+      'urlMaps/a',
+      { defaultService: `compute/v1/${link('backendServices/b')}` },
+      { defaultService: link('backendServices/b') },
+    ],
+    [
+      'priority 0, left out',
+      'urlMaps/a',
+      { pathMatchers: [{ name: 'a', routeRules: [{}] }] },
+      { pathMatchers: [{ name: 'a', routeRules: [{ priority: 0 }] }] },
+    ],
+    [
+      'a cookie that lasts for the session',
+      'backendServices/a',
+      { strongSessionAffinityCookie: { name: 'a' } },
+      { strongSessionAffinityCookie: { name: 'a', ttl: { seconds: '0', nanos: 0 } } },
+    ],
     ['one port as a range', 'forwardingRules/a', { portRange: '443' }, { portRange: '443-443' }],
     ['the order of ports', 'forwardingRules/a', { ports: ['80', '8080'] }, { ports: ['8080', '80'] }],
     ['an ephemeral address', 'forwardingRules/a', {}, { IPAddress: '203.0.113.4' }],
@@ -98,6 +135,26 @@ describe('what is a difference', () => {
   ])('%s', (_name, desired, live, path) =>
     expect(between('backendServices/a', desired, live)).toEqual([path]),
   );
+
+  test('a default that was asked for and is gone, but not one that a changed neighbour brings', () => {
+    const check = (httpHealthCheck) => ({ type: 'HTTP', httpHealthCheck });
+    const [fixed, serving] = [
+      { portSpecification: 'USE_FIXED_PORT', port: 80 },
+      { portSpecification: 'USE_SERVING_PORT' },
+    ].map(check);
+    expect(between('healthChecks/a', fixed, serving)).toEqual([
+      'httpHealthCheck.port',
+      'httpHealthCheck.portSpecification',
+    ]);
+    expect(between('healthChecks/a', serving, fixed)).toEqual(['httpHealthCheck.portSpecification']);
+  });
+
+  test('switching off what the server would switch on, for a plan', () => {
+    const [live, wanted] = [{}, { cdnPolicy: { negativeCaching: false } }].map((body) =>
+      resource('backendServices/a', body),
+    );
+    expect(paths(live, wanted, { intent: 'after' })).toEqual(['cdnPolicy.negativeCaching']);
+  });
 
   test('a label with empty text', () => {
     expect(between('addresses/a', { labels: { a: 'b' } }, { labels: { a: 'b', c: '' } })).toEqual([

@@ -22,6 +22,8 @@ export function normalValue(node: Node): Json | undefined {
   const { value, type, owner } = node;
   if (node.field?.secret) return heldDigest(node.parent, node.key) || undefined;
   if (value === undefined || isBlank(value)) return undefined;
+  if (type?.kind === 'enum' && type.choices.some((one) => one.meansUnset && one.value === value))
+    return undefined;
   if (Array.isArray(value)) return normalList(node, value);
   if (isObject(value) && type?.kind !== 'duration') {
     const fields = normalFields(node);

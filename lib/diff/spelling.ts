@@ -3,7 +3,7 @@ import type { ValueType } from '@/lib/catalog/field';
 import { asObject, type Json } from '@/lib/model/json';
 import { formatLink, regionOf, toLink, type LinkParts } from '@/lib/model/link';
 
-const API_PREFIX = /^(?:https?:)?\/\/[^/]+\/(?:[^/]+\/){0,2}?(?=projects\/)/;
+const API_PREFIX = /^(?:(?:https?:)?\/\/[^/]+|[\w.-]+\.googleapis\.com)?\/(?:[^/]+\/){0,2}?(?=projects\/)/;
 const GOOGLE_API = /^(?:https:)?\/\/[\w.-]+\.googleapis\.com\//;
 
 /** A reference from `projects/` on, whichever service, host or version it was written for. */
@@ -65,7 +65,9 @@ const spellNumber = (value: Json): Json =>
 export function spellScalar(value: Json, type: ValueType): Json {
   switch (type.kind) {
     case 'string':
-      return typeof value === 'object' ? value : spellText(String(value), type.format);
+      return typeof value === 'object'
+        ? value
+        : spellText(type.ignoresCase ? String(value).toLowerCase() : String(value), type.format);
     case 'int64':
       return typeof value === 'number' ? String(value) : value;
     case 'integer':

@@ -62,7 +62,9 @@ function identifier(document: LoadBalancerDocument): (problem: Problem) => strin
   const graph = new ResourceGraph(document.resources);
   const stateOf = (place: { resource: Link; path: string }): Json => {
     const [resource, path] = [graph.get(place.resource), parsePath(place.path)];
-    const field = (resource && anchor(resource, path)) ?? path.filter((part) => typeof part === 'string');
+    const keyed =
+      resource && path.map((_, depth) => anchor(resource, path.slice(0, depth + 1))).findLast(Boolean);
+    const field = [keyed ?? '', ...path.filter((part) => typeof part === 'string')];
     return [place.resource, field, path.length > 0 ? (valueAt(resource, path) ?? null) : null];
   };
   return (problem) => {

@@ -27,6 +27,12 @@ test.each([
   [[{ prefixMatch: '/a' }], [{ prefixMatch: '/a', ignoreCase: true }], false],
   [[{ prefixMatch: '/a' }], [{ prefixMatch: '/a/b' }, { prefixMatch: '/c' }], false],
   [[{ regexMatch: '/a+' }], [{ regexMatch: '/a+' }], true],
+  [[{ regexMatch: '/a+' }], [{ regexMatch: '/a+', ...beta }], true],
+  [[{ regexMatch: '.*' }], [{ fullPathMatch: '/a' }], true],
+  [[{ pathTemplateMatch: '/a/{rest=**}' }], [{ prefixMatch: '/a/b' }], true],
+  [[{ pathTemplateMatch: '/a/{id}' }], [{ prefixMatch: '/a/b' }], false],
+  [[beta], [{ ...beta, queryParameterMatches: [{ name: 'a', presentMatch: true }] }], true],
+  [[{ ...beta, queryParameterMatches: [{ name: 'a', presentMatch: true }] }], [beta], false],
 ])('%j before %j hides it: %s', (first, second, hidden) => {
   expect(shadowedIn(mapOf([first, second]))).toEqual(hidden ? ['pathMatchers[0].routeRules[1]'] : []);
 });

@@ -8,6 +8,7 @@ import {
   hidden,
   high,
   integer,
+  medium,
   oneOf,
   output,
   OUTSIDE_LINK,
@@ -48,6 +49,7 @@ export const ADDRESS: Fields = {
   ipVersion: field('IP version', 'Which kind of address to reserve.', IP_VERSION, {
     common: true,
     default: (address) => (asString(address.address)?.includes(':') ? 'IPV6' : 'IPV4'),
+    drift: critical('Clients of the other IP version can no longer connect.'),
   }),
   networkTier: field(
     'Network tier',
@@ -77,7 +79,11 @@ export const ADDRESS: Fields = {
       hidden('SERVERLESS', 'Serverless'),
       hidden('VPC_PEERING', 'VPC peering'),
     ),
-    { default: (address) => (address.addressType === 'INTERNAL' ? 'GCE_ENDPOINT' : undefined) },
+    {
+      default: (address) => (address.addressType === 'INTERNAL' ? 'GCE_ENDPOINT' : undefined),
+      alsoFilledAs: ['GCE_ENDPOINT'],
+      drift: medium('Whether forwarding rules can share the address has changed.'),
+    },
   ),
   subnetwork: field('Subnet', 'The subnet that the address comes from.', reference('subnetworks'), {
     common: true,
@@ -93,6 +99,7 @@ export const ADDRESS: Fields = {
         'Only internal addresses and regional IPv6 ones come from a subnet.',
       ),
     ],
+    drift: high('The address comes from another subnet.'),
   }),
   network: field(
     'Network',
@@ -101,10 +108,12 @@ export const ADDRESS: Fields = {
     {
       serverChosen: true,
       when: [INTERNAL_ONLY],
+      drift: high('The address belongs to another network.'),
     },
   ),
   prefixLength: field('Prefix length', 'Reserves a range in the place of one address.', integer(0, 128), {
     serverChosen: true,
+    drift: medium('A different range is reserved.'),
   }),
   ipv6EndpointType: field(
     'IPv6 use',
@@ -112,12 +121,14 @@ export const ADDRESS: Fields = {
     oneOf(choice('NETLB', 'A load balancer'), choice('VM', 'A VM')),
     {
       when: [needs(is('ipVersion', 'IPV6'), 'Only an IPv6 address takes this.')],
+      drift: medium('The address is reserved for another use.'),
     },
   ),
   ipCollection: field(
     'Own prefix',
     'A public delegated prefix or internal range that the address comes from.',
     OUTSIDE_LINK,
+    { drift: high('The address comes from another prefix.') },
   ),
   description: DESCRIPTION,
   ...LABELS,

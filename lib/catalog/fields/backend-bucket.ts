@@ -37,7 +37,10 @@ export const BACKEND_BUCKET: Fields = {
       choice('EXTERNAL_MANAGED', 'External, managed', onlyOn('RA', 'GA'), unsettledOn('GA')),
       choice('INTERNAL_MANAGED', 'Internal, managed', onlyOn('IA', 'XA')),
     ),
-    { required: [{ types: ['RA', 'IA', 'XA'] }] },
+    {
+      required: [{ types: ['RA', 'IA', 'XA'] }],
+      drift: high('The bucket belongs to another type of load balancer.'),
+    },
   ),
   description: DESCRIPTION,
   params: PARAMS,

@@ -1,6 +1,13 @@
 import type { Collection } from '@/lib/model/collections';
 import type { Condition } from '../condition';
-import type { Choice, Field, Fields, Syntax, ValueType } from '../field';
+import {
+  type Choice,
+  type DriftRating,
+  type Field,
+  type Fields,
+  type Syntax,
+  type ValueType,
+} from '../field';
 
 export type Traits = Omit<Field, 'label' | 'help' | 'type'>;
 
@@ -71,7 +78,10 @@ export const hidden = (value: string, label: string, ...when: Condition[]): Choi
   hidden: true,
 });
 
-export const unspecified = (value: string): Choice => hidden(value, 'Not specified');
+export const unspecified = (value: string): Choice => ({
+  ...hidden(value, 'Not specified'),
+  meansUnset: true,
+});
 
 export const NAME = text({ format: 'name' });
 export const COUNT = integer(0);
@@ -86,11 +96,14 @@ export const HEADER_NAME = matching(/^:?[\w!#$%&'*+.^`|~-]+$/, 'a header name, w
 /** A link into another Google service. */
 export const OUTSIDE_LINK = reference();
 
-type Drift = NonNullable<Field['drift']>;
-
 const drift =
-  (severity: Drift['severity']) =>
-  (consequence?: string, whenRemoved?: string): Drift => ({ severity, consequence, whenRemoved });
+  (severity: DriftRating['severity']) =>
+  (consequence: string, whenRemoved?: string, whenAdded?: string): DriftRating => ({
+    severity,
+    consequence,
+    whenRemoved,
+    whenAdded,
+  });
 
 export const critical = drift('critical');
 export const high = drift('high');

@@ -11,6 +11,7 @@ import {
   high,
   integer,
   keyedBy,
+  low,
   medium,
   oneOf,
   output,
@@ -179,7 +180,11 @@ export const cdnPolicy = (cacheKey: Fields): Field =>
 export const ENABLE_CDN = flag('Cloud CDN', 'Caches responses at Google’s edge.', {
   common: true,
   when: [HAS_CDN],
-  drift: high('Caching has been switched, which changes what clients see and the load on the origin.'),
+  drift: high(
+    'Caching has been switched.',
+    'Cloud CDN is off: every request now reaches the origin.',
+    'Cloud CDN is on: clients may get cached responses.',
+  ),
 });
 
 export const COMPRESSION = field(
@@ -189,6 +194,7 @@ export const COMPRESSION = field(
   {
     when: [{ ...HAS_CDN, otherwise: 'unused' }],
     default: 'DISABLED',
+    drift: low('Whether responses are compressed has changed.'),
   },
 );
 
@@ -202,6 +208,7 @@ export const EDGE_SECURITY_POLICY = field(
     drift: critical(
       'Different rules now filter requests at the edge.',
       'Cached content is no longer protected.',
+      'Rules at the edge may now turn requests away.',
     ),
   },
 );

@@ -40,9 +40,7 @@ export const DESCRIPTION = field(
   'Description',
   'A note for people. It has no effect.',
   text({ maxLength: 2048 }),
-  {
-    drift: low(),
-  },
+  { drift: low('Only a note for people has changed.') },
 );
 
 /** What every resource has. */
@@ -77,7 +75,7 @@ export const LABELS: Fields = {
         expected: 'up to 63 lower-case letters, digits, hyphens or underscores',
       },
     },
-    { update: 'setLabels', drift: low() },
+    { update: 'setLabels', drift: low('Searches and bills that go by label are affected. Traffic is not.') },
   ),
   labelFingerprint: output('Label fingerprint'),
 };
@@ -112,7 +110,11 @@ export const SECURITY_POLICY_LINK = field(
   {
     common: true,
     update: 'setSecurityPolicy',
-    drift: critical('Different rules now filter the traffic.', 'Cloud Armor no longer filters the traffic.'),
+    drift: critical(
+      'Another Cloud Armor policy is attached: different rules filter requests.',
+      'Cloud Armor is detached: requests are no longer filtered.',
+      'Cloud Armor is attached: its rules may turn requests away.',
+    ),
   },
 );
 
@@ -142,5 +144,6 @@ export const METADATA_FILTERS: ValueType = list(
 
 export const REROUTED: Field['drift'] = high(
   'Traffic now goes somewhere else.',
-  'Traffic has lost this destination.',
+  'Traffic no longer goes to this destination.',
+  'Traffic now goes to this destination.',
 );

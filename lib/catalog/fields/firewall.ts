@@ -18,6 +18,7 @@ import {
   reference,
   setOf,
   TEXT,
+  text,
 } from './build';
 import { DESCRIPTION, IDENTITY, PARAMS } from './common';
 import { is, isSet, needs, refusing } from './conditions';
@@ -35,9 +36,14 @@ const traffic = (label: string, help: string): Field =>
     help,
     setOf(
       object({
-        IPProtocol: field('Protocol', 'Such as tcp, udp, icmp or all, or a protocol’s number.', TEXT, {
-          required: true,
-        }),
+        IPProtocol: field(
+          'Protocol',
+          'Such as tcp, udp, icmp or all, or a protocol’s number.',
+          text({ ignoresCase: true }),
+          {
+            required: true,
+          },
+        ),
         ports: field('Ports', 'Ports or ranges. Left empty, all of them.', setOf(PORTS), { common: true }),
       }),
     ),
@@ -54,12 +60,17 @@ export const FIREWALL: Fields = {
     common: true,
     serverChosen: true,
     update: 'immutable',
+    drift: critical('The rule guards another network.'),
   }),
   direction: field(
     'Direction',
     'Seen from the VMs.',
     oneOf(choice('INGRESS', 'Incoming'), choice('EGRESS', 'Outgoing')),
-    { default: 'INGRESS', update: 'immutable' },
+    {
+      default: 'INGRESS',
+      update: 'immutable',
+      drift: critical('The rule covers traffic in the other direction.'),
+    },
   ),
   allowed: traffic('Allow', 'The traffic to let through.'),
   denied: { ...traffic('Deny', 'The traffic to stop.'), common: false },
@@ -108,7 +119,11 @@ export const FIREWALL: Fields = {
     drift: high('Other rules may now win over this one, or lose to it.'),
   }),
   disabled: flag('Disabled', 'Keeps the rule without enforcing it.', {
-    drift: critical('Whether the rule is enforced has changed.'),
+    drift: critical(
+      'Whether the rule is enforced has changed.',
+      'The rule is enforced again.',
+      'The rule is no longer enforced, so probes or proxies may be shut out.',
+    ),
   }),
   logConfig: block(
     'Logging',
@@ -125,7 +140,7 @@ export const FIREWALL: Fields = {
         },
       ),
     },
-    { drift: low() },
+    { drift: low('Different connections are logged.') },
   ),
   description: DESCRIPTION,
   params: PARAMS,

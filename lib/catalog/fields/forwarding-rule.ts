@@ -4,7 +4,6 @@ import type { Resource } from '@/lib/model/resource';
 import type { Condition } from '../condition';
 import type { Fields } from '../field';
 import {
-  object,
   choice,
   CIDR,
   critical,
@@ -16,13 +15,14 @@ import {
   list,
   medium,
   NAME,
+  object,
   oneOf,
   output,
   OUTSIDE_LINK,
   reference,
   setOf,
-  text,
   TEXT,
+  text,
   TEXTS,
   unspecified,
 } from './build';
@@ -157,6 +157,7 @@ export const FORWARDING_RULE: Fields = {
         ),
       ],
       default: (rule) => (asString(rule.target)?.includes('/targetPools/') ? '1-65535' : undefined),
+      alsoFilledAs: ['1-65535'],
       drift: critical('The load balancer listens on different ports.'),
     },
   ),
@@ -257,7 +258,11 @@ export const FORWARDING_RULE: Fields = {
         ),
       ],
       update: (rule) => (schemeOf(rule) === 'INTERNAL' ? 'patch' : 'immutable'),
-      drift: high('The set of regions whose clients can connect has changed.'),
+      drift: high(
+        'Clients in different regions can connect.',
+        'Clients in other regions can no longer connect.',
+        'Clients in every region can now connect.',
+      ),
     },
   ),
   sourceIpRanges: field(
@@ -281,13 +286,13 @@ export const FORWARDING_RULE: Fields = {
   isMirroringCollector: flag(
     'Collect mirrored packets',
     'Lets Packet Mirroring send its copies to this load balancer.',
-    { when: [onlyOn('IN')] },
+    { when: [onlyOn('IN')], drift: high('Whether mirrored packets can be sent here has changed.') },
   ),
   metadataFilters: field(
     'Client filters',
     'Only mesh clients whose metadata matches get this configuration.',
     METADATA_FILTERS,
-    { when: [MESH_ONLY] },
+    { when: [MESH_ONLY], drift: high('Different mesh clients get this configuration.') },
   ),
   serviceDirectoryRegistrations: field(
     'Service Directory',
@@ -303,13 +308,16 @@ export const FORWARDING_RULE: Fields = {
       'ordered',
       1,
     ),
-    { serverChosen: true },
+    {
+      serverChosen: true,
+      drift: medium('Clients that look the service up in Service Directory may not find it.'),
+    },
   ),
   ipCollection: field(
     'Own IPv6 prefix',
     'A public delegated prefix of yours that the address comes from.',
     OUTSIDE_LINK,
-    { when: [onlyOn('EN', 'IN')] },
+    { when: [onlyOn('EN', 'IN')], drift: high('The address comes from another prefix.') },
   ),
   externalManagedBackendBucketMigrationState: field(
     'Bucket migration',
@@ -318,6 +326,7 @@ export const FORWARDING_RULE: Fields = {
     {
       when: BUCKET_MIGRATION,
       update: 'patch',
+      drift: high('Requests for buckets have moved between the classic and the global external type.'),
     },
   ),
   externalManagedBackendBucketMigrationTestingPercentage: field(
@@ -338,15 +347,21 @@ export const FORWARDING_RULE: Fields = {
         ),
       ],
       update: 'patch',
+      drift: medium('The global external type serves a different share of the requests for buckets.'),
     },
   ),
   allowPscGlobalAccess: flag(
     'Endpoint reachable from every region',
     'For a Private Service Connect endpoint.',
-    { when: [PSC_ONLY], update: 'patch' },
+    {
+      when: [PSC_ONLY],
+      update: 'patch',
+      drift: high('Clients in different regions can reach the endpoint.'),
+    },
   ),
   noAutomateDnsZone: flag('No automatic DNS zone', 'For a Private Service Connect endpoint.', {
     when: [PSC_ONLY],
+    drift: medium('Whether the endpoint has a DNS zone has changed.'),
   }),
   description: DESCRIPTION,
   ...LABELS,

@@ -231,7 +231,7 @@ export const HEALTH_CHECK: Fields = {
     'Logging',
     'Records each change of a backend’s health.',
     { enable: flag('Log changes of health', 'Writes them to Cloud Logging.') },
-    { drift: low() },
+    { drift: low('Whether changes of health are logged has changed.') },
   ),
   sourceRegions: field(
     'Probe from',
@@ -239,6 +239,7 @@ export const HEALTH_CHECK: Fields = {
     setOf(TEXT, 3),
     {
       when: [needs({ level: ['global'] }, 'Only a global check can choose where probes come from.')],
+      drift: medium('Probes come from other regions.'),
     },
   ),
   description: DESCRIPTION,

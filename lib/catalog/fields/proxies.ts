@@ -48,7 +48,7 @@ const KEEP_ALIVE = field(
 const PROXY_BIND = flag(
   'Intercept inbound traffic',
   'Makes Envoy bind to the address and port of the forwarding rule.',
-  { when: [MESH_ONLY] },
+  { when: [MESH_ONLY], drift: high('Whether Envoy intercepts inbound traffic has changed.') },
 );
 
 const CERTIFICATES = field(
@@ -98,6 +98,7 @@ const SSL_POLICY = field(
     drift: high(
       'Different TLS versions and ciphers are accepted.',
       'TLS 1.0 and weak ciphers are accepted again.',
+      'Clients with older TLS versions or ciphers may be turned away.',
     ),
   },
 );
@@ -145,7 +146,11 @@ export const HTTPS_PROXY: Fields = {
     OUTSIDE_LINK,
     {
       update: 'patch',
-      drift: critical('Different client certificates are trusted.', 'Clients no longer need a certificate.'),
+      drift: critical(
+        'Different client certificates are trusted.',
+        'Clients no longer need a certificate.',
+        'Clients without a trusted certificate may be turned away.',
+      ),
     },
   ),
   quicOverride: field(
@@ -177,6 +182,7 @@ export const HTTPS_PROXY: Fields = {
   httpKeepAliveTimeoutSec: KEEP_ALIVE,
   authorizationPolicy: field('Authorisation policy', 'A mesh policy on who may call.', OUTSIDE_LINK, {
     when: [MESH_ONLY, always('warn', 'Google says that this field has no effect at present.')],
+    drift: medium('Another policy on who may call is named, though Google says that it has no effect yet.'),
   }),
   proxyBind: PROXY_BIND,
   description: DESCRIPTION,
@@ -196,7 +202,11 @@ export const TCP_PROXY: Fields = {
       choice('INTERNAL_MANAGED', 'Internal, managed', onlyOn('IP', 'XP')),
       unspecified('LOAD_BALANCING_SCHEME_UNSPECIFIED'),
     ),
-    { when: [refusing(notOn('SM'))], default: 'LOAD_BALANCING_SCHEME_UNSPECIFIED' },
+    {
+      when: [refusing(notOn('SM'))],
+      default: 'LOAD_BALANCING_SCHEME_UNSPECIFIED',
+      drift: high('The proxy belongs to another type of load balancer.'),
+    },
   ),
   description: DESCRIPTION,
 };
@@ -220,6 +230,7 @@ export const GRPC_PROXY: Fields = {
     {
       common: true,
       update: 'immutable',
+      drift: medium('Settings are checked for different gRPC clients.'),
     },
   ),
   description: DESCRIPTION,

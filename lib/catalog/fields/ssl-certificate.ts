@@ -1,5 +1,17 @@
 import type { Fields } from '../field';
-import { block, choice, critical, field, oneOf, output, setOf, text, TEXTS, unspecified } from './build';
+import {
+  block,
+  choice,
+  critical,
+  field,
+  high,
+  oneOf,
+  output,
+  setOf,
+  text,
+  TEXTS,
+  unspecified,
+} from './build';
 import { DESCRIPTION, IDENTITY } from './common';
 import { is, isNot, needs } from './conditions';
 
@@ -15,6 +27,7 @@ const CERTIFICATE = field('Certificate', 'The chain in PEM form, your own certif
 
 const PRIVATE_KEY = field('Private key', 'In PEM form, with no passphrase. It is never shown again.', PEM, {
   secret: true,
+  drift: critical('The certificate has another key.'),
 });
 
 export const SSL_CERTIFICATE: Fields = {
@@ -33,7 +46,11 @@ export const SSL_CERTIFICATE: Fields = {
       choice('SELF_MANAGED', 'You'),
       unspecified('TYPE_UNSPECIFIED'),
     ),
-    { common: true, default: 'SELF_MANAGED' },
+    {
+      common: true,
+      default: 'SELF_MANAGED',
+      drift: high('Whether Google renews the certificate has changed.'),
+    },
   ),
   managed: block(
     'Managed certificate',
@@ -58,6 +75,7 @@ export const SSL_CERTIFICATE: Fields = {
       common: true,
       required: true,
       when: [needs(is('type', 'MANAGED'), 'Only a certificate that Google issues takes domains.')],
+      drift: critical('The certificate covers different host names.'),
     },
   ),
   // A managed certificate is read back with the chain that Google issued.
@@ -67,7 +85,7 @@ export const SSL_CERTIFICATE: Fields = {
     'Certificate and key, nested',
     'Another place for the same pair. Use one or the other.',
     { certificate: CERTIFICATE, privateKey: PRIVATE_KEY },
-    { serverChosen: true, when: [OWN_ONLY] },
+    { serverChosen: true, when: [OWN_ONLY], drift: CERTIFICATE.drift },
   ),
   description: DESCRIPTION,
   expireTime: output('Expires'),

@@ -43,7 +43,7 @@ export const SSL_POLICY: Fields = {
     oneOf(choice('DEFAULT', 'Google decides'), choice('ENABLED', 'On'), choice('DEFERRED', 'Not yet')),
     {
       default: 'DEFAULT',
-      drift: medium(),
+      drift: medium('Clients may agree on keys in another way.'),
     },
   ),
   description: { ...DESCRIPTION, update: 'immutable' },

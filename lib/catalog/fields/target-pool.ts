@@ -11,7 +11,11 @@ export const TARGET_POOL: Fields = {
     {
       common: true,
       update: 'addInstance',
-      drift: high('Different VMs get the traffic.', 'This VM no longer gets traffic.'),
+      drift: high(
+        'Different VMs get the traffic.',
+        'Fewer VMs get the traffic.',
+        'More VMs get the traffic.',
+      ),
     },
   ),
   healthChecks: field(
@@ -50,7 +54,7 @@ export const TARGET_POOL: Fields = {
     'Fail over below',
     'The share of healthy VMs at which the backup pool takes over.',
     FRACTION,
-    { drift: medium() },
+    { alsoFilledAs: [0], drift: medium('The backup pool takes over at a different point.') },
   ),
   securityPolicy: { ...SECURITY_POLICY_LINK, common: false },
   description: DESCRIPTION,

@@ -109,7 +109,11 @@ export const AFFINITY: Fields = {
       common: true,
       when: [HAS_ENDPOINTS_TO_CHOOSE],
       default: 'NONE',
-      drift: high('Clients may lose the endpoint that holds their session.'),
+      drift: high(
+        'Clients may lose the endpoint that holds their session.',
+        'Clients are no longer kept on one endpoint, so sessions may break.',
+        'Clients are now kept on one endpoint, so load may be uneven.',
+      ),
     },
   ),
   affinityCookieTtlSec: field(
@@ -141,6 +145,7 @@ export const AFFINITY: Fields = {
           { otherwise: 'unused' },
         ),
       ],
+      drift: high('Clients may lose the endpoint that holds their session.'),
     },
   ),
   localityLbPolicy: field(
@@ -208,6 +213,7 @@ export const AFFINITY: Fields = {
           { otherwise: 'unused' },
         ),
       ],
+      drift: SPREAD_DIFFERENTLY,
     },
   ),
   localityLbPolicies: field(

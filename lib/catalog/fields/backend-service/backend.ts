@@ -9,6 +9,7 @@ import {
   FRACTION,
   high,
   keyedBy,
+  low,
   matching,
   medium,
   oneOf,
@@ -90,9 +91,14 @@ export const METRIC: Fields = {
   dryRun: flag('Only report', 'Records the metric without balancing by it.'),
 };
 
-export const MANAGED_BY = block('Managed by', 'Set by a system that manages this for you.', {
-  resourceUri: field('Manager', 'The link of the managing resource.', TEXT),
-});
+export const MANAGED_BY = block(
+  'Managed by',
+  'Set by a system that manages this for you.',
+  {
+    resourceUri: field('Manager', 'The link of the managing resource.', TEXT),
+  },
+  { drift: low('Another system says that it manages this.') },
+);
 
 export const BACKEND: Fields = {
   group: field(
@@ -199,7 +205,11 @@ export const BACKEND: Fields = {
       common: true,
       when: [HAS_CAPACITY, { ...BEHIND_PROXY, harmless: [0] }],
       default: 1,
-      drift: high('The backend takes a different share of traffic, or none.'),
+      drift: high(
+        'The backend takes a different share of traffic.',
+        'The backend is drained: it gets no new traffic.',
+        'The backend is no longer drained.',
+      ),
     },
   ),
   trafficDuration: field(
@@ -218,6 +228,7 @@ export const BACKEND: Fields = {
       when: [HAS_CAPACITY, onlyOn(...ADVANCED_HTTP)],
       required: [is('balancingMode', 'IN_FLIGHT')],
       default: 'SHORT',
+      drift: OTHER_CAPACITY,
     },
   ),
   customMetrics: field(
@@ -232,6 +243,7 @@ export const BACKEND: Fields = {
     {
       when: [HAS_CAPACITY, BEHIND_PROXY],
       required: [is('balancingMode', 'CUSTOM_METRICS')],
+      drift: OTHER_CAPACITY,
     },
   ),
   preference: field(

@@ -18,7 +18,14 @@ export const LOGGING = block(
   'Logging',
   'Records requests or connections in Cloud Logging.',
   {
-    enable: flag('Log traffic', 'Logs are charged by volume.', { common: true }),
+    enable: flag('Log traffic', 'Logs are charged by volume.', {
+      common: true,
+      drift: medium(
+        'Logging has been switched.',
+        'Traffic is no longer logged.',
+        'Traffic is now logged, and logs are charged by volume.',
+      ),
+    }),
     sampleRate: field('Share logged', 'The share of traffic that gets an entry.', FRACTION, {
       common: true,
       when: [{ ...LOGGING_ON, harmless: [0] }],

@@ -35,6 +35,13 @@ export const PASSTHROUGH_SETTINGS: Fields = {
       dropTrafficIfUnhealthy: flag(
         'Drop traffic when all are unhealthy',
         'Otherwise it is spread over the primary VMs as a last resort.',
+        {
+          drift: high(
+            'Traffic is handled differently when every VM is unhealthy.',
+            'When every VM is unhealthy, traffic is now sent to them anyway.',
+            'When every VM is unhealthy, traffic is now dropped.',
+          ),
+        },
       ),
       disableConnectionDrainOnFailover: flag(
         'Cut connections on failover',
@@ -142,5 +149,6 @@ export const PASSTHROUGH_SETTINGS: Fields = {
       ),
     ],
     update: 'immutable',
+    drift: critical('The service is in another network.'),
   }),
 };

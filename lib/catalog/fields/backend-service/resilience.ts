@@ -116,6 +116,7 @@ const OUTLIER_DETECTION = block(
     drift: high(
       'Failing endpoints are ejected by different rules.',
       'Failing endpoints keep getting traffic.',
+      'Endpoints that keep failing are now ejected.',
     ),
   },
 );
@@ -158,9 +159,13 @@ export const RESILIENCE: Fields = {
         seconds(0, 3600),
         {
           default: 0,
-          drift: medium('Requests on a removed backend have a different time to finish.'),
+          drift: medium(
+            'Requests on a removed backend have a different time to finish.',
+            'Requests on a removed backend are cut off at once.',
+          ),
         },
       ),
     },
+    { drift: medium('Requests on a removed backend have a different time to finish.') },
   ),
 };

@@ -33,6 +33,7 @@ export const SECURITY: Fields = {
         drift: critical(
           'Whether people must sign in has changed.',
           'Anyone can reach the service without signing in.',
+          'People must now sign in, and other clients are turned away.',
         ),
       }),
       oauth2ClientId: field('OAuth client id', 'Left empty, a client that Google manages is used.', TEXT),

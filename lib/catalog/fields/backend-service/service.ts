@@ -100,7 +100,11 @@ export const BACKEND_SERVICE: Fields = {
   ...IDENTITY,
   backends: field('Backends', 'The groups that serve the traffic.', keyedBy('group', BACKEND), {
     common: true,
-    drift: high('Different backends serve the traffic.', 'The service has lost this capacity.'),
+    drift: high(
+      'Different backends serve the traffic.',
+      'The service has lost this backend’s capacity.',
+      'Another backend now gets a share of the traffic.',
+    ),
   }),
   protocol: field(
     'Protocol to the backends',
@@ -109,6 +113,7 @@ export const BACKEND_SERVICE: Fields = {
     {
       common: true,
       default: (service) => (isPassthroughService(service) ? 'TCP' : 'HTTP'),
+      alsoFilledAs: ['HTTP'],
       required: [{ types: PROXY_NETWORK }],
       drift: critical(
         'Backends that speak the old protocol will fail, or traffic to them is no longer encrypted.',
@@ -221,13 +226,13 @@ export const BACKEND_SERVICE: Fields = {
   ),
   maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
     when: [MESH_ONLY],
-    drift: medium(),
+    drift: medium('Long streams are closed after a different time.'),
   }),
   serviceBindings: field(
     'Service bindings',
     'Service Directory services to use in the place of backends.',
     setOf(OUTSIDE_LINK),
-    { when: [MESH_ONLY], drift: high() },
+    { when: [MESH_ONLY], drift: high('Different services get the traffic.') },
   ),
   externalManagedMigrationState: field(
     'Migration',
@@ -255,15 +260,21 @@ export const BACKEND_SERVICE: Fields = {
           'A share applies only while testing with a share of traffic.',
         ),
       ],
+      drift: medium('The global external type serves a different share of the requests.'),
     },
   ),
   port: field('Port (deprecated)', 'Replaced by the named port.', PORT, {
     when: [always('unused', 'Google has replaced this field with portName.')],
     default: unlessInternal(80),
-    drift: low(),
+    drift: low('Google no longer uses this field.'),
   }),
   description: DESCRIPTION,
-  metadatas: field('Deployment metadata', 'Written by GKE’s controllers.', { kind: 'map' }, { drift: low() }),
+  metadatas: field(
+    'Deployment metadata',
+    'Written by GKE’s controllers.',
+    { kind: 'map' },
+    { drift: low('Only a controller’s notes have changed.') },
+  ),
   orchestrationInfo: MANAGED_BY,
   params: PARAMS,
   usedBy: USED_BY,

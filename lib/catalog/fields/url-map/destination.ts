@@ -29,7 +29,14 @@ const REDIRECT = block(
   'Redirect',
   'Answers with another URL, and asks no backend.',
   {
-    httpsRedirect: flag('To HTTPS', 'Only for a URL map behind an HTTP proxy.', { common: true }),
+    httpsRedirect: flag('To HTTPS', 'Only for a URL map behind an HTTP proxy.', {
+      common: true,
+      drift: high(
+        'Clients are redirected to another scheme.',
+        'Clients are no longer sent to HTTPS.',
+        'Clients are now sent to HTTPS.',
+      ),
+    }),
     hostRedirect: field('Host', 'Left empty, the host stays.', text({ maxLength: 255 }), { common: true }),
     pathRedirect: field('Whole path', 'Replaces the path.', text({ maxLength: 1024 }), { common: true }),
     prefixRedirect: field(
@@ -58,11 +65,17 @@ const REDIRECT = block(
   {
     presenceMatters: true,
     when: [refusing(NOT_GRPC)],
-    drift: high('Clients are redirected differently.', 'Clients are no longer redirected.'),
+    drift: high(
+      'Clients are redirected differently.',
+      'Clients are no longer redirected.',
+      'Clients are redirected, and no backend is asked.',
+    ),
   },
 );
 
-const ACTION = block('Route action', 'What else happens to a request on its way.', ROUTE_ACTION);
+const ACTION = block('Route action', 'What else happens to a request on its way.', ROUTE_ACTION, {
+  drift: medium('Requests on this route are handled differently.'),
+});
 
 const ERROR_PAGES: Field = block(
   'Error pages',

@@ -9,6 +9,7 @@ import { MATCH } from './match';
 const ROUTED_DIFFERENTLY = high(
   'Some requests are routed differently.',
   'Requests that it matched now fall to another rule.',
+  'A new rule takes requests that went elsewhere before.',
 );
 
 const HOST_RULE: Fields = {

@@ -43,7 +43,10 @@ const WEIGHTED_SERVICES = field(
       weight: field('Weight', 'Its share is this, divided by the sum of all weights.', integer(0, 1000), {
         common: true,
         default: 0,
-        drift: high('The service gets a different share of the traffic.'),
+        drift: high(
+          'The service gets a different share of the traffic.',
+          'The service gets none of this route’s traffic.',
+        ),
       }),
       headerAction: HEADER_ACTION,
     },
@@ -124,13 +127,22 @@ const FAULT_INJECTION = block(
       'Delay',
       'Holds requests before passing them on.',
       { fixedDelay: field('Delay', 'How long each is held.', duration()), percentage: SHARE },
-      { presenceMatters: true },
+      {
+        presenceMatters: true,
+        drift: critical(
+          'Real requests are delayed on purpose.',
+          'Requests are no longer delayed on purpose.',
+        ),
+      },
     ),
     abort: block(
       'Fail',
       'Answers without asking the backend.',
       { httpStatus: field('Status', 'What the client gets.', integer(200, 599)), percentage: SHARE },
-      { presenceMatters: true },
+      {
+        presenceMatters: true,
+        drift: critical('Real requests are failed on purpose.', 'Requests are no longer failed on purpose.'),
+      },
     ),
   },
   {
@@ -165,6 +177,12 @@ const CORS_POLICY = block(
   },
 );
 
+const MIRRORED = high(
+  'Requests are copied differently.',
+  'Requests are no longer copied.',
+  'Copies of requests now go to another service.',
+);
+
 export const ROUTE_ACTION: Fields = {
   weightedBackendServices: WEIGHTED_SERVICES,
   urlRewrite: URL_REWRITE,
@@ -182,7 +200,10 @@ export const ROUTE_ACTION: Fields = {
     'Mirror requests',
     'Sends a copy of requests to another service, and ignores its answers.',
     {
-      backendService: field('Backend service', 'Where the copies go.', SERVICE, { required: true }),
+      backendService: field('Backend service', 'Where the copies go.', SERVICE, {
+        required: true,
+        drift: MIRRORED,
+      }),
       mirrorPercent: field('Share mirrored', 'How many requests are copied.', DECIMAL_PERCENT, {
         common: true,
         default: 100,
@@ -190,7 +211,7 @@ export const ROUTE_ACTION: Fields = {
     },
     {
       when: [ADVANCED, NOT_PROXYLESS],
-      drift: high('Copies of requests go somewhere else.', 'Requests are no longer copied.'),
+      drift: MIRRORED,
     },
   ),
   faultInjectionPolicy: FAULT_INJECTION,
@@ -198,5 +219,6 @@ export const ROUTE_ACTION: Fields = {
   cachePolicy: CACHE_POLICY,
   maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
     when: [MESH_ONLY],
+    drift: medium('Long streams are closed after a different time.'),
   }),
 };

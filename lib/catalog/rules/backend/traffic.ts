@@ -93,8 +93,17 @@ function* timeoutTakesEffect({ resource, types }: Subject): Findings {
     );
 }
 
-function* grpcProxyNeedsGrpc({ resource, behind }: Subject): Findings {
-  if (behind.grpcProxy && !resource.protocol)
+function* protocolIsStated({ resource, behind, types }: Subject): Findings {
+  if (resource.protocol) return;
+  if (behind.forwardingRule && isOnly(types, 'EN'))
+    yield warning(
+      'protocol-unset',
+      ['protocol'],
+      'With no protocol, Google may give this service HTTP, which its forwarding rule cannot use.',
+      'State the protocol of the rule, or UNSPECIFIED.',
+      setTo(['protocol'], 'UNSPECIFIED', 'Take any protocol'),
+    );
+  if (behind.grpcProxy)
     yield error(
       'grpc-protocol',
       ['protocol'],
@@ -129,7 +138,7 @@ function* identityReplacesTlsSettings({ resource }: Subject): Findings {
 }
 
 export const TRAFFIC_RULES: Rule[] = [
-  grpcProxyNeedsGrpc,
+  protocolIsStated,
   bindingsReplaceBackends,
   identityReplacesTlsSettings,
   consecutiveErrorsAreEnforced,

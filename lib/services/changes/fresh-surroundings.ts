@@ -17,7 +17,10 @@ export async function freshSurroundings(
   project: ProjectRow,
   document: LoadBalancerDocument,
 ): Promise<Resource[]> {
-  const own = await scanCompletely(project);
+  const [own, outsideUsers] = await Promise.all([
+    scanCompletely(project),
+    gatewayFor(project).readOutsideUsers(project.name),
+  ]);
   const named = new Set(document.resources.flatMap(referencesOf).map(({ link }) => link));
   const foreign = [...named].filter((link) => {
     const parts = partsOf(link);
@@ -33,5 +36,5 @@ export async function freshSurroundings(
         return undefined;
       }),
   );
-  return [...own, ...found.filter((resource) => resource !== undefined)];
+  return [...own, ...outsideUsers, ...found.filter((resource) => resource !== undefined)];
 }

@@ -1,3 +1,4 @@
+import { Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
@@ -13,7 +14,16 @@ const SEVERITY_TONES: Record<Severity, Tone> = {
 };
 
 export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
-  return <Badge tone={SEVERITY_TONES[severity]}>{capitalised(severity)}</Badge>;
+  return (
+    <Badge tone={SEVERITY_TONES[severity]} dot={severity === 'critical'}>
+      {capitalised(severity)}
+    </Badge>
+  );
+}
+
+function toneOf({ count, snoozed, worst }: DriftStatus): Tone {
+  if (snoozed === count) return 'neutral';
+  return worst === 'critical' || worst === 'high' ? 'danger' : 'warning';
 }
 
 export function DriftStatusBadge({ drift }: { drift: DriftStatus }): ReactNode {
@@ -25,8 +35,8 @@ export function DriftStatusBadge({ drift }: { drift: DriftStatus }): ReactNode {
         </Badge>
       )}
       {drift.state === 'drifted' && (
-        <Badge tone={drift.worst === 'critical' || drift.worst === 'high' ? 'danger' : 'warning'} dot>
-          {countOf(drift.count, 'field')} drifted
+        <Badge tone={toneOf(drift)} dot>
+          {countOf(drift.count, 'field')} drifted{drift.snoozed === drift.count && ', snoozed'}
         </Badge>
       )}
       {(drift.state === 'unknown' || drift.unknownSince) && (
@@ -42,5 +52,13 @@ export function DriftStatusBadge({ drift }: { drift: DriftStatus }): ReactNode {
         </Badge>
       )}
     </span>
+  );
+}
+
+export function WatchedBadge(): ReactNode {
+  return (
+    <Badge title="Plumbline only reads it.">
+      <Eye aria-hidden /> Watched
+    </Badge>
   );
 }

@@ -12,12 +12,15 @@ export function DriftChart({ days }: Pick<DriftDashboard, 'days'>): ReactNode {
   const height = (count: number): { height: string } => ({ height: `${(100 * count) / ceiling}%` });
   return (
     <figure className="grid gap-1.5">
-      <div aria-hidden className="flex h-24 gap-px border-b">
+      <p aria-hidden className="text-faint -mb-1 text-xs">
+        {ceiling} a day
+      </p>
+      <div aria-hidden className="flex h-20 gap-px border-t border-b [border-top-style:dashed]">
         {days.map(({ day, opened, closed }) => (
           <div
             key={day}
             title={`${dayInWords(day)}: ${opened} found, ${closed} closed`}
-            className="bg-sunken/60 hover:bg-sunken flex flex-1 items-end justify-center gap-px"
+            className="hover:bg-sunken flex flex-1 items-end justify-center gap-px"
           >
             <span className="bg-warning w-1/3 rounded-t-xs" style={height(opened)} />
             <span className="bg-accent w-1/3 rounded-t-xs" style={height(closed)} />

@@ -6,9 +6,14 @@ import { urls } from '@/lib/urls';
 const REASONS: Record<CloseReason, string> = {
   reverted: 'Reverted',
   overwritten: 'Overwritten by a change',
-  'restored-by-hand': 'Put back by hand',
+  'restored-by-hand': 'Put back outside Plumbline',
   superseded: 'Overtaken by other drift',
   released: 'No longer part of the load balancer',
+  accepted: 'Accepted',
+  ignored: 'Ignored',
+  'matches-code': 'The code now agrees',
+  expected: 'Changed by an expected writer',
+  noted: 'A new field appeared',
 };
 
 /** Why a drift closed, with a link to the change that closed it. */

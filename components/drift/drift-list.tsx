@@ -45,7 +45,7 @@ export function DriftList({ drifts, revert }: DriftListProps): ReactNode {
               )}
             </div>
             {!closing && drift.consequence && <p className="font-medium">{drift.consequence}</p>}
-            <DriftDifference change={drift} />
+            <DriftDifference kind={drift.kind} change={drift} />
             <p className="text-muted text-xs">
               Found <Time at={drift.openedAt} /> in <ProjectName project={drift.project} /> · changed{' '}
               <Suspects suspects={drift.suspects} />

@@ -16,18 +16,24 @@ const STATES = [
   ['in-sync', 'In sync', 'text-success'],
 ] as const;
 
-export function DriftCounts({ counts }: Pick<DriftDashboard, 'counts'>): ReactNode {
+export function DriftCounts({
+  counts,
+  projectId,
+}: Pick<DriftDashboard, 'counts'> & { projectId?: string }): ReactNode {
   return (
     <div className="grid h-full grid-cols-3 divide-x">
       {STATES.map(([state, label, colour]) => (
         <Link
           key={state}
-          href={urls.loadBalancers({ drift: state })}
+          href={urls.loadBalancers({ drift: state, project: projectId })}
           prefetch={false}
-          className="group grid content-center justify-items-center gap-1 py-6"
+          className="group grid content-center justify-items-center gap-1 py-4 lg:py-6"
         >
           <span
-            className={cn('text-4xl font-semibold tabular-nums', counts[state] > 0 ? colour : 'text-faint')}
+            className={cn(
+              'text-3xl lg:text-4xl font-semibold tabular-nums',
+              counts[state] > 0 ? colour : 'text-faint',
+            )}
           >
             {counts[state]}
           </span>
@@ -38,18 +44,40 @@ export function DriftCounts({ counts }: Pick<DriftDashboard, 'counts'>): ReactNo
   );
 }
 
-export function MostChanged({ mostChanged }: Pick<DriftDashboard, 'mostChanged'>): ReactNode {
+/** "Backend service: Timeout", from the key by which a field's changes are counted. */
+export function fieldInWords(field: string): string {
+  const [collection, ...rest] = field.split(' ');
+  const path = rest.join(' ');
+  const label =
+    path === '' || path === 'id'
+      ? 'the whole resource'
+      : labelOfPath(collection, path).replaceAll(' › Item 1', '');
+  return `${capitalised(nounOf(collection))}: ${label}`;
+}
+
+export function MostChanged({
+  mostChanged,
+  projectId,
+}: Pick<DriftDashboard, 'mostChanged'> & { projectId?: string }): ReactNode {
   return (
-    <Card title="Most-changed fields" flush>
-      {mostChanged.length === 0 && <p className="text-muted px-4 py-3">No field has drifted yet.</p>}
+    <Card title="Most-changed fields" description="In the last 30 days." flush>
+      {mostChanged.length === 0 && <p className="text-muted px-4 py-3">No field has drifted.</p>}
       <ol className="divide-y">
-        {mostChanged.map(({ collection, path, count }) => (
-          <li key={`${collection} ${path}`} className="flex justify-between gap-4 px-4 py-2.5">
-            <span className="wrap-anywhere">
-              <span className="text-muted">{capitalised(nounOf(collection))}: </span>
-              {path ? labelOfPath(collection, path) : 'the whole resource'}
-            </span>
-            <span className="tabular-nums">{count}</span>
+        {mostChanged.map(({ field, count }) => (
+          <li key={field} className="grid grid-cols-[1fr_4rem_2.5rem] items-center gap-3 px-4 py-2.5">
+            <Link
+              href={urls.drift({ show: 'history', field, project: projectId })}
+              prefetch={false}
+              className="wrap-anywhere hover:underline"
+            >
+              {fieldInWords(field)}
+            </Link>
+            <span
+              aria-hidden
+              className="bg-warning h-1.5 rounded-full"
+              style={{ width: `${(100 * count) / mostChanged[0].count}%` }}
+            />
+            <span className="text-right tabular-nums">{count}</span>
           </li>
         ))}
       </ol>
@@ -63,7 +91,9 @@ export function LastScans({ scans }: Pick<DriftDashboard, 'scans'>): ReactNode {
       <ul className="divide-y">
         {scans.map(({ project, lastScan }) => (
           <li key={project.id} className="flex flex-wrap justify-between gap-x-4 gap-y-1 px-4 py-2.5">
-            <ProjectName project={project} />
+            <Link href={urls.project(project.id)} prefetch={false} className="hover:underline">
+              <ProjectName project={project} />
+            </Link>
             <LastScan scan={lastScan} />
           </li>
         ))}

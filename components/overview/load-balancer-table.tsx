@@ -1,8 +1,9 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeStatusBadge } from '@/components/change/change-status';
-import { DriftStatusBadge } from '@/components/drift/drift-badges';
+import { DriftStatusBadge, WatchedBadge } from '@/components/drift/drift-badges';
 import { ProjectName } from '@/components/project/project-name';
+import { Badge } from '@/components/ui/badge';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
@@ -18,48 +19,68 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
       columns={['Name', 'Type', 'Addresses', 'Hosts', 'State']}
       className="min-w-220"
     >
-      {loadBalancers.map(({ id, name, project, type, region, addresses, hosts, drift, openChanges }) => (
-        <tr key={id}>
-          <Cell>
-            <Link
-              href={urls.loadBalancer(id)}
-              prefetch={false}
-              className="link font-mono font-medium wrap-anywhere"
-            >
-              {name}
-            </Link>
-            <p className="text-muted text-xs">
-              <ProjectName project={project} />
-            </p>
-          </Cell>
-          <Cell>
-            {typeName(type)}
-            <p className="text-muted text-xs">{region ?? 'Global'}</p>
-          </Cell>
-          <Cell>
-            <FirstFew values={addresses} />
-          </Cell>
-          <Cell>
-            <FirstFew values={hosts} />
-          </Cell>
-          <Cell>
-            <div className="flex flex-wrap gap-1.5">
-              <DriftStatusBadge drift={drift} />
-              {openChanges.map((change) => (
-                <Link
-                  key={change.id}
-                  href={urls.change(change.id)}
-                  prefetch={false}
-                  title={change.title}
-                  className="flex"
-                >
-                  <ChangeStatusBadge status={change.status} />
-                </Link>
-              ))}
-            </div>
-          </Cell>
-        </tr>
-      ))}
+      {loadBalancers.map(
+        ({
+          id,
+          name,
+          mode,
+          project,
+          type,
+          region,
+          addresses,
+          hosts,
+          drift,
+          openChanges,
+          deletedAt,
+          forgotten,
+        }) => (
+          <tr key={id}>
+            <Cell>
+              <Link
+                href={urls.loadBalancer(id)}
+                prefetch={false}
+                className="link font-mono font-medium wrap-anywhere"
+              >
+                {name}
+              </Link>
+              <p className="text-muted text-xs">
+                <ProjectName project={project} />
+              </p>
+            </Cell>
+            <Cell>
+              {deletedAt ? <span className="text-faint">–</span> : typeName(type)}
+              {type && <p className="text-muted text-xs">{region ?? 'Global'}</p>}
+            </Cell>
+            <Cell>
+              <FirstFew values={addresses} />
+            </Cell>
+            <Cell>
+              <FirstFew values={hosts} />
+            </Cell>
+            <Cell>
+              <div className="flex flex-wrap gap-1.5">
+                {deletedAt ? (
+                  <Badge dot>{forgotten ? 'Forgotten' : 'Deleted'}</Badge>
+                ) : (
+                  <DriftStatusBadge drift={drift} />
+                )}
+                {mode === 'watched' && !deletedAt && <WatchedBadge />}
+                {openChanges.map((change) => (
+                  <Link
+                    key={change.id}
+                    href={urls.change(change.id)}
+                    prefetch={false}
+                    title={change.title}
+                    className="flex"
+                  >
+                    <ChangeStatusBadge status={change.status} />
+                  </Link>
+                ))}
+              </div>
+            </Cell>
+          </tr>
+        ),
+      )}
     </Table>
   );
 }

@@ -1,93 +1,145 @@
 import type { FieldChange } from '@/lib/diff/diff';
-import type { DriftEventView, Severity } from '@/lib/services/views/drift';
+import {
+  SEVERITIES,
+  type DriftEventView,
+  type DriftFilter,
+  type DriftKind,
+  type Severity,
+} from '@/lib/services/views/drift';
 import { db } from './client';
 import type { Drift, DriftEvent, Prisma } from './generated/client';
+import { containing } from './like';
 import { json, type Typed } from './row';
 
-type EventDetails = Omit<DriftEventView, 'kind' | 'at'>;
-type Values = Pick<FieldChange, 'before' | 'after'>;
-type Assessed = { values: Values; severity: Severity; consequence: string | null };
+export type EventDetails = Omit<DriftEventView, 'id' | 'kind' | 'at'>;
+export type DriftEventRow = Typed<DriftEvent, { kind: DriftEventView['kind']; details: EventDetails }>;
 
-export type DriftRow = Typed<
+export type DriftHead = Typed<
   Drift,
-  Assessed & {
-    loadBalancer: { id: string; name: string; projectId: string };
-    events: Typed<DriftEvent, { kind: DriftEventView['kind']; details: EventDetails }>[];
+  {
+    kind: DriftKind;
+    values: Pick<FieldChange, 'before' | 'after'>;
+    severity: Severity;
+    loadBalancer: { id: string; name: string; mode: string };
   }
 >;
+export type DriftRow = DriftHead & { events: DriftEventRow[] };
+
+export type DriftQuery = Omit<DriftFilter, 'projectId'> & {
+  projectIds: string[];
+  open?: boolean;
+  snoozed?: boolean;
+  kind?: DriftKind;
+  path?: string;
+};
+
+export const OF_LOAD_BALANCER = { select: { id: true, name: true, mode: true } };
 
 const include = {
-  loadBalancer: { select: { id: true, name: true, projectId: true } },
+  loadBalancer: OF_LOAD_BALANCER,
   events: { orderBy: [{ at: 'asc' }, { id: 'asc' }] },
 } satisfies Prisma.DriftInclude;
 
-/** Newest first. */
-export const findDrifts = (filter: {
-  projectIds: string[];
-  loadBalancerId?: string;
-  open?: boolean;
-  limit?: number;
-}): Promise<DriftRow[]> =>
-  db().drift.findMany({
-    where: {
-      loadBalancer: { projectId: { in: filter.projectIds } },
-      loadBalancerId: filter.loadBalancerId,
-      closedAt: filter.open ? null : undefined,
-    },
-    include,
-    orderBy: [{ openedAt: 'desc' }, { id: 'asc' }],
-    take: filter.limit,
-  }) as Promise<DriftRow[]>;
-
-export const findDriftActivity = (
-  projectIds: string[],
-  since: Date,
-): Promise<Pick<DriftRow, 'link' | 'path' | 'openedAt' | 'closedAt'>[]> =>
-  db().drift.findMany({
-    where: {
-      loadBalancer: { projectId: { in: projectIds } },
-      OR: [{ openedAt: { gte: since } }, { closedAt: { gte: since } }],
-    },
-    select: { link: true, path: true, openedAt: true, closedAt: true },
-  });
-
-type Place = Pick<DriftRow, 'projectId' | 'loadBalancerId'>;
-
-const event = (
-  { projectId, loadBalancerId }: Place,
-  kind: DriftEventView['kind'],
-  details: EventDetails,
-  at: Date,
-) => ({
-  create: { projectId, loadBalancerId, kind, details: json(details), at },
+export const whereDrift = ({
+  projectIds,
+  open,
+  snoozed,
+  search,
+  ...query
+}: DriftQuery): Prisma.DriftWhereInput => ({
+  projectId: { in: projectIds },
+  loadBalancerId: query.loadBalancerId,
+  severity: query.severity,
+  field: query.field,
+  kind: query.kind,
+  path: query.path,
+  closedAt: open ? null : undefined,
+  snoozedUntil: snoozed === undefined ? undefined : snoozed ? { not: null } : null,
+  AND: search?.split(/\s+/).map((word) => ({ searchText: containing(word) })),
 });
 
-export async function openDrift(
-  drift: Place & Pick<DriftRow, 'link' | 'path'> & Assessed,
-  details: EventDetails,
-): Promise<void> {
-  const openedAt = new Date();
-  await db().drift.create({
-    data: {
-      ...drift,
-      values: json(drift.values),
-      openedAt,
-      events: event(drift, 'opened', details, openedAt),
+export const findDrift = (id: string): Promise<DriftRow | null> =>
+  db().drift.findUnique({ where: { id }, include }) as Promise<DriftRow | null>;
+
+/** Newest first, unless `worstFirst`. `before` is the last of the previous page. */
+export const findDrifts = (
+  query: DriftQuery,
+  {
+    worstFirst,
+    before,
+    ...page
+  }: { worstFirst?: boolean; skip?: number; take?: number; before?: Pick<Drift, 'id' | 'openedAt'> } = {},
+): Promise<DriftRow[]> =>
+  db().drift.findMany({
+    where: {
+      ...whereDrift(query),
+      ...(before && {
+        openedAt: { lte: before.openedAt },
+        OR: [{ openedAt: { lt: before.openedAt } }, { id: { lt: before.id } }],
+      }),
     },
+    include,
+    orderBy: [...(worstFirst ? [{ rank: 'asc' as const }] : []), { openedAt: 'desc' }, { id: 'desc' }],
+    ...page,
+  }) as Promise<DriftRow[]>;
+
+export const countDrifts = (query: DriftQuery): Promise<number> =>
+  db().drift.count({ where: whereDrift(query) });
+
+export type OpenDriftCount = { count: number; snoozed: number; worst: Severity };
+
+export async function countOpenDrift(loadBalancerIds: string[]): Promise<Map<string, OpenDriftCount>> {
+  const groups = await db().drift.groupBy({
+    by: 'loadBalancerId',
+    where: { loadBalancerId: { in: loadBalancerIds }, closedAt: null },
+    _count: { id: true, snoozedUntil: true },
+    _min: { rank: true },
   });
+  return new Map(
+    groups.map(({ loadBalancerId, _count, _min }) => [
+      loadBalancerId,
+      { count: _count.id, snoozed: _count.snoozedUntil, worst: SEVERITIES[_min.rank ?? 0] },
+    ]),
+  );
 }
 
-export async function changeDrift(row: DriftRow, drift: Assessed, details: EventDetails): Promise<void> {
-  await db().drift.update({
-    where: { id: row.id },
-    data: { ...drift, values: json(drift.values), events: event(row, 'changed', details, new Date()) },
+/** The forwarding rules that were attached to a load balancer, without being its own, at a moment. */
+export async function findAttachedAt(loadBalancerId: string, at: Date): Promise<string[]> {
+  const rows = await db().drift.findMany({
+    where: {
+      loadBalancerId,
+      kind: 'attached',
+      openedAt: { lte: at },
+      OR: [{ closedAt: null }, { closedAt: { gt: at } }],
+    },
+    select: { link: true },
   });
+  return rows.map(({ link }) => link);
 }
 
-export async function closeDrift(row: DriftRow, details: EventDetails): Promise<void> {
-  const closedAt = new Date();
-  await db().drift.update({
-    where: { id: row.id },
-    data: { closedAt, events: event(row, 'closed', details, closedAt) },
+export const findEndedSnoozes = (projectId?: string): Promise<DriftRow[]> =>
+  db().drift.findMany({
+    where: { projectId, closedAt: null, snoozedUntil: { lte: new Date() } },
+    include,
+  }) as Promise<DriftRow[]>;
+
+export type DriftState = Pick<DriftRow, 'kind' | 'values' | 'severity' | 'consequence' | 'searchText'>;
+export type DriftPlace = Pick<DriftRow, 'id' | 'projectId' | 'loadBalancerId' | 'link' | 'path' | 'field'>;
+
+export const insertDrift = (
+  drift: Omit<DriftPlace, 'id'> & DriftState & Pick<DriftRow, 'openedAt' | 'closedAt'>,
+): Promise<DriftPlace> =>
+  db().drift.create({
+    data: { ...drift, values: json(drift.values), rank: SEVERITIES.indexOf(drift.severity) },
+  });
+
+export async function updateDrift(
+  id: string,
+  data: Partial<DriftState & Pick<DriftRow, 'snoozedUntil' | 'closedAt'>>,
+): Promise<void> {
+  const rank = data.severity && SEVERITIES.indexOf(data.severity);
+  await db().drift.updateMany({
+    where: { id },
+    data: { ...data, values: data.values && json(data.values), rank },
   });
 }

@@ -1,13 +1,18 @@
 import type { Link } from '@/lib/model/link';
+import { outlineOf, searchTextOf, type Outline } from '@/lib/model/outline';
 import { linkOf, type Resource } from '@/lib/model/resource';
+import type { Mode } from '@/lib/services/views/load-balancers';
 import { db } from './client';
 import type { LoadBalancer } from './generated/client';
 import { json, type Typed } from './row';
 
-export type LoadBalancerRow = Typed<LoadBalancer, { applied: Resource[] }>;
+export type LoadBalancerRow = Typed<
+  LoadBalancer,
+  { mode: Mode; applied: Resource[]; policies: Resource[]; facts: Outline | null }
+>;
 
 /** Without the applied state, which can be large. */
-export type LoadBalancerHead = Omit<LoadBalancerRow, 'applied'>;
+export type LoadBalancerHead = Omit<LoadBalancerRow, 'applied' | 'policies'>;
 
 const typed = (row: LoadBalancer): LoadBalancerRow => row as LoadBalancerRow;
 
@@ -18,39 +23,50 @@ export const findLoadBalancer = (id: string): Promise<LoadBalancerRow | null> =>
 export const loadLoadBalancer = (id: string): Promise<LoadBalancerRow> =>
   db().loadBalancer.findUniqueOrThrow({ where: { id } }).then(typed);
 
-export const findLoadBalancers = (projectIds: string[]): Promise<LoadBalancerRow[]> =>
-  db().loadBalancer.findMany({
-    where: { projectId: { in: projectIds }, deletedAt: null },
-    orderBy: { name: 'asc' },
-  }) as Promise<LoadBalancerRow[]>;
-
 export const findLoadBalancerHeads = (projectIds: string[]): Promise<LoadBalancerHead[]> =>
   db().loadBalancer.findMany({
     where: { projectId: { in: projectIds }, deletedAt: null },
-    omit: { applied: true },
-  });
+    omit: { applied: true, policies: true },
+  }) as Promise<LoadBalancerHead[]>;
+
+export const findLoadBalancerHead = (id: string): Promise<LoadBalancerHead | null> =>
+  db().loadBalancer.findUnique({
+    where: { id },
+    omit: { applied: true, policies: true },
+  }) as Promise<LoadBalancerHead | null>;
 
 export async function findOwners(projectId: string): Promise<Map<Link, LoadBalancerHead>> {
   const heads = await findLoadBalancerHeads([projectId]);
   return new Map(heads.flatMap((head) => head.links.map((link) => [link, head])));
 }
 
-export const insertLoadBalancer = (projectId: string, name: string): Promise<LoadBalancerRow> =>
+export const insertLoadBalancer = (
+  projectId: string,
+  name: string,
+  mode: Mode = 'managed',
+): Promise<LoadBalancerRow> =>
   db()
-    .loadBalancer.create({ data: { projectId, name, applied: [], links: [] } })
+    .loadBalancer.create({ data: { projectId, name, mode, applied: [], links: [] } })
     .then(typed);
 
-export const storeApplied = (id: string, applied: Resource[]): Promise<LoadBalancerRow> =>
-  db()
-    .loadBalancer.update({
-      where: { id },
-      data: { applied: json(applied), links: applied.map(linkOf) },
-    })
-    .then(typed);
+export async function storeApplied(id: string, applied: Resource[]): Promise<LoadBalancerRow> {
+  const outline = outlineOf(applied);
+  const data = {
+    applied: json(applied),
+    links: applied.map(linkOf),
+    facts: json(outline),
+    searchText: searchTextOf(outline),
+  };
+  return typed(await db().loadBalancer.update({ where: { id }, data }));
+}
+
+export async function storePolicies(id: string, policies: Resource[], policyLinks?: Link[]): Promise<void> {
+  await db().loadBalancer.updateMany({ where: { id }, data: { policies: json(policies), policyLinks } });
+}
 
 export async function updateLoadBalancer(
   id: string,
-  data: Partial<Pick<LoadBalancerRow, 'name' | 'deletedAt'>>,
+  data: Partial<Pick<LoadBalancerRow, 'name' | 'mode' | 'deletedAt' | 'forgotten'>>,
 ): Promise<void> {
   await db().loadBalancer.update({ where: { id }, data });
 }

@@ -1,17 +1,29 @@
-import type { Link } from '@/lib/model/link';
 import { db } from './client';
 import type { Operation } from './generated/client';
 
-export type OperationRow = Omit<Operation, 'done' | 'spent'>;
+export type OperationRow = Omit<Operation, 'spent'>;
 
-/** One that is stored already keeps the time when it was first seen. */
-export async function insertOperations(data: OperationRow[]): Promise<void> {
-  if (data.length > 0) await db().operation.createMany({ data, skipDuplicates: true });
+/** An operation as a list gave it. */
+export type ListedOperation = OperationRow & { failed: boolean };
+
+/** One that was stored while it ran is stored again when it ends, or removed if it failed. */
+export async function storeOperations(projectId: string, listed: ListedOperation[]): Promise<void> {
+  if (listed.length === 0) return;
+  const ended = listed.filter(({ done }) => done).map(({ name }) => name);
+  await db().operation.deleteMany({ where: { projectId, spent: false, done: false, name: { in: ended } } });
+  const data = listed.flatMap(({ failed, ...operation }) => (failed ? [] : operation));
+  await db().operation.createMany({ data, skipDuplicates: true });
 }
 
-/** The operations on a resource that ended, or were first seen, after a moment. Oldest first. */
-export const findOperationsSince = (projectId: string, link: Link, since: Date): Promise<OperationRow[]> =>
-  db().operation.findMany({
-    where: { projectId, link, OR: [{ at: { gte: since } }, { seenAt: { gt: since } }] },
-    orderBy: { at: 'asc' },
-  });
+/** Those that may yet explain a change. Oldest first. */
+export const findUnspentOperations = (projectId: string): Promise<OperationRow[]> =>
+  db().operation.findMany({ where: { projectId, spent: false }, orderBy: { at: 'asc' } });
+
+export async function spendOperations(projectId: string, names: string[]): Promise<void> {
+  if (names.length > 0)
+    await db().operation.updateMany({ where: { projectId, name: { in: names } }, data: { spent: true } });
+}
+
+/** Whether an operation whose effect no scan has seen was found to have ended after a moment. */
+export const hasNewOperations = async (projectId: string, since: Date): Promise<boolean> =>
+  (await db().operation.count({ where: { projectId, spent: false, done: true, seenAt: { gt: since } } })) > 0;

@@ -18,7 +18,7 @@ export const insertProject = (
 
 export async function updateProject(
   id: string,
-  data: Partial<Pick<ProjectRow, 'approvalsNeeded' | 'regions'>>,
+  data: Partial<Pick<ProjectRow, 'approvalsNeeded' | 'regions' | 'expectedWriters' | 'operationsReadAt'>>,
 ): Promise<void> {
   await db().project.update({ where: { id }, data });
 }

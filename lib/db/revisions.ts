@@ -20,9 +20,21 @@ export async function findDesired(loadBalancer: {
   return (await findRevision(loadBalancer.id, loadBalancer.revision))?.document;
 }
 
-export const findRevisionHeads = (loadBalancerId: string): Promise<RevisionHead[]> =>
+/** The one that was desired at a moment. */
+export const findRevisionAt = (loadBalancerId: string, at: Date): Promise<RevisionRow | null> =>
+  db().revision.findFirst({
+    where: { loadBalancerId, createdAt: { lte: at } },
+    orderBy: { number: 'desc' },
+  }) as Promise<RevisionRow | null>;
+
+/** Newest first. */
+export const findRevisionHeads = (
+  loadBalancerId: string,
+  { limit, below, until }: { limit: number; below?: number; until?: Date },
+): Promise<RevisionHead[]> =>
   db().revision.findMany({
-    where: { loadBalancerId },
+    where: { loadBalancerId, number: { lt: below }, createdAt: { lte: until } },
+    take: limit,
     omit: { document: true },
     orderBy: { number: 'desc' },
   }) as Promise<RevisionHead[]>;
@@ -38,4 +50,13 @@ export async function appendRevision(
   });
   await db().revision.createMany({ data: { ...revision, number, document: json(revision.document) } });
   return number;
+}
+
+/** Of the changes that made some revisions, by id. */
+export async function findChangeTitles(changeIds: string[]): Promise<Map<string, string>> {
+  const changes = await db().change.findMany({
+    where: { id: { in: changeIds } },
+    select: { id: true, title: true },
+  });
+  return new Map(changes.map(({ id, title }) => [id, title]));
 }

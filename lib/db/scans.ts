@@ -1,3 +1,4 @@
+import { sameJson } from '@/lib/model/json';
 import type { ScanFailure, ScanView } from '@/lib/services/views/projects';
 import { db } from './client';
 import type { Scan } from './generated/client';
@@ -5,14 +6,21 @@ import { json, type Typed } from './row';
 
 export type ScanRow = Typed<Scan, { status: ScanView['status']; failures: ScanFailure[] }>;
 
-export const findLastScan = (projectId: string, status?: ScanRow['status']): Promise<ScanRow | null> =>
+export const findLastScan = (projectId: string): Promise<ScanRow | null> =>
   db().scan.findFirst({
-    where: { projectId, status },
+    where: { projectId },
     orderBy: { startedAt: 'desc' },
   }) as Promise<ScanRow | null>;
 
-export async function insertScan(
+/** A scan with the outcome of the one before only moves that one's times, so that idle scans store nothing. */
+export async function storeScan(
   scan: Pick<ScanRow, 'projectId' | 'status' | 'failures' | 'startedAt'>,
+  previous: ScanRow | null,
 ): Promise<void> {
-  await db().scan.createMany({ data: { ...scan, failures: json(scan.failures) } });
+  if (previous?.status === scan.status && sameJson(previous.failures, scan.failures))
+    await db().scan.updateMany({
+      where: { id: previous.id },
+      data: { startedAt: scan.startedAt, finishedAt: new Date() },
+    });
+  else await db().scan.createMany({ data: { ...scan, failures: json(scan.failures) } });
 }

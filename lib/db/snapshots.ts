@@ -2,18 +2,27 @@ import { createHash } from 'node:crypto';
 import { canonicalJson } from '@/lib/model/json';
 import { partsOf, type Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
+import type { Attribution } from '@/lib/services/views/drift';
 import { db } from './client';
-import { json } from './row';
+import type { Snapshot } from './generated/client';
+import { json, type Typed } from './row';
 
-/** What was last seen of these projects: all of it, or only some links or collections. */
+export type SnapshotRow = Typed<
+  Snapshot,
+  { resource: Resource; madeBy: Attribution | null; endedBy: Attribution | null }
+>;
+
+/** What was last seen of these projects, or what was live `at` a moment: all of it, or some links or collections. */
 export async function findLive(
   projectIds: string[],
-  only: { links?: Link[]; collections?: string[] } = {},
+  only: { links?: Link[]; collections?: string[]; at?: Date } = {},
 ): Promise<Resource[]> {
   const rows = await db().snapshot.findMany({
     where: {
       projectId: { in: projectIds },
-      goneAt: null,
+      ...(only.at
+        ? { seenAt: { lte: only.at }, OR: [{ goneAt: null }, { goneAt: { gt: only.at } }] }
+        : { goneAt: null }),
       link: only.links && { in: only.links },
       collection: only.collections && { in: only.collections },
     },
@@ -31,17 +40,32 @@ export async function findLiveDigests(projectId: string, link?: Link): Promise<M
   return new Map(rows.map((row) => [row.link, row.digest]));
 }
 
+/** A resource's latest contents, newest first. */
+export const findSnapshotTrail = (projectId: string, link: Link, limit: number): Promise<SnapshotRow[]> =>
+  db().snapshot.findMany({
+    where: { projectId, link },
+    orderBy: [{ seenAt: 'desc' }, { id: 'desc' }],
+    take: limit,
+  }) as Promise<SnapshotRow[]>;
+
 /** Stores what differs from the known digests, and returns its links. `undefined` is a resource that is gone. */
 export async function storeSightings(
   projectId: string,
   sightings: Map<Link, Resource | undefined>,
   known: Map<Link, string>,
+  attributionOf?: (link: Link) => Attribution,
 ): Promise<Set<Link>> {
   const now = new Date();
   const changed = [...sightings]
     .map(([link, resource]) => ({ link, resource, digest: resource && digestOf(resource) }))
     .filter(({ link, digest }) => digest !== known.get(link));
   if (changed.length === 0) return new Set();
+  for (const { link, resource } of changed)
+    if (!resource && attributionOf)
+      await db().snapshot.updateMany({
+        where: { projectId, link, goneAt: null },
+        data: { endedBy: json(attributionOf(link)) },
+      });
   await db().snapshot.updateMany({
     where: { projectId, goneAt: null, link: { in: changed.map(({ link }) => link) } },
     data: { goneAt: now },
@@ -50,7 +74,8 @@ export async function storeSightings(
     data: changed.flatMap(({ link, resource, digest }) => {
       if (!resource || !digest) return [];
       const { collection } = partsOf(link);
-      return { projectId, link, collection, digest, resource: json(resource), seenAt: now };
+      const madeBy = attributionOf && json(attributionOf(link));
+      return { projectId, link, collection, digest, resource: json(resource), seenAt: now, madeBy };
     }),
   });
   return new Set(changed.map(({ link }) => link));

@@ -1,10 +1,49 @@
-import { findProject, findProjects } from '@/lib/db/projects';
+import { setTimeout as pause } from 'node:timers/promises';
+import { hasNewOperations } from '@/lib/db/operations';
+import { findProject, findProjects, type ProjectRow } from '@/lib/db/projects';
 import { findLastScan } from '@/lib/db/scans';
+import { log } from '@/lib/log';
+import { pollOperations } from '@/lib/services/drift/operations';
 import { scanProject } from '@/lib/services/drift/scan';
-import { runtime } from '@/lib/services/runtime';
+import {
+  actOnExpiries,
+  deleteOldHistory,
+  historyHorizon,
+  projectsWithExpiries,
+} from '@/lib/services/drift/upkeep';
+import { jobs, runtime } from '@/lib/services/runtime';
 import type { Queue, Send } from './queue';
 
-export const SCAN_QUEUES: Queue[] = [{ name: 'scan', workers: 2, work: scanIfDue, schedule: queueDueScans }];
+const HOUR_SECONDS = 3_600;
+
+/** How long a round of polls waits for a slow project. The poll goes on, and the next round starts on time. */
+const POLL_PATIENCE_MS = 4_000;
+
+export const SCAN_QUEUES: Queue[] = [
+  { name: 'scan', workers: 2, work: scanIfDue, schedule: queueDueScans },
+  {
+    name: 'poll-operations',
+    workers: 1,
+    work: pollProjects,
+    schedule: (send) => send('all', runtime().settings.operationPollSeconds),
+  },
+  {
+    name: 'drift-expiries',
+    workers: 1,
+    work: actOnExpiries,
+    async schedule(send) {
+      for (const projectId of await projectsWithExpiries()) await send(projectId);
+    },
+  },
+  {
+    name: 'retention',
+    workers: 1,
+    work: deleteOldHistory,
+    async schedule(send) {
+      if (historyHorizon()) await send('all', HOUR_SECONDS);
+    },
+  },
+];
 
 async function queueDueScans(send: Send): Promise<void> {
   for (const { id } of await findProjects())
@@ -19,7 +58,31 @@ async function scanIsDue(projectId: string): Promise<boolean> {
   );
 }
 
+async function hasUnseenChanges(projectId: string): Promise<boolean> {
+  const last = await findLastScan(projectId);
+  return last !== null && hasNewOperations(projectId, last.startedAt);
+}
+
 async function scanIfDue(projectId: string): Promise<void> {
   const project = await findProject(projectId);
-  if (project && (await scanIsDue(projectId))) await scanProject(project);
+  if (project && ((await scanIsDue(projectId)) || (await hasUnseenChanges(projectId))))
+    await scanProject(project);
+}
+
+async function pollProjects(): Promise<void> {
+  const polls = (await findProjects()).map((project) =>
+    poll(project).catch((error: Error) => {
+      if (!runtime().stopping.aborted)
+        log.warn(`The operations of ${project.name} could not be polled: ${error.message}`);
+    }),
+  );
+  await Promise.race([Promise.all(polls), pause(POLL_PATIENCE_MS, undefined, { ref: false })]);
+}
+
+/** A project whose operations the last scan could not list is left in peace until a scan can. */
+async function poll(project: ProjectRow): Promise<void> {
+  const last = await findLastScan(project.id);
+  if (!last || !project.operationsReadAt || project.operationsReadAt < last.startedAt) return;
+  await pollOperations(project);
+  if (await hasNewOperations(project.id, last.startedAt)) await jobs().queue('scan', project.id);
 }

@@ -1,100 +1,184 @@
-import { CircleCheck, History } from 'lucide-react';
 import type { Metadata } from 'next';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { queryOf, type PageInput } from '@/app/page-input';
 import { DriftChart } from '@/components/drift/drift-chart';
-import { DriftList } from '@/components/drift/drift-list';
-import { DriftCounts, LastScans, MostChanged } from '@/components/drift/drift-overview';
+import { DriftCounts, fieldInWords, LastScans, MostChanged } from '@/components/drift/drift-overview';
+import { FilterForm, type Choices } from '@/components/drift/filter-form';
 import { HandEdit } from '@/components/drift/hand-edit';
+import { pageIn } from '@/components/drift/pager';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
-import { countOf } from '@/components/ui/words';
+import { Time } from '@/components/ui/time';
+import { capitalised } from '@/components/ui/words';
 import { requireUser } from '@/lib/auth/session';
-import { getDriftDashboard, listDriftHistory } from '@/lib/services/drift/queries';
-import { listLoadBalancers } from '@/lib/services/load-balancers/queries';
+import { may, reachableProjects } from '@/lib/services/access';
+import { getDriftDashboard } from '@/lib/services/drift/queries';
+import { pageLoadBalancers } from '@/lib/services/load-balancers/queries';
+import { SEVERITIES, type DriftDashboard, type DriftFilter } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
-import { handEditAction, revertAction } from './actions';
+import { handEditAction } from './actions';
+import { whyNot } from './decisions';
+import { DriftHistory, OpenDrift } from './lists';
 import { ScanButton } from './scan-button';
+import { typedText } from './typed-text';
 
 export const metadata: Metadata = { title: 'Drift' };
 
 export default async function DriftPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const history = (await queryOf(input)).show === 'history';
-  const [dashboard, loadBalancers] = await Promise.all([
-    getDriftDashboard(user),
-    listLoadBalancers(user, {}),
+  const query = await queryOf(input);
+  const projects = await reachableProjects(user);
+  const show = ['snoozed', 'history'].find((known) => known === query.show);
+  const filter: DriftFilter = {
+    projectId: projects.find(({ id }) => id === query.project)?.id,
+    severity: SEVERITIES.find((severity) => severity === query.severity),
+    field: typedText(query.field),
+    search: typedText(query.q),
+  };
+  const { projectId, severity, field, search } = filter;
+  const address = { project: projectId, severity, field, q: search };
+  const page = pageIn(query.page);
+  const editable = projects.filter((project) => may(user, project, 'editor').allowed);
+  const [dashboard, ...sandboxes] = await Promise.all([
+    getDriftDashboard(user, { ...filter, page, snoozed: show === 'snoozed' }),
+    ...editable
+      .filter(({ connection }) => connection === 'sandbox')
+      .map(({ id }) => pageLoadBalancers(user, { projectId: id })),
   ]);
-  const drifts = history ? await listDriftHistory(user, {}) : dashboard.open;
-  const inSandbox = loadBalancers.filter(({ project }) => project.connection === 'sandbox');
+  const inSandbox = sandboxes.flatMap(({ loadBalancers }) =>
+    loadBalancers.map(({ id, name }) => ({ id, name })),
+  );
+  const tab = (label: string, key: string | undefined, count?: number) => ({
+    label,
+    href: urls.drift({ show: key, ...address }),
+    current: key === show,
+    badge: count !== undefined && <Badge>{count}</Badge>,
+  });
   return (
     <>
-      <AutoRefresh everyMs={5000} />
+      <AutoRefresh everyMs={3000} />
       <PageHeader
         title="Drift"
-        description="What is live, against what was last applied. Nothing reverts on its own."
+        description="Where the cloud differs from what it should be. Nothing reverts on its own."
         actions={
           <>
-            {inSandbox.length > 0 && (
-              <HandEdit
-                loadBalancers={inSandbox.map(({ id, name }) => ({ id, name }))}
-                edit={handEditAction}
+            {inSandbox.length > 0 && <HandEdit loadBalancers={inSandbox} edit={handEditAction} />}
+            <ButtonLink href={urls.notifications({ project: projectId })} prefetch={false}>
+              Notifications
+            </ButtonLink>
+            {projects.length > 0 && (
+              <ScanButton
+                projectId={projectId}
+                disabledReason={whyNot(
+                  may(
+                    user,
+                    projects.find(({ id }) => id === projectId) ?? editable[0] ?? projects[0],
+                    'editor',
+                  ),
+                )}
               />
             )}
-            <ScanButton />
           </>
         }
       />
-      {dashboard.unknown.length > 0 && (
-        <Notice
-          tone="warning"
-          title={`The last scan could not see all of ${countOf(dashboard.unknown.length, 'load balancer')}`}
-        >
-          Their state is unknown until a scan completes. The cause is under “Last scans”.
-        </Notice>
-      )}
+      <Unknown unknown={dashboard.unknown} />
       <div className="grid gap-5 lg:grid-cols-[2fr_3fr]">
         <Card title="Load balancers" flush className="grid grid-rows-[auto_1fr]">
-          <DriftCounts counts={dashboard.counts} />
+          <DriftCounts counts={dashboard.counts} projectId={projectId} />
         </Card>
-        <Card title="Last 30 days">
+        <Card title="Last 30 days" className="max-lg:hidden">
           <DriftChart days={dashboard.days} />
         </Card>
       </div>
       <Tabs
         label="Which drift"
         tabs={[
-          {
-            label: 'Open',
-            href: urls.drift(),
-            current: !history,
-            badge: <Badge>{dashboard.open.length}</Badge>,
-          },
-          { label: 'History', href: urls.drift({ show: 'history' }), current: history },
+          tab('Open', undefined, dashboard.totals.alerting),
+          tab('Snoozed', 'snoozed', dashboard.totals.snoozed),
+          tab('History', 'history'),
         ]}
       />
+      <FilterForm
+        action={urls.drift()}
+        query={{ ...address, show }}
+        kept={['show']}
+        placeholder="Name, field or account"
+        choices={choicesFor(projects, dashboard, field)}
+      />
       <Card flush>
-        {drifts.length > 0 ? (
-          <DriftList drifts={drifts} revert={revertAction} />
+        {show === 'history' ? (
+          <DriftHistory user={user} filter={filter} address={{ show, ...address }} before={query.before} />
         ) : (
-          <EmptyState
-            icon={history ? History : CircleCheck}
-            title={history ? 'No drift has been found yet' : 'No open drift'}
-          >
-            A field that changes outside Plumbline appears here after the next scan, with its value before and
-            after.
-          </EmptyState>
+          <OpenDrift user={user} dashboard={dashboard} address={{ show, ...address }} page={page} />
         )}
       </Card>
+      <Card title="Last 30 days" className="lg:hidden">
+        <DriftChart days={dashboard.days} />
+      </Card>
       <div className="grid items-start gap-5 lg:grid-cols-2">
-        <MostChanged mostChanged={dashboard.mostChanged} />
+        <MostChanged mostChanged={dashboard.mostChanged} projectId={projectId} />
         <LastScans scans={dashboard.scans} />
       </div>
     </>
+  );
+}
+
+function choicesFor(
+  projects: { id: string; name: string }[],
+  { mostChanged }: DriftDashboard,
+  chosen: string | undefined,
+): Choices[] {
+  const fields = new Set([...mostChanged.map(({ field }) => field), ...(chosen ? [chosen] : [])]);
+  return [
+    {
+      name: 'project',
+      label: 'Project',
+      any: 'All projects',
+      options: projects.map(({ id, name }) => [id, name]),
+    },
+    {
+      name: 'severity',
+      label: 'Severity',
+      any: 'Any severity',
+      options: SEVERITIES.map((one) => [one, capitalised(one)]),
+    },
+    {
+      name: 'field',
+      label: 'Field',
+      any: 'Any field',
+      options: [...fields].map((field) => [field, fieldInWords(field)]),
+    },
+  ];
+}
+
+function Unknown({ unknown }: Pick<DriftDashboard, 'unknown'>): ReactNode {
+  if (unknown.length === 0) return null;
+  const [since] = unknown.map((one) => one.since).sort();
+  return (
+    <Notice
+      tone="warning"
+      title={
+        <>
+          Unknown since <Time at={since} />
+        </>
+      }
+    >
+      The last scan could not see all of some load balancers, among them{' '}
+      {unknown.map(({ id, name }, index) => (
+        <span key={id}>
+          {index > 0 && ', '}
+          <Link href={urls.loadBalancer(id)} prefetch={false} className="link font-mono text-[13px]">
+            {name}
+          </Link>
+        </span>
+      ))}
+      . The cause is under “Last scans”.
+    </Notice>
   );
 }

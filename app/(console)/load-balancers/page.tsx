@@ -1,68 +1,115 @@
-import { Network, Plus, SearchX } from 'lucide-react';
+import { Network, Plus, SearchX, Upload } from 'lucide-react';
 import type { Metadata } from 'next';
-import Form from 'next/form';
 import type { ReactNode } from 'react';
 import { queryOf, type PageInput } from '@/app/page-input';
+import { FilterForm, type Choices } from '@/components/drift/filter-form';
+import { NumberedPager, pageIn } from '@/components/drift/pager';
 import { DraftList } from '@/components/overview/draft-list';
 import { LoadBalancerTable } from '@/components/overview/load-balancer-table';
-import { typeName } from '@/components/overview/type-name';
-import { Button } from '@/components/ui/button';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Input, Select } from '@/components/ui/input';
 import { PageHeader } from '@/components/ui/page-header';
 import { requireUser } from '@/lib/auth/session';
+import { may, reachableProjects } from '@/lib/services/access';
 import { listDrafts } from '@/lib/services/drafts';
-import { listLoadBalancers } from '@/lib/services/load-balancers/queries';
-import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
+import { LIST_PAGE, pageLoadBalancers } from '@/lib/services/load-balancers/queries';
 import { urls } from '@/lib/urls';
+import { typedText } from '../drift/typed-text';
 
 export const metadata: Metadata = { title: 'Load balancers' };
 
-const mentions = ({ name, project, type, addresses, hosts }: LoadBalancerSummary, text: string): boolean =>
-  [name, project.name, typeName(type), ...addresses, ...hosts].some((value) =>
-    value.toLowerCase().includes(text),
-  );
+const STATES = ['drifted', 'unknown', 'in-sync'] as const;
+const MODES = ['managed', 'watched'] as const;
+
+const CHOICES: Choices[] = [
+  {
+    name: 'drift',
+    label: 'State',
+    any: 'Any state',
+    options: [
+      ['drifted', 'Drifted'],
+      ['unknown', 'Unknown'],
+      ['in-sync', 'In sync'],
+      ['gone', 'Deleted or forgotten'],
+    ],
+  },
+  {
+    name: 'mode',
+    label: 'Managed or watched',
+    any: 'Managed or watched',
+    options: [
+      ['managed', 'Managed'],
+      ['watched', 'Watched'],
+    ],
+  },
+];
 
 export default async function LoadBalancersPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const { q = '', drift = '' } = await queryOf(input);
-  const [all, drafts] = await Promise.all([listLoadBalancers(user, {}), listDrafts(user)]);
-  const shown = all.filter(
-    (one) => mentions(one, q.trim().toLowerCase()) && ['', one.drift.state].includes(drift),
-  );
+  const query = await queryOf(input);
+  const projects = await reachableProjects(user);
+  const filter = {
+    projectId: projects.find(({ id }) => id === query.project)?.id,
+    search: typedText(query.q),
+    state: STATES.find((state) => state === query.drift),
+    mode: MODES.find((mode) => mode === query.mode),
+    gone: query.drift === 'gone',
+  };
+  const address = {
+    q: filter.search,
+    project: filter.projectId,
+    drift: filter.gone ? 'gone' : filter.state,
+    mode: filter.mode,
+  };
+  const page = pageIn(query.page);
+  const [{ loadBalancers, total }, drafts] = await Promise.all([
+    pageLoadBalancers(user, { ...filter, page }),
+    listDrafts(user),
+  ]);
   return (
     <>
       <PageHeader
         title="Load balancers"
         actions={
-          <ButtonLink variant="primary" href={urls.newLoadBalancer()}>
-            <Plus aria-hidden /> New load balancer
-          </ButtonLink>
+          projects.some((project) => may(user, project, 'editor').allowed) && (
+            <>
+              <ButtonLink href={urls.importFiles()} prefetch={false}>
+                <Upload aria-hidden /> Import
+              </ButtonLink>
+              <ButtonLink variant="primary" href={urls.newLoadBalancer()}>
+                <Plus aria-hidden /> New load balancer
+              </ButtonLink>
+            </>
+          )
         }
       />
-      <Form key={`${q} ${drift}`} action={urls.loadBalancers()} role="search" className="flex gap-2">
-        <Input
-          type="search"
-          name="q"
-          defaultValue={q}
-          aria-label="Search"
-          placeholder="Name, host, address or project"
-          className="max-w-80"
-        />
-        <Select name="drift" defaultValue={drift} aria-label="State" className="shrink-0">
-          <option value="">Any state</option>
-          <option value="drifted">Drifted</option>
-          <option value="unknown">Unknown</option>
-          <option value="in-sync">In sync</option>
-        </Select>
-        <Button type="submit">Filter</Button>
-      </Form>
+      <FilterForm
+        action={urls.loadBalancers()}
+        query={address}
+        placeholder="Name, host, address or type"
+        choices={[
+          {
+            name: 'project',
+            label: 'Project',
+            any: 'All projects',
+            options: projects.map(({ id, name }) => [id, name]),
+          },
+          ...CHOICES,
+        ]}
+      />
       <Card flush>
-        {shown.length > 0 ? (
-          <LoadBalancerTable loadBalancers={shown} />
-        ) : all.length > 0 ? (
+        {total > 0 ? (
+          <>
+            <LoadBalancerTable loadBalancers={loadBalancers} />
+            <NumberedPager
+              page={page}
+              size={LIST_PAGE}
+              total={total}
+              hrefOf={(number) => urls.loadBalancers({ ...address, page: number })}
+            />
+          </>
+        ) : Object.values(address).some(Boolean) ? (
           <EmptyState
             icon={SearchX}
             title="No load balancer matches"
@@ -76,7 +123,7 @@ export default async function LoadBalancersPage(input: PageInput): Promise<React
             title="No load balancers yet"
             action={<ButtonLink href={urls.projects()}>Go to projects</ButtonLink>}
           >
-            Create one, or adopt those that a project already has.
+            Create one, or watch or adopt those that a project already has.
           </EmptyState>
         )}
       </Card>

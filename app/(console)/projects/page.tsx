@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { FolderLock, Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -7,6 +7,7 @@ import { CONNECTION_NAMES } from '@/components/project/project-name';
 import { Button } from '@/components/ui/button';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { Cell, Table } from '@/components/ui/table';
 import { requireUser } from '@/lib/auth/session';
@@ -64,6 +65,11 @@ export default async function ProjectsPage(): Promise<ReactNode> {
             </tr>
           ))}
         </Table>
+        {projects.length === 0 && (
+          <EmptyState icon={FolderLock} title="You have a role in no project yet">
+            Ask an administrator to give you one.
+          </EmptyState>
+        )}
       </Card>
     </>
   );

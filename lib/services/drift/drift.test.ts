@@ -6,7 +6,8 @@ import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { proposeDeletion, proposeRevert } from '../changes/propose';
 import { getDriftDashboard, listDriftHistory } from './queries';
 import { readProject } from './read-project';
-import { recordScan, scanNow } from './scan';
+import { recordScan } from './record-scan';
+import { scanNow } from './scan';
 
 const app = useConsole();
 
@@ -41,7 +42,7 @@ describe('drift', () => {
     ]);
     const { days, mostChanged } = await getDriftDashboard(app.author);
     expect(days.filter(({ opened }) => opened > 0)).toHaveLength(1);
-    expect(mostChanged).toEqual([{ collection: 'backendServices', path: 'timeoutSec', count: 1 }]);
+    expect(mostChanged).toMatchObject([{ collection: 'backendServices', path: 'timeoutSec', count: 1 }]);
   });
 
   it('names nobody where operations cannot be read, and takes its severity from the catalog', async () => {

@@ -1,113 +1,147 @@
-import { findDriftActivity, findDrifts, type DriftRow } from '@/lib/db/drifts';
-import { findLoadBalancerHeads, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import { z } from 'zod';
+import { findDriftEvents } from '@/lib/db/drift-events';
+import { findMostChanged, sumByDay } from '@/lib/db/drift-tallies';
+import { countDrifts, findDrift, findDrifts, type DriftQuery } from '@/lib/db/drifts';
+import { countListed, findListed } from '@/lib/db/load-balancer-lists';
 import type { ProjectRow } from '@/lib/db/projects';
-import { partsOf } from '@/lib/model/link';
-import { idsOf, projectRef, reachableProjects, withProjects } from '../access';
-import { groupBy } from '../group-by';
+import { idsOf, projectRef, reach, reachableProjects, withProjects } from '../access';
+import { readInput, text } from '../input';
 import { lastScanOf } from '../projects/projects';
 import type { User } from '../views/accounts';
-import type { DriftDashboard, DriftStatus, DriftView } from '../views/drift';
-import { withoutKeys, worstFirst } from './assess';
+import {
+  SEVERITIES,
+  type DriftDashboard,
+  type DriftFilter,
+  type DriftView,
+  type HistoryEntry,
+} from '../views/drift';
+import { cursorOf, pageSchema, readCursor } from './cursor';
+import { driftView, historyEntry } from './drift-view';
+
+export const DRIFT_PAGE = 25;
 
 const DAYS_SHOWN = 30;
 const DAY_MS = 86_400_000;
 const MOST_CHANGED = 8;
-const HISTORY_LIMIT = 1_000;
+const UNKNOWN_SHOWN = 10;
+const LONGEST_PAGE = 1_000;
 
-export async function getDriftDashboard(user: User): Promise<DriftDashboard> {
-  const projects = await reachableProjects(user);
-  const open = (await driftsIn(projects, { open: true })).toSorted(worstFirst);
-  const openByLoadBalancer = groupBy(open, ({ loadBalancer }) => loadBalancer.id);
-  const loadBalancers = await findLoadBalancerHeads(idsOf(projects));
-  const counts = { 'in-sync': 0, drifted: 0, unknown: 0 };
-  for (const head of loadBalancers) counts[driftStatus(head, openByLoadBalancer.get(head.id) ?? []).state]++;
-  return {
-    open,
-    counts,
-    unknown: withProjects(loadBalancers, projects).flatMap(([{ id, name, unknownSince }, project]) =>
-      unknownSince ? { id, name, project: projectRef(project), since: unknownSince.toISOString() } : [],
-    ),
-    ...(await recentActivity(idsOf(projects))),
-    scans: await Promise.all(
+const filterSchema = z.object({
+  loadBalancerId: text('The load balancer’s id', 100).optional(),
+  severity: z.enum(SEVERITIES, `The severity is one of ${SEVERITIES.join(', ')}.`).optional(),
+  field: text('The field', 500).optional(),
+  search: text('The search', 200).optional(),
+});
+
+async function scopeOf(user: User, filter: DriftFilter): Promise<[ProjectRow[], DriftQuery]> {
+  const projects = await reachableProjects(user, filter.projectId);
+  return [projects, { ...readInput(filterSchema, filter), projectIds: idsOf(projects) }];
+}
+
+/** How many load balancers have drift that nobody has snoozed. One query, for the sidebar. */
+export const countDrifted = async (user: User): Promise<number> =>
+  countListed({ projectIds: idsOf(await reachableProjects(user)), state: 'alerting' });
+
+export async function getDrift(user: User, id: string): Promise<DriftView> {
+  return driftView(...(await reach(user, 'drift', findDrift, id)));
+}
+
+/** `snoozed` lists the snoozed drift in place of the rest. Pages count from 1. */
+export async function getDriftDashboard(
+  user: User,
+  { page = 1, snoozed = false, ...filter }: DriftFilter & { page?: number; snoozed?: boolean } = {},
+): Promise<DriftDashboard> {
+  const [projects, query] = await scopeOf(user, filter);
+  const { projectIds } = query;
+  const skip = (readInput(pageSchema, page) - 1) * DRIFT_PAGE;
+  const [open, alerting, asleep, all, drifted, unknown, unseen, activity, scans] = await Promise.all([
+    driftsIn(projects, { ...query, open: true, snoozed }, { worstFirst: true, skip, take: DRIFT_PAGE }),
+    countDrifts({ ...query, open: true, snoozed: false }),
+    countDrifts({ ...query, open: true, snoozed: true }),
+    countListed({ projectIds }),
+    countListed({ projectIds, state: 'drifted' }),
+    countListed({ projectIds, state: 'unknown' }),
+    findListed({ projectIds, state: 'unseen' }, { take: UNKNOWN_SHOWN }),
+    recentActivity(query),
+    Promise.all(
       projects.map(async (project) => ({
         project: projectRef(project),
         lastScan: await lastScanOf(project.id),
       })),
     ),
+  ]);
+  return {
+    open,
+    hasMore: skip + DRIFT_PAGE < (snoozed ? asleep : alerting),
+    totals: { alerting, snoozed: asleep },
+    counts: { 'in-sync': all - drifted - unknown, drifted, unknown },
+    unknown: withProjects(unseen, projects).flatMap(([{ id, name, unknownSince }, project]) =>
+      unknownSince ? { id, name, project: projectRef(project), since: unknownSince.toISOString() } : [],
+    ),
+    ...activity,
+    scans,
   };
 }
 
-/** Open and closed, newest first. */
+/** Open and closed, or only `open`, newest first. `before` is the id of the last one on the previous page. */
 export async function listDriftHistory(
   user: User,
   {
-    projectId,
-    loadBalancerId,
+    open,
     limit = 200,
-  }: { projectId?: string; loadBalancerId?: string; limit?: number } = {},
+    before,
+    ...filter
+  }: DriftFilter & { open?: boolean; limit?: number; before?: string } = {},
 ): Promise<DriftView[]> {
-  const projects = await reachableProjects(user, projectId);
-  return driftsIn(projects, { loadBalancerId, limit: Math.min(limit, HISTORY_LIMIT) });
+  const [projects, query] = await scopeOf(user, filter);
+  const [last] = before ? await reach(user, 'drift', findDrift, before) : [];
+  return driftsIn(projects, { ...query, open }, { take: Math.min(limit, LONGEST_PAGE), before: last });
+}
+
+/** Single events, oldest first, from `from` up to but not including `to`. Pass `next` back for the page after. */
+export async function historyPage(
+  user: User,
+  { from, to, ...filter }: DriftFilter & { from?: Date; to?: Date },
+  cursor?: string,
+): Promise<{ items: HistoryEntry[]; next?: string }> {
+  const [projects, query] = await scopeOf(user, filter);
+  const rows = await findDriftEvents(query, {
+    order: 'asc',
+    take: LONGEST_PAGE,
+    past: readCursor(cursor),
+    from,
+    to,
+  });
+  const items = withProjects(rows, projects).map(([row, project]) => historyEntry(row, project));
+  return { items, next: rows.length === LONGEST_PAGE ? cursorOf(rows[LONGEST_PAGE - 1]) : undefined };
 }
 
 export async function driftsIn(
   projects: ProjectRow[],
-  filter: { loadBalancerId?: string; open?: boolean; limit?: number },
+  query: Omit<DriftQuery, 'projectIds'>,
+  page?: Parameters<typeof findDrifts>[1],
 ): Promise<DriftView[]> {
-  const rows = await findDrifts({ ...filter, projectIds: idsOf(projects) });
-  const located = rows.map((row) => ({ ...row, projectId: row.loadBalancer.projectId }));
-  return withProjects(located, projects).map(([row, project]) => driftView(row, project));
+  const rows = await findDrifts({ ...query, projectIds: idsOf(projects) }, page);
+  return withProjects(rows, projects).map(([row, project]) => driftView(row, project));
 }
 
-export function driftStatus({ unknownSince }: LoadBalancerHead, open: DriftView[]): DriftStatus {
-  return {
-    state: open.length > 0 ? 'drifted' : unknownSince ? 'unknown' : 'in-sync',
-    count: open.length,
-    worst: open.toSorted(worstFirst)[0]?.severity,
-    unknownSince: unknownSince?.toISOString(),
-  };
-}
-
-function driftView(row: DriftRow, project: ProjectRow): DriftView {
-  const events = row.events.map(({ kind, at, details }) => ({ kind, at: at.toISOString(), ...details }));
-  return {
-    id: row.id,
-    resource: row.link,
-    path: row.path,
-    ...row.values,
-    loadBalancer: { id: row.loadBalancer.id, name: row.loadBalancer.name },
-    project: projectRef(project),
-    severity: row.severity,
-    consequence: row.consequence ?? undefined,
-    suspects: events.findLast(({ kind }) => kind !== 'closed')?.suspects ?? [],
-    openedAt: row.openedAt.toISOString(),
-    closedAt: row.closedAt?.toISOString(),
-    closeReason: events.at(-1)?.reason,
-    events,
-  };
-}
-
-async function recentActivity(projectIds: string[]): Promise<Pick<DriftDashboard, 'days' | 'mostChanged'>> {
-  const dayOf = (time: Date | null): string => time?.toISOString().slice(0, 10) ?? '';
+async function recentActivity({
+  projectIds,
+  field,
+}: DriftQuery): Promise<Pick<DriftDashboard, 'days' | 'mostChanged'>> {
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) =>
-    dayOf(new Date(Date.now() - (DAYS_SHOWN - 1 - index) * DAY_MS)),
+    new Date(Date.now() - (DAYS_SHOWN - 1 - index) * DAY_MS).toISOString().slice(0, 10),
   );
-  const activity = await findDriftActivity(projectIds, new Date(days[0]));
-  const opened = groupBy(activity, ({ openedAt }) => dayOf(openedAt));
-  const closed = groupBy(activity, ({ closedAt }) => dayOf(closedAt));
-  const fields = activity.map(({ link, path }) => ({
-    collection: partsOf(link).collection,
-    path: withoutKeys(path),
-  }));
+  const since = new Date(days[0]);
+  const [sums, fields] = await Promise.all([
+    sumByDay({ projectIds, since, field }),
+    findMostChanged({ projectIds, since }, MOST_CHANGED),
+  ]);
   return {
-    days: days.map((day) => ({
-      day,
-      opened: opened.get(day)?.length ?? 0,
-      closed: closed.get(day)?.length ?? 0,
-    })),
-    mostChanged: [...groupBy(fields, ({ collection, path }) => `${collection} ${path}`).values()]
-      .map((same) => ({ ...same[0], count: same.length }))
-      .sort((a, b) => b.count - a.count)
-      .slice(0, MOST_CHANGED),
+    days: days.map((day) => ({ day, opened: 0, closed: 0, ...sums.get(day) })),
+    mostChanged: fields.map((one) => {
+      const [collection, ...path] = one.field.split(' ');
+      return { ...one, collection, path: path.join(' ') };
+    }),
   };
 }

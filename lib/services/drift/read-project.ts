@@ -1,69 +1,77 @@
-import type { OperationRow } from '@/lib/db/operations';
+import { findDrifts } from '@/lib/db/drifts';
+import type { ListedOperation } from '@/lib/db/operations';
 import type { ProjectRow } from '@/lib/db/projects';
-import { findOwnRequestIds } from '@/lib/db/step-runs';
 import { log } from '@/lib/log';
-import { toLink } from '@/lib/model/link';
-import type { Resource } from '@/lib/model/resource';
+import type { JsonObject } from '@/lib/model/json';
+import { partsOf, type Link } from '@/lib/model/link';
+import { linkOf, type Resource } from '@/lib/model/resource';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { runtime } from '../runtime';
 import type { ScanFailure } from '../views/projects';
+import { ENDPOINTS, holdsOwnEndpoints } from './differences';
+import { readOperations } from './operations';
 
 export interface Reading {
   startedAt: Date;
   resources: Resource[];
   /** One with no collection covers the whole project. */
   failures: ScanFailure[];
-  operations: OperationRow[];
+  /** Absent where they could not be listed. */
+  operations?: ListedOperation[];
+  /** Of the groups whose endpoints may have changed. */
+  endpoints?: Map<Link, JsonObject[]>;
   regions?: string[];
 }
 
 export async function readProject(project: ProjectRow): Promise<Reading> {
   const startedAt = new Date();
   try {
-    const { resources, failures } = await gatewayFor(project).readProject(project.name);
+    const read = await gatewayFor(project).readProject(project.name);
+    const { resources } = read;
+    const failures = read.failures.map(({ collection, scope, error }) => ({
+      collection,
+      scope,
+      message: error.message,
+    }));
     // After the resources, so that the operation behind each change that was seen is in the list.
     const [operations, regions] =
       resources.length === 0 && failures.length > 0
         ? []
         : await Promise.all([
-            optional(project, 'operations', readOperations(project, startedAt)),
+            optional(project, 'operations', readOperations(project)),
             optional(project, 'regions', gatewayFor(project).listRegions(project.name)),
           ]);
+    const { endpoints, unread } = await readEndpoints(project, resources, operations ?? []);
     runtime().stopping.throwIfAborted();
-    return {
-      startedAt,
-      resources,
-      failures: failures.map(({ collection, scope, error }) => ({
-        collection,
-        scope,
-        message: error.message,
-      })),
-      operations: operations ?? [],
-      regions,
-    };
+    return { startedAt, resources, failures: [...failures, ...unread], operations, endpoints, regions };
   } catch (error) {
     // A read that was cut short by a stop says nothing about the project.
     runtime().stopping.throwIfAborted();
-    return {
-      startedAt,
-      resources: [],
-      failures: [{ message: describeFailure(error).message }],
-      operations: [],
-    };
+    return { startedAt, resources: [], failures: [{ message: describeFailure(error).message }] };
   }
 }
 
-async function readOperations(project: ProjectRow, seenAt: Date): Promise<OperationRow[]> {
-  const operations = await gatewayFor(project).listOperations(project.name);
-  const own = await findOwnRequestIds(operations.flatMap(({ clientOperationId }) => clientOperationId ?? []));
-  return operations.flatMap((operation) => {
-    const link = toLink(operation.targetLink ?? '');
-    if (!link || operation.error || own.has(operation.clientOperationId ?? null)) return [];
-    const { name, user = null, operationType: method = 'unknown' } = operation;
-    const at = new Date(operation.endTime ?? operation.insertTime ?? seenAt);
-    return { projectId: project.id, name, link, method, user, at, seenAt };
-  });
+/** No list holds endpoints, so a group is asked only if somebody has written to it or it has drifted. */
+async function readEndpoints(
+  project: ProjectRow,
+  resources: Resource[],
+  operations: ListedOperation[],
+): Promise<{ endpoints: Map<Link, JsonObject[]>; unread: ScanFailure[] }> {
+  const groups = resources.filter(holdsOwnEndpoints).map(linkOf);
+  const drifted =
+    groups.length > 0 ? await findDrifts({ projectIds: [project.id], open: true, path: ENDPOINTS }) : [];
+  const inDoubt = new Set([...operations, ...drifted].map(({ link }) => link));
+  const endpoints = new Map<Link, JsonObject[]>();
+  const unread: ScanFailure[] = [];
+  for (const link of groups.filter((group) => inDoubt.has(group)))
+    try {
+      endpoints.set(link, await gatewayFor(project).listEndpoints(link));
+    } catch (error) {
+      const { collection, scope } = partsOf(link);
+      unread.push({ collection, scope, message: describeFailure(error).message });
+    }
+  return { endpoints, unread };
 }
 
 /** Drift is still true without these: it only lacks a name, or a picker a choice. */

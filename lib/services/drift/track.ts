@@ -1,15 +1,28 @@
-import { changeDrift, closeDrift, findDrifts, openDrift } from '@/lib/db/drifts';
+import { findDrifts, updateDrift, type DriftRow } from '@/lib/db/drifts';
 import type { LoadBalancerRow } from '@/lib/db/load-balancers';
-import { findOperationsSince } from '@/lib/db/operations';
-import { findLastScan } from '@/lib/db/scans';
-import { findLive } from '@/lib/db/snapshots';
-import { diffResources, type FieldAddress } from '@/lib/diff/diff';
-import { PathSet } from '@/lib/diff/path-set';
+import { withoutFields, type FieldAddress } from '@/lib/diff/diff';
+import { overlapping } from '@/lib/diff/merge';
 import { sameJson } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
+import { PLUMBLINE } from '../audit';
 import type { ChangeKind } from '../views/changes';
-import type { CloseReason, Suspect } from '../views/drift';
-import { assess } from './assess';
+import type { Attribution, CloseReason } from '../views/drift';
+import { absorb } from './absorb';
+import { isUnknownField } from './assess';
+import { accountsOf, attributor, isWhollyBy } from './attribution';
+import { ENDPOINTS, type Difference } from './differences';
+import { ignoredFields } from './ignored-fields';
+import { changeDrift, closeDrift, differenceOf, openDrift, recordQuietly } from './ledger';
+import { survey, type Extras } from './survey';
+
+export interface Occasion extends Extras {
+  /** What only a scan knows. Without it, every difference is an alert. */
+  scan?: { expectedWriters: string[]; attributionOf: (link: Link) => Attribution };
+  /** Why drift ends, where that is because the expected state has moved. */
+  closeAs?: CloseReason;
+}
+
+type Finding = { difference: Difference; attribution: Attribution; quiet?: 'noted' | 'expected' };
 
 const keyOf = ({ resource, path }: FieldAddress): string => `${resource} ${path}`;
 
@@ -20,52 +33,94 @@ const keyOf = ({ resource, path }: FieldAddress): string => `${resource} ${path}
 export async function trackDrift(
   loadBalancer: LoadBalancerRow,
   change?: { id: string; kind: ChangeKind },
+  occasion: Occasion = {},
 ): Promise<void> {
-  const { id: loadBalancerId, projectId, links, applied } = loadBalancer;
-  const differences = diffResources(applied, await findLive([projectId], { links }));
-  const rows = await findDrifts({ projectIds: [projectId], loadBalancerId, open: true });
-  const unmatched = new Map(rows.map((row) => [keyOf({ resource: row.link, path: row.path }), row]));
-  const suspectsOf = suspectFinder(projectId);
+  const { id, projectId } = loadBalancer;
+  const rows = await findDrifts({ projectIds: [projectId], loadBalancerId: id, open: true });
+  const open = new Map(rows.map((row) => [keyOf(differenceOf(row)), row]));
+  const differences = withoutFields(await survey(loadBalancer, rows, occasion), await ignoredFields(id));
+  const fromSnapshots = attributor(projectId);
+  const attribute = async (difference: Difference): Promise<Attribution> =>
+    (difference.path === ENDPOINTS && occasion.scan?.attributionOf(difference.resource)) ||
+    fromSnapshots(difference);
 
+  const findings: Finding[] = [];
   for (const difference of differences) {
-    const { resource: link, path, before, after } = difference;
-    const open = unmatched.get(keyOf(difference));
-    unmatched.delete(keyOf(difference));
-    if (open && sameJson(open.values.after, after)) continue;
-    const assessed = { values: { before, after }, ...assess(difference) };
-    const details = { after, suspects: await suspectsOf(link) };
-    if (open) await changeDrift(open, assessed, details);
-    else await openDrift({ projectId, loadBalancerId, link, path, ...assessed }, details);
+    const { kind, before, after } = difference;
+    const row = open.get(keyOf(difference));
+    if (row?.kind !== kind || !sameJson(row.values.after, after)) {
+      const attribution = await attribute(difference);
+      findings.push({
+        difference,
+        attribution,
+        quiet: whyQuiet(loadBalancer, occasion, difference, attribution, row),
+      });
+    } else if (!sameJson(row.values.before, before)) await updateDrift(row.id, { values: { before, after } });
   }
 
-  const stillDiffering = PathSet.byResource(differences);
-  const reasonFor = (field: FieldAddress): CloseReason => {
-    if (!links.includes(field.resource)) return 'released';
-    if (stillDiffering.get(field.resource)?.overlaps(field.path)) return 'superseded';
-    if (!change) return 'restored-by-hand';
-    return change.kind === 'revert' ? 'reverted' : 'overwritten';
-  };
-  for (const row of unmatched.values()) {
-    const { link, path } = row;
-    const reason = reasonFor({ resource: link, path });
-    await closeDrift(row, { reason, changeId: change?.id, suspects: change ? [] : await suspectsOf(link) });
+  const followed = await followQuietOnes(loadBalancer, findings);
+  for (const {
+    difference,
+    attribution: { suspects },
+    quiet,
+  } of findings) {
+    const row = open.get(keyOf(difference));
+    if (quiet && row) await closeDrift(row, { reason: quiet, suspects });
+    if (quiet) await recordQuietly(loadBalancer, difference, quiet, suspects);
+    else if (row) await changeDrift(row, difference, suspects);
+    else await openDrift(loadBalancer, difference, suspects);
   }
+
+  const current = new Set(differences.map(keyOf));
+  for (const row of rows.filter((one) => !current.has(keyOf(differenceOf(one))))) {
+    const reason =
+      whyClosed(loadBalancer, row, differences) ??
+      occasion.closeAs ??
+      (change ? closedBy(change) : 'restored-by-hand');
+    const suspects = reason === 'restored-by-hand' ? (await attribute(differenceOf(row))).suspects : [];
+    await closeDrift(row, { reason, changeId: change?.id, suspects });
+  }
+  // What was taken in may bring a Cloud Armor policy with it.
+  if (followed) await survey(followed, [], {});
 }
 
-/** Every operation on a resource since the last complete scan is a candidate: none is picked by guessing. */
-function suspectFinder(projectId: string): (link: Link) => Promise<Suspect[]> {
-  const found = new Map<Link, Suspect[]>();
-  return async (link) => {
-    const known = found.get(link);
-    if (known) return known;
-    const since = (await findLastScan(projectId, 'complete'))?.startedAt ?? new Date(0);
-    const operations = await findOperationsSince(projectId, link, since);
-    const suspects = operations.map(({ user, method, at }) => ({
-      user: user ?? undefined,
-      method,
-      at: at.toISOString(),
-    }));
-    found.set(link, suspects);
-    return suspects;
-  };
+function whyQuiet(
+  { mode }: LoadBalancerRow,
+  { scan }: Occasion,
+  difference: Difference,
+  attribution: Attribution,
+  open: DriftRow | undefined,
+): Finding['quiet'] {
+  if (!scan) return undefined;
+  if (mode === 'watched' && isWhollyBy(scan.expectedWriters, attribution)) return 'expected';
+  const appeared = !open && difference.kind === 'changed' && difference.before === undefined;
+  const untouched = attribution.exhaustive && attribution.suspects.length === 0;
+  return appeared && untouched && isUnknownField(difference) ? 'noted' : undefined;
 }
+
+async function followQuietOnes(
+  loadBalancer: LoadBalancerRow,
+  findings: Finding[],
+): Promise<LoadBalancerRow | undefined> {
+  const quiet = findings.filter((finding) => finding.quiet);
+  if (quiet.length === 0) return undefined;
+  const writers = accountsOf(quiet.flatMap(({ attribution }) => attribution.suspects));
+  const differences = quiet.map(({ difference }) => difference);
+  return absorb(loadBalancer, differences, {
+    cause: 'followed',
+    authorName: writers.join(', ') || PLUMBLINE.name,
+  });
+}
+
+function whyClosed(
+  { links, policyLinks }: LoadBalancerRow,
+  row: DriftRow,
+  differences: Difference[],
+): CloseReason | undefined {
+  if (overlapping([differenceOf(row)], differences).length > 0) return 'superseded';
+  const isOurs = row.kind === 'attached' || links.includes(row.link) || policyLinks.includes(row.link);
+  return isOurs ? undefined : 'released';
+}
+
+const closedBy = ({ kind }: { kind: ChangeKind }): CloseReason =>
+  kind === 'revert' ? 'reverted' : 'overwritten';

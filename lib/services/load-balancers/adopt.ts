@@ -4,64 +4,80 @@ import type { ProjectRow } from '@/lib/db/projects';
 import { appendRevision } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
 import { toDesired } from '@/lib/diff/writable';
-import { isOwnable } from '@/lib/model/collections';
-import { discover } from '@/lib/model/discover';
-import { documentOf } from '@/lib/model/document';
+import { discover, type DiscoveredLoadBalancer } from '@/lib/model/discover';
+import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
 import { ResourceGraph } from '@/lib/model/graph';
-import { asString, type JsonObject } from '@/lib/model/json';
-import { partsOf, type Link } from '@/lib/model/link';
-import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
-import { projectRef, reachProject } from '../access';
+import type { JsonObject } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { planOffline } from '@/lib/plan/offline';
+import { demand, may, reachProject } from '../access';
 import { audit } from '../audit';
+import { holdsOwnEndpoints } from '../drift/differences';
 import { scanCompletely } from '../drift/scan';
+import { trackDrift } from '../drift/track';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
-import { lastScanOf } from '../projects/projects';
-import { Refusal } from '../refusal';
+import { canBeOwned } from '../projects/surroundings';
+import { isRefusal, Refusal } from '../refusal';
 import type { User } from '../views/accounts';
-import type { Discovery } from '../views/load-balancers';
-import { addressesOf } from './summary';
+import type { Mode } from '../views/load-balancers';
+import { ownerOf } from './discovery';
+
+export { discoverProject } from './discovery';
 
 type Endpoints = Record<Link, JsonObject[]>;
 
-const rulesAmong = (links: Link[]): Link[] =>
-  links.filter((link) => partsOf(link).collection === 'forwardingRules');
-
-/** What the last scan found in a project. */
-export async function discoverProject(user: User, projectId: string): Promise<Discovery> {
-  const project = await reachProject(user, projectId);
-  const graph = new ResourceGraph(await findLive([projectId]));
-  const owners = await findOwners(projectId);
-  const { loadBalancers, orphans } = discover(graph.resources);
-  return {
-    project: projectRef(project),
-    loadBalancers: loadBalancers.map(({ name, type, resources }) => {
-      const owner = rulesAmong(resources)
-        .map((link) => owners.get(link))
-        .find(Boolean);
-      const addresses = addressesOf(resources.flatMap((link) => graph.get(link) ?? []));
-      return {
-        key: rulesAmong(resources)[0],
-        name: owner?.name ?? name,
-        type,
-        resources,
-        addresses,
-        loadBalancerId: owner?.id,
-      };
-    }),
-    orphans: orphans.filter((link) => !owners.has(link)),
-    lastScan: await lastScanOf(projectId),
-  };
+/** Takes in a load balancer as it is, to manage it or only to watch it. Nothing is written to Google. */
+export async function adoptLoadBalancer(
+  user: User,
+  projectId: string,
+  key: Link,
+  mode: Mode = 'managed',
+): Promise<{ id: string }> {
+  const { project, loadBalancers, adopt } = await readForAdoption(user, projectId, mode);
+  const found = loadBalancers.find(({ resources }) => resources.includes(key));
+  if (!found) throw new Refusal('not-found', `That load balancer is no longer in ${project.name}.`);
+  return adopt(found);
 }
 
-/** Takes over a load balancer as it is. Nothing is written to Google. */
-export async function adoptLoadBalancer(user: User, projectId: string, key: Link): Promise<{ id: string }> {
+/** The same for each one in the project that Plumbline doesn't have. One that is refused stops no other. */
+export async function adoptAll(
+  user: User,
+  projectId: string,
+  mode: Mode,
+): Promise<{ ids: string[]; refused: { name: string; message: string }[] }> {
+  const { loadBalancers, adopt } = await readForAdoption(user, projectId, mode);
+  const owners = await findOwners(projectId);
+  const ids: string[] = [];
+  const refused: { name: string; message: string }[] = [];
+  for (const found of loadBalancers.filter((one) => !ownerOf(one, owners)))
+    try {
+      ids.push((await adopt(found)).id);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refused.push({ name: found.name, message: error.message });
+    }
+  return { ids, refused };
+}
+
+async function readForAdoption(user: User, projectId: string, mode: Mode) {
   const project = await reachProject(user, projectId);
+  demand(may(user, project, 'editor'));
   const live = new ResourceGraph(await scanCompletely(project));
-  const found = discover(live.resources).loadBalancers.find(({ resources }) => resources.includes(key));
-  if (!found) throw new Refusal('not-found', `That load balancer is no longer in ${project.name}.`);
+  async function adopt(found: DiscoveredLoadBalancer): Promise<{ id: string }> {
+    const endpoints = await readEndpoints(
+      project,
+      found.resources.flatMap((link) => live.get(link) ?? []),
+    );
+    return exclusively(projectId, () => adoptResources(user, project, { ...found, endpoints, mode }));
+  }
+  return { project, loadBalancers: discover(live.resources).loadBalancers, adopt };
+}
+
+async function readEndpoints(project: ProjectRow, resources: Resource[]): Promise<Endpoints> {
   const endpoints: Endpoints = {};
-  for (const link of found.resources.filter((one) => holdsOwnEndpoints(live.get(one))))
+  for (const link of resources.filter(holdsOwnEndpoints).map(linkOf))
     endpoints[link] = await gatewayFor(project)
       .listEndpoints(link)
       .catch((error: unknown) => {
@@ -70,44 +86,59 @@ export async function adoptLoadBalancer(user: User, projectId: string, key: Link
           `The endpoints of ${link} could not be read. ${describeFailure(error).message}`,
         );
       });
-  return exclusively(projectId, () => adoptResources(user, project, { ...found, endpoints }));
+  return endpoints;
 }
-
-/** Internet and hybrid groups. Google or a controller fills the other kinds. */
-const holdsOwnEndpoints = (resource: Resource | undefined): boolean =>
-  /^(INTERNET_|NON_GCP_)/.test(asString(resource?.networkEndpointType) ?? '');
 
 /** Call it in the project's transaction. What has an owner already stays with that owner. */
 export async function adoptResources(
   actor: { id?: string; name: string },
   project: ProjectRow,
-  {
-    name: wantedName,
-    resources: links,
-    endpoints = {},
-  }: { name: string; resources: Link[]; endpoints?: Endpoints },
+  found: { name: string; resources: Link[]; anchor?: Link; endpoints?: Endpoints; mode?: Mode },
 ): Promise<{ id: string }> {
+  const { resources: links, endpoints = {}, mode = 'managed' } = found;
   const owners = await findOwners(project.id);
-  const owner = rulesAmong(links)
-    .map((link) => owners.get(link))
-    .find(Boolean);
-  if (owner) throw new Refusal('conflict', `Plumbline manages it already, as ${owner.name}.`);
+  const owner = ownerOf(found, owners);
+  if (owner) throw new Refusal('conflict', `Plumbline has it already, as ${owner.name}.`);
 
   const graph = new ResourceGraph(await findLive([project.id], { links }));
   const applied = links
     .flatMap((link) => graph.get(link) ?? [])
-    .filter((resource) => isOwnable(collectionOf(resource)) && !owners.has(linkOf(resource)));
-  const name = await freeName(project.id, wantedName);
-  const { id } = await insertLoadBalancer(project.id, name);
-  await storeApplied(id, applied);
+    .filter((resource) => canBeOwned(resource) && !owners.has(linkOf(resource)));
+  const name = await freeName(project.id, found.name);
   const own = Object.entries(endpoints).filter(([link]) => !owners.has(link));
   const document = {
     ...documentOf(applied.map(toDesired), name),
     ...(own.length > 0 && { endpoints: Object.fromEntries(own) }),
   };
-  await appendRevision({ loadBalancerId: id, document, cause: 'adopted', authorName: actor.name });
-  await audit(actor, 'load-balancer.adopt', `Adopted ${name}.`, { id, projectId: project.id });
+  if (mode === 'managed') demandEmptyPlan(name, document.resources, applied);
+
+  const { id } = await insertLoadBalancer(project.id, name, mode);
+  await trackDrift(await storeApplied(id, applied));
+  await recordMode(actor, { id, name, projectId: project.id }, mode, document);
   return { id };
+}
+
+/** The proof that a document holds all that is live: to get from one to the other takes no call. */
+export function demandEmptyPlan(name: string, desired: Resource[], live: Resource[]): void {
+  const [step] = planOffline(documentOf(desired), documentOf(live)).steps;
+  if (step)
+    throw new Refusal(
+      'conflict',
+      `${name} cannot be adopted, because its plan would not be empty: it would ${step.method} the ${describeLink(step.resource)}. It can be watched.`,
+    );
+}
+
+export async function recordMode(
+  actor: { id?: string; name: string },
+  loadBalancer: { id: string; name: string; projectId: string },
+  mode: Mode,
+  document: LoadBalancerDocument,
+): Promise<void> {
+  const { id, name } = loadBalancer;
+  const cause = mode === 'managed' ? 'adopted' : 'watched';
+  await appendRevision({ loadBalancerId: id, document, cause, authorName: actor.name });
+  if (mode === 'managed') await audit(actor, 'load-balancer.adopt', `Adopted ${name}.`, loadBalancer);
+  else await audit(actor, 'load-balancer.watch', `Began to watch ${name}.`, loadBalancer);
 }
 
 async function freeName(projectId: string, wanted: string): Promise<string> {

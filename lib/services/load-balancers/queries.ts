@@ -1,89 +1,98 @@
-import { findChangeHeads } from '@/lib/db/changes';
-import { findLoadBalancer, findLoadBalancers } from '@/lib/db/load-balancers';
-import { findDesired, findRevision, findRevisionHeads, type RevisionHead } from '@/lib/db/revisions';
+import { z } from 'zod';
+import { countListed, findListed, type ListFilter } from '@/lib/db/load-balancer-lists';
+import { findLoadBalancer, findLoadBalancerHead } from '@/lib/db/load-balancers';
+import { findDesired, findRevision, findRevisionHeads } from '@/lib/db/revisions';
+import { findLive } from '@/lib/db/snapshots';
 import { diffResources } from '@/lib/diff/diff';
 import { toDesired } from '@/lib/diff/writable';
 import { documentOf } from '@/lib/model/document';
-import { linkOf } from '@/lib/model/resource';
-import { idsOf, reach, reachableProjects, withProjects } from '../access';
-import { OPEN_STATUSES } from '../changes/permissions';
-import { worstFirst } from '../drift/assess';
+import { idsOf, may, reach, reachableProjects } from '../access';
+import { pageSchema } from '../drift/cursor';
+import { ignoreRulesOf } from '../drift/ignore-rules';
 import { driftsIn } from '../drift/queries';
-import { groupBy } from '../group-by';
+import { readInput, text } from '../input';
 import { lastScanOf } from '../projects/projects';
-import { lastSeenAround, referredTo } from '../projects/surroundings';
+import { findSurroundings } from '../projects/surroundings';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type {
+  LoadBalancerFilter,
   LoadBalancerSummary,
   LoadBalancerView,
-  RevisionSummary,
   RevisionView,
-  TimelineEntry,
 } from '../views/load-balancers';
 import { notKeptOf } from './not-kept';
-import { loadBalancerSummary } from './summary';
+import { summariesOf } from './summary';
+import { getTimeline, revisionSummary } from './timeline';
 
-const TIMELINE_LENGTH = 200;
+export const LIST_PAGE = 50;
 
+const LATEST_REVISIONS = 20;
+
+const filterSchema = z.object({
+  search: text('The search', 200).optional(),
+  state: z.enum(['in-sync', 'drifted', 'unknown'], 'The state is in-sync, drifted or unknown.').optional(),
+  mode: z.enum(['managed', 'watched'], 'The mode is managed or watched.').optional(),
+  gone: z.boolean().optional(),
+});
+
+/** All of them, by name. For anything that a person waits for, take `pageLoadBalancers`. */
 export async function listLoadBalancers(
   user: User,
-  { projectId }: { projectId?: string } = {},
+  filter: LoadBalancerFilter = {},
 ): Promise<LoadBalancerSummary[]> {
-  const projects = await reachableProjects(user, projectId);
-  const projectIds = idsOf(projects);
-  const drift = groupBy(await driftsIn(projects, { open: true }), ({ loadBalancer }) => loadBalancer.id);
-  const open = await findChangeHeads({ projectIds, statuses: OPEN_STATUSES });
-  const changes = groupBy(open, ({ loadBalancerId }) => loadBalancerId);
-  return withProjects(await findLoadBalancers(projectIds), projects).map(([row, project]) =>
-    loadBalancerSummary(row, project, drift.get(row.id) ?? [], changes.get(row.id) ?? []),
+  const projects = await reachableProjects(user, filter.projectId);
+  return summariesOf(
+    await findListed({ ...readInput(filterSchema, filter), projectIds: idsOf(projects) }),
+    projects,
   );
+}
+
+/** By name. Pages count from 1. */
+export async function pageLoadBalancers(
+  user: User,
+  { page = 1, ...filter }: LoadBalancerFilter & { page?: number } = {},
+): Promise<{ loadBalancers: LoadBalancerSummary[]; total: number; hasMore: boolean }> {
+  const projects = await reachableProjects(user, filter.projectId);
+  const query: ListFilter = { ...readInput(filterSchema, filter), projectIds: idsOf(projects) };
+  const skip = (readInput(pageSchema, page) - 1) * LIST_PAGE;
+  const [rows, total] = await Promise.all([findListed(query, { skip, take: LIST_PAGE }), countListed(query)]);
+  return { loadBalancers: await summariesOf(rows, projects), total, hasMore: skip + LIST_PAGE < total };
 }
 
 /** A deleted one can still be read, for its history. */
 export async function getLoadBalancer(user: User, id: string): Promise<LoadBalancerView> {
   const [row, project] = await reach(user, 'load balancer', findLoadBalancer, id);
-  const desired = await findDesired(row);
+  const [desired, live, [summary], openDrift, ignoreRules, revisions, lastScan] = await Promise.all([
+    findDesired(row),
+    findLive([project.id], { links: row.links }),
+    summariesOf([row], [project]),
+    driftsIn([project], { loadBalancerId: id, open: true }, { worstFirst: true }),
+    ignoreRulesOf(id),
+    findRevisionHeads(id, { limit: LATEST_REVISIONS }),
+    lastScanOf(project.id),
+  ]);
   const document = desired ?? documentOf(row.applied.map(toDesired), row.name);
-  const seen = await lastSeenAround(project);
-  const owned = new Set(row.links);
-  const live = seen.filter((resource) => owned.has(linkOf(resource)));
-  const openDrift = (await driftsIn([project], { loadBalancerId: id, open: true })).toSorted(worstFirst);
-  const changes = await findChangeHeads({ projectIds: [project.id], loadBalancerId: id });
-  const openChanges = changes.filter(({ status }) => OPEN_STATUSES.includes(status));
-  const revisions = (await findRevisionHeads(id)).map(revisionSummary);
-
-  const titles = new Map(changes.map((change) => [change.id, change.title]));
-  const drifts = await driftsIn([project], { loadBalancerId: id, limit: TIMELINE_LENGTH });
-  const timeline: TimelineEntry[] = [
-    ...revisions.map((revision) => ({
-      kind: 'revision' as const,
-      at: revision.at,
-      revision,
-      changeTitle: titles.get(revision.changeId ?? ''),
-    })),
-    ...drifts.flatMap((drift) =>
-      drift.events.map((event) => ({ kind: 'drift' as const, at: event.at, drift, event })),
-    ),
-  ];
-
+  // Halfway through an apply, the applied state is ahead of the revision.
+  const settled = !summary.openChanges.some(({ status }) => status === 'applying');
   return {
-    ...loadBalancerSummary(row, project, openDrift, openChanges),
+    ...summary,
     document,
     live,
-    surroundings: referredTo([...document.resources, ...live], seen),
-    // Halfway through an apply, the applied state is ahead of the revision.
-    notKept: openChanges.some(({ status }) => status === 'applying') ? [] : notKeptOf(document, row.applied),
+    surroundings: await findSurroundings(project, [...document.resources, ...live]),
+    notKept: settled && row.mode === 'managed' ? notKeptOf(document, row.applied) : [],
     openDrift,
-    revisions,
-    timeline: timeline.sort((a, b) => b.at.localeCompare(a.at)).slice(0, TIMELINE_LENGTH),
-    lastScan: await lastScanOf(project.id),
+    ignoreRules,
+    revisions: revisions.map(revisionSummary),
+    timeline: (await getTimeline(user, id)).entries,
+    lastScan,
+    may: { edit: may(user, project, 'editor'), administer: may(user, project, 'administrator') },
   };
 }
 
 /** With what it changed from the one before. */
 export async function getRevision(user: User, id: string, number: number): Promise<RevisionView> {
-  const [row] = await reach(user, 'load balancer', findLoadBalancer, id);
+  const [row] = await reach(user, 'load balancer', findLoadBalancerHead, id);
   const revision =
     Number.isInteger(number) && number > 0 && number <= row.revision && (await findRevision(id, number));
   if (!revision) throw new Refusal('not-found', `${row.name} has no revision ${number}.`);
@@ -96,17 +105,3 @@ export async function getRevision(user: User, id: string, number: number): Promi
     }),
   };
 }
-
-const revisionSummary = ({
-  number,
-  cause,
-  authorName,
-  changeId,
-  createdAt,
-}: RevisionHead): RevisionSummary => ({
-  number,
-  cause,
-  authorName,
-  changeId: changeId ?? undefined,
-  at: createdAt.toISOString(),
-});

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { exclusively } from '@/lib/db/client';
 import { findProjects, insertProject } from '@/lib/db/projects';
-import { testConnection } from '@/lib/gcp/connection-test';
-import { mayAdminister } from '../access';
+import { testConnection, type ConnectionReport } from '@/lib/gcp/connection-test';
+import { demand, may, mayAdminister, reachProject } from '../access';
 import { audit } from '../audit';
 import { scanProject } from '../drift/scan';
 import { gatewayFor } from '../gateways';
@@ -67,4 +67,11 @@ export async function addProject(
   });
   await scanProject(project);
   return { id: project.id, findings };
+}
+
+/** What the project's credentials can do now. It only reads. */
+export async function testProject(user: User, id: string): Promise<ConnectionReport> {
+  const project = await reachProject(user, id);
+  demand(may(user, project, 'editor'));
+  return testConnection(gatewayFor(project), project.name);
 }

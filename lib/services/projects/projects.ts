@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { exclusively } from '@/lib/db/client';
-import { findLoadBalancerHeads } from '@/lib/db/load-balancers';
+import { countListed } from '@/lib/db/load-balancer-lists';
 import { updateProject, type ProjectRow } from '@/lib/db/projects';
-import { findLastScan } from '@/lib/db/scans';
-import { mayAdminister, projectRef, reachableProjects, reachProject } from '../access';
+import { findLastScan, type ScanRow } from '@/lib/db/scans';
+import { demand, may, mayAdminister, projectRef, reachableProjects, reachProject } from '../access';
 import { audit } from '../audit';
-import { readInput } from '../input';
-import { Refusal } from '../refusal';
+import { readInput, text } from '../input';
 import type { User } from '../views/accounts';
 import type { ProjectContext, ProjectView, ScanView } from '../views/projects';
 import { contextOf } from './surroundings';
@@ -14,6 +13,18 @@ import { contextOf } from './surroundings';
 const APPROVALS = 'The number of approvals is a whole number from 0 to 10.';
 
 export const approvalsSchema = z.int(APPROVALS).min(0, APPROVALS).max(10, APPROVALS);
+
+const writersSchema = z
+  .array(
+    text('An expected writer', 500)
+      .toLowerCase()
+      .regex(/^([^\s@]+@[^\s@]+\.[^\s@]+|principal:\/\/\S+)$/, {
+        error: ({ input }) =>
+          `“${input}” is not an account. Give its address, such as terraform@my-project.iam.gserviceaccount.com.`,
+      }),
+    'The expected writers are a list of accounts.',
+  )
+  .max(50, 'A project can have at most 50 expected writers.');
 
 export async function listProjects(user: User): Promise<ProjectView[]> {
   return Promise.all((await reachableProjects(user)).map((project) => projectView(user, project)));
@@ -29,8 +40,7 @@ export async function getProjectContext(user: User, id: string): Promise<Project
 
 export async function setApprovalsNeeded(user: User, id: string, count: number): Promise<void> {
   const project = await reachProject(user, id);
-  if (!mayAdminister(user, project))
-    throw new Refusal('forbidden', 'Only an administrator can set how many approvals a project needs.');
+  demand(may(user, project, 'administrator'));
   const approvalsNeeded = readInput(approvalsSchema, count);
   await exclusively(id, async () => {
     await updateProject(id, { approvalsNeeded });
@@ -39,21 +49,40 @@ export async function setApprovalsNeeded(user: User, id: string, count: number):
   });
 }
 
-export async function lastScanOf(projectId: string): Promise<ScanView | undefined> {
-  const scan = await findLastScan(projectId);
-  return scan
-    ? { status: scan.status, at: scan.finishedAt.toISOString(), failures: scan.failures }
-    : undefined;
+/** What these accounts change on a watched load balancer moves its baseline, with no alert. */
+export async function setExpectedWriters(user: User, id: string, accounts: string[]): Promise<void> {
+  const project = await reachProject(user, id);
+  demand(may(user, project, 'administrator'));
+  // IAM writes `serviceAccount:` or `user:` before an address, and operations do not.
+  const bare = accounts.map((account) => account.trim().replace(/^(serviceAccount|user):/i, ''));
+  const expectedWriters = [...new Set(readInput(writersSchema, bare))];
+  await exclusively(id, async () => {
+    await updateProject(id, { expectedWriters });
+    const summary = `Set the expected writers of ${project.name} to ${expectedWriters.join(', ') || 'nobody'}.`;
+    await audit(user, 'project.expected-writers', summary, { id, projectId: id });
+  });
 }
 
+export async function lastScanOf(projectId: string): Promise<ScanView | undefined> {
+  return scanView(await findLastScan(projectId));
+}
+
+const scanView = (scan: ScanRow | null): ScanView | undefined =>
+  scan ? { status: scan.status, at: scan.finishedAt.toISOString(), failures: scan.failures } : undefined;
+
 async function projectView(user: User, project: ProjectRow): Promise<ProjectView> {
+  const scan = await findLastScan(project.id);
   return {
     ...projectRef(project),
     impersonate: project.impersonate ?? undefined,
     approvalsNeeded: project.approvalsNeeded,
+    expectedWriters: project.expectedWriters,
     regions: project.regions,
-    loadBalancerCount: (await findLoadBalancerHeads([project.id])).length,
-    lastScan: await lastScanOf(project.id),
+    loadBalancerCount: await countListed({ projectIds: [project.id] }),
+    lastScan: scanView(scan),
+    operationsUnread:
+      scan !== null && scan.status !== 'failed' && (project.operationsReadAt ?? 0) < scan.startedAt,
+    mayEdit: may(user, project, 'editor'),
     mayAdminister: mayAdminister(user, project),
   };
 }

@@ -1,7 +1,11 @@
 import { findProjects, type ProjectRow } from '@/lib/db/projects';
 import { findLive } from '@/lib/db/snapshots';
+import { isOwnable } from '@/lib/model/collections';
 import { ResourceGraph } from '@/lib/model/graph';
-import { linkOf, type Resource } from '@/lib/model/resource';
+import { partsOf, type Link } from '@/lib/model/link';
+import { isControllersGroup } from '@/lib/model/owner-signs';
+import { referencesOf } from '@/lib/model/references';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { idsOf, projectRef } from '../access';
 import type { ProjectContext } from '../views/projects';
 
@@ -9,11 +13,11 @@ import type { ProjectContext } from '../views/projects';
 const SHAREABLE = ['backendServices', 'backendBuckets', 'networks', 'subnetworks'];
 
 /** What the other projects on this connection have to share, as last scanned. */
-export async function neighbouringResources(project: ProjectRow): Promise<Resource[]> {
+async function neighbouringResources(project: ProjectRow, links?: Link[]): Promise<Resource[]> {
   const neighbours = (await findProjects()).filter(
     ({ id, connection }) => connection === project.connection && id !== project.id,
   );
-  return findLive(idsOf(neighbours), { collections: SHAREABLE });
+  return findLive(idsOf(neighbours), { collections: SHAREABLE, links });
 }
 
 export async function lastSeenAround(project: ProjectRow): Promise<Resource[]> {
@@ -39,4 +43,47 @@ export function referredTo(resources: Resource[], surroundings: Resource[]): Res
       if (target) reached.add(target);
     }
   return [...reached].filter((resource) => !own.has(linkOf(resource)));
+}
+
+/** All in a project that these resources lead to, now or `at` a moment. It reads little else. */
+export async function findReferredTo(
+  projectId: string,
+  resources: Resource[],
+  at?: Date,
+): Promise<Resource[]> {
+  // A rule names its reserved address by number, so no link leads there.
+  const found = await findLive([projectId], { collections: ['addresses'], at });
+  const asked = new Set([...resources, ...found].map(linkOf));
+  for (let newest = resources; newest.length > 0; found.push(...newest)) {
+    const links = [...new Set(linksIn(newest))].filter((link) => !asked.has(link));
+    for (const link of links) asked.add(link);
+    newest = links.length > 0 ? await findLive([projectId], { links, at }) : [];
+  }
+  return referredTo(resources, found);
+}
+
+/** The same as it was last seen, with what they use of other projects. */
+export async function findSurroundings(project: ProjectRow, resources: Resource[]): Promise<Resource[]> {
+  const own = await findReferredTo(project.id, resources);
+  const foreign = linksIn([...resources, ...own]).filter((link) => partsOf(link).project !== project.name);
+  return foreign.length > 0 ? [...own, ...(await neighbouringResources(project, foreign))] : own;
+}
+
+const linksIn = (resources: Resource[]): Link[] => resources.flatMap(referencesOf).map(({ link }) => link);
+
+export const canBeOwned = (resource: Resource): boolean =>
+  isOwnable(collectionOf(resource)) && !isControllersGroup(resource);
+
+/** What `after` leads to and `before` did not, where it has no owner. What was only referred to stays so. */
+export async function newlyUsed(
+  projectId: string,
+  before: Resource[],
+  after: Resource[],
+  isTaken: (link: Link) => boolean,
+  at?: Date,
+): Promise<Resource[]> {
+  const used = new Set((await findReferredTo(projectId, before, at)).map(linkOf));
+  return (await findReferredTo(projectId, after, at)).filter(
+    (resource) => canBeOwned(resource) && !used.has(linkOf(resource)) && !isTaken(linkOf(resource)),
+  );
 }

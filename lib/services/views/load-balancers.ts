@@ -2,15 +2,30 @@ import type { FieldChange } from '@/lib/diff/diff';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
+import type { OwnerSign } from '@/lib/model/owner-signs';
 import type { Resource } from '@/lib/model/resource';
 import type { ChangeStatus } from './changes';
-import type { Time } from './common';
-import type { DriftEventView, DriftStatus, DriftView } from './drift';
+import type { Permission, Time } from './common';
+import type { DriftStatus, DriftView, HistoryEntry, IgnoreRuleView } from './drift';
 import type { ProjectRef, ScanView } from './projects';
+
+/** Plumbline never writes to one that it watches. */
+export type Mode = 'managed' | 'watched';
+
+export type LoadBalancerFilter = {
+  projectId?: string;
+  /** Part of a name, a type, a region, a host, an address or a project. */
+  search?: string;
+  state?: DriftStatus['state'];
+  mode?: Mode;
+  /** Those that were deleted or forgotten, in place of the others. */
+  gone?: boolean;
+};
 
 export type LoadBalancerSummary = {
   id: string;
   name: string;
+  mode: Mode;
   project: ProjectRef;
   type?: TypeCode;
   /** Absent where it is global. */
@@ -21,9 +36,12 @@ export type LoadBalancerSummary = {
   drift: DriftStatus;
   openChanges: { id: string; title: string; status: ChangeStatus }[];
   deletedAt?: Time;
+  /** It left Plumbline at `deletedAt`, and stayed in Google Cloud. */
+  forgotten: boolean;
 };
 
-export type RevisionCause = 'applied' | 'partly-applied' | 'adopted' | 'inherited';
+export type RevisionCause =
+  'applied' | 'partly-applied' | 'adopted' | 'watched' | 'inherited' | 'accepted' | 'followed' | 'pushed';
 
 export type RevisionSummary = {
   number: number;
@@ -37,7 +55,20 @@ export type RevisionView = RevisionSummary & { document: LoadBalancerDocument; c
 
 export type TimelineEntry =
   | { kind: 'revision'; at: Time; revision: RevisionSummary; changeTitle?: string }
-  | { kind: 'drift'; at: Time; drift: DriftView; event: DriftEventView };
+  | { kind: 'drift'; at: Time; event: HistoryEntry };
+
+/** Newest first. `next` is the cursor of the page of older entries. */
+export type TimelinePage = { entries: TimelineEntry[]; next?: string };
+
+/** What was live at a moment. */
+export type Moment = {
+  at: Time;
+  /** The revision that was desired then. */
+  revision: number;
+  document: LoadBalancerDocument;
+  /** The Cloud Armor policies that were attached. */
+  policies: Resource[];
+};
 
 export type LoadBalancerView = LoadBalancerSummary & {
   /** The desired state. */
@@ -49,10 +80,19 @@ export type LoadBalancerView = LoadBalancerSummary & {
   /** `before` is what was asked for and `after` is what Google kept. */
   notKept: FieldChange[];
   openDrift: DriftView[];
-  /** Newest first, as is the timeline. */
+  ignoreRules: IgnoreRuleView[];
+  /** The latest few, newest first. */
   revisions: RevisionSummary[];
   timeline: TimelineEntry[];
   lastScan?: ScanView;
+  may: { edit: Permission; administer: Permission };
+};
+
+/** What a pushed document did to each watched load balancer that it describes. */
+export type PushResult = {
+  loadBalancers: { id: string; name: string; revision: number; differences: number }[];
+  /** What it holds that is part of no watched load balancer. */
+  unused: Link[];
 };
 
 export type BackendHealth = {
@@ -74,8 +114,14 @@ export type Discovery = {
     type?: TypeCode;
     resources: Link[];
     addresses: string[];
+    /** Those of its resources that another load balancer uses too. */
+    shared: Link[];
+    /** Parts of its chain that are referred to and do not exist. */
+    missing: Link[];
+    signs: OwnerSign[];
     /** Set where Plumbline has it already. */
     loadBalancerId?: string;
+    mode?: Mode;
   }[];
   orphans: Link[];
   lastScan?: ScanView;

@@ -1,5 +1,5 @@
 import type { Resource } from '@/lib/model/resource';
-import type { Time } from './common';
+import type { Permission, Time } from './common';
 
 export type ConnectionKind = 'sandbox' | 'google' | 'endpoint';
 
@@ -13,9 +13,13 @@ export type ScanView = { status: 'complete' | 'partial' | 'failed'; at: Time; fa
 export type ProjectView = ProjectRef & {
   impersonate?: string;
   approvalsNeeded: number;
+  expectedWriters: string[];
   regions: string[];
   loadBalancerCount: number;
   lastScan?: ScanView;
+  /** The last scan could not list operations, so changes show late and with no name. */
+  operationsUnread: boolean;
+  mayEdit: Permission;
   mayAdminister: boolean;
 };
 

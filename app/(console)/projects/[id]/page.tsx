@@ -1,34 +1,30 @@
-import { Network } from 'lucide-react';
 import type { Metadata } from 'next';
-import type { ReactNode } from 'react';
-import { orNotFound, type PageInput } from '@/app/page-input';
-import { ResourceTable } from '@/components/overview/resource-table';
-import { ApprovalsField } from '@/components/project/approvals-field';
-import { DiscoveredTable } from '@/components/project/discovered-table';
-import { LastScan } from '@/components/project/last-scan';
+import { Suspense, type ReactNode } from 'react';
+import { orNotFound, queryOf, type PageInput } from '@/app/page-input';
+import { pageIn } from '@/components/drift/pager';
 import { CONNECTION_NAMES } from '@/components/project/project-name';
-import { ActionDialog } from '@/components/ui/action-dialog';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button-link';
-import { Card } from '@/components/ui/card';
-import { EmptyState } from '@/components/ui/empty-state';
-import { Facts } from '@/components/ui/facts';
-import { Mono } from '@/components/ui/mono';
+import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { requireUser } from '@/lib/auth/session';
-import { discoverProject } from '@/lib/services/load-balancers/adopt';
+import { testProject } from '@/lib/services/projects/connect';
 import { getProject } from '@/lib/services/projects/projects';
+import type { User } from '@/lib/services/views/accounts';
 import { urls } from '@/lib/urls';
+import { whyNot } from '../../drift/decisions';
 import { ScanButton } from '../../drift/scan-button';
-import { adoptAction, setApprovalsAction } from '../actions';
+import { orExplained } from '../../load-balancers/[id]/or-explained';
+import { Discovered } from './discovered';
+import { ProjectSettings } from './settings';
 
 export const metadata: Metadata = { title: 'Project' };
 
-export default async function ProjectPage({ params }: PageInput): Promise<ReactNode> {
+export default async function ProjectPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const project = await orNotFound(getProject(user, (await params).id));
-  const { id, name, connection, impersonate, approvalsNeeded, lastScan, mayAdminister } = project;
-  const { loadBalancers, orphans } = await discoverProject(user, id);
+  const project = await orNotFound(getProject(user, (await input.params).id));
+  const { id, name, connection, mayEdit, mayAdminister } = project;
+  const query = await queryOf(input);
   return (
     <>
       <PageHeader
@@ -37,58 +33,42 @@ export default async function ProjectPage({ params }: PageInput): Promise<ReactN
         status={<Badge tone="accent">{CONNECTION_NAMES[connection]}</Badge>}
         actions={
           <>
-            <ScanButton projectId={id} />
-            <ButtonLink variant="primary" href={urls.newLoadBalancer({ project: id })}>
-              New load balancer
+            {mayAdminister && (
+              <ButtonLink href={urls.people({ project: id })} prefetch={false}>
+                People and roles
+              </ButtonLink>
+            )}
+            <ButtonLink href={urls.notifications({ project: id })} prefetch={false}>
+              Notifications
             </ButtonLink>
+            <ScanButton projectId={id} disabledReason={whyNot(mayEdit)} />
+            {mayEdit.allowed && (
+              <ButtonLink variant="primary" href={urls.newLoadBalancer({ project: id })}>
+                New load balancer
+              </ButtonLink>
+            )}
           </>
         }
       />
-      <Card
-        title="Settings"
-        actions={
-          <ActionDialog
-            trigger="Change approvals"
-            size="sm"
-            disabledReason={mayAdminister ? undefined : 'Only an administrator can change this.'}
-            title={`Approvals in ${name}`}
-            action={setApprovalsAction.bind(null, id)}
-            submit="Save"
-          >
-            <ApprovalsField current={approvalsNeeded} />
-          </ActionDialog>
-        }
-      >
-        <Facts
-          facts={[
-            ['Approvals needed', String(approvalsNeeded)],
-            ['Acts as', impersonate && <Mono>{impersonate}</Mono>],
-            ['Last scan', <LastScan key="scan" scan={lastScan} />],
-          ]}
-        />
-      </Card>
-      <Card
-        title="Load balancers in this project"
-        description="Found by following references. Adopting one writes nothing."
-        flush
-      >
-        {loadBalancers.length > 0 ? (
-          <DiscoveredTable loadBalancers={loadBalancers} adopt={adoptAction.bind(null, id)} />
-        ) : (
-          <EmptyState icon={Network} title="The last scan found none">
-            Create one here, or scan again after making one elsewhere.
-          </EmptyState>
-        )}
-      </Card>
-      {orphans.length > 0 && (
-        <Card
-          title="Used by no load balancer"
-          description="No forwarding rule in this project leads to these."
-          flush
-        >
-          <ResourceTable links={orphans} inGoogle={connection === 'google'} />
-        </Card>
+      {query.show === 'connection' && (
+        <Suspense fallback={<Notice tone="neutral" title="Testing the connection…" />}>
+          <ConnectionTest user={user} id={id} />
+        </Suspense>
       )}
+      <Discovered user={user} project={project} page={pageIn(query.page)} />
+      <ProjectSettings project={project} />
     </>
   );
+}
+
+function ConnectionTest({ user, id }: { user: User; id: string }): Promise<ReactNode> {
+  return orExplained(testProject(user, id), ({ canRead, summary, findings }) => (
+    <Notice
+      role="status"
+      tone={!canRead ? 'danger' : findings.length > 0 ? 'info' : 'success'}
+      title={summary}
+    >
+      {findings.length > 0 && findings.map(({ message }) => <p key={message}>{message}</p>)}
+    </Notice>
+  ));
 }

@@ -1,0 +1,96 @@
+import { BellOff, CircleCheck, CircleHelp, History, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/page-input';
+import { NumberedPager, Pager } from '@/components/drift/pager';
+import { ButtonLink } from '@/components/ui/button-link';
+import { EmptyState } from '@/components/ui/empty-state';
+import { DRIFT_PAGE, listDriftHistory } from '@/lib/services/drift/queries';
+import type { User } from '@/lib/services/views/accounts';
+import type { DriftDashboard, DriftFilter } from '@/lib/services/views/drift';
+import { urls } from '@/lib/urls';
+import { DriftList } from './drift-list';
+
+/** `address` is the tab and the filters, as they stand in the URL. */
+type ListProps = { user: User; address: Record<string, string | undefined> };
+
+export function OpenDrift({
+  user,
+  dashboard,
+  address,
+  page,
+}: ListProps & { dashboard: DriftDashboard; page: number }): ReactNode {
+  const { open, totals, unknown } = dashboard;
+  const total = address.show ? totals.snoozed : totals.alerting;
+  if (total > 0)
+    return (
+      <>
+        <DriftList user={user} drifts={open} />
+        <NumberedPager
+          page={page}
+          size={DRIFT_PAGE}
+          total={total}
+          hrefOf={(number) => urls.drift({ ...address, page: number })}
+        />
+      </>
+    );
+  if (isFiltered(address)) return <NoMatch show={address.show} />;
+  if (address.show)
+    return (
+      <EmptyState icon={BellOff} title="Nothing is snoozed">
+        Snoozed drift waits here until its time is up or its value changes again.
+      </EmptyState>
+    );
+  return (
+    <EmptyState
+      icon={unknown.length > 0 ? CircleHelp : CircleCheck}
+      title={unknown.length > 0 ? 'No drift in what could be seen' : 'No open drift'}
+    >
+      A change made outside Plumbline appears here within seconds, with who made it.
+    </EmptyState>
+  );
+}
+
+export async function DriftHistory({
+  user,
+  filter,
+  address,
+  before,
+}: ListProps & { filter: DriftFilter; before?: string }): Promise<ReactNode> {
+  const drifts = await orNotFound(listDriftHistory(user, { ...filter, before, limit: DRIFT_PAGE + 1 }));
+  if (drifts.length === 0 && isFiltered(address)) return <NoMatch show="history" />;
+  if (drifts.length === 0)
+    return (
+      <EmptyState icon={History} title="No drift has been found yet">
+        Each drift stays here after it closes, with when it opened, who made it and how it ended.
+      </EmptyState>
+    );
+  return (
+    <>
+      <DriftList user={user} drifts={drifts.slice(0, DRIFT_PAGE)} />
+      <Pager
+        back={before !== undefined && { label: 'Newest', href: urls.drift(address) }}
+        onward={
+          drifts.length > DRIFT_PAGE && {
+            label: 'Older',
+            href: urls.drift({ ...address, before: drifts[DRIFT_PAGE - 1].id }),
+          }
+        }
+      />
+    </>
+  );
+}
+
+const isFiltered = ({ show, ...filters }: ListProps['address']): boolean =>
+  Object.values(filters).some(Boolean);
+
+function NoMatch({ show }: { show?: string }): ReactNode {
+  return (
+    <EmptyState
+      icon={SearchX}
+      title="No drift matches"
+      action={<ButtonLink href={urls.drift({ show })}>Clear the filters</ButtonLink>}
+    >
+      Try part of a name, a field or an account.
+    </EmptyState>
+  );
+}

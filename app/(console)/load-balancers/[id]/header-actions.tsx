@@ -1,0 +1,56 @@
+import { Download, Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { HandEdit } from '@/components/drift/hand-edit';
+import { ActionButton } from '@/components/ui/action-button';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { ButtonLink } from '@/components/ui/button-link';
+import { NoteField } from '@/components/ui/text-field';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { urls } from '@/lib/urls';
+import { handEditAction } from '../../drift/actions';
+import { whyNot } from '../../drift/decisions';
+import { editAction, proposeDeletionAction } from '../actions';
+
+export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerView }): ReactNode {
+  const { id, name, type, mode, project, may } = loadBalancer;
+  const disabledReason =
+    mode === 'watched'
+      ? 'Plumbline only watches it. Adopt it under Settings to change it here.'
+      : whyNot(may.edit);
+  return (
+    <>
+      {project.connection === 'sandbox' && may.edit.allowed && (
+        <HandEdit loadBalancers={[{ id, name }]} edit={handEditAction} />
+      )}
+      {type === 'CA' && !disabledReason && (
+        <ButtonLink href={urls.migration(id)} prefetch={false}>
+          Move to global external
+        </ButtonLink>
+      )}
+      <ButtonLink href={urls.exportLoadBalancer(id)} prefetch={false}>
+        <Download aria-hidden /> Export
+      </ButtonLink>
+      {mode === 'managed' && (
+        <ActionDialog
+          trigger="Delete…"
+          variant="danger"
+          disabledReason={disabledReason}
+          title={`Propose deleting ${name}`}
+          description="This makes a plan for review. Nothing is deleted until it is applied, and what others use is kept."
+          action={proposeDeletionAction.bind(null, id)}
+          submit="Propose deletion"
+          submitVariant="danger"
+        >
+          <NoteField label="Note for the reviewer" hint="Optional." name="description" />
+        </ActionDialog>
+      )}
+      <ActionButton
+        variant="primary"
+        disabledReason={disabledReason}
+        action={editAction.bind(null, id, undefined)}
+      >
+        <Pencil aria-hidden /> Edit
+      </ActionButton>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { Pager } from '@/components/drift/pager';
+import { Timeline } from '@/components/overview/timeline';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { ButtonLink } from '@/components/ui/button-link';
+import { Card } from '@/components/ui/card';
+import { getTimeline } from '@/lib/services/load-balancers/timeline';
+import type { User } from '@/lib/services/views/accounts';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { urls } from '@/lib/urls';
+import { orExplained } from './or-explained';
+
+type HistoryProps = { user: User; loadBalancer: LoadBalancerView; cursor?: string };
+
+export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): Promise<ReactNode> {
+  return orExplained(getTimeline(user, id, cursor), ({ entries, next }) => (
+    <Card
+      title="Applies and drift"
+      flush
+      actions={
+        <>
+          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })} prefetch={false}>
+            Go to a moment
+          </ButtonLink>
+          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'compare' })} prefetch={false}>
+            Compare two moments
+          </ButtonLink>
+        </>
+      }
+    >
+      {!cursor && <AutoRefresh everyMs={5000} />}
+      <Timeline loadBalancerId={id} entries={entries} />
+      <Pager
+        back={cursor !== undefined && { label: 'Newest', href: urls.loadBalancer(id, { tab: 'history' }) }}
+        onward={
+          next !== undefined && {
+            label: 'Older',
+            href: urls.loadBalancer(id, { tab: 'history', before: next }),
+          }
+        }
+      />
+    </Card>
+  ));
+}

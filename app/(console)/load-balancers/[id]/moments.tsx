@@ -1,0 +1,152 @@
+import { Equal } from 'lucide-react';
+import Form from 'next/form';
+import type { ReactNode } from 'react';
+import { FieldChanges } from '@/components/change/field-changes';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Button } from '@/components/ui/button';
+import { ButtonLink } from '@/components/ui/button-link';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { NoteField, TextField } from '@/components/ui/text-field';
+import type { FieldChange } from '@/lib/diff/diff';
+import { compareMoments, getMoment } from '@/lib/services/load-balancers/moments';
+import type { User } from '@/lib/services/views/accounts';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { urls } from '@/lib/urls';
+import { whyNot } from '../../drift/decisions';
+import { restoreAction } from '../actions';
+import { DocumentCards } from './configuration';
+import { orExplained } from './or-explained';
+
+type MomentProps = { user: User; loadBalancer: LoadBalancerView };
+
+/** A date field gives a time with no zone, and leaves out seconds that are zero. */
+function asTime(text: string | undefined): string | undefined {
+  if (!text || !/^[\d-]+T[\d:.]+$/.test(text)) return text || undefined;
+  return /T\d\d:\d\d$/.test(text) ? `${text}:00Z` : `${text}Z`;
+}
+
+const latestOf = ({ deletedAt }: LoadBalancerView): string => deletedAt ?? new Date().toISOString();
+
+export async function MomentView({
+  user,
+  loadBalancer,
+  ...query
+}: MomentProps & { at?: string }): Promise<ReactNode> {
+  const { id, project, mode, deletedAt, may } = loadBalancer;
+  const now = latestOf(loadBalancer);
+  const at = asTime(query.at) ?? now;
+  const lookUp = Promise.all([getMoment(user, id, at), compareMoments(user, id, at, now)]);
+  return (
+    <>
+      <MomentForm id={id} tab="moment" submit="Show" fields={[['at', 'Moment (UTC)', at]]} />
+      {await orExplained(lookUp, ([moment, changes]) => (
+        <>
+          <Card
+            title="What has changed since"
+            description={`Revision ${moment.revision} was desired at that moment.`}
+            flush
+            actions={
+              <>
+                <ButtonLink href={urls.loadBalancer(id, { tab: 'compare', from: at })} prefetch={false}>
+                  Compare with another moment
+                </ButtonLink>
+                {!deletedAt && changes.length > 0 && (
+                  <ActionDialog
+                    trigger="Restore this moment…"
+                    variant="primary"
+                    disabledReason={
+                      mode === 'watched' ? 'Plumbline only watches this load balancer.' : whyNot(may.edit)
+                    }
+                    title="Propose restoring this moment"
+                    description="This makes a plan for review, which also undoes drift since then. Cloud Armor’s own rules are left as they are."
+                    action={restoreAction.bind(null, id, moment.at)}
+                    submit="Propose"
+                  >
+                    <NoteField label="Note for the reviewer" hint="Optional." name="description" />
+                  </ActionDialog>
+                )}
+              </>
+            }
+          >
+            <Changes changes={changes} sides={['Then', 'Now']} />
+          </Card>
+          <DocumentCards
+            title="What was live, as a document"
+            document={{
+              ...moment.document,
+              context: moment.policies.length > 0 ? moment.policies : undefined,
+            }}
+            project={project}
+          />
+        </>
+      ))}
+    </>
+  );
+}
+
+export async function Comparison({
+  user,
+  loadBalancer,
+  ...query
+}: MomentProps & { from?: string; to?: string }): Promise<ReactNode> {
+  const { id, revisions } = loadBalancer;
+  const to = asTime(query.to) ?? latestOf(loadBalancer);
+  const from = asTime(query.from) ?? (revisions[1] ?? revisions[0])?.at ?? to;
+  return (
+    <>
+      <MomentForm
+        id={id}
+        tab="compare"
+        submit="Compare"
+        fields={[
+          ['from', 'From (UTC)', from],
+          ['to', 'To (UTC)', to],
+        ]}
+      />
+      {await orExplained(compareMoments(user, id, from, to), (changes) => (
+        <Card title="What changed in the cloud" description="By applies and by drift alike." flush>
+          <Changes changes={changes} sides={['From', 'To']} />
+        </Card>
+      ))}
+    </>
+  );
+}
+
+function Changes({ changes, sides }: { changes: FieldChange[]; sides: [string, string] }): ReactNode {
+  if (changes.length > 0) return <FieldChanges changes={changes} sides={sides} />;
+  return (
+    <EmptyState icon={Equal} title="No difference">
+      The load balancer was the same at both moments.
+    </EmptyState>
+  );
+}
+
+interface MomentFormProps {
+  id: string;
+  tab: string;
+  submit: string;
+  fields: [name: string, label: string, time: string][];
+}
+
+function MomentForm({ id, tab, submit, fields }: MomentFormProps): ReactNode {
+  const inField = (time: string): string | undefined => new Date(time).toJSON()?.slice(0, -1);
+  return (
+    <Form action={urls.loadBalancer(id)} scroll={false} className="flex flex-wrap items-end gap-3">
+      <input type="hidden" name="tab" value={tab} />
+      {fields.map(([name, label, time]) => (
+        <TextField
+          key={name + time}
+          label={label}
+          name={name}
+          type="datetime-local"
+          step="any"
+          required
+          mono
+          defaultValue={inField(time)}
+        />
+      ))}
+      <Button type="submit">{submit}</Button>
+    </Form>
+  );
+}

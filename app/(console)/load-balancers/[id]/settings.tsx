@@ -1,0 +1,169 @@
+import type { ReactNode } from 'react';
+import { FieldName } from '@/components/change/field-name';
+import { ResourceName } from '@/components/change/resource-name';
+import { ChoiceField } from '@/components/drift/choice-field';
+import { IgnoreFields } from '@/components/drift/ignore-fields';
+import { OwnerSigns } from '@/components/project/owner-signs';
+import { ActionButton } from '@/components/ui/action-button';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Card } from '@/components/ui/card';
+import { Cell, Table } from '@/components/ui/table';
+import { TextField } from '@/components/ui/text-field';
+import { Time } from '@/components/ui/time';
+import { capitalised } from '@/components/ui/words';
+import { ownerSignsOf } from '@/lib/model/owner-signs';
+import { collectionOf, describeLink, linkOf } from '@/lib/model/resource';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { ignoreAction, removeIgnoreRuleAction } from '../../drift/actions';
+import { whyNot } from '../../drift/decisions';
+import { forgetAction, setModeAction } from '../actions';
+
+type SettingsProps = { loadBalancer: LoadBalancerView };
+
+export function Settings({ loadBalancer }: SettingsProps): ReactNode {
+  return (
+    <>
+      <IgnoreRules loadBalancer={loadBalancer} />
+      <Custody loadBalancer={loadBalancer} />
+    </>
+  );
+}
+
+function IgnoreRules({
+  loadBalancer: { id, live, surroundings, ignoreRules, may },
+}: SettingsProps): ReactNode {
+  const disabledReason = whyNot(may.administer);
+  const links = [
+    ...live,
+    ...surroundings.filter((resource) => collectionOf(resource) === 'securityPolicies'),
+  ].map(linkOf);
+  return (
+    <Card
+      title="Ignored fields"
+      description="They are never drift, and applies leave them alone."
+      flush
+      actions={
+        <ActionDialog
+          trigger="Ignore a field…"
+          size="sm"
+          disabledReason={disabledReason}
+          title="Ignore a field"
+          action={ignoreAction.bind(null, id)}
+          submit="Ignore"
+        >
+          <ChoiceField
+            label="Resource"
+            name="resource"
+            options={links.map((link) => [link, capitalised(describeLink(link))])}
+          />
+          <TextField
+            label="Field"
+            hint="The API’s name for it, such as backends or cdnPolicy.defaultTtl."
+            name="path"
+            mono
+            required
+          />
+          <IgnoreFields />
+        </ActionDialog>
+      }
+    >
+      {ignoreRules.length === 0 ? (
+        <p className="text-muted px-4 py-3">
+          None. Ignore a field that something else manages, such as backends that a controller adds.
+        </p>
+      ) : (
+        <Table
+          label="Ignored fields"
+          columns={['Resource', 'Field', 'Reason', 'Expires', '[Actions]']}
+          className="min-w-180"
+        >
+          {ignoreRules.map((rule) => (
+            <tr key={rule.id}>
+              <Cell>
+                <ResourceName link={rule.resource} />
+              </Cell>
+              <Cell>{rule.path ? <FieldName {...rule} /> : 'The whole resource'}</Cell>
+              <Cell className="wrap-anywhere">
+                {rule.reason}
+                <p className="text-muted text-xs">
+                  {rule.authorName}, <Time at={rule.createdAt} />
+                </p>
+              </Cell>
+              <Cell>{rule.expiresAt ? <Time at={rule.expiresAt} /> : 'Never'}</Cell>
+              <Cell className="py-1.5 text-right">
+                <ActionButton
+                  size="sm"
+                  disabledReason={disabledReason}
+                  action={removeIgnoreRuleAction.bind(null, rule.id)}
+                >
+                  Stop ignoring
+                </ActionButton>
+              </Cell>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}
+
+function Custody({ loadBalancer: { id, name, mode, live, may } }: SettingsProps): ReactNode {
+  const disabledReason = whyNot(may.edit);
+  const signs = ownerSignsOf(live);
+  const ROW =
+    'flex flex-wrap items-center justify-between gap-x-6 gap-y-2 px-4 py-3 *:first:flex-1 *:first:basis-72';
+  return (
+    <Card title="What Plumbline does with it" description="None of these writes to Google Cloud." flush>
+      <div className={ROW}>
+        <div>
+          <p className="font-medium">{mode === 'managed' ? 'Managed' : 'Watched'}</p>
+          <p className="text-muted">
+            {mode === 'managed'
+              ? 'Changes are drafted, reviewed and applied here.'
+              : 'Something else writes it. Plumbline only reads it, and keeps its history.'}
+          </p>
+        </div>
+        {mode === 'managed' ? (
+          <ActionDialog
+            trigger="Only watch it…"
+            disabledReason={disabledReason}
+            title={`Only watch ${name}`}
+            description="Plumbline goes on reporting drift, and no longer changes it. You can adopt it again."
+            action={setModeAction.bind(null, id, 'watched')}
+            submit="Watch"
+          />
+        ) : (
+          <ActionDialog
+            trigger="Adopt…"
+            variant="primary"
+            disabledReason={disabledReason}
+            title={`Adopt ${name}`}
+            description="From now on it is changed through Plumbline, and any other writer’s change is drift."
+            action={setModeAction.bind(null, id, 'managed')}
+            submit="Adopt"
+          >
+            <OwnerSigns signs={signs} />
+          </ActionDialog>
+        )}
+      </div>
+      <div className={`${ROW} border-t`}>
+        <div>
+          <p className="font-medium">Forget it</p>
+          <p className="text-muted">
+            It keeps serving traffic. Plumbline stops tracking it, and keeps its history.
+          </p>
+        </div>
+        <ActionDialog
+          trigger="Forget…"
+          variant="danger"
+          disabledReason={disabledReason}
+          title={`Forget ${name}`}
+          description="Its open drift closes and its ignore rules end. Its project’s page will offer it again, as a new one."
+          action={forgetAction.bind(null, id)}
+          submit="Forget"
+          submitVariant="danger"
+        />
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import { ApprovalsField } from '@/components/project/approvals-field';
+import { LastScan } from '@/components/project/last-scan';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { ButtonLink } from '@/components/ui/button-link';
+import { Card } from '@/components/ui/card';
+import { Facts } from '@/components/ui/facts';
+import { Mono } from '@/components/ui/mono';
+import { NoteField } from '@/components/ui/text-field';
+import type { ProjectView } from '@/lib/services/views/projects';
+import { urls } from '@/lib/urls';
+import { setApprovalsAction, setExpectedWritersAction } from '../actions';
+
+export function ProjectSettings({ project }: { project: ProjectView }): ReactNode {
+  const { id, name, impersonate, approvalsNeeded, expectedWriters, lastScan, operationsUnread, mayEdit } =
+    project;
+  const dialog = {
+    size: 'sm',
+    submit: 'Save',
+    disabledReason: project.mayAdminister ? undefined : 'Only an administrator can change this.',
+  } as const;
+  return (
+    <div className="grid items-start gap-5 lg:grid-cols-2">
+      <Card
+        title="Settings"
+        actions={
+          <>
+            {mayEdit.allowed && (
+              <ButtonLink size="sm" href={urls.project(id, { show: 'connection' })} prefetch={false}>
+                Test the connection
+              </ButtonLink>
+            )}
+            <ActionDialog
+              {...dialog}
+              trigger="Change approvals"
+              title={`Approvals in ${name}`}
+              action={setApprovalsAction.bind(null, id)}
+            >
+              <ApprovalsField current={approvalsNeeded} />
+            </ActionDialog>
+          </>
+        }
+      >
+        <Facts
+          facts={[
+            ['Approvals needed', String(approvalsNeeded)],
+            ['Acts as', impersonate && <Mono>{impersonate}</Mono>],
+            ['Last scan', <LastScan key="scan" scan={lastScan} />],
+            [
+              'Operations',
+              operationsUnread &&
+                'They could not be listed, so a change shows only at the next scan, and with no name. Grant roles/compute.viewer.',
+            ],
+          ]}
+        />
+      </Card>
+      <Card
+        title="Expected writers"
+        actions={
+          <ActionDialog
+            {...dialog}
+            trigger="Change writers"
+            title={`Expected writers in ${name}`}
+            action={setExpectedWritersAction.bind(null, id)}
+          >
+            <NoteField
+              label="Accounts"
+              hint="One on each line. GKE writes as service-PROJECT_NUMBER@container-engine-robot.iam.gserviceaccount.com."
+              name="writers"
+              mono
+              rows={5}
+              defaultValue={expectedWriters.join('\n')}
+              placeholder="terraform@my-project.iam.gserviceaccount.com"
+            />
+          </ActionDialog>
+        }
+      >
+        <p className="text-muted">
+          {expectedWriters.length === 0
+            ? 'Name the accounts of Terraform or GKE here. What they'
+            : 'What these'}{' '}
+          change on a watched load balancer enters its history, with no alert.
+        </p>
+        <ul className="mt-2 grid gap-1 empty:hidden">
+          {expectedWriters.map((account) => (
+            <li key={account}>
+              <Mono>{account}</Mono>
+            </li>
+          ))}
+        </ul>
+      </Card>
+    </div>
+  );
+}

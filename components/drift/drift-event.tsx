@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Time } from '@/components/ui/time';
+import type { DriftEventView } from '@/lib/services/views/drift';
+import { DriftClosing } from './drift-closing';
+import { Suspects } from './suspects';
+
+const HEADINGS = { opened: 'Drift found', changed: 'Drifted again', attributed: 'Traced to an operation' };
+
+export function EventHeading({ event }: { event: DriftEventView }): ReactNode {
+  switch (event.kind) {
+    case 'snoozed':
+      return <>Snoozed until {event.until && <Time at={event.until} />}</>;
+    case 'woken':
+      return event.by ? 'Snooze ended' : 'Snooze ran out';
+    case 'closed':
+    case 'noted':
+    case 'expected':
+      return <DriftClosing event={event} />;
+    default:
+      return HEADINGS[event.kind];
+  }
+}
+
+/** Who is behind an event, where anybody is or should be. */
+export function EventAuthor({ event }: { event: DriftEventView }): ReactNode {
+  const { kind, reason, by, note, suspects } = event;
+  if (by) return `by ${by}${note ? `: “${note}”` : ''}`;
+  const needsOne = kind === 'opened' || kind === 'changed' || reason === 'restored-by-hand';
+  return (needsOne || suspects.length > 0) && <Suspects suspects={suspects} />;
+}

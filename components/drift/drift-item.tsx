@@ -1,0 +1,86 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ResourceName } from '@/components/change/resource-name';
+import { ProjectName } from '@/components/project/project-name';
+import { Badge } from '@/components/ui/badge';
+import { Time } from '@/components/ui/time';
+import type { DriftView } from '@/lib/services/views/drift';
+import { urls } from '@/lib/urls';
+import { SeverityBadge } from './drift-badges';
+import { DriftDifference } from './drift-difference';
+import { EventAuthor, EventHeading } from './drift-event';
+import { Suspects } from './suspects';
+
+interface DriftItemProps {
+  drift: DriftView;
+  /** On a load balancer's own page, which need not be named again. */
+  inPlace?: boolean;
+  /** What can be done about it. */
+  children?: ReactNode;
+}
+
+export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNode {
+  const { loadBalancer, closedAt, events } = drift;
+  return (
+    <li className="grid grid-cols-1 gap-2 px-4 py-3.5">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <StateBadges drift={drift} />
+        <p className="min-w-0 flex-1 basis-56">
+          {!inPlace && (
+            <>
+              <Link
+                href={urls.loadBalancer(loadBalancer.id)}
+                prefetch={false}
+                className="link font-mono text-[13px] font-medium wrap-anywhere"
+              >
+                {loadBalancer.name}
+              </Link>
+              <span className="text-faint"> / </span>
+            </>
+          )}
+          <ResourceName link={drift.resource} />
+        </p>
+        {!inPlace && (
+          <span className="text-muted text-xs">
+            <ProjectName project={drift.project} />
+          </span>
+        )}
+      </div>
+      {!closedAt && drift.consequence && <p className="font-medium wrap-anywhere">{drift.consequence}</p>}
+      <DriftDifference kind={drift.kind} change={drift} />
+      <div className="flex flex-wrap items-end justify-between gap-x-4 gap-y-2.5">
+        <div className="text-muted min-w-0 flex-1 basis-72 text-xs">
+          {closedAt || events.length > 1 ? (
+            <ol aria-label="Events" className="grid gap-0.5">
+              {events
+                .slice(0, 1)
+                .concat(events.slice(1).slice(-4))
+                .map((event) => (
+                  <li key={event.id} className="wrap-anywhere">
+                    <Time at={event.at} />: <EventHeading event={event} /> <EventAuthor event={event} />
+                  </li>
+                ))}
+            </ol>
+          ) : (
+            <p>
+              Found <Time at={drift.openedAt} />, changed <Suspects suspects={drift.suspects} />
+            </p>
+          )}
+        </div>
+        {children && <div className="flex flex-wrap gap-2">{children}</div>}
+      </div>
+    </li>
+  );
+}
+
+function StateBadges({ drift: { closeReason, severity, snoozedUntil } }: { drift: DriftView }): ReactNode {
+  if (closeReason === 'noted') return <Badge>Note</Badge>;
+  if (closeReason === 'expected') return <Badge tone="info">Expected</Badge>;
+  if (closeReason) return <Badge tone="success">Closed</Badge>;
+  return (
+    <>
+      <SeverityBadge severity={severity} />
+      {snoozedUntil && <Badge>Snoozed</Badge>}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { DriftStatus } from '@/lib/services/views/drift';
+import type { Mode } from '@/lib/services/views/load-balancers';
+import { db } from './client';
+import type { Prisma } from './generated/client';
+import { containing } from './like';
+import type { LoadBalancerHead } from './load-balancers';
+
+export type ListedRow = Omit<LoadBalancerHead, 'links' | 'policyLinks' | 'searchText'>;
+
+export interface ListFilter {
+  projectIds: string[];
+  /** `alerting` has open drift that is not snoozed; `unseen` was missed by a scan, drifted or not. */
+  state?: DriftStatus['state'] | 'alerting' | 'unseen';
+  mode?: Mode;
+  search?: string;
+  /** Those that were deleted or forgotten, in place of the others. */
+  gone?: boolean;
+}
+
+const STATES = {
+  drifted: { drifts: { some: { closedAt: null } } },
+  alerting: { drifts: { some: { closedAt: null, snoozedUntil: null } } },
+  unseen: { unknownSince: { not: null } },
+  unknown: { drifts: { none: { closedAt: null } }, unknownSince: { not: null } },
+  'in-sync': { drifts: { none: { closedAt: null } }, unknownSince: null },
+} satisfies Record<string, Prisma.LoadBalancerWhereInput>;
+
+const whereOf = ({ projectIds, state, mode, search, gone }: ListFilter): Prisma.LoadBalancerWhereInput => ({
+  projectId: { in: projectIds },
+  deletedAt: gone ? { not: null } : null,
+  mode,
+  ...(state && STATES[state]),
+  ...(search && {
+    OR: [
+      { name: { ...containing(search), mode: 'insensitive' } },
+      { searchText: containing(search) },
+      { project: { name: containing(search) } },
+    ],
+  }),
+});
+
+/** By name, and without any document. */
+export const findListed = (
+  filter: ListFilter,
+  page: { skip?: number; take?: number } = {},
+): Promise<ListedRow[]> =>
+  db().loadBalancer.findMany({
+    where: whereOf(filter),
+    omit: { applied: true, policies: true, links: true, policyLinks: true, searchText: true },
+    orderBy: [{ name: 'asc' }, { id: 'asc' }],
+    ...page,
+  }) as Promise<ListedRow[]>;
+
+export const countListed = (filter: ListFilter): Promise<number> =>
+  db().loadBalancer.count({ where: whereOf(filter) });

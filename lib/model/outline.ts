@@ -1,0 +1,41 @@
+import { documentOf, typeOfDocument } from './document';
+import { ResourceGraph } from './graph';
+import { asObject, asObjects, asString, asStrings } from './json';
+import { lastSegment, regionOf } from './link';
+import { TYPES, type TypeCode } from './load-balancer-types';
+import { identityOf, type Resource } from './resource';
+
+/** What a list says about a load balancer. */
+export type Outline = { type?: TypeCode; region?: string; addresses: string[]; hosts: string[] };
+
+export function outlineOf(resources: Resource[]): Outline {
+  const graph = new ResourceGraph(resources);
+  const [rule] = graph.all('forwardingRules');
+  return {
+    type: typeOfDocument(documentOf(resources)),
+    region: rule && regionOf(identityOf(rule).scope),
+    addresses: addressesOf(graph),
+    hosts: hostsOf(graph),
+  };
+}
+
+export const searchTextOf = ({ type, region, addresses, hosts }: Outline): string =>
+  [type && TYPES[type].name, region, ...addresses, ...hosts].join(' ').toLowerCase();
+
+function addressesOf(graph: ResourceGraph): string[] {
+  const addresses = graph.all('forwardingRules').flatMap((rule) => {
+    const written = asString(graph.addressOf(rule)?.address) ?? asString(rule.IPAddress);
+    return written ? lastSegment(written.replace(/\/\d+$/, '')) : [];
+  });
+  return [...new Set(addresses)];
+}
+
+function hostsOf(graph: ResourceGraph): string[] {
+  const routed = graph
+    .all('urlMaps')
+    .flatMap((map) => asObjects(map.hostRules).flatMap(({ hosts }) => asStrings(hosts)));
+  const certified = graph
+    .all('sslCertificates')
+    .flatMap(({ managed }) => asStrings(asObject(managed).domains));
+  return [...new Set([...routed, ...certified])].filter((host) => host !== '*');
+}

@@ -1,0 +1,60 @@
+import type { OperationRow } from '@/lib/db/operations';
+import { findSnapshotTrail, type SnapshotRow } from '@/lib/db/snapshots';
+import { changedFields, overlapping } from '@/lib/diff/merge';
+import { asString } from '@/lib/model/json';
+import { toLink, type Link } from '@/lib/model/link';
+import type { Attribution, Suspect } from '../views/drift';
+import type { Difference } from './differences';
+
+/** How many of a resource's past contents are searched for the one in which a field took its value. */
+const TRAIL = 8;
+
+const UNKNOWN: Attribution = { suspects: [], exhaustive: false };
+
+export const suspectOf = ({ user, method, at }: OperationRow): Suspect => ({
+  user: user ?? undefined,
+  method,
+  at: at.toISOString(),
+});
+
+export const accountsOf = (suspects: Suspect[]): string[] => [
+  ...new Set(suspects.flatMap(({ user }) => user ?? [])),
+];
+
+export const isWhollyBy = (writers: string[], { suspects, exhaustive }: Attribution): boolean =>
+  exhaustive &&
+  suspects.length > 0 &&
+  suspects.every(({ user = '' }) => writers.includes(user.toLowerCase()));
+
+/** Finds the operations behind a field's present value. All that touched its resource then are candidates. */
+export function attributor(
+  projectId: string,
+): (field: Pick<Difference, 'kind' | 'resource' | 'path'>) => Promise<Attribution> {
+  const trails = new Map<Link, SnapshotRow[]>();
+  async function trailOf(link: Link): Promise<SnapshotRow[]> {
+    const trail = trails.get(link) ?? (await findSnapshotTrail(projectId, link, TRAIL));
+    trails.set(link, trail);
+    return trail;
+  }
+
+  return async (field) => {
+    const trail = await trailOf(field.resource);
+    const [latest] = trail;
+    if (!latest) return UNKNOWN;
+    if (latest.goneAt) return latest.endedBy ?? UNKNOWN;
+    if (field.kind === 'attached') {
+      const target = toLink(asString(latest.resource.target) ?? '');
+      const [proxy] = target ? await trailOf(target) : [];
+      return (proxy && proxy.seenAt > latest.seenAt ? proxy : latest).madeBy ?? UNKNOWN;
+    }
+    const setIt = trail.slice(0, -1).find(({ resource }, index) => {
+      const earlier = trail[index + 1].resource;
+      if (earlier.id !== resource.id) return true;
+      return (
+        field.kind === 'changed' &&
+        overlapping([field], changedFields([earlier], [resource], { intent: 'neither' })).length > 0
+      );
+    });
+    return setIt?.madeBy ?? UNKNOWN;
+  };
+}

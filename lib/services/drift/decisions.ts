@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { findChangeHeads } from '@/lib/db/changes';
+import { exclusively } from '@/lib/db/client';
+import { findDrift, findDrifts, type DriftRow } from '@/lib/db/drifts';
+import { findLoadBalancerHead, loadLoadBalancer } from '@/lib/db/load-balancers';
+import type { FieldAddress } from '@/lib/diff/diff';
+import { describeLink } from '@/lib/model/resource';
+import { demand, may, reach } from '../access';
+import { audit } from '../audit';
+import { readInput, text } from '../input';
+import { Refusal } from '../refusal';
+import type { User } from '../views/accounts';
+import type { Time } from '../views/common';
+import { absorb } from './absorb';
+import { closeDrift, differenceOf, latestFinding, markSnoozed, markWoken } from './ledger';
+import { trackDrift } from './track';
+
+const DAY_MS = 86_400_000;
+const LONGEST_SNOOZE_DAYS = 90;
+
+export const timeSchema = (label: string): z.ZodType<Date> =>
+  z.iso
+    .datetime({ offset: true, error: `${label} must be a date and time, such as 2030-01-31T09:00:00Z.` })
+    .transform((time) => new Date(time));
+
+export const futureSchema = (label: string): z.ZodType<Date> =>
+  timeSchema(label).refine((time) => time > new Date(), `${label} must be in the future.`);
+
+const note = text('The note', 2_000).optional();
+
+const acceptanceSchema = z.object({
+  note,
+  seenAt: timeSchema('The time that the drift was seen').optional(),
+});
+
+const snoozeSchema = z.object({
+  note,
+  until: futureSchema('The end of a snooze').refine(
+    (time) => time.getTime() <= Date.now() + LONGEST_SNOOZE_DAYS * DAY_MS,
+    `A snooze lasts at most ${LONGEST_SNOOZE_DAYS} days. For longer, accept the value or ignore the field.`,
+  ),
+});
+
+export const describeField = ({ resource, path }: FieldAddress): string =>
+  `${path ? `${path} of ` : ''}the ${describeLink(resource)}`;
+
+const noLongerOpen = (): Refusal => new Refusal('conflict', 'That drift is no longer open.');
+
+/**
+ * Makes the live values of the named drift, or of all that is open, the desired state. It writes nothing to Google.
+ * `seenAt` guards against accepting a value that was found after the person last looked.
+ */
+export async function acceptDrift(
+  user: User,
+  loadBalancerId: string,
+  driftIds?: string[],
+  input: { note?: string; seenAt?: Time } = {},
+): Promise<void> {
+  const [, project] = await reach(user, 'load balancer', findLoadBalancerHead, loadBalancerId);
+  demand(may(user, project, 'editor'));
+  const { note, seenAt } = readInput(acceptanceSchema, input);
+  const scope = { projectIds: [project.id], loadBalancerId };
+  await exclusively(project.id, async () => {
+    const open = await findDrifts({ ...scope, open: true });
+    const rows = open.filter(({ id }) => driftIds?.includes(id) ?? true);
+    if (rows.length === 0 || rows.length < new Set(driftIds).size) throw noLongerOpen();
+    if (seenAt && rows.some((row) => latestFinding(row).at > seenAt))
+      throw new Refusal('conflict', 'The value has changed again since you looked. Check the new one first.');
+    const [running] = await findChangeHeads({ ...scope, statuses: ['queued', 'applying', 'rolling-back'] });
+    if (running) throw new Refusal('conflict', `“${running.title}” is being applied. Wait for it to end.`);
+
+    const differences = rows.map(differenceOf);
+    const moved = await absorb(await loadLoadBalancer(loadBalancerId), differences, {
+      cause: 'accepted',
+      authorName: user.name,
+    });
+    for (const row of rows)
+      await closeDrift(row, { reason: 'accepted', by: user.name, note: note || undefined });
+    await trackDrift(moved, undefined, { closeAs: 'accepted' });
+    const summary = `Accepted ${differences.map(describeField).join(', ')} in ${moved.name}.`;
+    await audit(user, 'drift.accept', summary, moved);
+  });
+}
+
+/** Keeps a drift off the dashboard until a time, or until its value changes again. */
+export function snoozeDrift(
+  user: User,
+  driftId: string,
+  input: { until: Time; note?: string },
+): Promise<void> {
+  return decide(user, driftId, 'drift.snooze', async (row) => {
+    const { until, note } = readInput(snoozeSchema, input);
+    await markSnoozed(row, until, user.name, note || undefined);
+    return `Snoozed ${describeField(differenceOf(row))} until ${until.toISOString()}.`;
+  });
+}
+
+export function wakeDrift(user: User, driftId: string): Promise<void> {
+  return decide(user, driftId, 'drift.wake', async (row) => {
+    if (!row.snoozedUntil) throw new Refusal('conflict', 'That drift is not snoozed.');
+    await markWoken(row, user.name);
+    return `Ended the snooze of ${describeField(differenceOf(row))}.`;
+  });
+}
+
+async function decide(
+  user: User,
+  driftId: string,
+  action: string,
+  work: (row: DriftRow) => Promise<string>,
+): Promise<void> {
+  const [, project] = await reach(user, 'drift', findDrift, driftId);
+  demand(may(user, project, 'editor'));
+  await exclusively(project.id, async () => {
+    const row = await findDrift(driftId);
+    if (!row || row.closedAt) throw noLongerOpen();
+    await audit(user, action, await work(row), { id: row.loadBalancerId, projectId: project.id });
+  });
+}

@@ -1,0 +1,53 @@
+import { findOwners, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import { findLive } from '@/lib/db/snapshots';
+import { discover } from '@/lib/model/discover';
+import { ResourceGraph } from '@/lib/model/graph';
+import { partsOf, type Link } from '@/lib/model/link';
+import { outlineOf } from '@/lib/model/outline';
+import { ownerSignsOf } from '@/lib/model/owner-signs';
+import { projectRef, reachProject } from '../access';
+import { lastScanOf } from '../projects/projects';
+import type { User } from '../views/accounts';
+import type { Discovery } from '../views/load-balancers';
+
+const rulesAmong = (links: Link[]): Link[] =>
+  links.filter((link) => partsOf(link).collection === 'forwardingRules');
+
+/** Who has a discovered load balancer already: the owner of one of its rules, or of what they lead to. */
+export const ownerOf = (
+  { resources, anchor }: { resources: Link[]; anchor?: Link },
+  owners: Map<Link, LoadBalancerHead>,
+): LoadBalancerHead | undefined =>
+  [...rulesAmong(resources), anchor].map((link) => (link ? owners.get(link) : undefined)).find(Boolean);
+
+/** What the last scan found in a project. */
+export async function discoverProject(user: User, projectId: string): Promise<Discovery> {
+  const project = await reachProject(user, projectId);
+  const graph = new ResourceGraph(await findLive([projectId]));
+  const owners = await findOwners(projectId);
+  const { loadBalancers, orphans } = discover(graph.resources);
+  const found = loadBalancers.map((one) => {
+    const { name, type, resources, shared, missing } = one;
+    const owner = ownerOf(one, owners);
+    const live = resources.flatMap((link) => graph.get(link) ?? []);
+    return {
+      key: rulesAmong(resources)[0],
+      name: owner?.name ?? name,
+      type,
+      resources,
+      addresses: outlineOf(live).addresses,
+      shared,
+      // A scan of this project says nothing of what another one holds.
+      missing: missing.filter((link) => partsOf(link).project === project.name),
+      signs: ownerSignsOf(live),
+      loadBalancerId: owner?.id,
+      mode: owner?.mode,
+    };
+  });
+  return {
+    project: projectRef(project),
+    loadBalancers: found.sort((a, b) => a.name.localeCompare(b.name)),
+    orphans: orphans.filter((link) => !owners.has(link)),
+    lastScan: await lastScanOf(projectId),
+  };
+}

@@ -1,0 +1,106 @@
+import { findAttachedAt } from '@/lib/db/drifts';
+import { findLoadBalancerHead, findOwners, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import { findRevisionAt } from '@/lib/db/revisions';
+import { findLive } from '@/lib/db/snapshots';
+import { diffResources, type FieldChange } from '@/lib/diff/diff';
+import { changedFields } from '@/lib/diff/merge';
+import { takeFields } from '@/lib/diff/take';
+import { toDesired } from '@/lib/diff/writable';
+import { ownedResources, withoutResource } from '@/lib/model/document';
+import { linkOf, type Resource } from '@/lib/model/resource';
+import { reach } from '../access';
+import { proposeDocument, type Notes } from '../changes/propose';
+import { timeSchema } from '../drift/decisions';
+import { differencesBetween, policyLinksOf } from '../drift/differences';
+import { historyHorizon } from '../drift/upkeep';
+import { readInput } from '../input';
+import { newlyUsed } from '../projects/surroundings';
+import { Refusal } from '../refusal';
+import type { User } from '../views/accounts';
+import type { Time } from '../views/common';
+import type { Moment } from '../views/load-balancers';
+import { reachEditable } from './editable';
+
+const inUtc = (time: Date): string => `${time.toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+
+/** What was live at a moment, drift included, as far as scans and applies had seen by then. */
+export async function getMoment(user: User, id: string, at: Time): Promise<Moment> {
+  const [loadBalancer] = await reach(user, 'load balancer', findLoadBalancerHead, id);
+  return (await lookBack(loadBalancer, at)).moment;
+}
+
+export async function compareMoments(user: User, id: string, from: Time, to: Time): Promise<FieldChange[]> {
+  const [loadBalancer] = await reach(user, 'load balancer', findLoadBalancerHead, id);
+  const [before, after] = await Promise.all([from, to].map((at) => lookBack(loadBalancer, at)));
+  const [first, second] = [before, after].map(({ live, moment }) => [...live, ...moment.policies]);
+  const endpoints = ({ moment }: typeof before): Resource[] =>
+    Object.entries(moment.document.endpoints ?? {}).map(([selfLink, list]) => ({
+      kind: '',
+      selfLink,
+      endpoints: list,
+    }));
+  return [
+    ...differencesBetween(first, second).filter(({ kind }) => kind !== 'recreated'),
+    ...diffResources(endpoints(before), endpoints(after)).filter(({ path }) => path !== ''),
+  ];
+}
+
+/** Proposes the change that makes the load balancer what it was then. Drift since then goes with it. */
+export async function proposeRestore(
+  user: User,
+  id: string,
+  at: Time,
+  notes: Notes = {},
+): Promise<{ id: string }> {
+  const { loadBalancer, project } = await reachEditable(user, id);
+  const { moment } = await lookBack(loadBalancer, at);
+  // What was part of it then, still exists and is no longer its own, is referred to and not made again.
+  const others = moment.document.resources.map(linkOf).filter((link) => !loadBalancer.links.includes(link));
+  const document = (await findLive([project.id], { links: others }))
+    .map(linkOf)
+    .reduce(withoutResource, moment.document);
+  const title = notes.title || `Restore ${loadBalancer.name} to ${inUtc(new Date(moment.at))}`;
+  return proposeDocument(
+    user,
+    { loadBalancerId: id, revertDrift: true },
+    { ...document, name: loadBalancer.name },
+    { ...notes, title },
+  );
+}
+
+async function lookBack(
+  loadBalancer: LoadBalancerHead,
+  time: Time,
+): Promise<{ moment: Moment; live: Resource[] }> {
+  const { id, name, projectId, deletedAt } = loadBalancer;
+  const at = readInput(timeSchema('The moment'), time);
+  const horizon = historyHorizon();
+  if (horizon && at < horizon)
+    throw new Refusal('invalid', `History is kept only back to ${inUtc(horizon)}.`);
+  if (loadBalancer.forgotten && deletedAt && at > deletedAt)
+    throw new Refusal('invalid', `${name} was forgotten at ${inUtc(deletedAt)}. Choose an earlier moment.`);
+  const revision = await findRevisionAt(id, at);
+  if (!revision)
+    throw new Refusal('invalid', `Plumbline knew nothing of ${name} at ${inUtc(at)}. Choose a later moment.`);
+
+  const desired = ownedResources(revision.document);
+  const own = await findLive([projectId], {
+    links: [...desired.map(linkOf), ...(await findAttachedAt(id, at))],
+    at,
+  });
+  const owners = await findOwners(projectId);
+  const isAnothers = (link: string): boolean => (owners.get(link)?.id ?? id) !== id;
+  const live = [...own, ...(await newlyUsed(projectId, desired, own, isAnothers, at))];
+  // The revision is the starting point because it holds the references to secrets, which Google never returns.
+  const resources = takeFields(desired, live.map(toDesired), changedFields(desired, live, {}));
+  const policies = await findLive([projectId], { links: policyLinksOf(live), at });
+  return {
+    live,
+    moment: {
+      at: at.toISOString(),
+      revision: revision.number,
+      document: { ...revision.document, resources },
+      policies,
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { findDriftEvents } from '@/lib/db/drift-events';
+import { findLoadBalancerHead } from '@/lib/db/load-balancers';
+import { findChangeTitles, findRevisionHeads, type RevisionHead } from '@/lib/db/revisions';
+import { reach } from '../access';
+import { cursorOf, readCursor } from '../drift/cursor';
+import { historyEntry } from '../drift/drift-view';
+import type { User } from '../views/accounts';
+import type { RevisionSummary, TimelineEntry, TimelinePage } from '../views/load-balancers';
+
+const TIMELINE_PAGE = 40;
+
+export const revisionSummary = ({
+  number,
+  cause,
+  authorName,
+  changeId,
+  createdAt,
+}: RevisionHead): RevisionSummary => ({
+  number,
+  cause,
+  authorName,
+  changeId: changeId ?? undefined,
+  at: createdAt.toISOString(),
+});
+
+/** Revisions and drift events on one line of time. Within one millisecond, events count as the later. */
+export async function getTimeline(user: User, id: string, cursor?: string): Promise<TimelinePage> {
+  const [, project] = await reach(user, 'load balancer', findLoadBalancerHead, id);
+  const past = readCursor(cursor);
+  const below = past && /^\d{1,9}$/.test(past.id) ? Number(past.id) : undefined;
+  const take = TIMELINE_PAGE + 1;
+  const [events, revisions] = await Promise.all([
+    findDriftEvents(
+      { projectIds: [project.id], loadBalancerId: id },
+      { order: 'desc', take, ...(below ? { to: past?.at } : { past }) },
+    ),
+    findRevisionHeads(id, { limit: take, below, until: past?.at }),
+  ]);
+  const titles = await findChangeTitles(revisions.flatMap(({ changeId }) => changeId ?? []));
+  const entries: TimelineEntry[] = [
+    ...events.map((row) => ({
+      kind: 'drift' as const,
+      at: row.at.toISOString(),
+      event: historyEntry(row, project),
+    })),
+    ...revisions.map(revisionSummary).map((revision) => ({
+      kind: 'revision' as const,
+      at: revision.at,
+      revision,
+      changeTitle: titles.get(revision.changeId ?? ''),
+    })),
+  ].sort((a, b) => b.at.localeCompare(a.at));
+  if (entries.length <= TIMELINE_PAGE) return { entries };
+  const last = entries[TIMELINE_PAGE - 1];
+  const lastId = last.kind === 'drift' ? last.event.id : String(last.revision.number);
+  return { entries: entries.slice(0, TIMELINE_PAGE), next: cursorOf({ at: new Date(last.at), id: lastId }) };
+}

@@ -69,7 +69,7 @@ function misfitFindings({ path, reason, condition }: Misfit, situation: Situatio
       },
     ];
   const types =
-    'types' in condition && condition.types.length <= 5 && !condition.otherwise ? condition.types : [];
+    'types' in condition && condition.types.length <= 3 && !condition.otherwise ? condition.types : [];
   const elsewhere =
     types.length > 0
       ? `, or use a type that has it: ${listed(
@@ -131,8 +131,8 @@ function choiceFindings({ field, path, value }: Place, choices: Choice[], situat
         : nearMiss(String(value), values);
   const common = {
     path,
-    fix: verdict?.condition?.fix ?? `Use ${listed(values, 'or')}.`,
-    ...(meant && { quickFix: setTo(path, meant, `Use ${meant}`) }),
+    fix: verdict?.condition?.fix ?? (values.length > 0 ? `Use ${listed(values, 'or')}.` : `Remove ${keyOf(path)}.`),
+    quickFix: meant ? setTo(path, meant, `Use ${meant}`) : values.length === 0 ? removing('Remove it', path) : undefined,
   };
   if (!verdict?.condition)
     return [

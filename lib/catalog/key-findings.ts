@@ -26,7 +26,7 @@ export function missingFindings(
       severity: 'error',
       rule: 'field-required',
       path,
-      clashesWith: fieldsReadBy(Array.isArray(field.required) ? field.required : [], situation, path).map(
+      clashesWith: fieldsReadBy(Array.isArray(field.required) ? field.required : (field.when ?? []), situation, path).map(
         (other) => ({ path: other }),
       ),
       message: `“${field.label}” is required${field.required === true ? '' : ' here'}.`,

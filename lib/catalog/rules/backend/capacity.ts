@@ -59,6 +59,25 @@ function* modeHasOneTarget(subject: Subject): Findings {
   }
 }
 
+function* targetSuitsTheGroup(subject: Subject): Findings {
+  for (const { value, path, kind } of backendsWithCapacity(subject)) {
+    if (!kind) continue;
+    const [right, wrong] = kind === 'instanceGroup' ? ['Instance', 'Endpoint'] : ['Endpoint', 'Instance'];
+    for (const whole of TARGET_BY_MODE.values()) {
+      const [key, proper] = [`${whole}Per${wrong}`, `${whole}Per${right}`];
+      if (!isInUse(value[key])) continue;
+      const edits = [{ path: [...path, proper], value: value[proper] || value[key] }, { path: [...path, key] }];
+      yield error(
+        'capacity-per-member',
+        [...path, key],
+        `This group counts its capacity for each ${right.toLowerCase()}, not for each ${wrong.toLowerCase()}.`,
+        `Use ${proper}.`,
+        { label: `Use ${proper}`, edits },
+      );
+    }
+  }
+}
+
 function* scalerLeavesCapacity(subject: Subject): Findings {
   const backends = backendsWithCapacity(subject);
   for (const { value, path } of backends) {
@@ -135,7 +154,7 @@ function* sharedGroupHasOneMode({ resource, graph, estate }: Subject): Findings 
 }
 
 export const CAPACITY_RULES: Rule[] = [
-  modeHasOneTarget,
+  modeHasOneTarget, targetSuitsTheGroup,
   scalerLeavesCapacity,
   groupsAreFewEnough,
   sharedGroupHasOneMode,

@@ -11,8 +11,9 @@ import type { ProjectRow } from '@/lib/db/projects';
 import { findLive } from '@/lib/db/snapshots';
 import type { FieldChange } from '@/lib/diff/diff';
 import { partsOf } from '@/lib/model/link';
-import { staleness } from '@/lib/plan/execution';
+import { staleness, withIgnored } from '@/lib/plan/execution';
 import { idsOf, may, projectRef, reach, reachableProjects, withProjects } from '../access';
+import { ignoredFields } from '../drift/ignored-fields';
 import { isStorable } from '../input';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
@@ -98,12 +99,16 @@ async function earlierVersion(latest: ChangeRow, version: number): Promise<Chang
 }
 
 /** From the last scan, so that nobody reviews a plan that is known to be out of date. The apply reads afresh. */
-async function movedSinceProposal({ proposal }: ChangeRow, project: ProjectRow): Promise<FieldChange[]> {
+async function movedSinceProposal(
+  { proposal, loadBalancerId }: ChangeRow,
+  project: ProjectRow,
+): Promise<FieldChange[]> {
   const premises = proposal.plan.premises.filter(
     ({ resource }) => partsOf(resource).project === project.name,
   );
   const live = await findLive([project.id], { links: premises.map(({ resource }) => resource) });
-  return staleness({ ...proposal.plan, premises }, live);
+  const ignored = loadBalancerId ? await ignoredFields(loadBalancerId) : [];
+  return staleness(withIgnored({ ...proposal.plan, premises }, ignored), live);
 }
 
 function changeSummary(user: User, change: ChangeHead, project: ProjectRow): ChangeSummary {

@@ -38,6 +38,14 @@ export async function resetFailedSteps(changeId: string): Promise<void> {
   });
 }
 
+/** For a change that will never carry on. Its calls in doubt were settled when its rollback was planned. */
+export async function closeOpenSteps(changeId: string): Promise<void> {
+  await db().stepRun.updateMany({
+    where: { changeId, status: { in: ['running', 'waiting'] } },
+    data: { status: 'pending' },
+  });
+}
+
 export async function markRevised(changeId: string): Promise<void> {
   await db().stepRun.updateMany({
     where: { changeId, status: 'done' },
@@ -65,7 +73,7 @@ export async function findUnconfirmedLinks(projectId: string, loadBalancerName: 
   const steps = (await db().stepRun.findMany({
     where: {
       status: { in: ['failed', 'running'] },
-      change: { projectId, loadBalancerName, leaseOwner: null },
+      change: { projectId, loadBalancerName, leaseOwner: null, status: { not: 'rolled-back' } },
     },
   })) as StepRunRow[];
   return steps

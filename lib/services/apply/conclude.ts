@@ -8,7 +8,7 @@ import {
 } from '@/lib/db/load-balancers';
 import { appendRevision, findDesired } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
-import { findStepRuns, markRevised } from '@/lib/db/step-runs';
+import { closeOpenSteps, findStepRuns, markRevised } from '@/lib/db/step-runs';
 import { changedFields, overlapping } from '@/lib/diff/merge';
 import { takeFields } from '@/lib/diff/take';
 import { toDesired } from '@/lib/diff/writable';
@@ -109,8 +109,9 @@ async function end({ change }: Run, status: keyof typeof ENDINGS, outcome: Outco
       loadBalancerName,
       message: outcome.message ?? '',
     });
-  else if (kind === 'rollback' && proposal.undoes)
-    await updateChange(proposal.undoes, { status: status === 'applied' ? 'rolled-back' : 'failed' });
+  if (status === 'failed' || kind !== 'rollback' || !proposal.undoes) return;
+  await updateChange(proposal.undoes, { status: status === 'applied' ? 'rolled-back' : 'failed' });
+  if (status === 'applied') await closeOpenSteps(proposal.undoes);
 }
 
 function revise(

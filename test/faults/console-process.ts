@@ -1,0 +1,56 @@
+// A console that does what the process that forked it asks, and that may be killed at any moment.
+import { createGateway } from '@/lib/gcp/gateway';
+import { startConsole } from '@/lib/jobs/lifecycle';
+import { findEnabledUser } from '@/lib/db/users';
+import { proposeDraft } from '@/lib/services/changes/propose';
+import { getChange } from '@/lib/services/changes/queries';
+import { proposeUndo, rollBackChange } from '@/lib/services/changes/reverse';
+import { applyChange, resumeChange } from '@/lib/services/changes/start';
+import { createDraft, draftFromLoadBalancer, getDraft, saveDraft } from '@/lib/services/drafts';
+import { listDriftHistory } from '@/lib/services/drift/queries';
+import { scanNow } from '@/lib/services/drift/scan';
+import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
+import { addProject } from '@/lib/services/projects/connect';
+import { runtime } from '@/lib/services/runtime';
+import { settings } from '@/lib/settings';
+import { administrator } from '../people';
+
+const SERVICES = {
+  addProject,
+  createDraft,
+  draftFromLoadBalancer,
+  getDraft,
+  saveDraft,
+  proposeDraft,
+  applyChange,
+  resumeChange,
+  rollBackChange,
+  proposeUndo,
+  getChange,
+  getLoadBalancer,
+  listDriftHistory,
+  scanNow,
+};
+
+/** The real gateway, with its minutes of patience cut to moments. */
+function setRequestTimeout(requestTimeoutMs) {
+  const { gateways, settings, stopping } = runtime();
+  const timing = { requestTimeoutMs, retryDelayMs: 5, retryDeadlineMs: 200, signal: stopping };
+  gateways.set('endpoint null', createGateway({ endpoint: settings.computeEndpoint }, timing));
+}
+
+await startConsole(settings());
+const [userId] = process.argv.slice(2);
+const user = await (userId ? findEnabledUser(userId) : administrator());
+setRequestTimeout(30_000);
+
+process.on('disconnect', () => process.exit());
+process.on('message', async ({ id, name, parameters }) => {
+  try {
+    const result = name in SERVICES ? await SERVICES[name](user, ...parameters) : setRequestTimeout(...parameters);
+    process.send({ id, result });
+  } catch (error) {
+    process.send({ id, error: `${name}: ${error.message} ${JSON.stringify(error.problems ?? '')}` });
+  }
+});
+process.send({ userId: user.id });

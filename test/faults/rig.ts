@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { diffResources } from '@/lib/diff/diff';
+import { startEmulator } from '@/lib/emulator/server';
+import { linkOf } from '@/lib/model/resource';
+import { PROJECT } from '../plan-fixtures';
+import { frontendsAt } from '../plan-frontends';
+import { AFTER, BEFORE, ESTATE } from './change';
+import { forkConsole } from './forked-console';
+import { startTap } from './tap';
+
+const CONSENT = { confirmation: 'shop' };
+const PATIENCE_MS = 120_000;
+
+export async function until(what, read) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+    const found = await read();
+    if (found) return found;
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}
+
+/** An emulator, a tap and a console, with the load balancer applied as it is before the change. */
+export async function startRig() {
+  const emulator = await startEmulator({ resources: ESTATE, certificateTimeMs: 0 });
+  const tap = await startTap(emulator);
+  const server = await forkConsole(tap.url);
+  const { ask } = server;
+
+  const changeWhen = (id, what, holds) =>
+    until(what, async () => {
+      const change = await ask('getChange', id);
+      return holds(change) && change;
+    });
+  const ended = (id) => changeWhen(id, 'the change to end', ({ status }) => !['queued', 'applying'].includes(status));
+  async function expectApplied(id) {
+    const change = await ended(id);
+    assert.equal(change.status, 'applied', `${change.title} is ${change.status}. ${change.outcome.message}`);
+    return change;
+  }
+  const apply = (id) => ask('applyChange', id, CONSENT);
+  const land = async ({ id }) => apply(id).then(() => expectApplied(id));
+
+  const project = await ask('addProject', { name: PROJECT, connection: 'endpoint', approvalsNeeded: 0 });
+  const firstDraft = await ask('createDraft', project.id, BEFORE);
+  const { loadBalancerId } = await land(await ask('proposeDraft', firstDraft.id));
+  const frontends = frontendsAt(emulator);
+
+  const forgetOperations = () => emulator.importState({ ...emulator.exportState(), operations: [] });
+
+  /** Nothing is lost or doubled: at Google, in the console's records, or among the calls that took effect. */
+  async function expectClean(document, changes) {
+    const { entries, operations } = emulator.exportState();
+    const live = entries.map(({ body }) => body).filter((one) => !ESTATE.some((other) => linkOf(other) === linkOf(one)));
+    assert.deepEqual(diffResources(document.resources, live), []);
+    assert.deepEqual(frontendsAt(emulator), frontends);
+    const done = changes.flatMap(({ plan, progress }) =>
+      plan.steps.filter(({ method }, index) => method !== 'wait' && progress[index].status === 'done'),
+    );
+    const written = operations.filter(({ body }) => !body.error).map(({ body }) => linkOf({ selfLink: body.targetLink }));
+    assert.deepEqual(written.sort(), done.map(({ resource }) => resource).sort());
+    forgetOperations();
+
+    await ask('scanNow', project.id);
+    const seen = await ask('getLoadBalancer', loadBalancerId);
+    assert.deepEqual([seen.drift.state, seen.notKept], ['in-sync', []]);
+    assert.deepEqual(seen.live.map(linkOf).sort(), live.map(linkOf).sort());
+    assert.deepEqual(diffResources(document.resources, seen.document.resources, { intent: 'neither' }), []);
+    assert.deepEqual(await ask('listDriftHistory', { loadBalancerId }), []);
+  }
+  forgetOperations();
+
+  return {
+    emulator,
+    tap,
+    server,
+    apply,
+    changeWhen,
+
+    async propose() {
+      const { id } = await ask('draftFromLoadBalancer', loadBalancerId);
+      await ask('saveDraft', id, { document: AFTER, version: (await ask('getDraft', id)).version });
+      return ask('getChange', (await ask('proposeDraft', id)).id);
+    },
+
+    /** Checks that the change ends applied, and undoes it for the next case. */
+    async expectAppliedAndUndo(id) {
+      const change = await expectApplied(id);
+      await expectClean(change.plan.revision, [change]);
+      await expectClean(BEFORE, [await land(await ask('proposeUndo', id))]);
+    },
+
+    async rollBack(id) {
+      const rollback = await expectApplied((await ask('rollBackChange', id, CONSENT)).id);
+      const change = await ask('getChange', id);
+      assert.equal(change.status, 'rolled-back');
+      await expectClean(BEFORE, [change, rollback]);
+    },
+
+    async stop() {
+      await server.remove();
+      tap.close();
+      await emulator.close();
+    },
+  };
+}

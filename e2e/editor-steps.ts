@@ -8,21 +8,16 @@ export const problems = (page) => page.getByRole('region', { name: 'Problems' })
 /** Fills in "New load balancer" and waits for the editor. `type` and `blueprint` are the words on their cards. */
 export async function createDraft(
   page,
-  { type = 'Global external Application', blueprint, name, values = {}, backends = [] },
+  { type = 'Global external Application', blueprint, name, values = {}, backends = [], standby = [] },
 ) {
   await page.goto('/load-balancers/new');
   await press(page, 'Show all 14 types');
   await page.getByRole('radio', { name: type, exact: true }).check();
   if (blueprint) await page.getByRole('radio', { name: blueprint, exact: true }).check();
   await field(page, 'Name').fill(name);
-  for (const [label, value] of Object.entries(values)) {
-    const control = field(page, label);
-    if (await control.evaluate(({ tagName }) => tagName === 'SELECT'))
-      await control.selectOption({ label: value });
-    else await control.fill(value);
-  }
-  for (const backend of backends)
-    await page.getByRole('checkbox', { name: new RegExp(`^${backend} `) }).check();
+  await fillIn(page, values);
+  await pickBackends(page, backends);
+  await pickBackends(page, standby, 'Standby backends');
   await press(page, 'Create draft');
   await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible({ timeout: 30_000 });
 }
@@ -41,14 +36,77 @@ export async function unfold(within, name) {
   return fold;
 }
 
-export async function yamlOf(page) {
+/** The YAML editor draws only the lines in view, so its text is copied and pasted, as a person would. */
+async function selectYaml(page) {
   await openSection(page, 'YAML');
-  return page.getByRole('textbox', { name: 'YAML' }).inputValue();
+  const box = page.getByRole('textbox', { name: 'YAML' });
+  await expect(box).not.toBeEmpty();
+  await box.press('ControlOrMeta+a');
+  return box;
 }
 
-export async function editYaml(page, edit) {
-  const text = edit(await yamlOf(page));
-  await page.getByRole('textbox', { name: 'YAML' }).fill(text);
+const throughClipboard = (box, type, text = '') =>
+  box.evaluate(
+    (element, event) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', event.text);
+      element.dispatchEvent(new ClipboardEvent(event.type, { clipboardData, bubbles: true, cancelable: true }));
+      return clipboardData.getData('text/plain');
+    },
+    { type, text },
+  );
+
+export const yamlOf = async (page) => throughClipboard(await selectYaml(page), 'copy');
+
+export async function editYaml(page, change) {
+  const box = await selectYaml(page);
+  await throughClipboard(box, 'paste', change(await throughClipboard(box, 'copy')));
+  await box.blur();
+}
+
+/** Fills in a form by its labels: a choice by its words, a switch or a box by true or false. */
+export async function fillIn(within, values) {
+  for (const [label, value] of Object.entries(values)) {
+    const control = field(within, label);
+    if (typeof value === 'boolean') await control.setChecked(value);
+    else if (await control.evaluate(({ tagName }) => tagName === 'SELECT')) await control.selectOption({ label: value });
+    else await control.fill(value);
+  }
+}
+
+export async function pickBackends(within, names, label = 'Backends') {
+  const group = within.getByRole('group', { name: label, exact: true });
+  for (const name of names) await group.getByRole('checkbox', { name: new RegExp(`^${name} `) }).check();
+}
+
+/** Answers the dialog that makes a resource, such as "New service". */
+export async function create(page, noun, values, backends = []) {
+  const dialog = page.getByRole('dialog', { name: `New ${noun}` });
+  await fillIn(dialog, values);
+  await pickBackends(dialog, backends);
+  await dialog.getByRole('button', { name: /^Add / }).click();
+  await expect(dialog).toBeHidden();
+}
+
+/** Starts a draft from a load balancer's own page. */
+export async function edit(page, name) {
+  await openLoadBalancer(page, name);
+  await press(page, 'Edit');
+  await expect(page.getByRole('navigation', { name: 'Sections' })).toBeVisible();
+}
+
+export async function openLoadBalancer(page, name) {
+  await page.goto('/load-balancers');
+  await page.getByRole('link', { name, exact: true }).click();
+  await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible();
+}
+
+export async function findSetting(page, search) {
+  await press(page, 'Find a setting');
+  await page.getByRole('combobox', { name: 'Setting' }).fill(search);
+  await expect(page.getByRole('option', { selected: true }).and(page.locator('div'))).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
 }
 
 export async function changeType(page, type, lookAtPreview = async () => {}) {

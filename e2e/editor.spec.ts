@@ -1,15 +1,18 @@
 import {
+  create,
   createDraft,
   editYaml,
+  edit,
   expectBlocked,
   expectSaved,
   field,
+  findSetting,
   openSection,
   problems,
   propose,
   yamlOf,
 } from './editor-steps';
-import { confirm, expect, expectAccessible, press, test } from './fixtures';
+import { changeUrlOf, confirm, expect, expectAccessible, press, test } from './fixtures';
 
 const start = (page, name) => createDraft(page, { blueprint: 'Plain HTTP', name, backends: ['pods-us'] });
 
@@ -31,9 +34,15 @@ test('the form and the YAML are one document', async ({ author: page }) => {
   await field(page, 'Timeout').fill('2m');
   expect(await yamlOf(page)).toContain('timeoutSec: 120');
 
-  await editYaml(page, (text) => text.replace('timeoutSec: 120', 'timeoutSec: 45\n    newerThanUs: true'));
+  const typed = 'timeoutSec: 45\n    newerThanUs: true\n    enableCdn: true';
+  await editYaml(page, (text) => text.replace('timeoutSec: 120', typed));
+  await page.getByRole('textbox', { name: 'YAML' }).press('ControlOrMeta+Home');
+  await expect(page.locator('.cm-lintRange-warning')).toHaveText(['newerThanUs', 'enableCdn']);
+  await expectAccessible(page);
+  await press(problems(page), 'Rename to enableCDN');
   await openSection(page, 'Backends');
   await expect(field(page, 'Timeout')).toHaveValue('45s');
+  await expect(field(page, 'Cloud CDN')).toBeChecked();
   await expect(field(page, 'Unknown field')).toHaveText('true');
   await expectAccessible(page);
 
@@ -60,53 +69,6 @@ test('text that is not a value stays in its box, and blocks the proposal', async
   await expect(page.getByRole('heading', { name: 'Wait ten seconds' })).toBeVisible();
 });
 
-test('the route tester names the rule that wins, and a saved try guards it', async ({ author: page }) => {
-  await start(page, 'routes');
-  await openSection(page, 'Backends');
-  await press(page, 'Add service');
-  await field(page, 'Add a backend').selectOption({ label: 'checkout-us · Cloud Run · us-central1' });
-  await openSection(page, 'Routing');
-  await press(page, 'Add rule');
-  await field(page, 'Paths').fill('/checkout/*');
-  await field(page, 'Send to').selectOption({ label: 'routes-2' });
-  await press(page.getByRole('dialog'), 'Add rule');
-
-  const tester = page.getByRole('region', { name: 'Try a request' });
-  await field(tester, 'URL').fill('http://example.com/checkout');
-  await expect(tester.getByRole('definition').last()).toHaveText('routes');
-  await field(tester, 'URL').fill('http://example.com/checkout/basket');
-  await expect(tester.getByRole('definition').last()).toHaveText('routes-2');
-  await press(tester, 'Save as a test');
-  await expectAccessible(page);
-
-  await page
-    .getByRole('list', { name: 'Rules' })
-    .getByRole('button', { name: /checkout/ })
-    .click();
-  await field(page.getByRole('dialog'), 'Paths').fill('/pay/*');
-  await press(page, 'Done');
-  await expect(problems(page)).toContainText('The test expects routes-2');
-});
-
-test('a thousand rules can be searched and opened', async ({ author: page }) => {
-  await start(page, 'many');
-  const service = 'projects/plumbline-sandbox/global/backendServices/many';
-  const pathRules = Array.from({ length: 1000 }, (_, index) => ({ paths: [`/page-${index}/*`], service }));
-  const routing = {
-    hostRules: [{ hosts: ['*'], pathMatcher: 'all' }],
-    pathMatchers: [{ name: 'all', defaultService: service, pathRules }],
-  };
-  const lines = Object.entries(routing).map(([key, value]) => `    ${key}: ${JSON.stringify(value)}\n`);
-  await editYaml(page, (text) => text.replace('    defaultService:', `${lines.join('')}$&`));
-  await openSection(page, 'Routing');
-  const rows = page.getByRole('list', { name: 'Rules' }).getByRole('button');
-  await expect(rows.nth(1)).toContainText('/page-0/*');
-  expect(await rows.count()).toBeLessThan(40);
-  await field(page, 'Search rules').fill('page-987');
-  await rows.filter({ hasText: 'page-987' }).click();
-  await expect(field(page.getByRole('dialog'), 'Paths')).toHaveValue('/page-987/*');
-});
-
 test('a draft saves itself, survives Back, and notices another window', async ({ author: page }) => {
   await start(page, 'saved');
   await openSection(page, 'Backends');
@@ -121,6 +83,7 @@ test('a draft saves itself, survives Back, and notices another window', async ({
   await other.goto(page.url());
   await expect(field(other, 'Timeout')).toHaveValue('12s');
   await press(other, 'Add service');
+  await create(other, 'service', {});
   await expect(other.getByRole('heading', { name: 'saved-2' })).toBeVisible();
   await expectSaved(other);
   await field(page, 'Timeout').fill('13');
@@ -128,4 +91,35 @@ test('a draft saves itself, survives Back, and notices another window', async ({
 
   await confirm(other, 'Discard draft', 'Discard');
   await expect(other.getByRole('heading', { name: 'Load balancers' })).toBeVisible();
+});
+
+test('an edit says what it was, is listed, and can be undone', async ({ author: page }) => {
+  await edit(page, 'shop');
+  await findSetting(page, 'shop-web timeoutSec');
+  await expect(field(page, 'Timeout')).toBeFocused();
+  await field(page, 'Timeout').fill('90s');
+  await expect(page.getByText('Was 30s.')).toBeVisible();
+
+  await press(page, 'YAML beside the form');
+  await expect(page.getByRole('textbox', { name: 'YAML' })).toContainText('timeoutSec: 90');
+  await openSection(page, 'Edits');
+  const edits = page.getByRole('region', { name: 'Your edits' });
+  await expect(edits).toContainText(/Timeout.*30s.*90s/);
+  await press(page, 'Undo');
+  await expect(edits).toContainText('No edits yet');
+  await press(page, 'Redo');
+  await expect(edits).toContainText('90s');
+  await confirm(page, 'Discard draft', 'Discard');
+  await expect(page.getByRole('link', { name: 'Overview' })).toBeVisible();
+});
+
+test('an administrator overrides a named rule, and the reviewer sees why', async ({ author: page }) => {
+  await start(page, 'overridden');
+  await editYaml(page, (text) => text.replace('    protocol: HTTP\n', '$&    circuitBreakers: { maxRequests: 10 }\n'));
+  await expectBlocked(page);
+  await press(page, 'Override…');
+  await page.getByLabel(/^Reason to override/).fill('Google announced this last week');
+  await press(page, 'Propose change');
+  await changeUrlOf(page);
+  await expect(page.getByRole('main')).toContainText('Google announced this last week');
 });

@@ -1,4 +1,4 @@
-import { createDraft, field, openSection, propose } from './editor-steps';
+import { createDraft, edit, field, openLoadBalancer, openSection, propose } from './editor-steps';
 import { approveAndApply, changeUrlOf, expect, press, test } from './fixtures';
 
 const us = { Region: 'us-central1' };
@@ -14,7 +14,7 @@ const TYPES = [
   ['Regional internal proxy Network', 'TCP proxy', us],
   ['Cross-region internal proxy Network', 'TCP proxy', us],
   ['External passthrough Network', 'UDP service', { ...us, Port: '53' }],
-  ['External passthrough Network, on a target pool', 'Target pool', us],
+  ['External passthrough Network, on a target pool', 'Target pool', { ...us, Instances: 'us-central1-c/gateways-us-1' }],
   ['Internal passthrough Network', 'TCP service', us],
   ['Cloud Service Mesh', 'HTTP service in a mesh', {}],
 ];
@@ -22,24 +22,17 @@ const TYPES = [
 for (const [index, [type, blueprint, values]] of TYPES.entries())
   test(`${type}: created through its form, edited and deleted`, async ({ author, reviewer }) => {
     const name = `kind-${index + 1}`;
-    async function openItsPage() {
-      await author.goto('/load-balancers');
-      await author.getByRole('link', { name, exact: true }).click();
-      await expect(author.getByRole('heading', { name, level: 1 })).toBeVisible();
-    }
-
     const backends = blueprint === 'Target pool' ? [] : ['gateways-us'];
     await createDraft(author, { type, blueprint, name, values, backends });
     await approveAndApply(reviewer, await propose(author));
 
-    await openItsPage();
-    await press(author, 'Edit');
+    await edit(author, name);
     await openSection(author, 'Health checks');
     await field(author, 'Interval').fill('1m');
     await approveAndApply(reviewer, await propose(author));
     await expect(reviewer.getByText('checkIntervalSec').first()).toBeVisible();
 
-    await openItsPage();
+    await openLoadBalancer(author, name);
     await press(author, 'Delete…');
     await press(author.getByRole('dialog'), 'Propose deletion');
     await approveAndApply(reviewer, await changeUrlOf(author));

@@ -1,5 +1,5 @@
 import { applicability, isRequired } from '@/lib/catalog/applicability';
-import { fieldAt } from '@/lib/catalog/catalog';
+import { fieldAt, fieldsInside, fieldsOf } from '@/lib/catalog/catalog';
 import type { Field, Fields } from '@/lib/catalog/field';
 import type { Situation } from '@/lib/catalog/situation';
 import { asObject, isObject, type Json } from '@/lib/model/json';
@@ -25,12 +25,12 @@ const IDENTITY = ['kind', 'selfLink', 'name'];
 
 /** Sorts one object's fields for a form. One that doesn't apply stays in sight while it has a problem. */
 export function arrangeFields(
-  fields: Fields,
   parent: Path,
   situation: Situation,
   problems: Problem[],
   omit: string[] = [],
 ): Arrangement {
+  const fields = fieldsUnder(situation.collection, parent);
   const left = parent.length === 0 ? [...IDENTITY, ...omit] : omit;
   const keys = Object.keys(asObject(valueAt(situation.resource, parent)));
   const unknown = keys.filter((key) => !Object.hasOwn(fields, key) && !left.includes(key));
@@ -51,6 +51,11 @@ export function arrangeFields(
   }
   const worthFolding = result.first.length > 0 && result.folded.length > 2;
   return worthFolding ? result : { ...result, first: [...result.first, ...result.folded], folded: [] };
+}
+
+function fieldsUnder(collection: string, path: Path): Fields {
+  const field = fieldAt(collection, path);
+  return (path.length === 0 ? fieldsOf(collection) : field && fieldsInside(field.type)) ?? {};
 }
 
 /** How many values a fold holds. A list counts once. */

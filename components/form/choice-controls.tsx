@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/input';
+import { Switch } from '@/components/ui/switch';
 import { choicesFor } from '@/lib/catalog/applicability';
 import { describeValue } from '@/lib/catalog/describe-value';
 import type { Choice, Field } from '@/lib/catalog/field';
-import { asList } from '@/lib/model/json';
+import { asList, type Json } from '@/lib/model/json';
 import { valueAt, type Path } from '@/lib/model/path';
+import { CheckField } from './check-field';
+import { earlierValue } from './earlier-value';
 import type { ControlProps } from './field-row';
 import { useFormScope } from './form-host';
 
@@ -13,9 +16,19 @@ interface ChoiceProps {
   control: ControlProps;
 }
 
-export function BooleanControl({ path, control, prompt }: ChoiceProps & { prompt: string }): ReactNode {
-  const { resource, set } = useFormScope();
-  const shown = JSON.stringify(valueAt(resource, path) ?? undefined) ?? '';
+type BooleanProps = ChoiceProps & { fallback?: Json; prompt: string };
+
+/** A field with no known default, or a value that is no boolean, needs more than a switch can show. */
+export function BooleanControl({ path, control, fallback, prompt }: BooleanProps): ReactNode {
+  const scope = useFormScope();
+  const { resource, set } = scope;
+  const value = valueAt(resource, path) ?? fallback;
+  if (typeof value === 'boolean' && fallback !== undefined) {
+    // Switching there and back leaves the document as it was.
+    const staysUnset = (on: boolean): boolean => on === fallback && earlierValue(scope, path)?.value === undefined;
+    return <Switch {...control} checked={value} onCheckedChange={(on) => set(path, staysUnset(on) ? undefined : on)} />;
+  }
+  const shown = JSON.stringify(value) ?? '';
   return (
     <Select
       {...control}
@@ -78,18 +91,15 @@ export function ChoiceListControl({ path, control, field }: ChoiceProps & { fiel
       role="group"
       aria-label={field.label}
       aria-describedby={control['aria-describedby']}
-      className="grid"
+      className="grid gap-x-4 @3xl:grid-cols-2"
     >
       {[...offered].map((value) => (
-        <label key={String(value)} className="flex min-h-6 items-center gap-2 wrap-anywhere">
-          <input
-            type="checkbox"
-            className="accent-accent"
-            checked={chosen.includes(value)}
-            onChange={({ target }) => toggle(value, target.checked)}
-          />
-          {describeValue(field, [value])}
-        </label>
+        <CheckField
+          key={String(value)}
+          label={describeValue(field, [value])}
+          checked={chosen.includes(value)}
+          onChange={({ target }) => toggle(value, target.checked)}
+        />
       ))}
     </div>
   );

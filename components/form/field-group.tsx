@@ -1,99 +1,110 @@
-import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { isRequired } from '@/lib/catalog/applicability';
+import { fieldAt } from '@/lib/catalog/catalog';
+import { describeValue } from '@/lib/catalog/describe-value';
 import type { Fields } from '@/lib/catalog/field';
 import { asList } from '@/lib/model/json';
-import { formatPath, valueAt, type Path } from '@/lib/model/path';
-import { arrangeFields, countValues, type PlacedField } from './arrange-fields';
+import { valueAt, type Path } from '@/lib/model/path';
 import { AddItem } from './add-item';
+import { arrangeFields, countValues, type Arrangement, type PlacedField } from './arrange-fields';
+import { EarlierValue } from './earlier-value';
 import { FieldRow } from './field-row';
-import { Fold, SetCount } from './fold';
+import { Fold } from './fold';
 import { useFormScope } from './form-host';
-import { itemTitle } from './item-title';
+import { itemCaption } from './item-caption';
 import { HiddenFields, UnknownField } from './other-fields';
-import { ProblemNotes } from './problem-notes';
-import { ValueControl } from './value-control';
+import { ProblemsAt } from './problem-notes';
+import { RemoveButton } from './remove-button';
+import { isWide, ValueControl } from './value-control';
 
-/** The fields of one object. Objects and lists inside it come back here, so the three live in one file. */
-export function FieldGroup({
-  fields,
-  path,
-  omit,
-}: {
-  fields: Fields;
+interface FieldGroupProps {
   path: Path;
+  /** Fields that the screen edits in its own way. */
   omit?: string[];
-}): ReactNode {
-  const { resource, situation, problems } = useFormScope();
-  const { first, folded, hidden, unknown } = arrangeFields(fields, path, situation, problems, omit);
-  const render = (placed: PlacedField): ReactNode => <AnyField key={placed.path.at(-1)} {...placed} />;
-  const foldedValues = folded.reduce((sum, placed) => sum + countValues(valueAt(resource, placed.path)), 0);
+  /** Rows of the screen's own, after the common fields. */
+  children?: ReactNode;
+}
+
+/** The fields of one object. Objects and lists inside it come back here, so they all live in one file. */
+export function FieldGroup({ path, omit, children }: FieldGroupProps): ReactNode {
+  const { situation, problems } = useFormScope();
+  return <ArrangedFields {...arrangeFields(path, situation, problems, omit)}>{children}</ArrangedFields>;
+}
+
+export function ArrangedFields({ first, folded, hidden, unknown, children }: Arrangement & { children?: ReactNode }): ReactNode {
+  const { resource } = useFormScope();
+  const render = (placed: PlacedField): ReactNode => <AnyField key={placed.path.join()} {...placed} />;
   return (
     <>
       {first.map(render)}
+      {children}
       {unknown.map((at) => (
-        <UnknownField key={at.at(-1)} path={at} />
+        <UnknownField key={at.join()} path={at} />
       ))}
-      {folded.length > 0 && (
-        <Fold
-          plain
-          title="More settings"
-          paths={folded.map((placed) => placed.path)}
-          summary={<SetCount count={foldedValues} />}
-        >
-          {folded.map(render)}
-        </Fold>
-      )}
-      <HiddenFields fields={hidden} />
+      <div className="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
+        {folded.length > 0 && (
+          <Fold
+            plain
+            title="More settings"
+            paths={folded.map((placed) => placed.path)}
+            count={folded.reduce((sum, placed) => sum + countValues(valueAt(resource, placed.path)), 0)}
+          >
+            {folded.map(render)}
+          </Fold>
+        )}
+        <HiddenFields fields={hidden} />
+      </div>
     </>
   );
+}
+
+/** One of the catalog's fields, for a screen that puts it in a place of its own. */
+export function FieldAt({ path }: { path: Path }): ReactNode {
+  const field = fieldAt(useFormScope().situation.collection, path);
+  return field && <AnyField field={field} path={path} />;
 }
 
 function AnyField({ field, path }: PlacedField): ReactNode {
   const { situation } = useFormScope();
   const { type } = field;
   const required = isRequired(field, situation, path);
-  if (type.kind === 'object')
-    return <ObjectField field={field} path={path} fields={type.fields} required={required} />;
+  if (type.kind === 'object') return <ObjectField field={field} path={path} required={required} />;
   if (type.kind === 'list' && type.of.kind === 'object')
     return <ListField field={field} path={path} fields={type.of.fields} required={required} />;
   return (
-    <FieldRow label={field.label} help={field.help} path={path} required={required}>
+    <FieldRow
+      label={field.label}
+      help={field.help}
+      path={path}
+      required={required}
+      wide={isWide(field)}
+      note={<EarlierValue field={field} path={path} />}
+    >
       {(control) => <ValueControl field={field} path={path} control={control} />}
     </FieldRow>
   );
 }
 
-type GroupProps = PlacedField & { fields: Fields; required: boolean };
+type GroupProps = PlacedField & { required: boolean };
 
-function Preamble({ path, help }: { path: Path; help?: string }): ReactNode {
-  const { host, problems } = useFormScope();
-  return (
-    <>
-      {help && <p className="text-muted text-xs">{help}</p>}
-      <ProblemNotes
-        problems={problems.filter((problem) => problem.path === formatPath(path))}
-        onFix={host.edit}
-      />
-    </>
-  );
-}
-
-function ObjectField({ field, path, fields, required }: GroupProps): ReactNode {
+function ObjectField({ field, path, required }: GroupProps): ReactNode {
   const { resource, set } = useFormScope();
   const value = valueAt(resource, path);
   const action =
     value === undefined
       ? (required || field.presenceMatters) && { label: required ? 'Use the defaults' : 'Turn on', next: {} }
-      : { label: 'Clear', next: undefined };
+      : { label: field.presenceMatters ? 'Turn off' : 'Clear', next: undefined };
   return (
     <Fold
       title={field.label}
       apiName={path.at(-1)}
       paths={[path]}
       startOpen={required || (field.common && value !== undefined)}
-      summary={<SetCount count={countValues(value)} />}
+      filled={value !== undefined}
+      count={countValues(value)}
+      preview={value === undefined ? field.help : describeValue(field, value)}
+      help={field.help}
       actions={
         action && (
           <Button variant="ghost" size="sm" onClick={() => set(path, action.next)}>
@@ -102,48 +113,41 @@ function ObjectField({ field, path, fields, required }: GroupProps): ReactNode {
         )
       }
     >
-      <Preamble path={path} help={field.help} />
-      <FieldGroup fields={fields} path={path} />
+      <ProblemsAt path={path} />
+      <FieldGroup path={path} />
     </Fold>
   );
 }
 
-const OPEN_ITEMS = 2;
-
-function ListField({ field, path, fields, required }: GroupProps): ReactNode {
+function ListField({ field, path, fields, required }: GroupProps & { fields: Fields }): ReactNode {
   const { resource, set } = useFormScope();
   const items = asList(valueAt(resource, path));
+  const [countAtFirst] = useState(items.length);
   return (
     <Fold
       title={field.label}
       apiName={path.at(-1)}
       paths={[path]}
       startOpen={required || field.common}
-      summary={<SetCount count={items.length} />}
+      count={items.length}
+      preview={field.help}
+      help={field.help}
     >
-      <Preamble path={path} help={field.help} />
+      <ProblemsAt path={path} />
       {items.map((item, index) => {
         const at = [...path, index];
-        const title = itemTitle(fields, item, index);
+        const { title, rest } = itemCaption(fields, item, index);
         return (
           <Fold
             key={index}
             title={title}
             paths={[at]}
-            startOpen={items.length <= OPEN_ITEMS || countValues(item) <= 1}
-            actions={
-              <Button
-                variant="ghost"
-                size="icon"
-                aria-label={`Remove ${title}`}
-                onClick={() => set(at, undefined)}
-              >
-                <X aria-hidden />
-              </Button>
-            }
+            startOpen={index >= countAtFirst || countValues(item) === 0}
+            preview={rest}
+            actions={<RemoveButton name={title} onClick={() => set(at, undefined)} />}
           >
-            <Preamble path={at} />
-            <FieldGroup fields={fields} path={at} />
+            <ProblemsAt path={at} />
+            <FieldGroup path={at} />
           </Fold>
         );
       })}

@@ -15,6 +15,12 @@ export interface UnparsedText {
   error: string;
 }
 
+export interface Creator {
+  /** "New health check…" */
+  label: string;
+  start: (onCreated: (link: Link) => void) => void;
+}
+
 /** What a form needs from the screen that holds the document. */
 export interface FormHost {
   graph: ResourceGraph;
@@ -26,6 +32,13 @@ export interface FormHost {
   keepUnparsed: (unparsed: UnparsedText) => void;
   /** Nothing where the resource is not the document's own. */
   openerOf: (link: Link) => (() => void) | undefined;
+  /** The resource as it was in the revision that the draft began from. */
+  baseOf: (link: Link) => Resource | undefined;
+  /** A one-click fix that adds a resource. */
+  remedyFor: (problem: Problem) => { label: string; run: () => void } | undefined;
+  /** Ways to make something new for a reference that may name these collections. */
+  creatorsFor: (collections: readonly string[], user: Resource) => Creator[];
+  addBackend: (service: Link, group: string) => void;
 }
 
 export interface FormScope {

@@ -1,4 +1,3 @@
-import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Input } from '@/components/ui/input';
@@ -7,6 +6,7 @@ import { asObject, type Json } from '@/lib/model/json';
 import { valueAt, type Path } from '@/lib/model/path';
 import type { ControlProps } from './field-row';
 import { useFormScope } from './form-host';
+import { RemoveButton } from './remove-button';
 
 /** Keys and values, such as labels. The map is written whole, because a key may hold a dot. */
 export function MapControl({
@@ -47,14 +47,7 @@ export function MapControl({
             value={String(value)}
             onChange={({ target }) => put(name, target.value)}
           />
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label={`Remove ${name}`}
-            onClick={() => put(name, undefined)}
-          >
-            <X aria-hidden />
-          </Button>
+          <RemoveButton name={name} onClick={() => put(name, undefined)} />
         </div>
       ))}
       <div className="flex gap-1.5">
@@ -64,9 +57,10 @@ export function MapControl({
           placeholder="New key"
           value={newKey}
           onChange={({ target }) => setNewKey(target.value)}
+          onBlur={addKey}
           onKeyDown={(event) => event.key === 'Enter' && addKey()}
         />
-        <Button disabledReason={refusal} onClick={addKey}>
+        <Button aria-label={`Add to ${label}`} disabledReason={refusal} onClick={addKey}>
           Add
         </Button>
       </div>

@@ -1,13 +1,12 @@
-import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { Mono } from '@/components/ui/mono';
 import { valueAt, type Path } from '@/lib/model/path';
 import type { Arrangement } from './arrange-fields';
 import { FieldRow } from './field-row';
 import { Fold } from './fold';
 import { useFormScope } from './form-host';
+import { RemoveButton } from './remove-button';
 
 export function UnknownField({ path }: { path: Path }): ReactNode {
   const { resource, set } = useFormScope();
@@ -19,14 +18,7 @@ export function UnknownField({ path }: { path: Path }): ReactNode {
             <Mono>{JSON.stringify(valueAt(resource, path))}</Mono>
           </output>
           <Badge>kept</Badge>
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label={`Remove ${path.at(-1)}`}
-            onClick={() => set(path, undefined)}
-          >
-            <X aria-hidden />
-          </Button>
+          <RemoveButton name={String(path.at(-1))} onClick={() => set(path, undefined)} />
         </div>
       )}
     </FieldRow>
@@ -39,9 +31,9 @@ export function HiddenFields({ fields }: { fields: Arrangement['hidden'] }): Rea
     fields.length === 1 ? '1 field doesn’t apply here' : `${fields.length} fields don’t apply here`;
   return (
     <Fold plain title={title} paths={[]}>
-      <ul className="bg-sunken grid gap-2 rounded-md p-3 text-xs">
+      <ul className="bg-sunken grid gap-x-6 gap-y-2 rounded-md p-3 text-xs @3xl:grid-cols-2">
         {fields.map(({ field, path, reason }) => (
-          <li key={path.at(-1)}>
+          <li key={path.join()}>
             <span className="font-medium">{field.label}</span>{' '}
             <Mono className="text-faint">{path.at(-1)}</Mono>
             <p className="text-muted">{reason}</p>

@@ -1,7 +1,9 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { isError, type Edit, type Problem } from '@/lib/model/problem';
+import { formatPath, type Path } from '@/lib/model/path';
+import { isError, type Problem } from '@/lib/model/problem';
+import { useFormScope, type FormHost } from './form-host';
 
 export function SeverityIcon({ problem }: { problem: Problem }): ReactNode {
   return isError(problem) ? (
@@ -14,11 +16,11 @@ export function SeverityIcon({ problem }: { problem: Problem }): ReactNode {
 interface ProblemNotesProps {
   id?: string;
   problems: Problem[];
-  onFix: (edits: Edit[]) => void;
+  host: FormHost;
 }
 
 /** What is wrong, how to mend it, and a button where one click can. */
-export function ProblemNotes({ id, problems, onFix }: ProblemNotesProps): ReactNode {
+export function ProblemNotes({ id, problems, host }: ProblemNotesProps): ReactNode {
   if (problems.length === 0) return null;
   return (
     <ul id={id} className="grid gap-1.5 text-xs">
@@ -30,7 +32,7 @@ export function ProblemNotes({ id, problems, onFix }: ProblemNotesProps): ReactN
               <span className={isError(problem) ? 'text-danger' : 'text-warning'}>{problem.message}</span>{' '}
               <span className="text-muted">{problem.fix}</span>
             </p>
-            {problem.quickFix && <QuickFix {...problem.quickFix} onFix={onFix} />}
+            <QuickFix problem={problem} host={host} />
           </div>
         </li>
       ))}
@@ -38,22 +40,21 @@ export function ProblemNotes({ id, problems, onFix }: ProblemNotesProps): ReactN
   );
 }
 
-export function QuickFix({
-  label,
-  edits,
-  onFix,
-}: {
-  label: string;
-  edits: Edit[];
-  onFix: (edits: Edit[]) => void;
-}): ReactNode {
+/** The problems of an object or a list itself. Those of the fields inside it show on their rows. */
+export function ProblemsAt({ path }: { path: Path }): ReactNode {
+  const { host, problems } = useFormScope();
+  const text = formatPath(path);
+  return <ProblemNotes problems={problems.filter((problem) => problem.path === text)} host={host} />;
+}
+
+export function QuickFix({ problem, host }: { problem: Problem; host: FormHost }): ReactNode {
+  const { quickFix } = problem;
+  const fix = quickFix ? { label: quickFix.label, run: () => host.edit(quickFix.edits) } : host.remedyFor(problem);
   return (
-    <Button
-      size="sm"
-      className="h-auto min-h-6 px-2 text-left whitespace-normal"
-      onClick={() => onFix(edits)}
-    >
-      {label}
-    </Button>
+    fix && (
+      <Button size="sm" className="h-auto min-h-6 px-2 text-left whitespace-normal" onClick={fix.run}>
+        {fix.label}
+      </Button>
+    )
   );
 }

@@ -1,16 +1,18 @@
-import { ArrowRight, X } from 'lucide-react';
+import { ArrowRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { describeGroup } from '@/components/load-balancer/describe-group';
 import { Button } from '@/components/ui/button';
 import { Input, Select } from '@/components/ui/input';
 import { groupUrl } from '@/lib/catalog/blueprints/parts';
-import { candidatesFor } from '@/lib/catalog/rules/candidates';
+import { fieldAt } from '@/lib/catalog/catalog';
+import { candidatesFor, collectionsNamedBy } from '@/lib/catalog/rules/candidates';
 import { asList, asString } from '@/lib/model/json';
 import { lastSegment, parseLink, toLink } from '@/lib/model/link';
 import { valueAt, type Path } from '@/lib/model/path';
-import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
 import type { ControlProps } from './field-row';
 import { useFormScope } from './form-host';
+import { RemoveButton } from './remove-button';
 
 const TYPE_A_LINK = ' ';
 
@@ -22,7 +24,7 @@ interface PickerProps {
   onPick: (reference: string | undefined) => void;
 }
 
-export function optionLabel(reference: string, found: Resource | undefined, project: string): string {
+function optionLabel(reference: string, found: Resource | undefined, project: string): string {
   const parts = parseLink(reference);
   if (!parts) return reference;
   const isGroup = parts.collection.endsWith('Groups');
@@ -35,7 +37,7 @@ export function optionLabel(reference: string, found: Resource | undefined, proj
   return [parts.name, ...notes.filter(Boolean)].join(' · ');
 }
 
-/** Offers what exists and fits, and takes a typed link for anything else, such as another project's service. */
+/** Offers what exists and fits, makes what doesn't exist yet, and takes a typed link for anything else, such as another project's service. */
 export function ReferencePicker({ path, control, prompt, value, onPick }: PickerProps): ReactNode {
   const { host, resource } = useFormScope();
   const [byHand, setByHand] = useState(false);
@@ -50,6 +52,13 @@ export function ReferencePicker({ path, control, prompt, value, onPick }: Picker
     ...(current ? [current] : []),
   ]);
   const open = current ? host.openerOf(current) : undefined;
+  const creators = host.creatorsFor(collectionsNamedBy(fieldAt(collectionOf(resource), path)?.type), resource);
+  function choose(chosen: string): void {
+    const creator = creators.find(({ label }) => label === chosen);
+    if (creator) creator.start(onPick);
+    else if (chosen === TYPE_A_LINK) setByHand(true);
+    else onPick(chosen || undefined);
+  }
   return (
     <div className="flex min-w-0 flex-1 items-center gap-1">
       <Select
@@ -57,9 +66,8 @@ export function ReferencePicker({ path, control, prompt, value, onPick }: Picker
         mono={Boolean(current)}
         className={current ? 'flex-1' : '[&>select]:text-faint flex-1'}
         value={current ?? ''}
-        onChange={({ target }) =>
-          target.value === TYPE_A_LINK ? setByHand(true) : onPick(target.value || undefined)
-        }
+        title={current}
+        onChange={({ target }) => choose(target.value)}
       >
         <option value="">{prompt}</option>
         {[...options].map((link) => (
@@ -67,9 +75,14 @@ export function ReferencePicker({ path, control, prompt, value, onPick }: Picker
             {optionLabel(link, host.graph.get(link), project)}
           </option>
         ))}
-        <option value={TYPE_A_LINK}>
-          {path[0] === 'IPAddress' ? 'Type an IP or a link…' : 'Type a link…'}
-        </option>
+        <optgroup label="Something else">
+          {creators.map(({ label }) => (
+            <option key={label}>{label}</option>
+          ))}
+          <option value={TYPE_A_LINK}>
+            {path[0] === 'IPAddress' ? 'Type an IP or a link…' : 'Type a link…'}
+          </option>
+        </optgroup>
       </Select>
       {current && open && (
         <Button variant="ghost" size="icon" aria-label={`Open ${lastSegment(current)}`} onClick={open}>
@@ -98,7 +111,11 @@ function LinkBox({ control, value = '', onPick, onDone }: LinkBoxProps): ReactNo
       value={text}
       onChange={({ target }) => setText(target.value)}
       onBlur={finish}
-      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter') return;
+        event.preventDefault();
+        event.currentTarget.blur();
+      }}
     />
   );
 }
@@ -129,14 +146,7 @@ export function ReferenceListControl({ path, control, label, maxItems = Infinity
         control={index === 0 ? control : { 'aria-label': `${label} ${index + 1}` }}
       />
       {index < items.length && rows > 1 && (
-        <Button
-          variant="ghost"
-          size="icon"
-          aria-label={`Remove ${lastSegment(String(items[index]))}`}
-          onClick={() => set([...path, index], undefined)}
-        >
-          <X aria-hidden />
-        </Button>
+        <RemoveButton name={lastSegment(String(items[index]))} onClick={() => set([...path, index], undefined)} />
       )}
     </div>
   ));

@@ -1,29 +1,22 @@
 'use client';
 
 import { useMemo, type ReactNode } from 'react';
-import { fieldAt, fieldsInside, fieldsOf } from '@/lib/catalog/catalog';
-import type { Fields } from '@/lib/catalog/field';
+import { fieldsOf } from '@/lib/catalog/catalog';
 import { situationOf } from '@/lib/catalog/situation';
-import { formatPath, parsePath, valueAt, type Path } from '@/lib/model/path';
-import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
+import { formatPath, parsePath, valueAt } from '@/lib/model/path';
+import { linkOf, type Resource } from '@/lib/model/resource';
 import { pathToClear } from './arrange-fields';
-import { FieldGroup } from './field-group';
-import { FormScopeContext, type FormHost, type FormScope } from './form-host';
+import { FormScopeContext, useFormScope, type FormHost, type FormScope } from './form-host';
 import { ProblemNotes } from './problem-notes';
 
-interface ResourceFormProps {
+interface ResourceScopeProps {
   host: FormHost;
   resource: Resource;
-  /** An object inside the resource, to edit only that. */
-  path?: Path;
-  /** Fields that the screen edits in its own way. */
-  omit?: string[];
-  /** Rows that come before the catalog's. */
-  children?: ReactNode;
+  children: ReactNode;
 }
 
-/** The one form for every kind of resource. All that it knows about fields comes from the catalog. */
-export function ResourceForm({ host, resource, path = [], omit, children }: ResourceFormProps): ReactNode {
+/** Makes the fields inside it those of this resource. */
+export function ResourceScope({ host, resource, children }: ResourceScopeProps): ReactNode {
   const scope = useMemo((): FormScope => {
     const link = linkOf(resource);
     const situation = situationOf(resource, host.graph);
@@ -39,29 +32,28 @@ export function ResourceForm({ host, resource, path = [], omit, children }: Reso
         ]),
     };
   }, [host, resource]);
+  return <FormScopeContext value={scope}>{children}</FormScopeContext>;
+}
 
-  const fields = fieldsUnder(collectionOf(resource), path);
-  const hasRow = (key: string | number): boolean =>
-    key !== 'selfLink' &&
-    key !== 'kind' &&
-    (Object.hasOwn(fields, key) || valueAt(resource, [key]) !== undefined);
-  const general = scope.problems.filter((problem) =>
-    path.length > 0
-      ? problem.path === formatPath(path)
-      : !problem.path || !hasRow(parsePath(problem.path)[0]),
-  );
+/** The frame of every form. All that its rows know about fields comes from the catalog. */
+export function ResourceForm({ children, ...scope }: ResourceScopeProps): ReactNode {
   return (
-    <FormScopeContext value={scope}>
-      <div className="@container grid grid-cols-1 gap-3">
-        <ProblemNotes problems={general} onFix={host.edit} />
-        {children}
-        <FieldGroup fields={fields} path={path} omit={omit} />
-      </div>
-    </FormScopeContext>
+    <ResourceScope {...scope}>
+      <div className="@container grid grid-cols-1 gap-2.5">{children}</div>
+    </ResourceScope>
   );
 }
 
-function fieldsUnder(collection: string, path: Path): Fields {
-  const field = fieldAt(collection, path);
-  return (path.length === 0 ? fieldsOf(collection) : field && fieldsInside(field.type)) ?? {};
+/** A document keeps these beside a resource's body, and they have rows of their own. */
+const BESIDE_THE_BODY = ['endpoints', 'signedUrlKeys'];
+
+/** The problems of the resource as a whole, and those that no row would show. */
+export function GeneralProblems(): ReactNode {
+  const { host, resource, situation, problems } = useFormScope();
+  const fields = fieldsOf(situation.collection) ?? {};
+  const hasRow = (key: string): boolean =>
+    !['selfLink', 'kind', 'name'].includes(key) &&
+    (Object.hasOwn(fields, key) || BESIDE_THE_BODY.includes(key) || valueAt(resource, [key]) !== undefined);
+  const general = problems.filter(({ path }) => !path || !hasRow(String(parsePath(path)[0])));
+  return <ProblemNotes problems={general} host={host} />;
 }

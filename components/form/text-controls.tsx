@@ -33,24 +33,28 @@ export function useTyping(settled: string, onText: (text: string) => void): Typi
   };
 }
 
+/** `onText` makes the edit, or returns why the text is no value. Such text stays until the field at `path` is edited. */
+export function useParsedText(path: Path, settled: string, onText: (text: string) => string | void): Typing {
+  const { host, link } = useFormScope();
+  const place = { resource: link, path: formatPath(path) };
+  const unparsed = host.unparsed.find((entry) => entry.resource === link && entry.path === place.path);
+  return useTyping(unparsed?.text ?? settled, (text) => {
+    const error = onText(text);
+    if (error) host.keepUnparsed({ ...place, text, error });
+  });
+}
+
 export function TextControl({
   path,
   control,
   type,
   placeholder,
 }: TextProps & { type: ValueType; placeholder?: string }): ReactNode {
-  const { host, resource, link, set } = useFormScope();
-  const place = { resource: link, path: formatPath(path) };
-  const value = valueAt(resource, path);
-  const unparsed = host.unparsed.find((entry) => entry.resource === link && entry.path === place.path);
-  const typing = useTyping(
-    unparsed?.text ?? (value === undefined ? '' : formatTyped(type, value)),
-    (text) => {
-      const parsed = parseTyped(type, text);
-      if ('error' in parsed) host.keepUnparsed({ ...place, text, error: parsed.error });
-      else set(path, parsed.value);
-    },
-  );
+  const { resource, set } = useFormScope();
+  const typing = useParsedText(path, formatTyped(type, valueAt(resource, path)), (text) => {
+    const parsed = parseTyped(type, text);
+    return 'error' in parsed ? parsed.error : set(path, parsed.value);
+  });
   const format = type.kind === 'string' ? type.format : undefined;
   if (format === 'multiline' || format === 'pem')
     return (
@@ -73,11 +77,12 @@ export function TextControl({
   );
 }
 
-/** One item on each line, since a header or a path may hold a comma. */
-export function TextListControl({ path, control }: TextProps): ReactNode {
+/** One item on each line. A comma and a space part items too, except in headers and patterns, which may hold them. */
+export function TextListControl({ path, control, item }: TextProps & { item: ValueType }): ReactNode {
   const { resource, set } = useFormScope();
+  const holdsCommas = item.kind === 'string' && (item.format === 'header' || item.format === 'regex');
   const typing = useTyping(asList(valueAt(resource, path)).join('\n'), (text) => {
-    const items = text.split('\n').flatMap((line) => line.trim() || []);
+    const items = text.split(holdsCommas ? '\n' : /\n|,(?=\s|$)/).flatMap((line) => line.trim() || []);
     set(path, items.length > 0 ? items : undefined);
   });
   const rows = Math.min(8, typing.value.split('\n').length + 1);

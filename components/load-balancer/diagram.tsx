@@ -9,6 +9,7 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
 import { layOut, NODE_HEIGHT } from './diagram-layout';
+import { HealthBadge } from './health-badge';
 import { requestPath, type PathNode } from './request-path';
 
 export type Mark = 'added' | 'changed' | 'removed' | 'drifted' | 'error';
@@ -122,7 +123,7 @@ export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect
                           {node.title}
                         </span>
                         {mark ? <Badge tone={MARK_TONES[mark]}>{mark}</Badge> : null}
-                        {health[node.link] && <Health {...health[node.link]} />}
+                        {health[node.link] && <HealthBadge {...health[node.link]} />}
                       </span>
                       <span className="text-muted truncate text-xs">{node.detail}</span>
                     </Box>
@@ -140,10 +141,4 @@ export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect
       )}
     </div>
   );
-}
-
-function Health({ healthy, total }: { healthy: number; total: number }): ReactNode {
-  if (total === 0) return <Badge>empty</Badge>;
-  const tone = healthy === total ? 'success' : healthy === 0 ? 'danger' : 'warning';
-  return <Badge tone={tone}>{`${healthy}/${total} healthy`}</Badge>;
 }

@@ -17,15 +17,19 @@ const FIELDS = [
   },
 ] as const;
 
+export type PlaceInput = (typeof FIELDS)[number]['key'];
+
 interface PlaceFieldsProps {
+  /** Unless given, those that the type needs. */
+  inputs?: string[];
   site: Site;
   choices: Places;
   onChange: (picked: Partial<Site>) => void;
 }
 
 /** Region, network and subnet, as far as the type needs them. With none in the project, a link is typed. */
-export function PlaceFields({ site, choices, onChange }: PlaceFieldsProps): ReactNode {
-  return FIELDS.filter(({ key }) => placeInputsOf(site.type).includes(key)).map(
+export function PlaceFields({ site, choices, onChange, inputs = placeInputsOf(site.type) }: PlaceFieldsProps): ReactNode {
+  return FIELDS.filter(({ key }) => inputs.includes(key)).map(
     ({ key, label, among, example }) => {
       const props = {
         label,

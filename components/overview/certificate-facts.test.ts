@@ -16,3 +16,9 @@ test.each([
 ])('%j is "%s"', (certificate, status) => {
   expect(certificateFacts(certificate, now).status).toBe(status);
 });
+
+test('the advice names the domain that holds a certificate up', () => {
+  const domainStatus = { 'a.example.com': 'ACTIVE', 'b.example.com': 'FAILED_NOT_VISIBLE' };
+  const { advice } = certificateFacts({ type: 'MANAGED', managed: { status: 'PROVISIONING', domainStatus } });
+  expect(advice).toBe('b.example.com: its DNS doesn’t point at this load balancer.');
+});

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import { collectionOf, nameOf, type Resource } from '@/lib/model/resource';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { certificateFacts } from './certificate-facts';
+import { LinkedName } from './google-link';
 import { FirstFew } from './load-balancer-table';
 
-export function CertificateTable({ resources }: { resources: Resource[] }): ReactNode {
+export function CertificateTable({ resources, inGoogle = false }: { resources: Resource[]; inGoogle?: boolean }): ReactNode {
   const certificates = resources.filter((resource) => collectionOf(resource) === 'sslCertificates');
   if (certificates.length === 0) return null;
   return (
@@ -19,7 +19,7 @@ export function CertificateTable({ resources }: { resources: Resource[] }): Reac
           return (
             <tr key={certificate.selfLink}>
               <Cell>
-                <Mono>{nameOf(certificate)}</Mono>
+                <LinkedName link={linkOf(certificate)} inGoogle={inGoogle} />
                 <p className="text-muted text-xs">{managed ? 'Google-managed' : 'Self-managed'}</p>
               </Cell>
               <Cell>

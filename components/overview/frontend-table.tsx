@@ -7,15 +7,18 @@ import { describeFrontend, frontendsOf } from '@/lib/catalog/blueprints/frontend
 import { documentOf } from '@/lib/model/document';
 import { asString } from '@/lib/model/json';
 import { lastSegment } from '@/lib/model/link';
-import { nameOf, type Resource } from '@/lib/model/resource';
+import { linkOf, type Resource } from '@/lib/model/resource';
+import { LinkedName } from './google-link';
 
 /** The forwarding rules as the API last returned them, whatever was asked for. */
 export function FrontendTable({
   live,
   surroundings,
+  inGoogle = false,
 }: {
   live: Resource[];
   surroundings: Resource[];
+  inGoogle?: boolean;
 }): ReactNode {
   return (
     <Card title="Frontends" description="As observed in the last scan." flush>
@@ -24,7 +27,7 @@ export function FrontendTable({
         columns={['Listens on', 'Address', 'Network tier', 'Leads to', 'Forwarding rule']}
         className="min-w-180"
       >
-        {frontendsOf(documentOf(live), surroundings).map((frontend) => {
+        {frontendsOf(documentOf(live), surroundings).toSorted((a, b) => +a.redirects - +b.redirects).map((frontend) => {
           const { rule, address, urlMap, redirects } = frontend;
           const next =
             urlMap?.selfLink ?? asString(frontend.proxy?.service ?? rule.backendService ?? rule.target);
@@ -32,13 +35,13 @@ export function FrontendTable({
             <tr key={rule.selfLink}>
               <Cell className="font-medium">{describeFrontend(frontend)}</Cell>
               <Cell>
-                <Mono>{asString(rule.IPAddress)}</Mono>{' '}
+                <Mono className="select-all">{asString(rule.IPAddress)}</Mono>{' '}
                 <span className="text-muted text-xs">{address ? 'reserved' : 'not reserved'}</span>
               </Cell>
               <Cell>{capitalised(asString(rule.networkTier)?.toLowerCase() ?? 'not reported')}</Cell>
               <Cell>{redirects ? 'Redirect to HTTPS' : <Mono>{lastSegment(next ?? '')}</Mono>}</Cell>
               <Cell>
-                <Mono className="text-muted">{nameOf(rule)}</Mono>
+                <LinkedName link={linkOf(rule)} inGoogle={inGoogle} />
               </Cell>
             </tr>
           );

@@ -1,10 +1,9 @@
-import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ResourceName } from '@/components/change/resource-name';
 import { Cell, Table } from '@/components/ui/table';
 import { ALL_COLLECTIONS } from '@/lib/model/collections';
 import { lastSegment, partsOf, type Link } from '@/lib/model/link';
-import { googleConsoleUrl } from './google-console-url';
+import { GoogleLink } from './google-link';
 
 const depthOf = (link: Link): number => (ALL_COLLECTIONS as string[]).indexOf(partsOf(link).collection);
 
@@ -20,17 +19,8 @@ export function ResourceTable({ links, inGoogle }: { links: Link[]; inGoogle: bo
               <ResourceName link={link} />
             </Cell>
             <Cell className="text-muted">{lastSegment(partsOf(link).scope)}</Cell>
-            <Cell className="text-right">
-              {inGoogle && (
-                <a
-                  href={googleConsoleUrl(link)}
-                  target="_blank"
-                  rel="noreferrer"
-                  className="link inline-flex items-center gap-1 whitespace-nowrap"
-                >
-                  Google’s console <ExternalLink aria-hidden className="size-3" />
-                </a>
-              )}
+            <Cell className="text-right whitespace-nowrap">
+              {inGoogle && <GoogleLink link={link}>Google’s console</GoogleLink>}
             </Cell>
           </tr>
         ))}

@@ -5,6 +5,8 @@ import { json, type Typed } from './row';
 
 export type DraftRow = Typed<Draft, { document: LoadBalancerDocument; author: { name: string } }>;
 
+const MOST_LISTED = 50;
+
 const include = { author: { select: { name: true } } };
 
 export const findDraft = (id: string): Promise<DraftRow | null> =>
@@ -15,7 +17,11 @@ export const findDrafts = (projectIds: string[]): Promise<DraftRow[]> =>
     where: { projectId: { in: projectIds } },
     include,
     orderBy: { updatedAt: 'desc' },
+    take: MOST_LISTED,
   }) as Promise<DraftRow[]>;
+
+export const findLatestDraft = (where: Omit<NewDraft, 'document'>): Promise<{ id: string } | null> =>
+  db().draft.findFirst({ where, orderBy: { updatedAt: 'desc' }, select: { id: true } });
 
 export type NewDraft = Pick<DraftRow, 'projectId' | 'authorId' | 'document'> &
   Partial<Pick<DraftRow, 'loadBalancerId' | 'baseRevision'>>;

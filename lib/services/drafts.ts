@@ -1,13 +1,15 @@
+import { findRevisedChange } from '@/lib/db/changes';
 import {
   deleteDraft,
   findDraft,
   findDrafts,
+  findLatestDraft,
   insertDraft,
   updateDraft,
   type DraftRow,
   type NewDraft,
 } from '@/lib/db/drafts';
-import { loadLoadBalancer } from '@/lib/db/load-balancers';
+import { findLoadBalancerHeads, loadLoadBalancer } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findRevision } from '@/lib/db/revisions';
 import { DocumentError } from '@/lib/formats/document-error';
@@ -47,6 +49,21 @@ export async function createDraft(user: User, projectId: string, document: unkno
   return start(user, { projectId, document: await accept(project, document) });
 }
 
+/** Refuses at the start a name that the proposal would be refused for. */
+export async function demandFreeName(user: User, projectId: string, name: string): Promise<void> {
+  const project = await reachProject(user, projectId);
+  if ((await findLoadBalancerHeads([project.id])).some((other) => other.name === name))
+    throw new Refusal('conflict', `${project.name} has a load balancer named ${name} already. Choose another name.`);
+}
+
+/** The draft that the user left unfinished on the current revision, or else a new one. */
+export async function resumeDraft(user: User, loadBalancerId: string): Promise<{ id: string }> {
+  const { loadBalancer, project } = await reachEditable(user, loadBalancerId);
+  const own = { projectId: project.id, loadBalancerId, baseRevision: loadBalancer.revision, authorId: user.id };
+  const latest = await findLatestDraft(own);
+  return latest && !(await findRevisedChange(latest.id)) ? latest : draftFromLoadBalancer(user, loadBalancerId);
+}
+
 /** With an older `revision`, the draft is the change that would restore it. */
 export async function draftFromLoadBalancer(
   user: User,
@@ -76,8 +93,10 @@ export async function getDraft(user: User, id: string): Promise<DraftView> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
   const context = await contextOf(project);
   const owned = new Set(draft.loadBalancerId ? (await loadLoadBalancer(draft.loadBalancerId)).links : []);
+  const revised = await findRevisedChange(id);
   return {
     ...draftSummary(user, draft, project),
+    revises: revised ? { title: revised.title, description: revised.description } : undefined,
     ...context,
     live: context.surroundings.filter((resource) => owned.has(linkOf(resource))),
     document: draft.document,
@@ -100,18 +119,20 @@ export async function saveDraft(
   return { version: draft.version + 1, document };
 }
 
+/** The most recently edited. */
 export async function listDrafts(user: User): Promise<DraftSummary[]> {
   const projects = await reachableProjects(user);
   const drafts = await findDrafts(idsOf(projects));
   return withProjects(drafts, projects).map(([draft, project]) => draftSummary(user, draft, project));
 }
 
-export async function discardDraft(user: User, id: string): Promise<void> {
+export async function discardDraft(user: User, id: string): Promise<{ loadBalancerId?: string }> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
   if (draft.authorId !== user.id && !mayAdminister(user, project))
     throw new Refusal('forbidden', `Only ${draft.author.name} or an administrator can discard this draft.`);
   if (await deleteDraft(id))
     await audit(user, 'draft.discard', `Discarded a draft of ${nameOf(draft)}.`, draft);
+  return { loadBalancerId: draft.loadBalancerId ?? undefined };
 }
 
 /** Only its author edits a draft, or someone could write a change and then approve it. */

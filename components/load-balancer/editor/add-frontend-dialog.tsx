@@ -4,8 +4,9 @@ import { TextField } from '@/components/ui/text-field';
 import { addFrontend, defaultPort, sharedProxy, usesTls } from '@/lib/catalog/blueprints/add-frontend';
 import { frontendProtocols } from '@/lib/catalog/blueprints/frontends';
 import { takesManagedCertificates } from '@/lib/catalog/blueprints/parts';
-import { wordsOf } from '../words-of';
-import { AddLabel, EditDialog } from './edit-dialog';
+import { parsePorts } from '@/lib/catalog/blueprints/ports';
+import { domainsOf } from '../words-of';
+import { AddLabel, EditDialog, type Read } from './edit-dialog';
 import { useEditor } from './editor-context';
 
 export function AddFrontendDialog(): ReactNode {
@@ -16,13 +17,15 @@ export function AddFrontendDialog(): ReactNode {
   const asksDomains =
     usesTls(protocol) && takesManagedCertificates(site.type) && !sharedProxy(document, protocol);
 
-  function add(read: (name: string) => string): void {
+  function add(read: Read): string | void {
+    const ports = parsePorts(site.type, read('ports') || String(defaultPort(protocol)));
+    if ('error' in ports) return ports.error;
     replaceAndOpen(
       addFrontend(document, site, {
         protocol,
         ipVersion: read('ipVersion') === 'IPV6' ? 'IPV6' : 'IPV4',
-        port: Number(read('port')) || undefined,
-        domains: read('domains') ? wordsOf(read('domains')) : undefined,
+        ports: ports.fields,
+        domains: read('domains') ? domainsOf(read('domains')) : undefined,
       }),
     );
   }
@@ -53,10 +56,7 @@ export function AddFrontendDialog(): ReactNode {
         <TextField
           mono
           label="Port"
-          name="port"
-          type="number"
-          min={1}
-          max={65535}
+          name="ports"
           placeholder={String(defaultPort(protocol))}
         />
       </div>

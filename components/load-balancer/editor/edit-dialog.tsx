@@ -1,15 +1,28 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import type { ActionFormProps } from '@/components/ui/action-form';
 import type { ButtonLook } from '@/components/ui/button-style';
+
+/** The text of a form's field, by its name. */
+export type Read = (name: string) => string;
+
+/** Makes the edit, or returns why it can't be made. */
+type Submit = (read: Read) => string | void;
+
+export const editingAction =
+  (submit: Submit): ActionFormProps['action'] =>
+  async (values) => {
+    const message = submit((name) => String(values[name] ?? '').trim());
+    return message ? { ok: false, message } : { ok: true, value: undefined };
+  };
 
 interface EditDialogProps extends ButtonLook {
   trigger: ReactNode;
   title: string;
   description?: string;
   submit: string;
-  /** Makes the edit, or returns why it can't be made. */
-  onSubmit: (read: (name: string) => string) => string | void;
+  onSubmit: Submit;
   children?: ReactNode;
 }
 
@@ -19,10 +32,7 @@ export function EditDialog({ onSubmit, size = 'sm', ...dialog }: EditDialogProps
     <ActionDialog
       {...dialog}
       size={size}
-      action={async (values) => {
-        const message = onSubmit((name) => String(values[name] ?? '').trim());
-        return message ? { ok: false, message } : { ok: true, value: undefined };
-      }}
+      action={editingAction(onSubmit)}
     />
   );
 }

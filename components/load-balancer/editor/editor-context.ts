@@ -1,19 +1,31 @@
-import { createContext, useContext } from 'react';
+import { createContext, useContext, type ComponentType } from 'react';
 import type { FormHost } from '@/components/form/form-host';
 import type { Added } from '@/lib/catalog/blueprints/parts';
 import type { Site } from '@/lib/catalog/blueprints/site';
+import type { Collection } from '@/lib/model/collections';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { Link } from '@/lib/model/link';
+import type { TypeCode } from '@/lib/model/load-balancer-types';
+import type { Resource } from '@/lib/model/resource';
 import type { DraftView } from '@/lib/services/views/drafts';
+
+/** A kind of resource that the editor can make: at once, or after a few questions. */
+export type Creatable = { collection: Collection; noun: string; fits: (type: TypeCode) => boolean } & (
+  | { Form: ComponentType<{ finish: (added: Added) => void }> }
+  | { add: (document: LoadBalancerDocument, site: Site, user?: Resource) => Added }
+);
 
 export interface Editor {
   draft: DraftView;
   document: LoadBalancerDocument;
   site: Site;
   host: FormHost;
-  replace: (document: LoadBalancerDocument) => void;
+  /** Successive documents that were typed in one box are undone together. */
+  replace: (document: LoadBalancerDocument, typedIn?: string) => void;
   /** Takes the document, and opens the resource that is new in it. */
   replaceAndOpen: (added: Added) => void;
+  /** Makes a resource, after asking what it needs. `user` is the resource that will refer to it. */
+  create: (creatable: Creatable, then: (added: Added) => void, user?: Resource) => void;
   open: (link: Link, path?: string) => void;
 }
 

@@ -1,4 +1,3 @@
-import { Check, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
@@ -12,9 +11,8 @@ import { ChangeTypeDialog } from './change-type-dialog';
 import { DiscardDraft } from './discard-draft';
 import type { SaveDraft } from './draft-saver';
 import { useEditor } from './editor-context';
-import { ProposeDialog, type Propose } from './propose-dialog';
-import type { OpenDraft } from './use-draft';
-import type { Checked } from './use-problems';
+import type { Propose } from './propose-dialog';
+import { brokenYamlReason, type OpenDraft } from './use-draft';
 
 export interface DraftActions {
   save: SaveDraft;
@@ -24,53 +22,32 @@ export interface DraftActions {
 
 interface EditorHeaderProps {
   opened: OpenDraft;
-  checked: Checked;
-  actions: DraftActions;
+  discard: DraftActions['discard'];
 }
 
-export function EditorHeader({ opened, checked, actions }: EditorHeaderProps): ReactNode {
+export function EditorHeader({ opened, discard }: EditorHeaderProps): ReactNode {
   const { draft, document, site } = useEditor();
   const { status, saver, state } = opened;
-  const yamlReason = state.yaml?.error && 'The YAML can’t be read. Mend it first.';
   const name = document.name ?? site.name;
   return (
     <>
       <PageHeader
-        title={name}
+        title={<span className="font-mono">{name}</span>}
         back={
           draft.loadBalancerId
             ? { label: 'Load balancer', href: urls.loadBalancer(draft.loadBalancerId) }
             : { label: 'Load balancers', href: urls.loadBalancers() }
         }
-        status={<Badge>{draft.base ? 'Draft' : 'New draft'}</Badge>}
+        status={<Badge>{draft.base ? `Draft from revision ${draft.baseRevision}` : 'New draft'}</Badge>}
         description={
           <>
-            {TYPES[site.type].name} · <ProjectName project={draft.project} />
+            {[TYPES[site.type].name, site.region].filter(Boolean).join(' · ')} · <ProjectName project={draft.project} />
           </>
         }
         actions={
           <>
-            <span role="status" className="text-muted mr-1 flex items-center gap-1 text-xs [&_svg]:size-3.5">
-              {status.state === 'saving' ? (
-                <>
-                  <LoaderCircle aria-hidden className="animate-spin" /> Saving…
-                </>
-              ) : status.state === 'saved' && !yamlReason && state.unparsed.length === 0 ? (
-                <>
-                  <Check aria-hidden /> Saved
-                </>
-              ) : (
-                <span className="text-danger">Not saved</span>
-              )}
-            </span>
-            <DiscardDraft action={() => saver.flush().then(() => actions.discard())} />
-            <ChangeTypeDialog disabledReason={yamlReason} />
-            <ProposeDialog
-              saver={saver}
-              checked={checked}
-              propose={actions.propose}
-              disabledReason={yamlReason}
-            />
+            <DiscardDraft action={() => saver.flush().then(() => discard())} />
+            <ChangeTypeDialog disabledReason={brokenYamlReason(state)} />
           </>
         }
       />

@@ -5,7 +5,7 @@ import { reduceEditor, unparsedProblems } from './editor-state';
 
 const resource = `${GLOBAL}/backendServices/shop`;
 const after = (type, ...actions) =>
-  actions.reduce(reduceEditor, { document: shop(type), surroundings, unparsed: [] });
+  actions.reduce(reduceEditor, { document: shop(type), surroundings, unparsed: [], past: [], future: [] });
 const edit = (path, value) => ({ type: 'edit', edits: [{ resource, path, value }] });
 const unparsed = (path) => ({
   type: 'unparsed',

@@ -15,19 +15,59 @@ export interface EditorState {
   unparsed: UnparsedText[];
   /** The YAML as the person wrote it, until a form changes the document. */
   yaml?: { text: string; error?: { message: string; line?: number; column?: number } };
+  /** What Undo and Redo bring back, the nearest last. */
+  past: LoadBalancerDocument[];
+  future: LoadBalancerDocument[];
+  /** The box in which the last edit was typed. */
+  typedIn?: string;
 }
 
 export type EditorAction =
   | { type: 'edit'; edits: Edit[] }
-  | { type: 'replace'; document: LoadBalancerDocument }
+  | { type: 'replace'; document: LoadBalancerDocument; typedIn?: string }
+  /** For an edit that follows another in the same event, and must see its result. */
+  | { type: 'update'; change: (document: LoadBalancerDocument) => LoadBalancerDocument }
+  | { type: 'undo' | 'redo' }
   | { type: 'unparsed'; entry: UnparsedText }
   | { type: 'yaml'; text: string }
   | { type: 'discard-yaml' }
   /** The server's copy of a save, which holds references in the place of secrets. */
   | { type: 'stored'; sent: LoadBalancerDocument; stored: LoadBalancerDocument };
 
+const MOST_UNDOS = 100;
+
 export function reduceEditor(state: EditorState, action: EditorAction): EditorState {
+  const next = act(state, action);
+  if (next.document === state.document || ['undo', 'redo', 'stored'].includes(action.type)) return next;
+  const typedIn = boxOf(action);
+  const continues = typedIn !== undefined && typedIn === state.typedIn;
+  const past = continues ? state.past : [...state.past.slice(1 - MOST_UNDOS), state.document];
+  return { ...next, past, future: [], typedIn };
+}
+
+/** What is typed in one box is one step to undo. Removing one item after another is not. */
+function boxOf(action: EditorAction): string | undefined {
+  if (action.type === 'yaml') return 'yaml';
+  if (action.type === 'replace') return action.typedIn;
+  const edit = action.type === 'edit' ? action.edits.at(0) : undefined;
+  return edit?.value === undefined ? undefined : `${edit.resource} ${edit.path}`;
+}
+
+function travel(state: EditorState, from: 'past' | 'future', to: 'past' | 'future'): EditorState {
+  const document = state[from].at(-1);
+  if (!document || state.yaml?.error) return state;
+  const moved = { [from]: state[from].slice(0, -1), [to]: [...state[to], state.document] };
+  return { ...state, ...moved, document, unparsed: [], yaml: undefined, typedIn: undefined };
+}
+
+function act(state: EditorState, action: EditorAction): EditorState {
   switch (action.type) {
+    case 'undo':
+      return travel(state, 'past', 'future');
+    case 'redo':
+      return travel(state, 'future', 'past');
+    case 'update':
+      return afterFormEdit(state, action.change(state.document));
     case 'edit': {
       const unparsed = state.unparsed.filter(
         (entry) => !action.edits.some((edit) => overwrites(edit, entry)),
@@ -45,7 +85,7 @@ export function reduceEditor(state: EditorState, action: EditorAction): EditorSt
     case 'discard-yaml':
       return { ...state, yaml: undefined };
     case 'stored':
-      return state.document === action.sent ? { ...state, document: action.stored } : state;
+      return state.document === action.sent ? { ...state, document: action.stored, yaml: state.yaml?.error && state.yaml } : state;
   }
 }
 

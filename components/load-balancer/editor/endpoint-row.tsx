@@ -3,26 +3,26 @@ import { FieldRow } from '@/components/form/field-row';
 import { useFormScope } from '@/components/form/form-host';
 import { useTyping } from '@/components/form/text-controls';
 import { Textarea } from '@/components/ui/input';
-import { formatEndpoints, parseEndpoints } from '@/lib/catalog/blueprints/endpoints';
+import { endpointExample, formatEndpoints, holdsEndpoints, parseEndpoints } from '@/lib/catalog/blueprints/endpoints';
 import { useEditor } from './editor-context';
 
-/** The endpoints of an internet or hybrid group, which stand beside its body in the document. */
+/** The endpoints of a group, which stand beside its body in the document. */
 export function EndpointRow(): ReactNode {
   const { document, replace } = useEditor();
   const { resource, link } = useFormScope();
-  const kind = String(resource.networkEndpointType);
+  const kind = String(resource.networkEndpointType ?? 'GCE_VM_IP_PORT');
   const typing = useTyping(formatEndpoints(document.endpoints?.[link] ?? []), (text) =>
-    replace({ ...document, endpoints: { ...document.endpoints, [link]: parseEndpoints(text, kind) } }),
+    replace({ ...document, endpoints: { ...document.endpoints, [link]: parseEndpoints(text, kind) } }, link),
   );
-  if (!/^(INTERNET|NON_GCP)_/.test(kind)) return null;
+  if (!holdsEndpoints(kind)) return null;
   return (
-    <FieldRow label="Endpoints" help="One on each line, with or without a port.">
+    <FieldRow label="Endpoint list" path={['endpoints']} help="One on each line, with or without a port.">
       {(control) => (
         <Textarea
           {...control}
           {...typing}
           mono
-          placeholder={kind.includes('FQDN') ? 'origin.example.com:443' : '203.0.113.7:443'}
+          placeholder={endpointExample(kind)}
         />
       )}
     </FieldRow>

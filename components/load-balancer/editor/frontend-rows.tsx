@@ -1,144 +1,99 @@
 import type { ReactNode } from 'react';
+import { FieldAt, FieldGroup } from '@/components/form/field-group';
 import { FieldRow } from '@/components/form/field-row';
 import { useFormScope } from '@/components/form/form-host';
-import { Select } from '@/components/ui/input';
+import { ResourceScope } from '@/components/form/resource-form';
+import { useParsedText } from '@/components/form/text-controls';
+import { Input } from '@/components/ui/input';
 import { Switch } from '@/components/ui/switch';
-import { choicesFor } from '@/lib/catalog/applicability';
-import { setRedirect, setTier } from '@/lib/catalog/blueprints/edit-frontend';
+import { usesTls } from '@/lib/catalog/blueprints/add-frontend';
+import { setRedirect } from '@/lib/catalog/blueprints/edit-frontend';
 import { frontendsOf, httpTwinOf, type Frontend } from '@/lib/catalog/blueprints/frontends';
-import { isClassic } from '@/lib/catalog/blueprints/site';
-import { fieldAt } from '@/lib/catalog/catalog';
-import { describeValue } from '@/lib/catalog/describe-value';
-import { asObjects, asString, asStrings } from '@/lib/model/json';
-import { lastSegment, parseLink, regionOf } from '@/lib/model/link';
-import { valueAt } from '@/lib/model/path';
-import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { formatPorts, parsePorts, PORT_KEYS, portsHint } from '@/lib/catalog/blueprints/ports';
+import { asStrings } from '@/lib/model/json';
+import { TYPES } from '@/lib/model/load-balancer-types';
+import { linkOf, type Resource } from '@/lib/model/resource';
 import { useEditor } from './editor-context';
+import { TierRows } from './tier-rows';
 
-/** What a frontend is beyond its rule's own fields: each of these edits several resources at once. */
+/** A frontend is more than its forwarding rule: some of these rows edit the address, proxy and certificates too. */
 export function FrontendRows(): ReactNode {
-  const { document, site, replace } = useEditor();
+  const { document, site } = useEditor();
   const { link } = useFormScope();
   const all = frontendsOf(document, site.surroundings);
   const frontend = all.find(({ rule }) => linkOf(rule) === link);
   if (!frontend) return null;
-  const redirects = Boolean(httpTwinOf(frontend, all)?.redirects);
-  const hasAddress = Boolean(frontend.rule.IPAddress);
   return (
     <>
-      {frontend.protocol === 'HTTPS' && (
-        <FieldRow
-          label="Redirect HTTP to HTTPS"
-          help={
-            hasAddress
-              ? 'Port 80 on the same address answers with a redirect.'
-              : 'This needs a reserved address.'
-          }
-        >
-          {({ id }) => (
-            <Switch
-              id={id}
-              checked={redirects}
-              disabled={!hasAddress}
-              onCheckedChange={(on) => replace(setRedirect(document, site, link, on))}
-            />
-          )}
-        </FieldRow>
-      )}
-      {['HTTPS', 'SSL'].includes(frontend.protocol) && frontend.proxy && (
-        <CertificatesRow proxy={frontend.proxy} />
-      )}
+      <FieldAt path={['IPAddress']} />
+      <PortsRow />
       {(site.type !== 'SM' || frontend.rule.networkTier !== undefined) && <TierRows frontend={frontend} />}
+      {frontend.protocol === 'HTTPS' && <RedirectRow frontend={frontend} all={all} />}
+      {usesTls(frontend.protocol) && frontend.proxy && <TlsRows proxy={frontend.proxy} />}
+      <FieldGroup path={[]} omit={['IPAddress', 'networkTier', ...PORT_KEYS]} />
     </>
   );
 }
 
-function CertificatesRow({ proxy }: { proxy: Resource }): ReactNode {
-  const { host, open } = useEditor();
-  const describe = (reference: string): string =>
-    asStrings(valueAt(host.graph.get(reference, proxy), ['managed', 'domains'])).join(', ') ||
-    lastSegment(reference);
-  const served = asStrings([proxy.certificateMap ?? proxy.sslCertificates ?? []].flat()).map(describe);
+function PortsRow(): ReactNode {
+  const { site } = useEditor();
+  const { host, resource, link } = useFormScope();
+  const key = PORT_KEYS.find((candidate) => resource[candidate]) ?? 'portRange';
+  const typing = useParsedText([key], formatPorts(resource), (text) => {
+    const parsed = parsePorts(site.type, text);
+    if ('error' in parsed) return parsed.error;
+    const keys = PORT_KEYS.filter((path) => path === key || resource[path] || parsed.fields[path]);
+    host.edit(keys.map((path) => ({ resource: link, path, value: parsed.fields[path] })));
+  });
   return (
-    <FieldRow label="Certificates">
-      {({ id }) => (
-        <p className="wrap-anywhere">
-          <output id={id} className="mr-2 font-mono text-[13px]">
-            {served.join('; ') || 'None'}
-          </output>
-          {host.openerOf(linkOf(proxy)) && (
-            <button
-              type="button"
-              className="link text-xs"
-              onClick={() => open(linkOf(proxy), 'sslCertificates')}
-            >
-              Change on the proxy
-            </button>
-          )}
-        </p>
+    <FieldRow
+      label={TYPES[site.type].family === 'passthrough' ? 'Ports' : 'Port'}
+      help={portsHint(site.type)}
+      path={[key]}
+      also={PORT_KEYS.map((other) => [other])}
+    >
+      {(control) => <Input {...control} {...typing} mono autoComplete="off" />}
+    </FieldRow>
+  );
+}
+
+function RedirectRow({ frontend, all }: { frontend: Frontend; all: Frontend[] }): ReactNode {
+  const { document, site, replace } = useEditor();
+  const hasAddress = Boolean(frontend.rule.IPAddress);
+  return (
+    <FieldRow
+      label="Redirect HTTP to HTTPS"
+      help={hasAddress ? 'Port 80 on the same address answers with a redirect.' : 'This needs a reserved address.'}
+    >
+      {(control) => (
+        <Switch
+          {...control}
+          checked={Boolean(httpTwinOf(frontend, all)?.redirects)}
+          disabled={!hasAddress}
+          onCheckedChange={(on) => replace(setRedirect(document, site, linkOf(frontend.rule), on))}
+        />
       )}
     </FieldRow>
   );
 }
 
-function TierRows({ frontend }: { frontend: Frontend }): ReactNode {
-  const { document, draft, site, host, replaceAndOpen } = useEditor();
-  const { link, situation } = useFormScope();
-  const field = fieldAt('forwardingRules', ['networkTier']);
-  if (!field) return null;
-  const tier = asString(frontend.rule.networkTier) ?? '';
-  const ownRegion = regionOf(identityOf(frontend.rule).scope);
-  const backendRegions = host.graph
-    .downstreamOf(frontend.rule)
-    .flatMap((resource) => asObjects(resource.backends))
-    .flatMap(({ group }) => regionOf(parseLink(String(group))?.scope ?? 'global') ?? []);
-  const regions = [...new Set([...(ownRegion ? [ownRegion] : []), ...backendRegions, ...draft.regions])];
-  // On a classic type the tier decides the scope, so it is not limited by the scope that the rule has now.
-  const movable = isClassic(site.type) && frontend.ipVersion === 'IPV4' && regions.length > 0;
-  const tiers = movable
-    ? ['PREMIUM', 'STANDARD']
-    : choicesFor(field, situation, ['networkTier']).map(({ value }) => value);
-  const choose = (next: string, region: string): void =>
-    replaceAndOpen(setTier(document, { ...site, region }, link, next));
-  const help = movable
-    ? 'Standard makes the rule and its address regional, and gives them a new IP.'
-    : tiers.length === 1
-      ? `This ${ownRegion ? 'type' : 'rule is global, so it'} takes ${describeValue(field, tiers[0])} only.`
-      : 'The address takes the same tier.';
+function TlsRows({ proxy }: { proxy: Resource }): ReactNode {
+  const { host } = useEditor();
+  if (!host.openerOf(linkOf(proxy))) return null;
+  const managed = asStrings(proxy.sslCertificates)
+    .flatMap((reference) => host.graph.get(reference, proxy) ?? [])
+    .filter((certificate) => certificate.type === 'MANAGED' && host.openerOf(linkOf(certificate)));
   return (
     <>
-      <FieldRow label={field.label} path={['networkTier']} help={help}>
-        {(control) => (
-          <Select {...control} value={tier} onChange={({ target }) => choose(target.value, regions[0])}>
-            {!tiers.includes(tier) && (
-              <option value={tier} disabled>
-                {tier ? `${describeValue(field, tier)} (not offered here)` : 'Not set'}
-              </option>
-            )}
-            {tiers.map((value) => (
-              <option key={value} value={value}>
-                {describeValue(field, value)}
-              </option>
-            ))}
-          </Select>
-        )}
-      </FieldRow>
-      {movable && ownRegion && (
-        <FieldRow label="Region" help="Every backend must be in this region.">
-          {(control) => (
-            <Select
-              {...control}
-              mono
-              value={ownRegion}
-              onChange={({ target }) => choose('STANDARD', target.value)}
-            >
-              {regions.toSorted().map((region) => (
-                <option key={region}>{region}</option>
-              ))}
-            </Select>
-          )}
-        </FieldRow>
+      {managed.length === 1 && (
+        <ResourceScope host={host} resource={managed[0]}>
+          <FieldAt path={['managed', 'domains']} />
+        </ResourceScope>
       )}
+      <ResourceScope host={host} resource={proxy}>
+        <FieldAt path={[proxy.certificateMap ? 'certificateMap' : 'sslCertificates']} />
+        <FieldAt path={['sslPolicy']} />
+      </ResourceScope>
     </>
   );
 }

@@ -50,7 +50,7 @@ export function ProblemSummary({ alreadyLive }: { alreadyLive: ReadonlySet<Probl
                 </Mono>
               </button>
               {alreadyLive.has(problem) && <Badge>Already live: doesn’t block</Badge>}
-              {problem.quickFix && <QuickFix {...problem.quickFix} onFix={host.edit} />}
+              <QuickFix problem={problem} host={host} />
             </div>
           </li>
         ))}

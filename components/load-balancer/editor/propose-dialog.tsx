@@ -47,7 +47,7 @@ export function ProposeDialog({ saver, checked, propose, disabledReason }: Propo
       trigger={trigger}
       variant={overriding ? 'secondary' : 'primary'}
       disabledReason={reason}
-      title="Propose this change"
+      title={draft.revises ? 'Propose a new version of this change' : 'Propose this change'}
       description="You get a plan with a link to send for review. Nothing changes until it is applied."
       submit="Propose change"
       action={send}
@@ -57,9 +57,9 @@ export function ProposeDialog({ saver, checked, propose, disabledReason }: Propo
         name="title"
         required
         maxLength={200}
-        defaultValue={`${draft.base ? 'Edit' : 'Create'} ${site.name}`}
+        defaultValue={draft.revises?.title ?? `${draft.base ? 'Edit' : 'Create'} ${site.name}`}
       />
-      <NoteField label="Note for the reviewer" name="description" hint="Optional. Say why." />
+      <NoteField label="Note for the reviewer" name="description" hint="Optional. Say why." defaultValue={draft.revises?.description} />
       {overriding}
     </ActionDialog>
   );

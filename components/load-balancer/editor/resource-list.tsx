@@ -6,8 +6,15 @@ import { linkOf, nameOf, type Resource } from '@/lib/model/resource';
 import { AddButtons } from './add-buttons';
 import { useEditor } from './editor-context';
 import type { Section } from './sections';
+import type { EditedResources } from './use-edited-resources';
 
-export function ResourceList({ section, selected }: { section: Section; selected?: Resource }): ReactNode {
+interface ResourceListProps {
+  section: Section;
+  selected?: Resource;
+  edited: EditedResources;
+}
+
+export function ResourceList({ section, selected, edited }: ResourceListProps): ReactNode {
   const { document, host, open } = useEditor();
   // Errors come first among the problems, so the first for a resource is its worst.
   const worst = new Map(host.problems.toReversed().map((problem) => [problem.resource, problem]));
@@ -37,11 +44,12 @@ export function ResourceList({ section, selected }: { section: Section; selected
                       aria-current={resource === selected || undefined}
                       onClick={() => open(link)}
                       className={cn(
-                        'flex h-7 w-full items-center justify-between gap-2 rounded-md px-2 -outline-offset-2',
+                        'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left -outline-offset-2',
                         resource === selected ? 'bg-accent-soft text-accent' : 'hover:bg-sunken',
                       )}
                     >
-                      <span className="truncate font-mono text-[13px]">{nameOf(resource)}</span>
+                      <span className="flex-1 truncate font-mono text-[13px]">{nameOf(resource)}</span>{' '}
+{edited[link] && <span className="text-info text-xs">{edited[link]}</span>}
                       {problem && <SeverityIcon problem={problem} />}
                     </button>
                   </li>
@@ -52,7 +60,7 @@ export function ResourceList({ section, selected }: { section: Section; selected
         ))}
       </nav>
       <div role="group" aria-label="Add a resource" className="flex flex-wrap gap-1.5 empty:hidden">
-        <AddButtons section={section.id} />
+        <AddButtons section={section} />
       </div>
     </div>
   );

@@ -1,21 +1,26 @@
 import { Boxes } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ResourceForm } from '@/components/form/resource-form';
+import { FieldAt, FieldGroup } from '@/components/form/field-group';
+import { GeneralProblems, ResourceForm } from '@/components/form/resource-form';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Mono } from '@/components/ui/mono';
+import { Notice } from '@/components/ui/notice';
 import { TextField } from '@/components/ui/text-field';
+import { capitalised } from '@/components/ui/words';
 import { removeFrontend } from '@/lib/catalog/blueprints/edit-frontend';
 import { removeResource, renameResource } from '@/lib/catalog/blueprints/edit-resource';
-import { nounOf } from '@/lib/model/collections';
+import { isOwnable, nounOf } from '@/lib/model/collections';
 import { lastSegment } from '@/lib/model/link';
 import { collectionOf, describeLink, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { RouteForm } from '../routing/route-form';
 import { RoutingPanel } from '../routing/routing-panel';
 import { EditDialog } from './edit-dialog';
 import { useEditor } from './editor-context';
 import { EndpointRow } from './endpoint-row';
 import { FrontendRows } from './frontend-rows';
 import type { Section } from './sections';
+import { SignedUrlKeyRow } from './signed-url-key-row';
 
 const WHEN_EMPTY: Record<string, string> = {
   frontends: 'Add a frontend to give clients an address and a port to reach.',
@@ -36,31 +41,49 @@ export function ResourcePanel({ section, resource }: { section: Section; resourc
       </Card>
     );
   const { collection, name, scope } = identityOf(resource);
-  const card = (form: ReactNode): ReactNode => (
-    <Card
-      title={<Mono>{name}</Mono>}
-      description={
-        <span className="block first-letter:uppercase">{`${nounOf(collection)} · ${lastSegment(scope)}`}</span>
-      }
-      actions={<ResourceActions resource={resource} />}
-    >
-      {form}
-    </Card>
+  return (
+    <>
+      {collection === 'urlMaps' && <RoutingPanel urlMap={resource} />}
+      <Card
+        title={<Mono>{name}</Mono>}
+        description={capitalised(`${nounOf(collection)} · ${lastSegment(scope)}`)}
+        actions={<ResourceActions resource={resource} />}
+      >
+        <ResourceForm host={host} resource={resource}>
+          <GeneralProblems />
+          <Rows collection={collection} />
+        </ResourceForm>
+      </Card>
+    </>
   );
-  if (collection === 'urlMaps')
-    return (
-      <>
-        <RoutingPanel urlMap={resource} />
-        {card(<ResourceForm host={host} resource={resource} omit={['hostRules', 'pathMatchers']} />)}
-      </>
-    );
-  const isRule = collection === 'forwardingRules';
-  return card(
-    <ResourceForm host={host} resource={resource} omit={isRule ? ['networkTier'] : []}>
-      {isRule && <FrontendRows />}
-      {collection === 'networkEndpointGroups' && <EndpointRow />}
-    </ResourceForm>,
-  );
+}
+
+function Rows({ collection }: { collection: string }): ReactNode {
+  switch (collection) {
+    case 'forwardingRules':
+      return <FrontendRows />;
+    case 'urlMaps':
+      return <RouteForm path={[]} level="map" omit={['hostRules', 'pathMatchers', 'tests']} />;
+    case 'instanceGroups':
+      return (
+        <>
+          <Notice>The group is not this load balancer’s. The change adds named ports to it, and never removes one.</Notice>
+          <FieldAt path={['namedPorts']} />
+        </>
+      );
+    default:
+      return (
+        <>
+          {collection === 'subnetworks' && (
+            <Notice>Every load balancer in the region shares this subnet. It is made once, and never deleted.</Notice>
+          )}
+          {collection === 'networkEndpointGroups' && <EndpointRow />}
+          <FieldGroup path={[]}>
+            <SignedUrlKeyRow />
+          </FieldGroup>
+        </>
+      );
+  }
 }
 
 function ResourceActions({ resource }: { resource: Resource }): ReactNode {
@@ -69,7 +92,7 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
   const isRule = collectionOf(resource) === 'forwardingRules';
   return (
     <>
-      <EditDialog
+      {collectionOf(resource) !== 'instanceGroups' && <EditDialog
         trigger="Rename"
         variant="ghost"
         title={`Rename ${describeLink(link)}`}
@@ -81,7 +104,7 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
         }}
       >
         <TextField mono label="Name" name="name" required defaultValue={nameOf(resource)} />
-      </EditDialog>
+      </EditDialog>}
       <EditDialog
         trigger="Remove"
         variant="ghost"
@@ -89,7 +112,7 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
         description={
           isRule
             ? 'The address, proxy, certificates and redirect that only it uses go with it.'
-            : 'It is also detached from services and proxies that use it.'
+            : isOwnable(collectionOf(resource)) ? 'It is also detached from services and proxies that use it.' : 'The change then leaves it as it is.'
         }
         submit="Remove from the draft"
         onSubmit={() =>

@@ -36,7 +36,7 @@ export const SECTIONS: Section[] = [
       { label: 'Services', collections: ['backendServices', 'targetPools'] },
       { label: 'Buckets', collections: ['backendBuckets'] },
       { label: 'Endpoint groups', collections: ['networkEndpointGroups'] },
-      { label: 'Firewall rules', collections: ['firewalls'] },
+      { label: 'Prerequisites', collections: ['firewalls', 'subnetworks', 'instanceGroups'] },
     ],
   },
   {
@@ -47,6 +47,7 @@ export const SECTIONS: Section[] = [
     ],
   },
   { id: 'yaml', label: 'YAML', groups: [] },
+  { id: 'edits', label: 'Edits', groups: [] },
 ];
 
 /** The section that edits a resource. What no form covers is edited as YAML. */

@@ -24,6 +24,8 @@ export function useDraft(draft: DraftView, save: SaveDraft): OpenDraft {
     document: start.document,
     surroundings: draft.surroundings,
     unparsed: [],
+    past: [],
+    future: [],
   });
   const [status, setStatus] = useState<SaveStatus>({ state: 'saved' });
   const [saver] = useState(
@@ -44,6 +46,9 @@ export function useDraft(draft: DraftView, save: SaveDraft): OpenDraft {
   useLeaveGuard({ onUnload: cannotBeSaved || status.state === 'saving', onLink: cannotBeSaved });
   return { state, dispatch, status, saver };
 }
+
+export const brokenYamlReason = ({ yaml }: EditorState): string | undefined =>
+  yaml?.error && 'The YAML can’t be read. Mend it first.';
 
 function remember(id: string, stored: StoredDraft): void {
   lastStored = { id, ...stored };

@@ -5,6 +5,8 @@ import { judgeAgainst, type Standing } from '@/lib/plan/verdict';
 import { unparsedProblems, type EditorState } from './editor-state';
 
 export interface Checked {
+  /** The document that was judged. It trails the one being typed by a moment. */
+  settled: LoadBalancerDocument;
   /** Errors first. */
   problems: Problem[];
   /** The errors that stop a proposal. */
@@ -31,9 +33,10 @@ export function useProblems({ document, unparsed }: EditorState, standing: Stand
       refusal?.document === document ? refusal.problems.filter((problem) => !known.has(keyOf(problem))) : [];
     return {
       problems: [...refused, ...found].toSorted((a, b) => +isError(b) - +isError(a)),
+      settled,
       blocking,
       alreadyLive: new Set(alreadyLive),
       showRefusal: (problems) => setRefusal({ document, problems }),
     };
-  }, [document, unparsed, errors, alreadyLive, warnings, refusal]);
+  }, [document, settled, unparsed, errors, alreadyLive, warnings, refusal]);
 }

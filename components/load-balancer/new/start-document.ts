@@ -1,17 +1,21 @@
 import {
   blueprintsFor,
   buildBlueprint,
+  offersStandardTier,
   placeInputsOf,
   type Blueprint,
 } from '@/lib/catalog/blueprints/blueprints';
-import { groupsFor } from '@/lib/catalog/blueprints/groups';
+import { groupsFor, takesCloudRun } from '@/lib/catalog/blueprints/groups';
+import { bucketNameOf } from '@/lib/catalog/blueprints/parts';
 import { settlePlace, type Places } from '@/lib/catalog/blueprints/place';
+import { parsePorts } from '@/lib/catalog/blueprints/ports';
 import { isValidName, type Site } from '@/lib/catalog/blueprints/site';
 import type { LoadBalancerDocument } from '@/lib/model/document';
+import { toLink } from '@/lib/model/link';
 import type { TypeCode } from '@/lib/model/load-balancer-types';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import type { ProjectContext } from '@/lib/services/views/projects';
-import { wordsOf } from '../words-of';
+import { domainsOf, wordsOf } from '../words-of';
 
 /** What the person has typed and picked. Some of it may no longer fit the type that they moved on to. */
 export interface Entries extends Pick<Site, 'region' | 'network' | 'subnetwork'> {
@@ -22,15 +26,24 @@ export interface Entries extends Pick<Site, 'region' | 'network' | 'subnetwork'>
   certificate: string;
   port: string;
   bucket: string;
+  cloudRun: string;
+  instances: string;
+  networkTier: string;
   backends: string[];
+  standby: string[];
 }
 
 export interface Start {
   blueprint: Blueprint;
   site: Site;
   places: Places;
+  placeInputs: string[];
+  asksCloudRun: boolean;
   offered: Resource[];
   chosen: string[];
+  standby: string[];
+  /** What was typed and can't be read. */
+  errors: { port?: string; instances?: string };
   addable: Set<string>;
   /** Absent until a regional type has a region. */
   document?: LoadBalancerDocument;
@@ -50,28 +63,48 @@ export function startOf(entries: Entries, { project, surroundings, regions }: Pr
     { type, project: project.name, name, region, network, subnetwork, surroundings },
     regions,
   );
-  if (placeInputsOf(type).includes('region') && !isValidName(site.region ?? ''))
-    return { blueprint, site, places, offered: [], chosen: [], addable: new Set() };
+  const asksCloudRun = takesCloudRun(type) && (blueprint.backend === 'serverless' || blueprint.backend === 'groups');
+  const service = asksCloudRun ? entries.cloudRun.trim() : '';
+  const networkTier = offersStandardTier(type) ? entries.networkTier : undefined;
+  const needsRegion = Boolean(service) || networkTier === 'STANDARD';
+  const placeInputs = [...placeInputsOf(type), ...(needsRegion ? ['region'] : [])];
+  const asked = { blueprint, site, places, placeInputs, asksCloudRun };
+  if (placeInputs.includes('region') && !isValidName(site.region ?? ''))
+    return { ...asked, offered: [], chosen: [], standby: [], addable: new Set(), errors: {} };
 
   const offered = groupsFor(site).filter((group) => suits(blueprint, group));
-  const chosen = offered.map(linkOf).filter((link) => entries.backends.includes(link));
+  const among = (picked: string[]): string[] => offered.map(linkOf).filter((link) => picked.includes(link));
+  const chosen = among(entries.backends);
+  const standby = blueprint.inputs.includes('standby') ? among(entries.standby).filter((link) => !chosen.includes(link)) : [];
+  const ports = blueprint.inputs.includes('port') && entries.port.trim() ? parsePorts(type, entries.port) : undefined;
+  const instances = blueprint.backend === 'pool' ? wordsOf(entries.instances) : [];
+  const stray = instances.find((instance) => !instanceLink(site, instance));
   const document = buildBlueprint(blueprint.id, {
     ...site,
-    backends: chosen,
-    domains: wordsOf(entries.domains),
-    certificate: blueprint.inputs.includes('certificate')
-      ? entries.certificate.trim() || undefined
-      : undefined,
-    port: Number(entries.port) || undefined,
-    bucket: entries.bucket.trim() || undefined,
+    backends: [...chosen, ...standby, ...instances.flatMap((instance) => instanceLink(site, instance) ?? [])],
+    standby,
+    networkTier,
+    cloudRun: isValidName(service) && site.region ? { service, region: site.region } : undefined,
+    domains: domainsOf(entries.domains),
+    certificate: blueprint.inputs.includes('certificate') ? entries.certificate.trim() || undefined : undefined,
+    ports: ports && 'fields' in ports ? ports.fields : undefined,
+    bucket: bucketNameOf(entries.bucket) || undefined,
   });
   return {
-    blueprint,
-    site,
-    places,
+    ...asked,
     offered,
     chosen,
-    addable: new Set(groupsFor(site, chosen).map(linkOf)),
+    standby,
+    addable: new Set(groupsFor(site, [...chosen, ...standby]).map(linkOf)),
     document,
+    errors: {
+      port: ports && 'error' in ports ? ports.error : undefined,
+      instances: stray && `Give “${stray}” with a zone of this region, such as ${site.region}-b/vm-1.`,
+    },
   };
+}
+
+function instanceLink({ project, region }: Site, typed: string): string | undefined {
+  const link = toLink(typed.replace(/^([^/]+)\/([^/]+)$/, 'zones/$1/instances/$2'), project);
+  return link?.includes(`/zones/${region}-`) ? link : undefined;
 }

@@ -1,96 +1,63 @@
-import { useMemo, useState, type ReactNode } from 'react';
-import { ResourceForm } from '@/components/form/resource-form';
+import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { Dialog } from '@/components/ui/dialog';
-import { Input } from '@/components/ui/input';
-import { removeRoute } from '@/lib/catalog/blueprints/add-route';
-import { withResource } from '@/lib/model/document';
-import { parsePath } from '@/lib/model/path';
+import { applicability } from '@/lib/catalog/applicability';
+import { fieldAt } from '@/lib/catalog/catalog';
+import { situationOf } from '@/lib/catalog/situation';
+import { asList, sameJson, type JsonObject } from '@/lib/model/json';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { useEditor } from '../editor/editor-context';
 import { AddRouteDialog } from './add-route-dialog';
 import { RouteTester } from './route-tester';
-import { routingRows, rowPathOf, searchRows } from './routing-rows';
+import { routingRows, rowPathOf } from './routing-rows';
 import { RuleList } from './rule-list';
-
-const NOUNS = {
-  hosts: 'Host rule',
-  path: 'Path rule',
-  route: 'Route rule',
-  matcher: 'Path matcher',
-  map: 'Default',
-};
+import { RulePanel } from './rule-panel';
+import { SavedTests } from './saved-tests';
 
 export function RoutingPanel({ urlMap }: { urlMap: Resource }): ReactNode {
-  const { document, host, open, replace } = useEditor();
+  const { site, host, open } = useEditor();
   const link = linkOf(urlMap);
-  const [search, setSearch] = useState('');
-  const rows = useMemo(() => routingRows(urlMap), [urlMap]);
-  const found = useMemo(() => searchRows(rows, search), [rows, search]);
   const openPath = host.target?.resource === link ? rowPathOf(host.target.path) : '';
+  // The list trails what is typed in the panel, but a rule that was just added must be in it to be opened.
+  const trailing = useDeferredValue(urlMap);
+  const settled = useDeferredValue(openPath) === openPath && openPath ? trailing : urlMap;
+  const rows = useMemo(() => routingRows(settled), [settled]);
   const editing = rows.find((row) => row.kind !== 'map' && row.path === openPath);
-  const close = (): void => open(link);
-
-  function remove(): void {
-    close();
-    replace(withResource(document, removeRoute(urlMap, parsePath(openPath))));
-  }
-
+  const openRule = (path: string): void => open(link, path || 'defaultService');
+  const classic = site.type === 'CA';
   return (
     <>
-      <Card
-        title="Rules"
-        flush
-        actions={
-          <>
-            <Input
-              type="search"
-              aria-label="Search rules"
-              placeholder="Search hosts, paths, services"
-              className="h-7 w-60"
-              value={search}
-              onChange={({ target }) => setSearch(target.value)}
-            />
-            <AddRouteDialog urlMap={urlMap} />
-          </>
-        }
+      <RuleList
+        rows={rows}
+        problems={host.problems.filter((problem) => problem.resource === link)}
+        actions={<AddRouteDialog urlMap={urlMap} />}
+        onOpen={openRule}
+      />
+      <RouteTester
+        urlMap={settled}
+        classic={classic}
+        onOpen={openRule}
+        actionFor={(test) => <SaveTest urlMap={urlMap} test={test} />}
       >
-        <RuleList
-          rows={found}
-          problems={host.problems.filter((problem) => problem.resource === link)}
-          onOpen={(row) =>
-            open(link, row.path || (urlMap.defaultUrlRedirect ? 'defaultUrlRedirect' : 'defaultService'))
-          }
-        />
-      </Card>
-      <RouteTester urlMap={urlMap} />
-      {editing && (
-        <Dialog
-          open
-          onOpenChange={close}
-          layout="side"
-          title={NOUNS[editing.kind]}
-          description={`${editing.match} → ${editing.outcome}`}
-          footer={
-            <>
-              <Button variant="danger" className="mr-auto" onClick={remove}>
-                {editing.kind === 'matcher' ? 'Remove with its rules and hosts' : 'Remove rule'}
-              </Button>
-              <Button variant="primary" onClick={close}>
-                Done
-              </Button>
-            </>
-          }
-        >
-          <ResourceForm
-            host={host}
-            resource={urlMap}
-            path={parsePath(editing.path)}
-            omit={['pathRules', 'routeRules']}
-          />
-        </Dialog>
-      )}
+        <SavedTests urlMap={urlMap} />
+      </RouteTester>
+      {editing && <RulePanel key={editing.path} urlMap={urlMap} row={editing} />}
     </>
+  );
+}
+
+function SaveTest({ urlMap, test }: { urlMap: Resource; test: JsonObject }): ReactNode {
+  const { host } = useEditor();
+  const tests = asList(urlMap.tests);
+  const field = fieldAt('urlMaps', ['tests']);
+  const verdict = field && applicability(field, situationOf(urlMap, host.graph), ['tests']);
+  const isSaved = tests.some((other) => sameJson(other, test));
+  return (
+    <Button
+      size="sm"
+      disabledReason={verdict?.applies === false ? verdict.reason : isSaved ? 'This is already a test.' : undefined}
+      onClick={() => host.edit([{ resource: linkOf(urlMap), path: `tests[${tests.length}]`, value: test }])}
+    >
+      Save as a test
+    </Button>
   );
 }

@@ -1,13 +1,13 @@
+import { sharesOf, splitOf, weightOf } from '@/lib/catalog/blueprints/destination';
 import {
   asRoute,
   matchersOf,
   pathRulesOf,
   routeRulesOf,
-  weightedServicesOf,
   type Route,
 } from '@/lib/catalog/rules/url-map/routes';
 import { atRoot, objectsIn } from '@/lib/catalog/rules/values';
-import { asObject, asObjects, asString, asStrings, isObject, type JsonObject } from '@/lib/model/json';
+import { asObject, asObjects, asString, asStrings, isObject, type Json, type JsonObject } from '@/lib/model/json';
 import { lastSegment } from '@/lib/model/link';
 import { formatPath } from '@/lib/model/path';
 import type { Resource } from '@/lib/model/resource';
@@ -19,6 +19,10 @@ export interface RoutingRow {
   label: string;
   match: string;
   outcome: string;
+  /** What else happens on the way: "rewrite · retries". */
+  effects: string;
+  /** Of a split, in percent. */
+  shares: number[];
   /** The hosts that lead to the row, so that a search for a host finds its rules. */
   hosts: string;
 }
@@ -32,7 +36,7 @@ export function routingRows(urlMap: Resource): RoutingRow[] {
       .join(', ');
     const outcome = `matcher ${value.pathMatcher ?? 'not set'}`;
     const rows = hostRows.get(value.pathMatcher) ?? [];
-    rows.push({ kind: 'hosts', path: formatPath(path), label: 'Hosts', match: hosts, outcome, hosts });
+    rows.push({ kind: 'hosts', path: formatPath(path), label: 'Hosts', match: hosts, outcome, effects: '', shares: [], hosts });
     hostRows.set(value.pathMatcher, rows);
   }
   const matched = matchersOf(urlMap).flatMap((matcher) => {
@@ -87,6 +91,8 @@ const rowOf = (
   label,
   match,
   outcome: describeOutcome(route),
+  effects: describeEffects(route),
+  shares: sharesOf(splitOf(route).map(weightOf)),
   hosts,
 });
 
@@ -130,22 +136,34 @@ function describeOutcome(route: Route): string {
     const place = `${redirect.hostRedirect ?? ''}${redirect.pathRedirect ?? redirect.prefixRedirect ?? ''}`;
     return `redirect to ${place || (redirect.httpsRedirect === true ? 'HTTPS' : 'the same URL')}`;
   }
-  const split = weightedServicesOf(route).map(({ value }) => ({
-    name: lastSegment(asString(value.backendService) ?? ''),
-    weight: Number(value.weight) || 0,
-  }));
-  const total = split.reduce((sum, { weight }) => sum + weight, 0);
-  if (split.length > 0) return split.map(({ name, weight }) => `${name} ${share(weight, total)}`).join(', ');
-  return lastSegment(asString(route.value[route.keys.service]) ?? '') || 'nowhere yet';
+  const split = splitOf(route);
+  const shares = sharesOf(split.map(weightOf));
+  const nameOf = (link: Json | undefined): string => lastSegment(asString(link) ?? '') || 'nowhere yet';
+  if (split.length === 0) return nameOf(route.value[route.keys.service]);
+  return split.map(({ backendService }, index) => `${nameOf(backendService)} ${shares[index]}%`).join(', ');
 }
 
-export const share = (weight: number, total: number): string =>
-  `${Number(((100 * weight) / (total || 1)).toFixed(1))}%`;
+const EFFECTS = Object.entries({
+  urlRewrite: 'rewrite',
+  timeout: 'timeout',
+  retryPolicy: 'retries',
+  requestMirrorPolicy: 'mirror',
+  faultInjectionPolicy: 'faults',
+  corsPolicy: 'CORS',
+  cachePolicy: 'cache',
+});
+
+function describeEffects({ value, keys }: Route): string {
+  const action = asObject(value[keys.action]);
+  const found = EFFECTS.filter(([key]) => action[key]).map(([, word]) => word);
+  return [...found, value.headerAction && 'headers', value[keys.errorPages] && 'error pages'].filter(Boolean).join(' · ');
+}
 
 export function searchRows(rows: RoutingRow[], search: string): RoutingRow[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return rows.filter(({ label, match, outcome, hosts }) => {
-    const text = `${label} ${match} ${outcome} ${hosts}`.toLowerCase();
+  if (words.length === 0) return rows;
+  return rows.filter(({ label, match, outcome, effects, hosts }) => {
+    const text = `${label} ${match} ${outcome} ${effects} ${hosts}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

@@ -1,23 +1,33 @@
+'use client';
+
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowRight } from 'lucide-react';
-import { useRef, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { SeverityIcon } from '@/components/form/problem-notes';
+import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
+import { Input } from '@/components/ui/input';
 import type { Problem } from '@/lib/model/problem';
-import { rowPathOf, type RoutingRow } from './routing-rows';
+import { rowPathOf, searchRows, type RoutingRow } from './routing-rows';
+import { SplitBar } from './split-bar';
 
 const ROW_HEIGHT = 36;
 const LIST_HEIGHT = 12 * ROW_HEIGHT;
 
 interface RuleListProps {
+  title?: string;
   rows: RoutingRow[];
   /** Errors first. */
-  problems: Problem[];
-  onOpen: (row: RoutingRow) => void;
+  problems?: Problem[];
+  actions?: ReactNode;
+  /** Without it, the list is only read. */
+  onOpen?: (path: string) => void;
 }
 
 /** Only the rows in view exist, so a thousand rules cost what a dozen do. */
-export function RuleList({ rows, problems, onOpen }: RuleListProps): ReactNode {
+export function RuleList({ title = 'Rules', rows: all, problems = [], actions, onOpen }: RuleListProps): ReactNode {
+  const [search, setSearch] = useState('');
+  const rows = useMemo(() => searchRows(all, search), [all, search]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
@@ -26,56 +36,72 @@ export function RuleList({ rows, problems, onOpen }: RuleListProps): ReactNode {
     initialRect: { width: 0, height: LIST_HEIGHT },
     overscan: 6,
   });
-  const worst = new Map(problems.toReversed().map((problem) => [rowPathOf(problem.path), problem]));
+  const worst = new Map(
+    problems.toReversed().flatMap((problem) => (problem.path.startsWith('tests') ? [] : [[rowPathOf(problem.path), problem]])),
+  );
   return (
-    <div ref={scroller} className="overflow-y-auto rounded-b-lg" style={{ maxHeight: LIST_HEIGHT }}>
-      {rows.length === 0 && (
-        <p className="text-muted px-4 py-6 text-center">No rule matches. Try a host, a path or a service.</p>
-      )}
-      <ul aria-label="Rules" className="relative" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => {
-          const row = rows[index];
-          const problem = worst.get(row.path);
-          const isHeading = row.kind === 'hosts' || row.kind === 'map';
-          return (
+    <Card
+      title={title}
+      flush
+      actions={
+        <>
+          <Input
+            type="search"
+            aria-label="Search rules"
+            placeholder="Search hosts, paths, services"
+            className="h-7 w-56"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
+          {actions}
+        </>
+      }
+    >
+      <div ref={scroller} tabIndex={onOpen ? undefined : 0} className="@container overflow-y-auto rounded-b-lg" style={{ maxHeight: LIST_HEIGHT }}>
+        {rows.length === 0 && <p className="text-muted px-4 py-6 text-center">No rule matches. Try a host, a path or a service.</p>}
+        <ul aria-label="Rules" className="relative" style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start }) => (
             <li
-              key={row.path}
+              key={rows[index].path}
               aria-setsize={rows.length}
               aria-posinset={index + 1}
-              className="absolute w-full"
+              className={cn('absolute w-full', index > 0 && 'border-t')}
               style={{ top: start, height: ROW_HEIGHT }}
             >
-              <button
-                type="button"
-                title={[row.hosts, row.match, row.outcome].filter(Boolean).join('\n')}
-                onClick={() => onOpen(row)}
-                className={cn(
-                  'hover:bg-accent-soft grid size-full grid-cols-[6.5rem_minmax(0,3fr)_auto_minmax(0,2fr)_1rem] items-center gap-2 px-4 text-left -outline-offset-2',
-                  index > 0 && 'border-t',
-                  isHeading && 'bg-sunken/60',
-                )}
-              >
-                <span className={cn('truncate text-xs', isHeading ? 'font-medium' : 'text-muted pl-3')}>
-                  {row.label}
-                </span>{' '}
-                <span
-                  className={cn(
-                    'truncate',
-                    row.kind === 'matcher' || row.kind === 'map' ? 'text-muted' : 'font-mono text-[13px]',
-                  )}
-                >
-                  {row.match}
-                </span>{' '}
-                <ArrowRight aria-hidden className="text-faint size-3.5" />
-                <span className={cn('truncate font-mono text-[13px]', row.kind === 'hosts' && 'text-muted')}>
-                  {row.outcome}
-                </span>
-                {problem && <SeverityIcon problem={problem} />}
-              </button>
+              <Row row={rows[index]} problem={worst.get(rows[index].path)} onOpen={onOpen} />
             </li>
-          );
-        })}
-      </ul>
-    </div>
+          ))}
+        </ul>
+      </div>
+    </Card>
+  );
+}
+
+function Row({ row, problem, onOpen }: { row: RoutingRow; problem?: Problem } & Pick<RuleListProps, 'onOpen'>): ReactNode {
+  const isHeading = row.kind === 'hosts' || row.kind === 'map';
+  const Box = onOpen ? 'button' : 'div';
+  return (
+    <Box
+      title={[row.hosts, row.match, row.outcome, row.effects].filter(Boolean).join('\n')}
+      onClick={onOpen && (() => onOpen(row.path))}
+      className={cn(
+        'grid size-full grid-cols-[minmax(0,1fr)_auto_minmax(0,1fr)_1rem] items-center gap-2 px-4 text-left -outline-offset-2 @xl:grid-cols-[6.5rem_minmax(0,1fr)_auto_minmax(0,1fr)_1rem]',
+        isHeading && 'bg-sunken/60',
+        onOpen && 'hover:bg-accent-soft',
+      )}
+    >
+      <span className={cn('truncate text-xs @max-xl:sr-only', isHeading ? 'font-medium' : 'text-muted pl-3')}>{row.label}</span>{' '}
+      <span className={cn('truncate', row.kind === 'matcher' || row.kind === 'map' ? 'text-muted' : 'font-mono text-[13px]')}>
+        {row.match}
+      </span>{' '}
+      <ArrowRight aria-hidden className="text-faint size-3.5" />
+      <span className="flex items-center gap-2">
+        {row.shares.length > 1 && <SplitBar shares={row.shares} className="w-10 shrink-0 @max-xl:hidden" />}
+        <span className={cn('truncate font-mono text-[13px]', row.kind === 'hosts' && 'text-muted')}>
+          {row.outcome} <span className="text-muted font-sans text-xs">{row.effects}</span>
+        </span>
+      </span>
+      {problem && <SeverityIcon problem={problem} />}
+    </Box>
   );
 }

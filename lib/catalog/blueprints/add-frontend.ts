@@ -2,7 +2,8 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { JsonObject } from '@/lib/model/json';
 import type { Link, Scope } from '@/lib/model/link';
 import { TYPES } from '@/lib/model/load-balancer-types';
-import { identityOf, linkOf } from '@/lib/model/resource';
+import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { portsOf } from '../rules/port-ranges';
 import { frontendsOf, isRedirectMap, PROXY_COLLECTIONS, type FrontendProtocol } from './frontends';
 import { add, addCertificate, addService, addTargetPool, type Added } from './parts';
 import {
@@ -20,6 +21,8 @@ export interface NewFrontend {
   protocol: FrontendProtocol;
   ipVersion?: 'IPV4' | 'IPV6';
   port?: number;
+  /** In the place of one port: what `parsePorts` gives. */
+  ports?: JsonObject;
   /** For a new HTTPS or SSL proxy: the domains of a Google-managed certificate, or a certificate's link. */
   domains?: string[];
   certificate?: string;
@@ -36,12 +39,15 @@ export function addFrontend(start: LoadBalancerDocument, site: Site, wanted: New
   const { family, scheme } = TYPES[site.type];
   const ipProtocol = protocol === 'UDP' ? 'UDP' : 'TCP';
   const frontends = frontendsOf(start, site.surroundings);
+  const direct = family === 'passthrough' && site.type !== 'TP';
+  const ports = wanted.ports ?? (direct ? { ports: [String(port)] } : { portRange: String(port) });
+  const ranges = portsOf({ kind: '', selfLink: '', ...ports });
   const isTaken = (address: unknown): boolean =>
     frontends.some(
       (other) =>
         other.address === address &&
         (other.protocol === 'UDP') === (protocol === 'UDP') &&
-        other.ports.split(', ').includes(String(port)),
+        portsOf(other.rule).some((held) => ranges.some(({ from, to }) => from <= held.to && held.from <= to)),
     );
   const neighbour = frontends.find(
     (other) => other.address && other.ipVersion === ipVersion && !isTaken(other.address),
@@ -63,15 +69,13 @@ export function addFrontend(start: LoadBalancerDocument, site: Site, wanted: New
 
   const scope: Scope = neighbour ? identityOf(neighbour.rule).scope : chainScope(site);
   const suffix = `${protocol.toLowerCase()}${ipVersion === 'IPV6' ? '-ipv6' : ''}`;
-  const direct = family === 'passthrough' && site.type !== 'TP';
   const rule = newResource(freeLink(document, site, 'forwardingRules', suffix, scope), {
     loadBalancingScheme: scheme,
     networkTier: family === 'mesh' ? undefined : (neighbour?.rule.networkTier ?? 'PREMIUM'),
     IPAddress: address,
     IPProtocol: ipProtocol,
-    ...(direct
-      ? { ports: [String(port)], backendService: target.link }
-      : { portRange: String(port), target: target.link }),
+    ...ports,
+    [direct ? 'backendService' : 'target']: target.link,
     ...rulePlacement(site, ipVersion),
   });
   return add(document, rule);
@@ -100,6 +104,14 @@ export function addressBody(site: Site, ipVersion: string): JsonObject {
   };
 }
 
+/** A reserved address that a rule could take: in its scope, tier and IP version. */
+export function addAddress(document: LoadBalancerDocument, site: Site, rule?: Resource): Added {
+  const ipVersion = frontendsOf(document, site.surroundings).find((one) => one.rule === rule)?.ipVersion ?? 'IPV4';
+  const scope = !rule || isInternal(site.type) ? addressScope(site) : identityOf(rule).scope;
+  const body = { ...addressBody(site, ipVersion), networkTier: rule?.networkTier ?? 'PREMIUM' };
+  return add(document, newResource(freeLink(document, site, 'addresses', '', scope), body));
+}
+
 /** The proxy that a new frontend of this protocol would share. */
 export const sharedProxy = (document: LoadBalancerDocument, protocol: string): Link | undefined =>
   frontendsOf(document)
@@ -112,7 +124,7 @@ function proxyFor(start: LoadBalancerDocument, site: Site, wanted: NewFrontend):
   const shared = sharedProxy(start, protocol);
   if (shared) return { document: start, link: shared };
   const behind = destinationOf(start, site);
-  const managed = usesTls(protocol) && domains ? addCertificate(behind.document, site, domains) : undefined;
+  const managed = usesTls(protocol) && domains ? addCertificate(behind.document, site, { domains }) : undefined;
   const document = managed?.document ?? behind.document;
   const tls = usesTls(protocol) ? (managed?.link ?? certificate) : undefined;
   const collection = PROXY_COLLECTIONS[protocol === 'UDP' ? 'TCP' : protocol];

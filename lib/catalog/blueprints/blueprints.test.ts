@@ -62,7 +62,7 @@ test('only groups that fit the type, the region and each other are offered', () 
   expect(offered(valuesFor('GA'), [MACHINES])).not.toContain(CLOUD_RUN);
   expect(offered(valuesFor('IN'))).toEqual([MACHINES]);
   expect(offered({ ...valuesFor('RA'), region: 'us-east1' })).toEqual([]);
-  expect(endpointKindsFor(valuesFor('EN')).map(([kind]) => kind)).toEqual(['GCE_VM_IP']);
+  expect(endpointKindsFor('EN').map(([kind]) => kind)).toEqual(['GCE_VM_IP']);
 });
 
 test('a place starts where the groups are, and never in a proxy-only subnet', () => {

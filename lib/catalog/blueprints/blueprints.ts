@@ -1,13 +1,15 @@
 import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
+import type { JsonObject } from '@/lib/model/json';
 import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
 import { addFrontend } from './add-frontend';
-import { setRedirect } from './edit-frontend';
+import { setRedirect, setTier } from './edit-frontend';
+import { addCloudRunGroup } from './endpoint-group';
 import type { FrontendProtocol } from './frontends';
 import { addBucket, addService, addTargetPool } from './parts';
-import { isInternal, runsInNetwork, type Site } from './site';
+import { isClassic, isInternal, runsInNetwork, type Site } from './site';
 
 export type BlueprintInput =
-  'region' | 'network' | 'subnetwork' | 'domains' | 'certificate' | 'port' | 'backends' | 'bucket';
+  'region' | 'network' | 'subnetwork' | 'domains' | 'certificate' | 'port' | 'backends' | 'standby' | 'bucket';
 
 export interface Blueprint {
   id: string;
@@ -26,6 +28,14 @@ export interface BlueprintValues extends Site {
   /** The link of an existing certificate, in Compute or in Certificate Manager. */
   certificate?: string;
   port?: number;
+  /** In the place of one port: what `parsePorts` gives. */
+  ports?: JsonObject;
+  /** STANDARD, where `offersStandardTier`. */
+  networkTier?: string;
+  /** A Cloud Run service that has no endpoint group yet. */
+  cloudRun?: { service: string; region: string };
+  /** Those of `backends` that stand by. */
+  standby?: string[];
   /** Links of groups, or of instances for a target pool. Give `surroundings` so that their kinds are known. */
   backends?: string[];
   bucket?: string;
@@ -53,7 +63,7 @@ export const BLUEPRINTS: Blueprint[] = [
   {
     id: 'https-bucket',
     title: 'Static HTTPS site from a bucket',
-    description: 'Files from Cloud Storage, with a Google-managed certificate and a redirect from HTTP.',
+    description: 'Files from Cloud Storage through Cloud CDN, with a Google-managed certificate and a redirect from HTTP.',
     types: ['GA', 'CA'],
     protocol: 'HTTPS',
     backend: 'bucket',
@@ -105,6 +115,15 @@ export const BLUEPRINTS: Blueprint[] = [
     inputs: ['port', 'backends'],
   },
   {
+    id: 'tcp-failover',
+    title: 'TCP service with failover',
+    description: 'Standby groups take over when fewer than half of the primary VMs are healthy.',
+    types: ['EN', 'IN'],
+    protocol: 'TCP',
+    backend: 'groups',
+    inputs: ['port', 'backends', 'standby'],
+  },
+  {
     id: 'udp-passthrough',
     title: 'UDP service',
     description: 'For DNS, games and media. The backends answer a TCP health check on port 80.',
@@ -145,6 +164,9 @@ export function placeInputsOf(type: TypeCode): BlueprintInput[] {
   ];
 }
 
+export const offersStandardTier = (type: TypeCode): boolean =>
+  isClassic(type) || (TYPES[type].scope === 'regional' && !isInternal(type));
+
 export const inputsOf = (blueprint: Blueprint, type: TypeCode): BlueprintInput[] => [
   ...placeInputsOf(type),
   ...blueprint.inputs,
@@ -158,18 +180,24 @@ export function buildBlueprint(id: string, values: BlueprintValues): LoadBalance
   const { document, link } = addFrontend(startWithBackend(blueprint, values), values, {
     protocol,
     port: inputs.includes('port') ? values.port : undefined,
+    ports: inputs.includes('port') ? values.ports : undefined,
     domains: inputs.includes('domains') ? (values.domains ?? []) : undefined,
     certificate: values.certificate,
   });
-  return protocol === 'HTTPS' ? setRedirect(document, values, link, true) : document;
+  const whole = protocol === 'HTTPS' ? setRedirect(document, values, link, true) : document;
+  const isStandard = values.networkTier === 'STANDARD' && offersStandardTier(values.type);
+  return isStandard ? setTier(whole, values, link, 'STANDARD').document : whole;
 }
 
 function startWithBackend({ backend, protocol }: Blueprint, values: BlueprintValues): LoadBalancerDocument {
   const empty = documentOf([], values.name);
-  if (backend === 'bucket') return addBucket(empty, values, values.bucket).document;
+  if (backend === 'bucket') 
+    return addBucket(empty, values, { bucketName: values.bucket, enableCdn: true }).document;
   if (backend === 'pool') return addTargetPool(empty, values, values.backends).document;
-  return addService(empty, values, {
-    groups: values.backends,
+  const own = values.cloudRun && addCloudRunGroup(empty, values, values.cloudRun);
+  return addService(own?.document ?? empty, values, {
+    groups: [...(values.backends ?? []), ...(own ? [own.link] : [])],
+    standby: values.standby,
     protocol: protocol === 'UDP' ? protocol : undefined,
     serverless: backend === 'serverless',
   }).document;

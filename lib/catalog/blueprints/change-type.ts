@@ -26,7 +26,7 @@ function scopeFor(resource: Resource, site: Site): Scope | undefined {
 
 /**
  * Gives every resource the scheme, scope and placement of `site.type`. Fields that the new type doesn't
- * take are still there afterwards: `setAsideAfterEdit` moves them.
+ * take are still there afterwards: `reconcileSetAside` moves them.
  */
 export function changeType(document: LoadBalancerDocument, site: Site): LoadBalancerDocument {
   const from = typeOfDocument(document);

@@ -1,3 +1,4 @@
+import { isOwnable } from '@/lib/model/collections';
 import { graphOf, withoutResource, type LoadBalancerDocument } from '@/lib/model/document';
 import { formatLink, partsOf, type Link } from '@/lib/model/link';
 import { withValue } from '@/lib/model/path';
@@ -29,6 +30,8 @@ const ATTACHMENTS = ['backends', 'healthChecks', 'sslCertificates', 'sslPolicy']
  * to name: only a person can say where that traffic should go.
  */
 export function removeResource(document: LoadBalancerDocument, link: Link): LoadBalancerDocument {
+  // A prerequisite stays in the project, and in use.
+  if (!isOwnable(partsOf(link).collection)) return withoutResource(document, link);
   const resources = document.resources.map((resource) =>
     referencesOf(resource)
       .filter((reference) => reference.link === link && ATTACHMENTS.includes(String(reference.path[0])))

@@ -128,7 +128,7 @@ describe('routes', () => {
   };
 
   test('rules for the same hosts share a matcher and keep its kind', () => {
-    const urlMap = addRoute(addRoute(start, route), { ...route, paths: ['/b'], kind: 'pathRules' });
+    const urlMap = addRoute(addRoute(start, route).urlMap, { ...route, paths: ['/b'], kind: 'pathRules' }).urlMap;
     expect(urlMap.hostRules).toEqual([{ hosts: ['*.example.com'], pathMatcher: 'example-com' }]);
     expect(urlMap.pathMatchers[0].routeRules).toMatchObject([
       { priority: 10, matchRules: [{ prefixMatch: '/api/' }, { fullPathMatch: '/login' }] },
@@ -138,7 +138,7 @@ describe('routes', () => {
   });
 
   test('a matcher takes its host rules with it, and a host rule never takes rules with it', () => {
-    const urlMap = addRoute(start, route);
+    const { urlMap } = addRoute(start, route);
     expect(removeRoute(urlMap, ['pathMatchers', 0])).toMatchObject({ hostRules: [], pathMatchers: [] });
     expect(removeRoute(urlMap, ['hostRules', 0]).pathMatchers).toEqual(urlMap.pathMatchers);
   });

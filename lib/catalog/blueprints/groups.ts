@@ -1,9 +1,10 @@
 import { candidatesFor } from '@/lib/catalog/rules/candidates';
 import { documentOf, graphOf, withResource } from '@/lib/model/document';
+import type { TypeCode } from '@/lib/model/load-balancer-types';
 import type { Resource } from '@/lib/model/resource';
 import { addFrontend } from './add-frontend';
+import { addEndpointGroup, locationKindOf } from './endpoint-group';
 import { frontendProtocols } from './frontends';
-import { addEndpointGroup, locationKindOf } from './parts';
 import { resourcesIn, type Site } from './site';
 
 /** The project's groups that a new service on this site could add to those already `chosen`. */
@@ -27,12 +28,19 @@ const ENDPOINT_KINDS: [networkEndpointType: string, label: string][] = [
   ['PRIVATE_SERVICE_CONNECT', 'Private Service Connect'],
 ];
 
+const kindsByType = new Map<TypeCode, typeof ENDPOINT_KINDS>();
+
 /** The kinds of endpoint group that the type takes, found by offering a service one of each. */
-export function endpointKindsFor(site: Site): typeof ENDPOINT_KINDS {
-  const region = site.region ?? 'us-central1';
-  return ENDPOINT_KINDS.filter(([kind]) => {
-    const location = locationKindOf(kind) === 'zone' ? `${region}-a` : region;
-    const { resources } = addEndpointGroup(documentOf([]), site, kind, location).document;
+export function endpointKindsFor(type: TypeCode): typeof ENDPOINT_KINDS {
+  const site = { type, project: 'any', name: 'any', region: 'us-central1' };
+  const isOffered = ([kind]: (typeof ENDPOINT_KINDS)[number]): boolean => {
+    const location = locationKindOf(kind) === 'zone' ? `${site.region}-a` : site.region;
+    const { resources } = addEndpointGroup(documentOf([]), site, { kind, location }).document;
     return groupsFor({ ...site, surroundings: resources }).length > 0;
-  });
+  };
+  const kinds = kindsByType.get(type) ?? ENDPOINT_KINDS.filter(isOffered);
+  kindsByType.set(type, kinds);
+  return kinds;
 }
+
+export const takesCloudRun = (type: TypeCode): boolean => endpointKindsFor(type).some(([kind]) => kind === 'SERVERLESS');

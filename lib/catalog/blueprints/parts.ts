@@ -1,10 +1,11 @@
 import { graphOf, withResource, type LoadBalancerDocument } from '@/lib/model/document';
 import type { ResourceGraph } from '@/lib/model/graph';
-import { asObjects, asString, type JsonObject } from '@/lib/model/json';
-import { toLink, toUrl, type Link, type Scope } from '@/lib/model/link';
+import { asList, asObjects, asString, type JsonObject } from '@/lib/model/json';
+import { partsOf, toLink, toUrl, type Link } from '@/lib/model/link';
 import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
-import { linkOf, type Resource } from '@/lib/model/resource';
-import { chainScope, freeLink, newResource, type Site } from './site';
+import { linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { applyEdits } from './apply-edits';
+import { freeLink, newResource, resourcesIn, type Site } from './site';
 
 /** A document with one more resource, and that resource's link. */
 export interface Added {
@@ -16,6 +17,8 @@ export const add = (document: LoadBalancerDocument, resource: Resource): Added =
   document: withResource(document, resource),
   link: linkOf(resource),
 });
+
+const FAILOVER_RATIO = 0.5;
 
 const UNPROBED = ['SERVERLESS', 'INTERNET_FQDN_PORT', 'INTERNET_IP_PORT', 'PRIVATE_SERVICE_CONNECT'];
 
@@ -30,7 +33,7 @@ export function groupUrl(group: string): string {
 }
 
 /** An entry of a service's `backends`, with a balancing mode that the type takes for that kind of group. */
-export function backendFor(type: TypeCode, group: string, graph: ResourceGraph): JsonObject {
+function backendFor(type: TypeCode, group: string, graph: ResourceGraph): JsonObject {
   const entry = { group: groupUrl(group) };
   const { family } = TYPES[type];
   if (!isProbed(group, graph)) return entry;
@@ -56,28 +59,52 @@ export function addHealthCheck(document: LoadBalancerDocument, site: Site): Adde
   return add(document, newResource(link, { type: 'TCP', tcpHealthCheck }));
 }
 
-/** Adds a backend service over these groups, with a health check of its own if they need one. */
-export function addService(
-  document: LoadBalancerDocument,
-  site: Site,
-  { groups = [], protocol, serverless }: { groups?: string[]; protocol?: string; serverless?: boolean } = {},
-): Added {
-  const graph = graphOf(document, site.surroundings);
-  const { family, scheme } = TYPES[site.type];
-  const probed = serverless ? [] : groups.filter((group) => isProbed(group, graph));
-  const check = probed.length > 0 ? addHealthCheck(document, site) : undefined;
-  const [instanceGroup] = probed.filter((group) => group.includes('/instanceGroups/'));
-  const entryFor = (group: string): JsonObject =>
-    serverless ? { group: groupUrl(group) } : backendFor(site.type, group, graph);
-  const service = newResource(freeLink(document, site, 'backendServices'), {
-    loadBalancingScheme: scheme,
-    protocol: protocol ?? (family === 'proxy' || family === 'passthrough' ? 'TCP' : 'HTTP'),
-    portName:
-      instanceGroup && family !== 'passthrough' ? firstNamedPort(graph.get(instanceGroup)) : undefined,
-    healthChecks: check && [check.link],
-    backends: groups.length > 0 ? groups.map(entryFor) : undefined,
+/** Adds a group to a service, with the named port and the health check that such a group needs. */
+export function addBackend(start: LoadBalancerDocument, site: Site, link: Link, group: string): LoadBalancerDocument {
+  const graph = graphOf(start, site.surroundings);
+  const service = graph.get(link);
+  if (!service) return start;
+  const needsCheck = isProbed(group, graph) && asList(service.healthChecks).length === 0 && !service.haPolicy;
+  const check = needsCheck ? addHealthCheck(start, { ...site, name: nameOf(service) }) : undefined;
+  const needsPort =
+    group.includes('/instanceGroups/') && TYPES[site.type].family !== 'passthrough' && !service.portName;
+  return withResource(check?.document ?? start, {
+    ...service,
+    // Unset, the name is http, and the groups that are there already rely on that.
+    ...(needsPort && !service.backends && { portName: firstNamedPort(graph.get(group)) }),
+    ...(check && { healthChecks: [check.link] }),
+    backends: [...asList(service.backends), backendFor(site.type, group, graph)],
   });
-  return add(check?.document ?? document, service);
+}
+
+export interface NewService {
+  groups?: string[];
+  /** Those of the groups that get traffic only when the others fail. */
+  standby?: string[];
+  protocol?: string;
+  /** The groups are serverless, whether or not they are in view. */
+  serverless?: boolean;
+}
+
+/** Adds a backend service over these groups, with a health check of its own if they need one. */
+export function addService(start: LoadBalancerDocument, site: Site, wanted: NewService = {}): Added {
+  const { groups = [], standby = [], protocol, serverless } = wanted;
+  const { family, scheme } = TYPES[site.type];
+  const { document, link } = add(
+    start,
+    newResource(freeLink(start, site, 'backendServices'), {
+      loadBalancingScheme: scheme,
+      protocol: protocol ?? (family === 'proxy' || family === 'passthrough' ? 'TCP' : 'HTTP'),
+      backends: serverless && groups.length > 0 ? groups.map((group) => ({ group: groupUrl(group) })) : undefined,
+    }),
+  );
+  if (serverless) return { document, link };
+  const filled = groups.reduce((next, group) => addBackend(next, site, link, group), document);
+  const edits = groups.flatMap((group, index) =>
+    standby.includes(group) ? { resource: link, path: `backends[${index}].failover`, value: true } : [],
+  );
+  const policy = { resource: link, path: 'failoverPolicy', value: { failoverRatio: FAILOVER_RATIO } };
+  return { document: edits.length > 0 ? applyEdits(filled, [...edits, policy]) : filled, link };
 }
 
 function firstNamedPort(group: Resource | undefined): string {
@@ -94,10 +121,15 @@ export function addTargetPool(document: LoadBalancerDocument, site: Site, instan
   return add(check.document, pool);
 }
 
-export function addBucket(document: LoadBalancerDocument, site: Site, bucketName?: string): Added {
-  const statesScheme = site.type !== 'GA' && site.type !== 'CA';
-  const bucket = newResource(freeLink(document, site, 'backendBuckets', 'static'), {
-    bucketName,
+export const takesCdn = (type: TypeCode): boolean => type === 'GA' || type === 'CA';
+
+/** People often copy a bucket's name as `gs://name/`. */
+export const bucketNameOf = (typed: string): string => typed.trim().replace(/^gs:\/\/|\/$/g, '');
+
+export function addBucket(document: LoadBalancerDocument, site: Site, fields: JsonObject = {}): Added {
+  const statesScheme = TYPES[site.type].scope === 'regional' || site.type === 'XA';
+  const bucket = newResource(freeLink(document, site, 'backendBuckets'), {
+    ...fields,
     loadBalancingScheme: statesScheme ? TYPES[site.type].scheme : undefined,
   });
   return add(document, bucket);
@@ -105,9 +137,13 @@ export function addBucket(document: LoadBalancerDocument, site: Site, bucketName
 
 export const takesManagedCertificates = (type: TypeCode): boolean => ['GA', 'CA', 'GP', 'CP'].includes(type);
 
-/** Google-managed where there are domains; otherwise self-managed, for the person to paste in. */
-export function addCertificate(document: LoadBalancerDocument, site: Site, domains?: string[]): Added {
-  const body = domains ? { type: 'MANAGED', managed: { domains } } : { type: 'SELF_MANAGED' };
+/** Google-managed where there are domains; otherwise self-managed. */
+export function addCertificate(
+  document: LoadBalancerDocument,
+  site: Site,
+  from: { domains: string[] } | { certificate: string; privateKey: string },
+): Added {
+  const body = 'domains' in from ? { type: 'MANAGED', managed: from } : { type: 'SELF_MANAGED', ...from };
   return add(document, newResource(freeLink(document, site, 'sslCertificates'), body));
 }
 
@@ -116,30 +152,13 @@ export function addSslPolicy(document: LoadBalancerDocument, site: Site): Added 
   return add(document, newResource(link, { profile: 'MODERN', minTlsVersion: 'TLS_1_2' }));
 }
 
-/** `location` is a zone or a region, for the kinds that don't stand where the service does. */
-export function addEndpointGroup(
-  document: LoadBalancerDocument,
-  site: Site,
-  networkEndpointType: string,
-  location?: string,
-): Added {
-  const scope = endpointGroupScope(site, networkEndpointType, location);
-  const inNetwork = scope !== 'global' && networkEndpointType !== 'SERVERLESS';
-  const group = newResource(freeLink(document, site, 'networkEndpointGroups', '', scope), {
-    networkEndpointType,
-    network: inNetwork ? site.network : undefined,
+/** A new certificate joins those of the TLS proxies, and a new SSL policy goes on those that have none. */
+export function servedByProxies({ document, link }: Added): Added {
+  const { collection } = partsOf(link);
+  const served = resourcesIn(document, 'targetHttpsProxies', 'targetSslProxies').map((proxy) => {
+    if (collection === 'sslCertificates' && !proxy.certificateMap)
+      return { ...proxy, sslCertificates: [...asList(proxy.sslCertificates), link] };
+    return collection === 'sslPolicies' && !proxy.sslPolicy ? { ...proxy, sslPolicy: link } : proxy;
   });
-  return add(document, group);
-}
-
-export function locationKindOf(networkEndpointType: string): 'zone' | 'region' | undefined {
-  if (networkEndpointType.startsWith('INTERNET_')) return undefined;
-  return UNPROBED.includes(networkEndpointType) ? 'region' : 'zone';
-}
-
-function endpointGroupScope(site: Site, networkEndpointType: string, location?: string): Scope {
-  const kind = locationKindOf(networkEndpointType);
-  if (!kind) return chainScope(site);
-  if (!location) throw new Error(`This kind of network endpoint group needs a ${kind}.`);
-  return `${kind}s/${location}`;
+  return { document: served.reduce(withResource, document), link };
 }

@@ -2,8 +2,9 @@ import pLimit from 'p-limit';
 import { findLoadBalancer } from '@/lib/db/load-balancers';
 import { findLive } from '@/lib/db/snapshots';
 import { asList } from '@/lib/model/json';
-import { referencesOf } from '@/lib/model/references';
-import { linkOf } from '@/lib/model/resource';
+import { lastSegment } from '@/lib/model/link';
+import { referencesOf, type Reference } from '@/lib/model/references';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { reach } from '../access';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
@@ -12,24 +13,33 @@ import type { BackendHealth } from '../views/load-balancers';
 
 const CALLS_AT_ONCE = 6;
 
+export type MemberHealth = BackendHealth & {
+  /** The endpoints that are not healthy, each by its VM's name or its address. */
+  failing: string[];
+};
+
+/** The groups of a backend service, or the instances of a target pool. */
+export const membersOf = (resource: Resource): Reference[] =>
+  collectionOf(resource) === 'instanceGroups'
+    ? []
+    : referencesOf(resource).filter(({ path }) => path[0] === 'backends' || path[0] === 'instances');
+
 /** Asks Google now. Backends with no health check, such as Cloud Run, have no health to report. */
-export async function getBackendHealth(user: User, id: string): Promise<BackendHealth[]> {
+export async function getBackendHealth(user: User, id: string): Promise<MemberHealth[]> {
   const [{ links }, project] = await reach(user, 'load balancer', findLoadBalancer, id);
   const services = await findLive([project.id], { links, collections: ['backendServices', 'targetPools'] });
   const backends = services
     .filter(({ healthChecks }) => asList(healthChecks).length > 0)
-    .flatMap((service) =>
-      referencesOf(service)
-        .filter(({ path }) => path[0] === 'backends' || path[0] === 'instances')
-        .map(({ link }) => ({ service: linkOf(service), member: link })),
-    );
+    .flatMap((service) => membersOf(service).map(({ link }) => ({ service: linkOf(service), member: link })));
   return pLimit(CALLS_AT_ONCE).map(backends, async (backend) => {
     try {
       const endpoints = await gatewayFor(project).getHealth(backend.service, backend.member);
-      const healthy = endpoints.filter(({ healthState }) => healthState === 'HEALTHY').length;
-      return { ...backend, healthy, total: endpoints.length };
+      const failing = endpoints
+        .filter(({ healthState }) => healthState !== 'HEALTHY')
+        .map(({ instance, ipAddress }) => lastSegment(String(instance ?? ipAddress)));
+      return { ...backend, healthy: endpoints.length - failing.length, total: endpoints.length, failing };
     } catch (error) {
-      return { ...backend, healthy: 0, total: 0, error: describeFailure(error).message };
+      return { ...backend, healthy: 0, total: 0, failing: [], error: describeFailure(error).message };
     }
   });
 }

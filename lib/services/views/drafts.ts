@@ -26,4 +26,6 @@ export type DraftView = DraftSummary &
     live: Resource[];
     version: number;
     mayOverride: boolean;
+    /** The open change that proposing this draft would replace. */
+    revises?: { title: string; description: string };
   };

@@ -44,7 +44,7 @@ export async function proposeAction(id: string, input: unknown): Promise<ActionR
 
 export async function discardAction(id: string): Promise<ActionResult> {
   return respond(async () => {
-    await discardDraft(await requireUser(), Id.parse(id));
-    redirect(urls.loadBalancers());
+    const { loadBalancerId } = await discardDraft(await requireUser(), Id.parse(id));
+    redirect(loadBalancerId ? urls.loadBalancer(loadBalancerId) : urls.loadBalancers());
   });
 }

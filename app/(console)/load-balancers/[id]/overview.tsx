@@ -1,15 +1,21 @@
 import { Suspense, type ReactNode } from 'react';
 import { NotKept } from '@/components/change/not-kept';
 import { DriftList } from '@/components/drift/drift-list';
-import { RequestPathDiagram } from '@/components/load-balancer/diagram';
+import { PathDiagram } from '@/components/load-balancer/diagram';
+import { requestPath } from '@/components/load-balancer/request-path';
+import { BackendTable } from '@/components/overview/backend-table';
 import { CertificateTable } from '@/components/overview/certificate-table';
 import { FrontendTable } from '@/components/overview/frontend-table';
+import { GoogleLink } from '@/components/overview/google-link';
+import { LiveRouting } from '@/components/overview/live-routing';
 import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { documentOf } from '@/lib/model/document';
-import { getBackendHealth } from '@/lib/services/load-balancers/health';
+import { asList } from '@/lib/model/json';
+import { collectionOf, type Resource } from '@/lib/model/resource';
+import { getBackendHealth, type MemberHealth } from '@/lib/services/load-balancers/health';
 import type { User } from '@/lib/services/views/accounts';
-import type { BackendHealth, LoadBalancerView } from '@/lib/services/views/load-balancers';
+import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { revertAction } from '../../drift/actions';
 
 type OverviewProps = { user: User; loadBalancer: LoadBalancerView };
@@ -40,47 +46,49 @@ export function Overview({ user, loadBalancer }: OverviewProps): ReactNode {
         </Card>
       )}
       <NotKept changes={notKept} />
-      <Card title="Path of a request" description="What is live now.">
-        <Suspense fallback={<LiveDiagram loadBalancer={loadBalancer} health={[]} />}>
-          <DiagramWithHealth user={user} loadBalancer={loadBalancer} />
-        </Suspense>
-      </Card>
-      <FrontendTable live={live} surroundings={surroundings} />
-      <CertificateTable resources={[...live, ...surroundings]} />
+      <Suspense fallback={<Traffic loadBalancer={loadBalancer} />}>
+        <TrafficWithHealth user={user} loadBalancer={loadBalancer} />
+      </Suspense>
+      <CertificateTable resources={[...live, ...surroundings]} inGoogle={isInGoogle(loadBalancer)} />
+      {routingMapsOf(live).map((urlMap) => (
+        <LiveRouting key={urlMap.selfLink} urlMap={urlMap} classic={loadBalancer.type === 'CA'} />
+      ))}
     </>
   );
 }
 
-async function DiagramWithHealth({ user, loadBalancer }: OverviewProps): Promise<ReactNode> {
-  return <LiveDiagram loadBalancer={loadBalancer} health={await getBackendHealth(user, loadBalancer.id)} />;
+const isInGoogle = ({ project }: LoadBalancerView): boolean => project.connection === 'google';
+
+const routingMapsOf = (live: Resource[]): Resource[] =>
+  live.filter((resource) => collectionOf(resource) === 'urlMaps' && asList(resource.hostRules).length > 0);
+
+async function TrafficWithHealth({ user, loadBalancer }: OverviewProps): Promise<ReactNode> {
+  return <Traffic loadBalancer={loadBalancer} health={await getBackendHealth(user, loadBalancer.id)} />;
 }
 
-function LiveDiagram({
-  loadBalancer,
-  health,
-}: {
-  loadBalancer: LoadBalancerView;
-  health: BackendHealth[];
-}): ReactNode {
+function Traffic({ loadBalancer, health }: { loadBalancer: LoadBalancerView; health?: MemberHealth[] }): ReactNode {
   const { live, surroundings, openDrift } = loadBalancer;
-  const unread = health.find(({ error }) => error);
+  const inGoogle = isInGoogle(loadBalancer);
+  const nodes = requestPath(documentOf(live), surroundings);
+  // Google's console knows a load balancer by what its frontends lead to.
+  const main = nodes.at(0)?.next.at(0);
   // A group that two services probe is shown at its worse: of two entries for one key, the later stays.
-  const worstLast = health.filter(({ error }) => !error).toSorted((a, b) => b.healthy - a.healthy);
+  const worstLast = (health ?? []).filter(({ error }) => !error).toSorted((a, b) => b.healthy - a.healthy);
   return (
     <>
-      <RequestPathDiagram
-        document={documentOf(live)}
-        surroundings={surroundings}
-        marks={Object.fromEntries(openDrift.map(({ resource }) => [resource, 'drifted']))}
-        health={Object.fromEntries(
-          worstLast.map(({ member, healthy, total }) => [member, { healthy, total }]),
-        )}
-      />
-      {unread && (
-        <p className="text-warning mt-3 text-xs">
-          The health of some backends could not be read. {unread.error}
-        </p>
-      )}
+      <Card
+        title="Path of a request"
+        description="What is live now."
+        actions={inGoogle && main && <GoogleLink link={main}>Open in Google’s console</GoogleLink>}
+      >
+        <PathDiagram
+          nodes={nodes}
+          marks={Object.fromEntries(openDrift.map(({ resource }) => [resource, 'drifted']))}
+          health={Object.fromEntries(worstLast.map(({ member, healthy, total }) => [member, { healthy, total }]))}
+        />
+      </Card>
+      <FrontendTable live={live} surroundings={surroundings} inGoogle={inGoogle} />
+      <BackendTable live={live} surroundings={surroundings} health={health} inGoogle={inGoogle} />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { requireUser } from '@/lib/auth/session';
 import { ALL_TYPES } from '@/lib/model/load-balancer-types';
+import { may } from '@/lib/services/access';
 import { getProjectContext, listProjects } from '@/lib/services/projects/projects';
 import { urls } from '@/lib/urls';
 import { createDraftAction } from './actions';
@@ -19,8 +20,8 @@ export const metadata: Metadata = { title: 'New load balancer' };
 export default async function NewLoadBalancerPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
   const query = await queryOf(input);
-  const projects = await listProjects(user);
-  const projectId = query.project ?? projects.at(0)?.id;
+  const projects = (await listProjects(user)).filter((project) => may(user, project, 'editor').allowed);
+  const projectId = (projects.find(({ id }) => id === query.project) ?? projects.at(0))?.id;
   const context = projectId && (await orNotFound(getProjectContext(user, projectId)));
   return (
     <>
@@ -50,10 +51,10 @@ export default async function NewLoadBalancerPage(input: PageInput): Promise<Rea
         <Card flush>
           <EmptyState
             icon={FolderPlus}
-            title="No project yet"
+            title="No project to create it in"
             action={<ButtonLink href={urls.projects()}>Projects</ButtonLink>}
           >
-            A load balancer belongs to a Google Cloud project. Add one first.
+            A load balancer belongs to a Google Cloud project. Add one, or ask for the editor role in one.
           </EmptyState>
         </Card>
       )}

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { Mono } from '@/components/ui/mono';
+import { TextField } from '@/components/ui/text-field';
 import { linkOf, nameOf, type Resource } from '@/lib/model/resource';
-import { describeGroup } from '../describe-group';
+import { describeGroup } from './describe-group';
 
 interface BackendPickerProps {
+  label?: string;
   offered: Resource[];
   chosen: string[];
   /** The groups that can stand beside those already chosen. */
@@ -11,17 +13,16 @@ interface BackendPickerProps {
   onChange: (chosen: string[]) => void;
 }
 
-export function BackendPicker({ offered, chosen, addable, onChange }: BackendPickerProps): ReactNode {
+export function BackendPicker({ label = 'Backends', offered, chosen, addable, onChange }: BackendPickerProps): ReactNode {
   return (
     <fieldset className="col-span-full min-w-0">
-      <legend className="mb-1.5 font-medium">Backends</legend>
+      <legend className="mb-1.5 font-medium">{label}</legend>
       {offered.length === 0 ? (
         <p className="text-muted rounded-md border border-dashed p-3">
-          No group in this project fits. Try another starting point or region, or go on and add backends in
-          the editor.
+          No group in this project fits here. You can go on, and make one afterwards.
         </p>
       ) : (
-        <div className="max-h-64 divide-y overflow-y-auto rounded-md border">
+        <div className="max-h-56 divide-y overflow-y-auto rounded-md border">
           {offered.map((group) => {
             const link = linkOf(group);
             const checked = chosen.includes(link);
@@ -51,5 +52,20 @@ export function BackendPicker({ offered, chosen, addable, onChange }: BackendPic
         </div>
       )}
     </fieldset>
+  );
+}
+
+export function CloudRunField({ value, onChange }: { value: string; onChange: (service: string) => void }): ReactNode {
+  return (
+    <TextField
+      mono
+      label="Cloud Run service"
+      hint="For one that is not among the backends yet. Its endpoint group is made for it."
+      autoComplete="off"
+      pattern="\s*[a-z]([\-a-z0-9]{0,61}[a-z0-9])?\s*"
+      title="Lower-case letters, digits and hyphens"
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
   );
 }

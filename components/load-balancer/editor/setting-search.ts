@@ -1,0 +1,57 @@
+import { applicability } from '@/lib/catalog/applicability';
+import { fieldsOf } from '@/lib/catalog/catalog';
+import type { Fields } from '@/lib/catalog/field';
+import { situationOf, type Situation } from '@/lib/catalog/situation';
+import type { ResourceGraph } from '@/lib/model/graph';
+import { asList } from '@/lib/model/json';
+import type { Link } from '@/lib/model/link';
+import { formatPath, valueAt, type Path } from '@/lib/model/path';
+import { linkOf, type Resource } from '@/lib/model/resource';
+
+export interface Setting {
+  resource: Link;
+  path: string;
+  /** Its own label last, after those of the blocks that hold it. */
+  labels: string[];
+  /** Why the form doesn't offer it here. */
+  reason?: string;
+}
+
+/** A map's rules have a search of their own. */
+const NOT_SETTINGS = ['kind', 'selfLink', 'name', 'hostRules', 'pathMatchers', 'tests'];
+
+function settingsIn(situation: Situation, fields: Fields, at: Path, outer: Pick<Setting, 'labels' | 'reason'>): Setting[] {
+  return Object.entries(fields).flatMap(([key, field]) => {
+    if (field.outputOnly || (at.length === 0 && NOT_SETTINGS.includes(key))) return [];
+    const path = [...at, key];
+    const verdict = applicability(field, situation, path);
+    const setting = {
+      resource: linkOf(situation.resource),
+      path: formatPath(path),
+      labels: [...outer.labels, field.label],
+      reason: outer.reason ?? (verdict.applies ? undefined : verdict.reason),
+    };
+    const { type } = field;
+    if (type.kind === 'object') return [setting, ...settingsIn(situation, type.fields, path, setting)];
+    const hasItem = type.kind === 'list' && asList(valueAt(situation.resource, path)).length > 0;
+    if (!hasItem || type.of.kind !== 'object') return setting;
+    return [setting, ...settingsIn(situation, type.of.fields, [...path, 0], setting)];
+  });
+}
+
+export const settingsOf = (resources: Resource[], graph: ResourceGraph): Setting[] =>
+  resources.flatMap((resource) => {
+    const situation = situationOf(resource, graph);
+    return settingsIn(situation, fieldsOf(situation.collection) ?? {}, [], { labels: [] });
+  });
+
+/** By label, API name or resource. Those that apply come first, and a block before what is inside it. */
+export function searchSettings(settings: Setting[], search: string): Setting[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return settings
+    .filter(({ resource, path, labels }) => {
+      const text = `${labels.join(' ')} ${path} ${resource.split('/').at(-1)}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    })
+    .sort((a, b) => +Boolean(a.reason) - +Boolean(b.reason) || a.labels.length - b.labels.length);
+}

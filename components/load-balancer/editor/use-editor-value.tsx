@@ -1,0 +1,95 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { Dialog } from '@/components/ui/dialog';
+import { addBackend, type Added } from '@/lib/catalog/blueprints/parts';
+import { remedyFor } from '@/lib/catalog/blueprints/remedies';
+import { siteOf } from '@/lib/catalog/blueprints/site';
+import { graphOf } from '@/lib/model/document';
+import { ResourceGraph } from '@/lib/model/graph';
+import type { Link } from '@/lib/model/link';
+import type { Problem } from '@/lib/model/problem';
+import { linkOf } from '@/lib/model/resource';
+import type { DraftView } from '@/lib/services/views/drafts';
+import { CREATABLES } from '../create/creatables';
+import type { Editor } from './editor-context';
+import { sectionOf } from './sections';
+import type { OpenDraft } from './use-draft';
+import type { CurrentPlace } from './use-place';
+
+/** All that the editor's parts can see and do, and the dialog of a resource that is being made. */
+export function useEditorValue(
+  draft: DraftView,
+  { state, dispatch }: OpenDraft,
+  { target, go }: CurrentPlace,
+  problems: Problem[],
+): [Editor, ReactNode] {
+  const { document, surroundings, unparsed } = state;
+  const [dialog, setDialog] = useState<ReactNode>();
+  const graph = useMemo(() => graphOf(document, surroundings), [document, surroundings]);
+  const base = useMemo(() => new ResourceGraph(draft.base?.resources ?? []), [draft.base]);
+
+  const editor = useMemo((): Editor => {
+    const site = siteOf(document, draft.project.name, surroundings);
+    const own = new Set(document.resources.map(linkOf));
+    const open = (link: Link, path?: string): void => go({ section: sectionOf(link), resource: link, path });
+    const replace: Editor['replace'] = (next, typedIn) => dispatch({ type: 'replace', document: next, typedIn });
+    function replaceAndOpen(added: Added): void {
+      replace(added.document);
+      open(added.link);
+    }
+    const create: Editor['create'] = (creatable, then, user) => {
+      if ('add' in creatable) return then(creatable.add(document, site, user));
+      const close = (): void => setDialog(undefined);
+      setDialog(
+        <Dialog open onOpenChange={close} title={`New ${creatable.noun}`}>
+          <creatable.Form
+            finish={(added) => {
+              close();
+              then(added);
+            }}
+          />
+        </Dialog>,
+      );
+    };
+    return {
+      draft,
+      document,
+      site,
+      open,
+      replace,
+      replaceAndOpen,
+      create,
+      host: {
+        graph,
+        problems,
+        unparsed,
+        target,
+        edit: (edits) => dispatch({ type: 'edit', edits }),
+        keepUnparsed: (entry) => dispatch({ type: 'unparsed', entry }),
+        openerOf: (link) => (own.has(link) ? () => open(link) : undefined),
+        baseOf: (link) => base.get(link),
+        addBackend: (service, group) =>
+          dispatch({ type: 'update', change: (latest) => addBackend(latest, site, service, group) }),
+        remedyFor(problem) {
+          const remedy = remedyFor(problem, document, site);
+          return remedy && { label: remedy.label, run: () => replaceAndOpen(remedy.apply()) };
+        },
+        creatorsFor: (collections, user) =>
+          CREATABLES.filter(({ collection, fits }) => collections.includes(collection) && fits(site.type)).map(
+            (creatable) => ({
+              label: `New ${creatable.noun}…`,
+              start: (onCreated) =>
+                create(
+                  creatable,
+                  (added) => {
+                    replace(added.document);
+                    onCreated(added.link);
+                  },
+                  user,
+                ),
+            }),
+          ),
+      },
+    };
+  }, [draft, document, surroundings, graph, base, problems, unparsed, target, go, dispatch]);
+  return [editor, dialog];
+}

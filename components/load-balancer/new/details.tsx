@@ -1,0 +1,105 @@
+import type { ComponentProps, ReactNode } from 'react';
+import { SelectField } from '@/components/form/select-field';
+import { Input } from '@/components/ui/input';
+import { Labelled } from '@/components/ui/labelled';
+import { defaultPort } from '@/lib/catalog/blueprints/add-frontend';
+import { offersStandardTier } from '@/lib/catalog/blueprints/blueprints';
+import { portsHint } from '@/lib/catalog/blueprints/ports';
+import { isValidName, NAME_RULE } from '@/lib/catalog/blueprints/site';
+import { linkOf } from '@/lib/model/resource';
+import { BackendPicker, CloudRunField } from '../backend-picker';
+import { PlaceFields } from '../place-fields';
+import type { Entries, Start } from './start-document';
+
+type TextKey = 'name' | 'domains' | 'certificate' | 'port' | 'bucket' | 'instances';
+type Caption = { hint?: string; error?: string } & ComponentProps<'input'>;
+
+interface DetailsProps {
+  entries: Entries;
+  start: Start;
+  enter: (values: Partial<Entries>) => void;
+}
+
+/** The few values that the chosen blueprint can't do without. */
+export function Details({ entries, start, enter }: DetailsProps): ReactNode {
+  const { blueprint, site, offered, chosen, standby, addable, errors } = start;
+  const asks = (input: (typeof blueprint.inputs)[number]): boolean => blueprint.inputs.includes(input);
+  const text = (key: TextKey, label: string, { hint, error, ...input }: Caption): ReactNode => (
+    <Labelled label={label} hint={hint} error={error}>
+      {(control) => (
+        <Input
+          mono
+          required
+          autoComplete="off"
+          autoCapitalize="off"
+          {...control}
+          {...input}
+          value={entries[key]}
+          onChange={({ target }) => enter({ [key]: target.value })}
+        />
+      )}
+    </Labelled>
+  );
+  // A name may end in a hyphen on its way to being longer.
+  const nameError = entries.name && !isValidName(entries.name.replace(/-$/, '0')) ? NAME_RULE : undefined;
+  const certificates = (site.surroundings ?? [])
+    .map(linkOf)
+    .filter((link) => site.type !== 'XA' && link.includes(`/regions/${site.region}/sslCertificates/`));
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      {text('name', 'Name', { hint: 'Its resources are named after it.', error: nameError, placeholder: 'shop' })}
+      {asks('domains') &&
+        text('domains', 'Domains', { hint: 'For the certificate. Separate several with commas.', placeholder: 'shop.example.com' })}
+      {asks('port') &&
+        text('port', 'Port', { hint: portsHint(site.type), error: errors.port, placeholder: String(defaultPort(blueprint.protocol)), required: false })}
+      {asks('bucket') && text('bucket', 'Cloud Storage bucket', { hint: 'It must exist, and be readable by all.' })}
+      {offersStandardTier(site.type) && (
+        <SelectField
+          label="Network tier"
+          hint="Standard costs less: traffic crosses the public internet to one region."
+          value={entries.networkTier}
+          options={[
+            ['PREMIUM', 'Premium'],
+            ['STANDARD', 'Standard'],
+          ]}
+          onChange={({ target }) => enter({ networkTier: target.value })}
+        />
+      )}
+      {start.asksCloudRun && <CloudRunField value={entries.cloudRun} onChange={(cloudRun) => enter({ cloudRun })} />}
+      <PlaceFields site={site} choices={start.places} inputs={start.placeInputs} onChange={enter} />
+      {asks('certificate') && (
+        <>
+          {text('certificate', 'Certificate', {
+            hint: 'Its link, in Certificate Manager or in Compute. Leave it empty to add one in the draft.',
+            list: 'certificates',
+            required: false,
+          })}
+          <datalist id="certificates">
+            {certificates.map((link) => (
+              <option key={link} value={link} />
+            ))}
+          </datalist>
+        </>
+      )}
+      {blueprint.backend === 'pool' &&
+        text('instances', 'Instances', {
+          hint: 'Each VM with its zone. Separate several with commas.',
+          error: errors.instances,
+          placeholder: `${site.region}-b/vm-1`,
+          required: false,
+        })}
+      {asks('backends') && (
+        <BackendPicker offered={offered} chosen={chosen} addable={addable} onChange={(backends) => enter({ backends })} />
+      )}
+      {asks('standby') && (
+        <BackendPicker
+          label="Standby backends"
+          offered={offered.filter((group) => !chosen.includes(linkOf(group)))}
+          chosen={standby}
+          addable={addable}
+          onChange={(picked) => enter({ standby: picked })}
+        />
+      )}
+    </div>
+  );
+}

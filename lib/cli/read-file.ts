@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { decodeText } from '@/lib/formats/decode-text';
 import { DocumentError } from '@/lib/formats/document-error';
-import type { NamedText } from '@/lib/formats/format';
+import { noteText, type NamedText } from '@/lib/formats/format';
 import { importTexts, type Imported, type ImportOptions } from '@/lib/formats/import';
 import { MAX_BYTES, TOO_LARGE } from '@/lib/formats/limits';
 import type { LoadBalancerDocument } from '@/lib/model/document';
@@ -19,8 +19,13 @@ export async function importFiles(paths: string[], options: ImportOptions = {}):
   return importTexts(texts, options);
 }
 
-export const readDocumentFile = async (path: string): Promise<LoadBalancerDocument> =>
-  (await importFiles([path])).document;
+/** Says on standard error which parts of a load balancer were not carried over. */
+export async function readDocumentFile(path: string): Promise<LoadBalancerDocument> {
+  const { document, notCarried } = await importFiles([path]);
+  for (const note of notCarried.filter(({ unrelated }) => !unrelated))
+    process.stderr.write(`Note: ${noteText(note).replaceAll(/\p{Cc}/gu, ' ')}\n`);
+  return document;
+}
 
 async function readText(path: string): Promise<NamedText> {
   const name = path === '-' ? 'standard input' : path;

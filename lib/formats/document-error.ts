@@ -21,7 +21,7 @@ export class DocumentError extends Error {
   ) {
     const place = file
       ? [file, line, column].filter(Boolean).join(':')
-      : line && `Line ${line}, column ${column}`;
+      : line && `Line ${line}${column ? `, column ${column}` : ''}`;
     super(place ? `${place}: ${reason}` : reason);
     this.name = 'DocumentError';
     this.line = line;

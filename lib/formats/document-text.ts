@@ -14,23 +14,38 @@ import {
 } from './limits';
 import { parsePlainJson } from './plain-json';
 import { joinDocuments } from './read-document';
-import { locate, parseYaml } from './yaml';
+import { locator, parseYaml } from './yaml';
 
-/** Finding a line means parsing again. Beyond this size a message gives the path alone, and comes at once. */
-const MAX_LOCATED_LENGTH = 4 * 1024 * 1024;
+/** What starts a resource in each format but Terraform's, so that too many are refused before they are parsed. */
+const RESOURCE_MARKS = [/\bselfLink"?:/g, /^(- |  )?apiVersion:/gm, /\bgcp_compute_\w+:/g, /^(- )?name:/gm];
 
-/** Reads YAML or JSON. Throws a `DocumentError`. */
+/** Reads a Plumbline document in YAML or JSON. Throws a `DocumentError`. */
 export function parseDocumentText(source: string, fileName?: string): LoadBalancerDocument {
   const text = source.replace(/^\uFEFF/, '');
+  return inFile({ name: fileName, text }, () => joinDocuments(parseValues(text)));
+}
+
+/** The value of each YAML document, within the limits. Ansible's tags are read only in what `isPlaybook` accepts. */
+export function parseValues(text: string, isPlaybook?: (value: Json) => boolean): Json[] {
+  if (text.length > MAX_BYTES) throw new DocumentError(TOO_LARGE);
+  if (RESOURCE_MARKS.some((mark) => count(text, mark) > MAX_RESOURCES)) throw new DocumentError(TOO_MANY);
+  const json = parsePlainJson(text);
+  if (json) return json;
+  const tagged = isPlaybook && /!(unsafe|vault)\b/.test(text) ? parseYaml(text, { ansibleTags: true }) : undefined;
+  const values = tagged?.some(isPlaybook!) ? tagged : parseYaml(text);
+  checkPlainData(values, text.length + MAX_ALIAS_GROWTH, TOO_MANY_ALIASES);
+  return values;
+}
+
+/** Gives any refusal of `read` the file's name, and the line and column of the value at fault. */
+export function inFile<Result>({ name, text }: { name?: string; text: string }, read: () => Result): Result {
   try {
-    if (text.length > MAX_BYTES) throw new DocumentError(TOO_LARGE);
-    if (count(text, /\bselfLink"?:/g) > MAX_RESOURCES) throw new DocumentError(TOO_MANY);
-    return joinDocuments(parsePlainJson(text) ?? parseCheckedYaml(text));
+    return read();
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     const { line, column, path } = error;
-    const place = path && text.length <= MAX_LOCATED_LENGTH ? locate(text, path) : { line, column };
-    throw new DocumentError(error.reason, { ...place, file: fileName, path });
+    const place = (path && locator(text)?.(path)) ?? { line, column };
+    throw new DocumentError(error.reason, { ...place, file: name, path });
   }
 }
 
@@ -47,12 +62,6 @@ export function documentToYaml(document: LoadBalancerDocument): string {
 }
 
 const headed = ({ kind, selfLink, ...fields }: Resource): Resource => ({ kind, selfLink, ...fields });
-
-function parseCheckedYaml(text: string): Json[] {
-  const values = parseYaml(text);
-  checkPlainData(values, text.length + MAX_ALIAS_GROWTH, TOO_MANY_ALIASES);
-  return values;
-}
 
 function count(text: string, pattern: RegExp): number {
   let found = 0;

@@ -40,7 +40,22 @@ export type Note = {
   message: string;
   file?: string;
   line?: number;
+  /** It is no part of a load balancer, as a DNS record is not. */
+  unrelated?: true;
 };
+
+export interface ExportOptions {
+  /** Terraform: add `import` blocks, for resources that exist already. */
+  importBlocks?: boolean;
+  /** Ansible and gcloud: `absent` removes the resources. */
+  state?: 'present' | 'absent';
+}
+
+export interface Written {
+  text: string;
+  /** What the target cannot express. */
+  warnings: Note[];
+}
 
 export function noteText({ file, line, subject, path, message }: Note): string {
   const place = [file, line].filter(Boolean).join(':');

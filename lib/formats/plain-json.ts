@@ -1,17 +1,18 @@
 import type { Json } from '@/lib/model/json';
-import { checkPlainData, MAX_DEPTH } from './limits';
+import { DocumentError } from './document-error';
+import { checkPlainData, MAX_DEPTH, TOO_DEEP } from './limits';
 
 const SAFE_DIGITS = 15;
 
 /**
- * JSON.parse is quicker than the YAML parser, but it rounds big integers, drops a repeated key, has no limit on
- * depth and gives no line for a fault. For such text this gives nothing, and the YAML parser reads it instead.
+ * JSON.parse is quicker than the YAML parser, but it drops a repeated key and gives no line for a fault.
+ * For such text this gives nothing, and the YAML parser reads it instead.
  */
 export function parsePlainJson(text: string): Json[] | undefined {
-  const keys = /^\s*[[{]/.test(text) ? keysInPlainJson(text) : undefined;
-  if (keys === undefined) return undefined;
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  const { keys, exact } = scan(text);
   try {
-    const values: Json[] = [JSON.parse(text)];
+    const values: Json[] = [JSON.parse(exact)];
     return checkPlainData(values).keys === keys ? values : undefined;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
@@ -19,20 +20,34 @@ export function parsePlainJson(text: string): Json[] | undefined {
   }
 }
 
-/** Nothing where the text is too deep or holds a long number. */
-function keysInPlainJson(text: string): number | undefined {
-  let keys = 0;
-  let depth = 0;
-  let digits = 0;
+/** Counts the keys, refuses what is too deep, and quotes each integer that a number would round. */
+function scan(text: string): { keys: number; exact: string } {
+  const pieces: string[] = [];
+  let [keys, depth, digits, copied] = [0, 0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
-    digits = character >= '0' && character <= '9' ? digits + 1 : 0;
+    const isDigit = character >= '0' && character <= '9';
+    if (!isDigit && digits > SAFE_DIGITS) {
+      const start = at - digits - (text[at - digits - 1] === '-' ? 1 : 0);
+      const number = text.slice(start, at);
+      if (!/[.eE]/.test(text[start - 1] + character) && !Number.isSafeInteger(Number(number))) {
+        pieces.push(text.slice(copied, start), `"${number}"`);
+        copied = at;
+      }
+    }
+    digits = isDigit ? digits + 1 : 0;
     if (character === '"')
       for (at++; at < text.length && text[at] !== '"'; at++) at += text[at] === '\\' ? 1 : 0;
     else if (character === ':') keys++;
     else if (character === '[' || character === '{') depth++;
     else if (character === ']' || character === '}') depth--;
-    if (depth > MAX_DEPTH || digits > SAFE_DIGITS) return undefined;
+    if (depth > MAX_DEPTH) throw new DocumentError(TOO_DEEP, placeOf(text, at));
   }
-  return keys;
+  return { keys, exact: pieces.join('') + text.slice(copied) };
+}
+
+function placeOf(text: string, offset: number): { line: number; column: number } {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return { line, column: offset - text.lastIndexOf('\n', offset) };
 }

@@ -20,6 +20,20 @@ const OPTIONS = {
   maxTotalMergeKeys: 500_000,
 };
 
+/** The keys under which Ansible's own JSON has a tagged value. */
+export const UNSAFE = '__ansible_unsafe';
+export const VAULT = '__ansible_vault';
+
+const WITH_ANSIBLE_TAGS = OPTIONS.schema.extend([
+  ...(['scalar', 'sequence', 'mapping'] as const).map(
+    (kind) => new Type('!unsafe', { kind, construct: (value) => ({ [UNSAFE]: value }) }),
+  ),
+  new Type('!vault', { kind: 'scalar', construct: () => ({ [VAULT]: true }) }),
+]);
+
+/** Finding a line means parsing again. Beyond this size a message gives the path alone, and comes at once. */
+const MAX_LOCATED_LENGTH = 4 * 1024 * 1024;
+
 const REASONS: [RegExp, string][] = [
   [/maxDepth/, TOO_DEEP],
   [/maxTotalMergeKeys/, TOO_MANY_ALIASES],
@@ -34,9 +48,9 @@ const HINTS: [RegExp, string][] = [
 ];
 
 /** The value of each document in the text. */
-export function parseYaml(text: string, listener?: LoadOptions['listener']): Json[] {
+export function parseYaml(text: string, { listener, ansibleTags }: Pick<LoadOptions, 'listener'> & { ansibleTags?: boolean } = {}): Json[] {
   try {
-    return loadAll(text, null, { ...OPTIONS, listener }) as Json[];
+    return loadAll(text, null, { ...OPTIONS, ...(ansibleTags && { schema: WITH_ANSIBLE_TAGS }), listener }) as Json[];
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const known = REASONS.find(([pattern]) => pattern.test(error.reason))?.[1];
@@ -52,30 +66,53 @@ interface Node {
   children: Node[];
 }
 
-/** Where a path stands in the text. It parses again, so that only a file with a fault pays for positions. */
-export function locate(text: string, path: Path): Place {
+/** Finds where paths stand in the text. It parses again, so that only a file that needs them pays for positions. */
+export function locator(text: string): ((path: Path) => Place) | undefined {
+  if (text.length > MAX_LOCATED_LENGTH) return undefined;
   const open: Node[] = [{ offset: 0, children: [] }];
   const nodes = new Map<unknown, Node>();
-  let value: Json | undefined = parseYaml(text, (event, state) => {
+  const listener: LoadOptions['listener'] = (event, state) => {
     if (event === 'open') return void open.push({ offset: state.position, children: [] });
     const node = Object.assign(open.pop()!, { value: state.result });
     open.at(-1)!.children.push(node);
     if (typeof node.value === 'object' && !nodes.has(node.value)) nodes.set(node.value, node);
-  });
-  nodes.set(value, open[0]);
+  };
+  const root = parseYaml(text, { listener, ansibleTags: true });
+  nodes.set(root, open[0]);
+  const placeAt = placeFinder(text);
 
-  let offset = 0;
-  for (const part of path) {
-    const children = nodes.get(value)?.children ?? [];
-    const child =
-      typeof part === 'number'
-        ? children[part]
-        : children.find((key, at) => at % 2 === 0 && key.value === part);
-    offset = child?.offset ?? offset;
-    value = valueAt(value, [part]);
-  }
-  const blank = /(?:\s|#.*)*/y;
-  blank.lastIndex = offset;
-  const lines = text.slice(0, offset + blank.exec(text)![0].length).split(/\r\n?|\n/);
-  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+  return (path) => {
+    let value: Json | undefined = root;
+    let offset = 0;
+    for (const part of path) {
+      const children = nodes.get(value)?.children ?? [];
+      const child =
+        typeof part === 'number'
+          ? children[part]
+          : children.find((key, at) => at % 2 === 0 && key.value === part);
+      offset = child?.offset ?? offset;
+      value = valueAt(value, [part]);
+    }
+    const blank = /(?:\s|#.*)*/y;
+    blank.lastIndex = offset;
+    return placeAt(offset + blank.exec(text)![0].length);
+  };
+}
+
+export function lineFinder(text: string): (path: Path) => number | undefined {
+  const locate = locator(text);
+  return (path) => locate?.(path).line;
+}
+
+function placeFinder(text: string): (offset: number) => Place {
+  const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), ({ index, 0: end }) => index + end.length)];
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - starts[low] + 1 };
+  };
 }

@@ -1,8 +1,8 @@
+import { checkImport } from '@/lib/formats/check-import';
 import { DocumentError } from '@/lib/formats/document-error';
-import { isError, type Problem } from '@/lib/model/problem';
-import { validateDocument } from '@/lib/plan/validate';
+import { isError, onEachField, type Problem } from '@/lib/model/problem';
 import type { Outcome } from '../outcome';
-import { readDocumentFile } from '../read-file';
+import { importFiles } from '../read-file';
 import { counted, problemLines } from '../words';
 
 type Verdict = { file: string; valid: boolean; problems: Problem[] };
@@ -16,7 +16,7 @@ export async function validate(files: string[]): Promise<Outcome> {
     verdicts.push({ file, valid: !problems.some(isError), problems });
   }
   return {
-    json: verdicts,
+    json: verdicts.map((verdict) => ({ ...verdict, problems: onEachField(verdict.problems) })),
     lines: () => verdicts.filter((verdict) => !isUnreadable(verdict)).flatMap(verdictLines),
     failures: verdicts.filter(isUnreadable).map(({ problems }) => problems[0].message),
     isFinding: verdicts.some((verdict) => !verdict.valid),
@@ -26,10 +26,10 @@ export async function validate(files: string[]): Promise<Outcome> {
 /** A file that can't be read still gets its entry, and doesn't keep the others from being checked. */
 async function problemsIn(file: string): Promise<Problem[]> {
   try {
-    return validateDocument(await readDocumentFile(file));
+    return checkImport(await importFiles([file]));
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
-    const fix = 'Give a YAML or JSON file that holds a document, a list of resources or one resource.';
+    const fix = 'Give a document, gcloud output, a Terraform state or plan in JSON, manifests or a playbook.';
     return [{ severity: 'error', rule: UNREADABLE, resource: '', path: '', message: error.message, fix }];
   }
 }

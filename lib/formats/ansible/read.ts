@@ -1,0 +1,107 @@
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/model/json';
+import type { Path } from '@/lib/model/path';
+import { toBoolean } from '../mapping/read-fields';
+import type { Origin, ParsedFile, Reading } from '../mapping/reading';
+import { lineFinder } from '../yaml';
+import { kindOfModule, NOT_READ, readModule } from './read-module';
+import { Templates, unknownIn, type Variable, type Variables } from './templates';
+
+const TASK_LISTS = ['pre_tasks', 'tasks', 'post_tasks', 'block', 'always'];
+/** What brings in tasks or variables from elsewhere, or runs only sometimes. */
+const NOT_FOLLOWED = ['roles', 'vars_files', 'vars_prompt', 'import_playbook', 'handlers', 'rescue'];
+const INCLUDES = /(^|\.)(include|import)(_\w+)?$/;
+
+const isPlayOrTask = (item: Json): boolean =>
+  isObject(item) && Object.keys(item).some((key) => /^(hosts|tasks|block)$|(^|\.)(gcp_compute_\w+|import_playbook)$/.test(key));
+
+export const isPlaybook = (value: Json): boolean => asList(value).some(isPlayOrTask);
+
+/** What a task inherits from its play and blocks. */
+interface Inherited {
+  variables: Variables;
+  moduleDefaults: JsonObject[];
+  conditions: Json[];
+}
+
+const shortName = (module: string): string => module.replace(/^(google\.cloud|ansible\.builtin)\./, '');
+
+/** Reads a playbook, or a file of tasks, as far as that takes no Ansible. */
+export function readAnsible(file: ParsedFile, reading: Reading): void {
+  const lineOf = lineFinder(file.text);
+  const templates = new Templates();
+  /** With registered results. They win over a play's variables. */
+  const facts = new Map<string, Variable>();
+
+  function visit(value: Json, path: Path, outer: Inherited): void {
+    if (!isObject(value)) return;
+    const own = asObject(value.vars);
+    const inherited: Inherited = {
+      variables: (name) => facts.get(name) ?? (Object.hasOwn(own, name) ? { template: own[name] ?? null } : outer.variables(name)),
+      moduleDefaults: [...outer.moduleDefaults, ...[value.module_defaults ?? []].flat().map(asObject)],
+      conditions: [...outer.conditions, ...[value.when ?? []].flat()],
+    };
+    const isTask = !['hosts', ...TASK_LISTS, ...NOT_FOLLOWED].some((key) => key in value);
+    const name = asString(value.name)?.slice(0, 120);
+    const subject = `${isTask ? 'Task' : 'block' in value ? 'Block' : 'Play'}${name ? ` “${name}”` : ''}`;
+    const origin = { subject, file: file.name, line: lineOf(path) };
+    if (isTask) {
+      const result = run(value, origin, inherited);
+      if (typeof value.register === 'string') facts.set(value.register, { value: result });
+    }
+    for (const key of NOT_FOLLOWED) if (value[key]) reading.note(origin, [key], 'Plumbline does not follow this.');
+    for (const key of TASK_LISTS)
+      asList(value[key]).forEach((task, index) => visit(task, [...path, key, index], inherited));
+  }
+
+  /** Whether every condition holds. One that takes Ansible is named, and taken to hold. */
+  const holds = ({ conditions, variables }: Inherited, origin: Origin): boolean =>
+    conditions.every((condition) => {
+      const [, not, rest] = /^(not )?(.*)$/s.exec(String(condition))!;
+      const value = toBoolean(rest) ?? toBoolean(templates.evaluate(rest, variables));
+      if (value === undefined) reading.note(origin, ['when'], 'Only Ansible can work this out, so it is taken to hold.');
+      else if (value === Boolean(not)) reading.passOver(origin, 'Its condition does not hold, so it is skipped.');
+      return value === undefined || value !== Boolean(not);
+    });
+
+  function runOnce(task: JsonObject, key: string, origin: Origin, inherited: Inherited): Json {
+    if (!holds(inherited, origin)) return NOT_READ;
+    const module = shortName(key);
+    const defaults = inherited.moduleDefaults
+      .flatMap(Object.entries)
+      .filter(([to]) => /^group\/(google\.cloud\.)?gcp$/.test(to) || shortName(to) === module);
+    const layers = [...defaults.map(([, given]) => given), task.args, task[key]].map((one) => templates.render(one, inherited.variables) ?? {});
+    if (layers.some((layer) => !isObject(layer) || unknownIn(layer))) {
+      reading.note(origin, [], 'Only Ansible can work out these parameters. Write them as a mapping.');
+      return NOT_READ;
+    }
+    if (module !== 'set_fact') return readModule(module, Object.fromEntries(layers.map(asObject).flatMap(Object.entries)), origin, reading);
+    for (const [name, value] of Object.entries(asObject(layers.at(-1)))) facts.set(name, { value: value ?? null });
+    return {};
+  }
+
+  function run(task: JsonObject, origin: Origin, inherited: Inherited): Json {
+    const keys = Object.keys(task);
+    const module = keys.find((key) => kindOfModule(shortName(key)) || shortName(key) === 'set_fact');
+    const loopKey = keys.find((key) => key === 'loop' || key.startsWith('with_'));
+    if (!module) {
+      if (keys.some((key) => INCLUDES.test(key))) reading.note(origin, [], 'Plumbline does not follow this.');
+      else reading.passOver(origin, 'This task makes no part of a load balancer.');
+      return NOT_READ;
+    }
+    if (!loopKey) return runOnce(task, module, origin, inherited);
+    const items = templates.render(task[loopKey], inherited.variables);
+    if (!Array.isArray(items) || !['loop', 'with_items', 'with_list'].includes(loopKey)) {
+      reading.note(origin, [loopKey], 'Only Ansible can work out this loop, so the task is not carried over.');
+      return NOT_READ;
+    }
+    const { loop_var: itemName = 'item', index_var: indexName } = asObject(task.loop_control);
+    const results = (loopKey === 'with_items' ? items.flat() : items).map((item, index) => {
+      const variables: Variables = (name) => (name === itemName ? { value: item } : name === indexName ? { value: index } : inherited.variables(name));
+      return { ...asObject(runOnce(task, module, origin, { ...inherited, variables })), item };
+    });
+    return { results };
+  }
+
+  const top: Inherited = { variables: () => undefined, moduleDefaults: [], conditions: [] };
+  file.values.forEach((plays, at) => asList(plays).forEach((play, index) => visit(play, [at, index], top)));
+}

@@ -1,0 +1,103 @@
+import { dump } from 'js-yaml';
+import { nounOf } from '@/lib/model/collections';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { asList, asObject, type Json, type JsonObject } from '@/lib/model/json';
+import { lastSegment, toUrl } from '@/lib/model/link';
+import { collectionOf, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import type { ExportOptions, Written } from '../format';
+import type { Slot } from '../mapping/dialect';
+import { levelsOf, LOCATION_KEYS } from '../mapping/kinds';
+import { isSecret, kindOf, Writing } from '../mapping/writing';
+import { GCLOUD, IMPORTED, kebabCase } from './dialect';
+import { endpointFlag, flag, flagsOf, joined, lowerCased, pairs, word } from './flags';
+
+/** Marks a secret's place until the text around it is quoted. No document can hold a NUL. */
+const MARK = '\0';
+
+/** gcloud reads these from a file, which the shell makes from memory. */
+const asFile = (name: string, quotedText: string): string => `--${name}=<(printf %s ${quotedText})`;
+
+function command(resource: Resource, verb: string, flags: string[] = [], isScoped = true): string {
+  const { project, scope, name } = identityOf(resource);
+  const { collection, level } = kindOf(resource);
+  const group = collection === 'firewalls' ? 'firewall-rules' : kebabCase(collection);
+  const key = LOCATION_KEYS[level];
+  const place = key ? [flag(key, lastSegment(scope))] : isScoped && levelsOf(collection).length > 1 ? ['--global'] : [];
+  const start = ['gcloud compute', group, verb, name, flag('project', project), ...place].join(' ');
+  return [start, ...flags].join(' \\\n  ');
+}
+
+/** A quoted here-document expands nothing. One that holds a secret has all else escaped. */
+function hereDocument(body: JsonObject, secrets: string[]): string {
+  const yaml = dump(body, { noRefs: true, lineWidth: -1 });
+  if (secrets.length === 0) return `<<'YAML'\n${yaml}YAML`;
+  const pieces = yaml.split(new RegExp(String.raw`(?<=^ +(?:oauth2ClientSecret|accessKey): )"\\0(${secrets.join('|')})"$`, 'm'));
+  const escaped = pieces.map((piece, index) =>
+    index % 2 === 1 ? `'$(printf %s "$${piece}" | sed "s/'/''/g")'` : piece.replaceAll(/[\\$`]/g, '\\$&'),
+  );
+  return `<<YAML\n${escaped.join('')}YAML`;
+}
+
+function createCommand(resource: Resource, fields: JsonObject): string {
+  const { certificate, 'private-key': privateKey, ...rest } = fields;
+  const files = Object.entries({ certificate, 'private-key': privateKey }).flatMap(([name, text]) =>
+    typeof text === 'string' ? asFile(name, text.startsWith(MARK) ? `"$${text.slice(1)}"` : word(text)) : [],
+  );
+  const isDefaultApp = resource.appEngine && !Object.keys(fields).some((name) => name.startsWith('app-engine'));
+  const verb = collectionOf(resource) === 'healthChecks' ? `create ${word(lowerCased(resource.type))}` : 'create';
+  return command(resource, verb, [...flagsOf(rest), ...files, ...(isDefaultApp ? ['--app-engine-app'] : [])]);
+}
+
+export function writeGcloud(document: LoadBalancerDocument, { state = 'present' }: ExportOptions): Written {
+  const writing = new Writing(document, GCLOUD);
+  const variable = (resource: Resource, key: string): string => writing.variable(resource, key).toUpperCase();
+
+  function leaf(resource: Resource, slot: Slot, value: Json, secrets: string[]): Json {
+    if (isSecret(slot, value)) {
+      secrets.push(variable(resource, slot.key));
+      return MARK + secrets.at(-1);
+    }
+    if (Array.isArray(value)) return value.map((item) => leaf(resource, slot, item, secrets));
+    if (typeof value !== 'string') return value;
+    const { link, made } = writing.referent(resource, slot, value);
+    const target = made ? linkOf(made) : link;
+    return target ? toUrl(target) : value;
+  }
+
+  function commandsFor(resource: Resource): string[] {
+    const secrets: string[] = [];
+    const all = writing.fields(resource, (slot, value) => leaf(resource, slot, value, secrets)) as JsonObject;
+    // These have calls of their own, and creation ignores them.
+    const { labels, instances, ...rest } = all;
+    const policies = Object.keys(rest).filter((name) => /security-policy$/.test(kebabCase(name)));
+    const fields = Object.fromEntries(Object.entries(rest).filter(([name]) => !policies.includes(name)));
+    const link = linkOf(resource);
+    const followUps: [verb: string, flags: string[]][] = [
+      ['update', policies.map((name) => flag(kebabCase(name), rest[name]))],
+      ['update', labels ? [flag('update-labels', pairs(asObject(labels)))] : []],
+      ['add-instances', instances ? [flag('instances', joined(asList(instances)))] : []],
+      ['update', (document.endpoints?.[link] ?? []).map(endpointFlag)],
+    ];
+    const keys = (document.signedUrlKeys?.[link] ?? []).map(({ keyName }) => {
+      const file = asFile('key-file', `"$${variable(resource, `key_${keyName}`)}"`);
+      return command(resource, 'add-signed-url-key', [flag('key-name', keyName), file], false);
+    });
+    return [
+      `# The ${nounOf(collectionOf(resource))} ${nameOf(resource)}`,
+      IMPORTED.includes(collectionOf(resource))
+        ? `${command(resource, 'import')} --quiet ${hereDocument({ name: nameOf(resource), ...fields }, secrets)}`
+        : createCommand(resource, fields),
+      ...followUps.filter(([, flags]) => flags.length > 0).map(([verb, flags]) => command(resource, verb, flags)),
+      ...keys,
+    ];
+  }
+
+  const commands =
+    state === 'present'
+      ? writing.resources.map((resource) => commandsFor(resource).join('\n'))
+      : [writing.resources.toReversed().map((resource) => `${command(resource, 'delete')} --quiet`).join('\n')];
+  const demands = writing.variables.map(({ name, description }) => `: "\${${name.toUpperCase()}:?${description}}"`);
+  const heading = writing.heading(`This ${state === 'present' ? 'creates' : 'deletes'} the resources in order, and stops at the first that fails.`);
+  const start = ['#!/usr/bin/env bash', heading, 'set -euo pipefail', ...demands].join('\n');
+  return { text: `${[start, ...commands].join('\n\n')}\n`, warnings: writing.warnings };
+}

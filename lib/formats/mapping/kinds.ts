@@ -1,0 +1,50 @@
+import { ALL_COLLECTIONS, COLLECTIONS, type Collection } from '@/lib/model/collections';
+import type { Scope } from '@/lib/model/link';
+import { snakeCase, type Level } from './dialect';
+
+/** Where a collection's resources stand, if not `global` or `regional`. The first level goes unnamed in a type. */
+const LEVELS: Partial<Record<Collection, Level[]>> = {
+  addresses: ['regional', 'global'],
+  forwardingRules: ['regional', 'global'],
+  targetSslProxies: ['global'],
+  targetGrpcProxies: ['global'],
+  targetPools: ['regional'],
+  httpHealthChecks: ['global'],
+  httpsHealthChecks: ['global'],
+  networkEndpointGroups: ['zonal', 'regional', 'global'],
+  firewalls: ['global'],
+  instanceGroups: ['zonal', 'regional'],
+  networks: ['global'],
+  subnetworks: ['regional'],
+};
+
+export const levelsOf = (collection: Collection): Level[] => LEVELS[collection] ?? ['global', 'regional'];
+
+export interface Kind {
+  collection: Collection;
+  level: Level;
+}
+
+export const ALL_KINDS: Kind[] = ALL_COLLECTIONS.flatMap((collection) =>
+  levelsOf(collection).map((level) => ({ collection, level })),
+);
+
+/** `backendService` */
+export const singularOf = (collection: Collection): string =>
+  COLLECTIONS[collection].kind.replace('compute#', '');
+
+/** `region_backend_service`: Terraform's resource types and Ansible's modules end alike. */
+export function typeNameOf({ collection, level }: Kind): string {
+  const prefix = level === levelsOf(collection)[0] ? '' : level === 'global' ? 'global_' : 'region_';
+  return prefix + snakeCase(singularOf(collection));
+}
+
+const BY_TYPE_NAME = new Map(ALL_KINDS.map((kind) => [typeNameOf(kind), kind]));
+
+export const kindOfTypeName = (name: string): Kind | undefined => BY_TYPE_NAME.get(name);
+
+export const scopeAt = (level: Level, location: string): Scope =>
+  level === 'global' ? 'global' : `${level === 'zonal' ? 'zones' : 'regions'}/${location}`;
+
+/** The key under which every tool gives a resource's place. */
+export const LOCATION_KEYS = { global: undefined, regional: 'region', zonal: 'zone' } as const;

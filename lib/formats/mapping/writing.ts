@@ -1,0 +1,142 @@
+import { isCollection, isOwnable, nounOf } from '@/lib/model/collections';
+import { graphOf, type LoadBalancerDocument } from '@/lib/model/document';
+import type { ResourceGraph } from '@/lib/model/graph';
+import type { Json } from '@/lib/model/json';
+import { toLink, type Link } from '@/lib/model/link';
+import { formatPath, type Path } from '@/lib/model/path';
+import { collectionOf, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { DocumentError, quote } from '../document-error';
+import { noteText, type Note } from '../format';
+import { levelOf, matchesAny, snakeCase, type Dialect, type Slot } from './dialect';
+import { explicit, isWithheld } from './explicit';
+import { levelsOf, type Kind } from './kinds';
+import { writeFields, type FieldWriter, type Tree } from './write-fields';
+
+/** Names go into identifiers, comments and commands unquoted. Google allows fewer than these. */
+const PLAIN_LINK = /^\w[\w.:-]*(\/\w[\w.:-]*)*$/;
+
+export interface Variable {
+  name: string;
+  description: string;
+}
+
+export function kindOf(resource: Resource): Kind {
+  const { collection, scope } = identityOf(resource);
+  if (!isCollection(collection)) throw new Error(`${collection} is not in the catalog.`);
+  return { collection, level: levelOf(scope) };
+}
+
+export const isSecret = (slot: Slot, value: Json): boolean =>
+  Boolean(slot.field.secret) || (slot.key === 'certificate' && isWithheld(value));
+
+/** What every export shares: which resources to write and in which order, their names, and the warnings. */
+export class Writing {
+  readonly warnings: Note[] = [];
+  readonly variables: Variable[] = [];
+  /** Each comes after all that it refers to. */
+  readonly resources: Resource[];
+  /** That of the frontend, and usually of all the rest. */
+  readonly project?: string;
+  private readonly graph: ResourceGraph;
+  private readonly written = new Map<Link, Resource>();
+  private readonly names = new Set<string>();
+
+  /** `whyNot` gives the reason why the tool cannot make a resource, beyond the kinds that its dialect lacks. */
+  constructor(
+    readonly document: LoadBalancerDocument,
+    readonly dialect: Dialect,
+    whyNot: (resource: Resource) => string | undefined = () => undefined,
+  ) {
+    this.graph = graphOf(document);
+    const wanted = new Set<Resource>();
+    for (const resource of document.resources) {
+      const reason = this.reasonToSkip(resource) ?? whyNot(resource);
+      if (reason) this.warn(resource, [], reason);
+      else wanted.add(resource);
+    }
+    const visit = (resource: Resource | undefined): void => {
+      if (!resource || !wanted.delete(resource)) return;
+      for (const { link } of this.graph.referencesOf(resource)) visit(this.graph.get(link));
+      this.written.set(linkOf(resource), explicit(resource));
+    };
+    [...wanted].forEach(visit);
+    this.resources = [...this.written.values()];
+    this.project = this.resources.map(identityOf).at(-1)?.project;
+    for (const resource of document.context ?? []) this.warn(resource, [], ONLY_REFERRED_TO);
+    for (const { resource, path } of document.setAside ?? [])
+      this.warnings.push({ subject: resource, path, message: 'This value is set aside, so it is left out.' });
+  }
+
+  private reasonToSkip(resource: Resource): string | undefined {
+    if (!isOwnable(collectionOf(resource))) return ONLY_REFERRED_TO;
+    if (!PLAIN_LINK.test(linkOf(resource)))
+      throw new DocumentError(`${quote(linkOf(resource))} is not a name that Google allows. Rename it first.`);
+    const { collection, level } = kindOf(resource);
+    if (levelsOf(collection).includes(level) && !matchesAny(this.dialect.lacks, `${level}/${collection}`))
+      return undefined;
+    return cannotMake(this.dialect, `a ${level} ${nounOf(collection)}`);
+  }
+
+  warn(resource: Resource, path: Path, message: string): void {
+    this.warnings.push({ subject: linkOf(resource), path: formatPath(path), message });
+  }
+
+  fields<Leaf>(resource: Resource, leaf: FieldWriter<Leaf>['leaf']): Tree<Leaf> {
+    const warn = (path: Path, message: string): void => this.warn(resource, path, message);
+    return writeFields(resource, { dialect: this.dialect, leaf, warn });
+  }
+
+  /** What a value refers to: its link, if it is one, and the resource, if this export makes it. */
+  referent(from: Resource, slot: Slot, text: string): { link?: Link; made?: Resource } {
+    const isAddress = slot.key === 'IPAddress';
+    if (!isAddress && slot.itemType.kind !== 'reference') return {};
+    const link = toLink(text, identityOf(from).project);
+    const address = isAddress ? this.graph.addressOf(from) : undefined;
+    return { link, made: this.written.get(address ? linkOf(address) : (link ?? '')) };
+  }
+
+  /** `name`, or `name_2` if that is taken in this namespace. */
+  claim(name: string, namespace = '', separator = '_'): string {
+    let free = name;
+    for (let count = 2; this.names.has(`${namespace} ${free}`); count++) free = name + separator + count;
+    this.names.add(`${namespace} ${free}`);
+    return free;
+  }
+
+  /** Declares the variable that stands for a secret. */
+  variable(resource: Resource, key: string): string {
+    const name = this.claim(identifier(`${nameOf(resource)}_${snakeCase(key)}`));
+    const what = identifier(snakeCase(key)).replaceAll('_', ' ');
+    const description = `The ${what} of the ${nounOf(collectionOf(resource))} ${nameOf(resource)}`;
+    this.variables.push({ name, description });
+    return name;
+  }
+
+  /** For a tool that has no way to make endpoints or signed URL keys. */
+  leaveOutMembers(): void {
+    for (const path of ['endpoints', 'signedUrlKeys'] as const)
+      for (const [subject, members] of Object.entries(this.document[path] ?? {}))
+        if (members.length > 0)
+          this.warnings.push({ subject, path, message: `${this.dialect.tool} cannot express these, so they are left out.` });
+  }
+
+  /** The comment at the top of the file. The warnings travel with it. */
+  heading(...advice: string[]): string {
+    const { name } = this.document;
+    const warnings = this.warnings.filter(({ message }) => message !== ONLY_REFERRED_TO).map(noteText);
+    return [
+      `${name ? `The load balancer ${name}` : 'Load balancer resources'}, exported by Plumbline.`,
+      ...advice,
+      ...(warnings.length > 0 ? ['', 'Not as in the original:', ...warnings.map((text) => `- ${text}`)] : []),
+    ]
+      .map((line) => `# ${line.replaceAll(/[\p{C}\p{Zl}\p{Zp}]/gu, ' ')}`.trimEnd())
+      .join('\n');
+  }
+}
+
+const ONLY_REFERRED_TO = 'The load balancer only refers to this, so it is not written. It must exist already.';
+
+export const cannotMake = ({ tool }: Dialect, what: string): string =>
+  `${tool} cannot make ${what}, so it is left out. Make it first, in another way.`;
+
+export const identifier = (name: string): string => name.replaceAll(/\W+/g, '_').replace(/^(?=\d)/, '_');

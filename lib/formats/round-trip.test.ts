@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import Ajv from 'ajv';
+import { load, loadAll } from 'js-yaml';
+import { describe, expect, test } from 'vitest';
+import { documentOf } from '@/lib/model/document';
+import { corpusPath, describeCorpus, readCorpus } from '@/test/corpus';
+import { fullResources } from '@/test/full-resources';
+import { allBlueprints, unexplained } from '@/test/round-trip';
+import { kindsOf, mismatches } from '@/test/tool-schemas';
+import { exportDocument } from './export';
+import { importTexts } from './import';
+import { KCC, kindNameOf } from './kcc/dialect';
+import { IDENTITY_KEYS } from './kcc/read';
+
+function lostOnTheWay(document, target) {
+  const { text, fileName, warnings } = exportDocument(document, target);
+  const imported = importTexts([{ name: fileName, text }]);
+  expect(imported.format).toBe(target);
+  return unexplained(document.resources, imported.document.resources, warnings);
+}
+
+const validCases = () =>
+  readCorpus('domain/verdicts.json')
+    .filter(({ valid }) => valid)
+    .map(({ resources, id }) => documentOf(resources, id));
+
+describe.each(['kcc', 'ansible'])('through %s and back, only what a warning named changes', (target) => {
+  test('in each blueprint', () => {
+    expect(allBlueprints().flatMap((document) => lostOnTheWay(document, target))).toEqual([]);
+  });
+
+  test('with every field set', () => {
+    expect(lostOnTheWay(documentOf(fullResources()), target)).toEqual([]);
+  });
+
+  describeCorpus('in the valid cases', () => {
+    test('of the verdicts', () => {
+      expect(validCases().flatMap((document) => lostOnTheWay(document, target))).toEqual([]);
+    });
+  });
+});
+
+describeCorpus("Config Connector's CRDs", () => {
+  const folder = corpusPath('peers/samples/config-connector/crds');
+  const schemas = new Map(
+    fs.readdirSync(folder).map((file) => {
+      const { spec } = load(fs.readFileSync(`${folder}/${file}`, 'utf8'));
+      return [spec.names.kind, spec.versions.find(({ name }) => name === 'v1beta1').schema.openAPIV3Schema.properties.spec];
+    }),
+  );
+
+  /** Kubernetes drops an unknown field without a word, so here it is a fault. */
+  const closed = (schema) => ({
+    ...schema,
+    ...(schema.items && { items: closed(schema.items) }),
+    ...(schema.properties && {
+      additionalProperties: false,
+      properties: Object.fromEntries(Object.entries(schema.properties).map(([key, one]) => [key, closed(one)])),
+    }),
+  });
+
+  test('accept the manifests', () => {
+    const ajv = new Ajv({ strict: false, allErrors: true, validateFormats: false });
+    const checks = new Map([...schemas].map(([kind, schema]) => [kind, ajv.compile(closed(schema))]));
+    const manifests = [...allBlueprints(), ...validCases(), documentOf(fullResources())]
+      .flatMap((document) => loadAll(exportDocument(document, 'kcc').text))
+      .filter(({ kind }) => checks.has(kind));
+    const faults = manifests.flatMap(({ kind, spec }) =>
+      checks.get(kind)(spec) ? [] : checks.get(kind).errors.map(({ instancePath, message, params }) => `${kind}${instancePath} ${message} ${Object.values(params)}`),
+    );
+    expect([...new Set(faults)]).toEqual([]);
+    expect(new Set(manifests.map(({ kind }) => kind)).size).toBe(schemas.size - ['ComputeInstanceGroup'].length);
+  });
+
+  test('match the tables', () => {
+    const shapeOf = ({ items, properties, required = [] }) =>
+      items
+        ? shapeOf(items)
+        : properties &&
+          Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, { required: required.includes(key), inner: shapeOf(one) }]));
+    const isOwn = (name) => [...IDENTITY_KEYS, 'certificateManagerCertificates'].includes(name);
+    const found = kindsOf(KCC)
+      .filter((kind) => schemas.has(kindNameOf(kind)))
+      .flatMap((kind) => mismatches(KCC, kind, shapeOf(schemas.get(kindNameOf(kind))), isOwn));
+    expect(found).toEqual([]);
+  });
+});

@@ -1,0 +1,119 @@
+import { snakeCase, type Dialect, type Pattern } from '../mapping/dialect';
+
+const DURATION =
+  '{ttl,timeout,perTryTimeout,fixedDelay,maxStreamDuration,interval,baseEjectionTime,defaultTtl,maxTtl,clientTtl,serveWhileStale}';
+
+/** What the three tools that are generated from one description of the API all insist on. */
+export const COMMONLY_REQUIRED: Pattern[] = [
+  '{forwardingRules,backendServices}.loadBalancingScheme',
+  `${DURATION}.seconds`,
+  '{defaultUrlRedirect,urlRedirect}.stripQuery',
+  '{request,response}HeadersToAdd.replace',
+  'pathRules.routeAction.corsPolicy.disabled',
+  'pathRules.routeAction.faultInjectionPolicy.{abort.{httpStatus,percentage},delay.{percentage,fixedDelay}}',
+  'routeRules.priority',
+  'routeRules.routeAction.retryPolicy.numRetries',
+  'rangeMatch.{rangeStart,rangeEnd}',
+  'weightedBackendServices.weight',
+  'metadataFilters.{filterMatchCriteria,filterLabels.value}',
+];
+
+export const CHECK_DEFAULTS = {
+  'healthChecks.{checkIntervalSec,timeoutSec}': 5,
+  'healthChecks.{healthyThreshold,unhealthyThreshold}': 2,
+  '*HealthCheck.proxyHeader': 'NONE',
+  '*HealthCheck.requestPath': '/',
+};
+
+export const CIRCUIT_BREAKER_DEFAULTS = {
+  'circuitBreakers.{maxConnections,maxPendingRequests,maxRequests}': 1024,
+  'circuitBreakers.maxRetries': 3,
+};
+
+/** The google provider, version 7. */
+export const TERRAFORM: Dialect = {
+  tool: 'Terraform',
+  spell: snakeCase,
+  names: {
+    backends: 'backend',
+    connectionDraining: '',
+    drainingTimeoutSec: 'connection_draining_timeout_sec',
+    hostRules: 'host_rule',
+    pathMatchers: 'path_matcher',
+    pathRules: 'path_rule',
+    tests: 'test',
+    errorResponseRules: 'error_response_rule',
+    '{targetTcpProxies,targetSslProxies}.service': 'backend_service',
+    allowed: 'allow',
+    denied: 'deny',
+    '{allowed,denied}.IPProtocol': 'protocol',
+    namedPorts: 'named_port',
+    secondaryIpRanges: 'secondary_ip_range',
+    'securityPolicies.rules': 'rule',
+  },
+  lacks: [
+    'global/addresses.{networkTier,subnetwork,ipv6EndpointType,ipCollection}',
+    'global/forwardingRules.{ports,allPorts,backendService,allowGlobalAccess,serviceLabel,isMirroringCollector,ipCollection,allowPscGlobalAccess,serviceDirectoryRegistrations.service}',
+    'regional/forwardingRules.{metadataFilters,externalManagedBackendBucket*,*.serviceDirectoryRegion}',
+    'regional/targetHttpProxies.proxyBind',
+    'regional/targetHttpsProxies.{certificateMap,quicOverride,tlsEarlyData,proxyBind}',
+    'authorizationPolicy',
+    'targetTcpProxies.loadBalancingScheme',
+    'sslCertificates.selfManaged',
+    'regional/sslCertificates.{type,managed}',
+    'postQuantumKeyExchange',
+
+    '{regexRewrite,mirrorPercent,routeRules.description}',
+    '{urlMaps.defaultRouteAction,pathRules.routeAction}.urlRewrite.pathTemplateRewrite',
+    'global/urlMaps.pathMatchers.defaultRouteAction.urlRewrite.pathTemplateRewrite',
+    'regional/urlMaps*.{cachePolicy,customErrorResponsePolicy,defaultCustomErrorResponsePolicy}',
+    'regional/urlMaps.{defaultRouteAction,*.routeAction}.maxStreamDuration',
+    'regional/urlMaps.tests.{headers,expectedOutputUrl,expectedRedirectResponseCode}',
+
+    'backends.{maxInFlightRequests*,trafficDuration}',
+    '{orchestrationInfo,tlsSettings.identity,logConfig.loggingHttp*}',
+    'backendServices.{subsetting,serviceBindings,port,metadatas}',
+    'global/backendServices.{backends.failover,failoverPolicy,connectionTrackingPolicy,networkPassThroughLbTrafficPolicy,haPolicy,network}',
+    'regional/backendServices.{backends.preference,compressionMode,edgeSecurityPolicy,securitySettings,localityLbPolicies,serviceLbPolicy}',
+    'regional/backendServices.{customRequestHeaders,customResponseHeaders,maxStreamDuration,externalManagedMigration*}',
+    'regional/backendServices.cdnPolicy.{*.includeHttpHeaders,*.ttl,requestCoalescing,bypassCacheOnRequestHeaders}',
+    'regional/backendBuckets',
+    'targetPools.securityPolicy',
+    'regional/healthChecks.sourceRegions',
+
+    'networkEndpointGroups.annotations',
+    '{global,zonal}/networkEndpointGroups.{cloudRun,appEngine,cloudFunction,pscTargetService,pscData}',
+    'global/networkEndpointGroups.{network,subnetwork}',
+    'regional/networkEndpointGroups.defaultPort',
+  ],
+  requires: [
+    ...COMMONLY_REQUIRED,
+    'networkEndpointType',
+    'iap.enabled',
+    'customMetrics.dryRun',
+    'regional/urlMaps.tests.service',
+    'firewalls.logConfig.metadata',
+  ],
+  defaults: {
+    ...CHECK_DEFAULTS,
+    ...CIRCUIT_BREAKER_DEFAULTS,
+    'regional/backendServices.loadBalancingScheme': 'INTERNAL',
+    'regional/networkEndpointGroups.networkEndpointType': 'SERVERLESS',
+    drainingTimeoutSec: 300,
+    'backends.balancingMode': 'UTILIZATION',
+    'global/backendServices.backends.capacityScaler': 1,
+    'backendServices.cdnPolicy.cacheKeyPolicy.{includeHost,includeProtocol,includeQueryString}': false,
+    'backendBuckets.cdnPolicy.requestCoalescing': false,
+    'regional/addresses.addressType': 'EXTERNAL',
+    quicOverride: 'NONE',
+    '{targetTcpProxies,targetSslProxies}.proxyHeader': 'NONE',
+    'firewalls.priority': 1000,
+  },
+};
+
+/** A state holds 0 for a number that is not set. Only in these fields is it a value. */
+export const ZERO_IS_A_VALUE: Pattern[] = [
+  '{priority,weight,percentage,capacityScaler,sampleRate,drainingTimeoutSec}',
+  'cdnPolicy.{defaultTtl,maxTtl,clientTtl,serveWhileStale,negativeCachingPolicy.ttl}',
+  'outlierDetection.enforcing*',
+];

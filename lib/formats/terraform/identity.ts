@@ -1,0 +1,50 @@
+import { asString } from '@/lib/model/json';
+import { lastSegment, parseLink, type LinkParts } from '@/lib/model/link';
+import { kindOfTypeName, LOCATION_KEYS, scopeAt, type Kind } from '../mapping/kinds';
+import type { Reading } from '../mapping/reading';
+import type { Configuration } from './configuration';
+import type { Instance } from './instances';
+
+const OTHER_TYPE_NAMES = new Map([
+  ['managed_ssl_certificate', 'ssl_certificate'],
+  // A manager makes the group of its own name.
+  ['instance_group_manager', 'instance_group'],
+  ['region_instance_group_manager', 'region_instance_group'],
+]);
+
+export const typeNameIn = ({ type }: Instance): string => /^google_compute_(.*)/.exec(type)?.[1] ?? '';
+
+export function kindOfInstance(instance: Instance): Kind | undefined {
+  const name = typeNameIn(instance);
+  return instance.isData ? undefined : kindOfTypeName(OTHER_TYPE_NAMES.get(name) ?? name);
+}
+
+/** For a name that is known only after apply, such as one with a random ending. */
+const standInName = ({ address }: Instance): string =>
+  `unnamed-${address.toLowerCase().replaceAll(/google_compute_|module\./g, '').replaceAll(/[^a-z\d]+/g, '-').slice(-54)}`.replace(/-$/, '');
+
+/** Nothing where a plan doesn't know the region or zone. */
+export function identityOfInstance(
+  instance: Instance,
+  { collection, level }: Kind,
+  configuration: Configuration,
+  reading: Reading,
+): LinkParts | undefined {
+  const { values } = instance;
+  const known = [values.self_link, values.id]
+    .map((text) => parseLink(asString(text) ?? ''))
+    .find((parts) => parts?.collection === collection);
+  if (known) return known;
+  const setting = (key: string): string | undefined =>
+    asString(values[key]) ||
+    (configuration.expressionAt(instance, [key]) ? undefined : asString(configuration.providerSetting(instance, key)));
+  const key = LOCATION_KEYS[level];
+  const location = key ? setting(key) : 'global';
+  if (!location) return undefined;
+  return {
+    project: setting('project') ?? reading.fallbackProject(),
+    scope: scopeAt(level, lastSegment(location)),
+    collection,
+    name: asString(values.name) || standInName(instance),
+  };
+}

@@ -1,0 +1,124 @@
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { asString, type Json, type JsonObject } from '@/lib/model/json';
+import { lastSegment, toUrl } from '@/lib/model/link';
+import { identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import type { ExportOptions, Written } from '../format';
+import { snakeCase, type Slot } from '../mapping/dialect';
+import { isManagedCertificate } from '../mapping/explicit';
+import { LOCATION_KEYS, typeNameOf } from '../mapping/kinds';
+import { cannotMake, identifier, isSecret, kindOf, Writing } from '../mapping/writing';
+import { TERRAFORM } from './dialect';
+import { forProvider, usesCertificateManager } from './habits';
+import { block, list, literal, type Body } from './hcl';
+
+const typeOf = (resource: Resource): string =>
+  `google_compute_${isManagedCertificate(resource) ? 'managed_ssl_certificate' : typeNameOf(kindOf(resource))}`;
+
+const whyNot = (resource: Resource): string | undefined =>
+  isManagedCertificate(resource) && kindOf(resource).level !== 'global'
+    ? cannotMake(TERRAFORM, 'a regional Google-managed certificate')
+    : undefined;
+
+/** The parts of an endpoint that the provider takes, in the order of its import id. */
+const ENDPOINT_KEYS = {
+  global: ['ipAddress', 'fqdn', 'port'],
+  regional: ['ipAddress', 'fqdn', 'port'],
+  zonal: ['instance', 'ipAddress', 'port'],
+};
+
+export function writeTerraform(document: LoadBalancerDocument, { importBlocks }: ExportOptions): Written {
+  const writing = new Writing(document, TERRAFORM, whyNot);
+  const claim = (type: string, name: string): string => `${type}.${writing.claim(identifier(name), type)}`;
+  const addresses = new Map(writing.resources.map((one) => [one, claim(typeOf(one), nameOf(one))]));
+  const home = writing.project;
+  const homeName = identifier(`${document.name ?? 'load_balancer'}_project`);
+  const blocks: string[] = [];
+  const imports: string[] = [];
+
+  function declare(address: string, body: Body, id?: string): void {
+    blocks.push(block(`resource "${address.replace('.', '" "')}"`, body));
+    if (importBlocks && id) imports.push(block('import', { to: address, id: literal(id) }));
+  }
+
+  function placeOf(resource: Resource): Body {
+    const { project, scope } = identityOf(resource);
+    const key = LOCATION_KEYS[kindOf(resource).level];
+    return {
+      project: project === home ? `local.${homeName}` : literal(project),
+      ...(key && { [key]: literal(lastSegment(scope)) }),
+    };
+  }
+
+  function expression(resource: Resource, slot: Slot, value: Json): string {
+    if (isSecret(slot, value)) return `var.${writing.variable(resource, slot.key)}`;
+    if (Array.isArray(value)) return list(value.map((item) => expression(resource, slot, item)));
+    if (typeof value !== 'string') return literal(value);
+    const { link, made } = writing.referent(resource, slot, value);
+    // A target pool takes nothing shorter than a full URL.
+    const needsUrl = slot.place.includes('/targetPools.');
+    if (!made) return literal(link && needsUrl ? toUrl(link) : (link ?? value));
+    const givesIp = slot.key === 'IPAddress' && made.ipVersion !== 'IPV6';
+    return `${addresses.get(made)}.${givesIp ? 'address' : needsUrl ? 'self_link' : 'id'}`;
+  }
+
+  function declareResource(resource: Resource): void {
+    const body = writing.fields(forProvider(resource), (slot, value) => expression(resource, slot, value));
+    if (usesCertificateManager(resource)) {
+      body.certificate_manager_certificates = body.ssl_certificates;
+      delete body.ssl_certificates;
+    }
+    // Google never returns the key, so an imported certificate would otherwise be replaced.
+    if (importBlocks && body.private_key) body.lifecycle = { ignore_changes: '[private_key]' };
+    const head = { name: literal(nameOf(resource)), ...placeOf(resource) };
+    declare(addresses.get(resource)!, { ...head, ...body }, linkOf(resource));
+  }
+
+  function declareEndpoint(group: Resource, given: JsonObject, index: number): void {
+    const kind = kindOf(group);
+    const keys = ENDPOINT_KEYS[kind.level];
+    const instance = asString(given.instance);
+    const endpoint: JsonObject = { port: group.defaultPort, ...given, instance: instance && lastSegment(instance) };
+    const unknown = Object.keys(given).find((key) => !keys.includes(key));
+    if (unknown || !endpoint.port) {
+      const what = unknown ? `with ${unknown}` : 'without a port';
+      return writing.warn(group, ['endpoints', index], cannotMake(TERRAFORM, `an endpoint ${what}`));
+    }
+    const parts = keys.filter((key) => endpoint[key]).map((key) => [snakeCase(key), literal(endpoint[key])]);
+    declare(
+      claim(typeOf(group).replace(/_group$/, ''), `${nameOf(group)}_${index + 1}`),
+      { ...placeOf(group), [typeNameOf(kind)]: `${addresses.get(group)}.name`, ...Object.fromEntries(parts) },
+      [linkOf(group), ...keys.map((key) => endpoint[key] ?? '')].join('/'),
+    );
+  }
+
+  function declareKey(holder: Resource, keyName: string): void {
+    const kind = kindOf(holder);
+    if (kind.level !== 'global' || importBlocks) {
+      const verb = importBlocks ? 'import' : 'make';
+      return writing.warn(holder, ['signedUrlKeys'], `Terraform cannot ${verb} the key ${keyName}, so it is left out.`);
+    }
+    declare(claim(`${typeOf(holder)}_signed_url_key`, `${nameOf(holder)}_${keyName}`), {
+      name: literal(keyName),
+      ...placeOf(holder),
+      [typeNameOf(kind)]: `${addresses.get(holder)}.name`,
+      key_value: `var.${writing.variable(holder, `key_${keyName}`)}`,
+    });
+  }
+
+  for (const resource of writing.resources) {
+    declareResource(resource);
+    document.endpoints?.[linkOf(resource)]?.forEach((one, index) => declareEndpoint(resource, one, index));
+    document.signedUrlKeys?.[linkOf(resource)]?.forEach(({ keyName }) => declareKey(resource, keyName));
+  }
+  const variables = writing.variables.map(({ name, description }) =>
+    block(`variable "${name}"`, { description: literal(description), type: 'string', sensitive: 'true' }),
+  );
+  const parts = [
+    writing.heading('For the hashicorp/google provider, version 7. It has no provider block, so it fits into any module.'),
+    ...(home ? [block('locals', { [homeName]: literal(home) })] : []),
+    ...variables,
+    ...blocks,
+    ...imports,
+  ];
+  return { text: `${parts.join('\n\n')}\n`, warnings: writing.warnings };
+}

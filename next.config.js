@@ -1,5 +1,7 @@
+// The content security policy needs a nonce, so proxy.ts sets it.
 const securityHeaders = {
-  'Content-Security-Policy': "frame-ancestors 'none'; object-src 'none'; base-uri 'self'",
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
   'X-Frame-Options': 'DENY',
   'Referrer-Policy': 'same-origin',
@@ -26,7 +28,8 @@ const config = {
   // `npm run typecheck` does this, so that a first start doesn't wait for it.
   typescript: { ignoreBuildErrors: true },
   // A draft travels whole, and a URL map alone can be 1 MB.
-  experimental: { serverActions: { bodySizeLimit: '16mb' } },
+  // The proxy cuts a longer body short in silence, so its limit is above the one that refuses.
+  experimental: { serverActions: { bodySizeLimit: '16mb' }, proxyClientMaxBodySize: '17mb' },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(securityHeaders).map(([key, value]) => ({ key, value })) },
   ],

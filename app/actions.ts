@@ -6,8 +6,10 @@ import { z } from 'zod';
 import type { FormValues } from '@/components/ui/action-form';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { SandboxPart } from '@/lib/auth/sandbox-accounts';
-import { enterSandbox, signIn, signOut } from '@/lib/auth/session';
-import { createFirstAdministrator } from '@/lib/services/accounts';
+import { enterSandbox, requestAddress, signOut, startSession } from '@/lib/auth/session';
+import { createFirstAdministrator } from '@/lib/services/accounts/first-administrator';
+import { acceptInvitation } from '@/lib/services/accounts/invitations';
+import { checkPassword } from '@/lib/services/accounts/sign-in';
 import { landingFor, urls } from '@/lib/urls';
 import { respond } from './action-result';
 
@@ -15,6 +17,7 @@ const Next = z.string().optional();
 const Part = z.enum(['author', 'reviewer']);
 const Credentials = z.object({ email: z.string(), password: z.string() });
 const FirstAdministrator = Credentials.extend({ token: z.string().trim(), name: z.string() });
+const Acceptance = z.object({ name: z.string(), password: z.string() });
 
 export async function enterSandboxAction(part: SandboxPart, next: string | undefined): Promise<ActionResult> {
   return respond(async () => {
@@ -32,17 +35,22 @@ export async function switchSandboxAccountAction(part: SandboxPart): Promise<Act
 
 export async function signInAction(next: string | undefined, values: FormValues): Promise<ActionResult> {
   return respond(async () => {
-    await signIn(Credentials.parse(values));
+    await startSession(await checkPassword(Credentials.parse(values), await requestAddress()), 'with a password');
     redirect(landingFor(Next.parse(next)));
   });
 }
 
 export async function createFirstAdministratorAction(values: FormValues): Promise<ActionResult> {
   return respond(async () => {
-    const account = FirstAdministrator.parse(values);
-    await createFirstAdministrator(account);
-    await signIn(account);
+    await startSession(await createFirstAdministrator(FirstAdministrator.parse(values)), 'with the set-up token');
     redirect(urls.projects());
+  });
+}
+
+export async function acceptInvitationAction(token: string, values: FormValues): Promise<ActionResult> {
+  return respond(async () => {
+    await startSession(await acceptInvitation(z.string().parse(token), Acceptance.parse(values)), 'with a sign-in link');
+    redirect(urls.loadBalancers());
   });
 }
 

@@ -1,25 +1,60 @@
 'use client';
 
-import { CircleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { CircleAlert, DatabaseZap } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Mono } from '@/components/ui/mono';
 
+const POLL_MS = 2_000;
+
+/** Why the console cannot serve pages, if it can't. Once it can again, the page loads again. */
+function useOutage(): string | undefined {
+  const [outage, setOutage] = useState<string>();
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout>;
+    let isShown = true;
+    async function poll(wasAway: boolean): Promise<void> {
+      const health: { ok: boolean; message?: string } = await fetch('/healthz')
+        .then((reply) => reply.json())
+        .catch(() => ({ ok: false, message: 'The console does not answer.' }));
+      if (!isShown) return;
+      if (health.ok) return wasAway ? window.location.reload() : undefined;
+      setOutage(health.message);
+      timer = setTimeout(poll, POLL_MS, true);
+    }
+    void poll(false);
+    return () => {
+      isShown = false;
+      clearTimeout(timer);
+    };
+  }, []);
+  return outage;
+}
+
 export default function ErrorPage({ error }: { error: Error & { digest?: string } }): ReactNode {
+  const outage = useOutage();
   return (
-    <EmptyState
-      icon={CircleAlert}
-      title="This page could not be shown"
-      action={<Button onClick={() => window.location.reload()}>Try again</Button>}
-    >
-      Applies and scans run apart from pages, so they carry on.
-      {error.digest && (
-        <>
-          {' '}
-          The console’s log has the cause under <Mono>{error.digest}</Mono>.
-        </>
+    <div role="alert">
+      {outage ? (
+        <EmptyState icon={DatabaseZap} title={outage}>
+          Nothing stored is lost, and applies carry on from where they were. This page comes back by itself.
+        </EmptyState>
+      ) : (
+        <EmptyState
+          icon={CircleAlert}
+          title="This page could not be shown"
+          action={<Button onClick={() => window.location.reload()}>Try again</Button>}
+        >
+          Applies and scans run apart from pages, so they carry on.
+          {error.digest && (
+            <>
+              {' '}
+              The console’s log has the cause under <Mono>{error.digest}</Mono>.
+            </>
+          )}
+        </EmptyState>
       )}
-    </EmptyState>
+    </div>
   );
 }

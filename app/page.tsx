@@ -1,17 +1,21 @@
 import { ArrowRight, GitPullRequestArrow, ListChecks, Radar } from 'lucide-react';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { NewAccountFields } from '@/components/shell/account-fields';
+import { NewPasswordField } from '@/components/account/new-password-field';
 import { Logo } from '@/components/shell/logo';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionForm } from '@/components/ui/action-form';
 import { Card } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
 import { TextField } from '@/components/ui/text-field';
 import { currentUser, sandboxIsOpen } from '@/lib/auth/session';
-import { needsFirstAdministrator } from '@/lib/services/accounts';
+import { needsFirstAdministrator } from '@/lib/services/accounts/first-administrator';
+import { runtime } from '@/lib/services/runtime';
 import { landingFor } from '@/lib/urls';
 import { createFirstAdministratorAction, enterSandboxAction, signInAction } from './actions';
 import { queryOf, type PageInput } from './page-input';
+import { SIGN_IN_PROBLEMS } from './sign-in/attempt';
+import { ProviderButton } from './sign-in/provider-button';
 
 const PROMISES = [
   [
@@ -28,7 +32,7 @@ const PROMISES = [
 ] as const;
 
 export default async function WelcomePage(input: PageInput): Promise<ReactNode> {
-  const { next } = await queryOf(input);
+  const { next, problem } = await queryOf(input);
   if (await currentUser()) redirect(landingFor(next));
   return (
     <main className="mx-auto grid min-h-dvh max-w-5xl content-center items-center gap-x-20 gap-y-10 px-5 py-10 md:grid-cols-[1fr_24rem]">
@@ -50,10 +54,34 @@ export default async function WelcomePage(input: PageInput): Promise<ReactNode> 
         </ul>
       </div>
       <div className="grid gap-4">
-        {sandboxIsOpen() && <SandboxEntry next={next} />}
-        {(await needsFirstAdministrator()) ? <FirstAdministrator /> : <SignIn next={next} />}
+        {runtime().settings.signIn.iap ? <NotThroughIap /> : <WaysIn next={next} problem={problem} />}
       </div>
     </main>
+  );
+}
+
+function NotThroughIap(): ReactNode {
+  return (
+    <Notice tone="warning" title="You are not signed in">
+      This console admits people only through Identity-Aware Proxy. Open it at its usual address. If you did,
+      your account may be disabled or outside the allowed domains: the console’s log says which.
+    </Notice>
+  );
+}
+
+async function WaysIn({ next, problem }: { next?: string; problem?: string }): Promise<ReactNode> {
+  const words = Object.entries(SIGN_IN_PROBLEMS).find(([key]) => key === problem)?.[1];
+  return (
+    <>
+      {words && (
+        <Notice tone="danger" role="alert">
+          {words}
+        </Notice>
+      )}
+      {sandboxIsOpen() && <SandboxEntry next={next} />}
+      <ProviderButton next={next} />
+      {(await needsFirstAdministrator()) ? <FirstAdministrator /> : <SignIn next={next} />}
+    </>
   );
 }
 
@@ -99,7 +127,9 @@ function FirstAdministrator(): ReactNode {
           required
           autoComplete="off"
         />
-        <NewAccountFields />
+        <TextField label="Name" name="name" required autoComplete="name" />
+        <TextField label="Email address" name="email" type="email" required autoComplete="username" />
+        <NewPasswordField />
       </ActionForm>
     </Card>
   );

@@ -29,6 +29,13 @@ test.each([
   ['PLUMBLINE_COMPUTE_ENDPOINT', 'http://127.0.0.1:8642/elsewhere'],
   ['PLUMBLINE_SCAN_INTERVAL_SECONDS', '0'],
   ['PLUMBLINE_SANDBOX_OPERATION_MS', '-1'],
+  ['PLUMBLINE_SANDBOX_ENTRY', 'yes'],
+  ['PLUMBLINE_ONLY', 'workers'],
+  ['PLUMBLINE_ALLOWED_HOSTS', 'https://lb.example.com'],
+  ['PLUMBLINE_WEBHOOK_ALLOW', '10.0.0.0/8, chat.internal'],
+  ['PLUMBLINE_SIGN_IN_DOMAINS', '@example.com'],
+  ['PLUMBLINE_IAP_AUDIENCE', 'my-project'],
+  ['PLUMBLINE_IAP_KEYS_URL', 'http://example.com/keys'],
 ])('%s=%s is refused by name', (name, value) => {
   expect(() => settings({ [name]: value })).toThrow(`${name} must`);
 });
@@ -39,3 +46,8 @@ test.each(['DATABASE_URL', 'PLUMBLINE_COMPUTE_ENDPOINT'])(
     expect(() => settings({ [name]: 'mysql://user:hunter2@127.0.0.1/db' })).toThrow(/^(?!.*hunter2).*must/);
   },
 );
+
+test('a setting that needs another names it', () => {
+  expect(() => settings({ PLUMBLINE_ONLY: 'web' })).toThrow('DATABASE_URL must');
+  expect(() => settings({ PLUMBLINE_OIDC_ISSUER: 'https://example.com' })).toThrow('PLUMBLINE_OIDC_CLIENT_ID must');
+});

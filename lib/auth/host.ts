@@ -1,18 +1,26 @@
+import { isIP } from 'node:net';
+import { isLoopback } from '@/lib/setting-reader';
 import type { Settings } from '@/lib/settings';
 
-export const isLoopback = (host: string): boolean =>
-  /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-
 /** Behind a proxy on the same machine, a console listens on loopback and is still on a network. */
-export const isLocalOnly = ({ host, url }: Pick<Settings, 'host' | 'url'>): boolean =>
-  isLoopback(host) && isLoopback(new URL(url).hostname);
+export const isLocalOnly = ({ host, url, allowedHosts, trustedProxies }: Settings): boolean =>
+  [host, new URL(url).hostname, ...allowedHosts].every(isLoopback) && trustedProxies === 0;
 
 /** Entry needs no password, so it is offered only where nobody else can reach the console, unless asked for. */
-export const isSandboxOpen = (settings: Settings): boolean => settings.sandboxEntry ?? isLocalOnly(settings);
+export const isSandboxOpen = (settings: Settings): boolean =>
+  !settings.signIn.iap && (settings.sandboxEntry ?? isLocalOnly(settings));
 
-/** Any web page can point its own name at 127.0.0.1, so a console there answers only to the names it knows. */
-export function isAllowedHost(header: string | null, { host, url }: Pick<Settings, 'host' | 'url'>): boolean {
-  if (!isLoopback(host)) return true;
-  const name = /^(\[[\d:a-f]+\]|[\w.-]+)(:\d+)?$/i.exec(header ?? '')?.[1];
-  return name !== undefined && (isLoopback(name) || name.toLowerCase() === new URL(url).hostname);
+/** Any web page can point its own name at the console's address, so the console answers only to names that it knows. */
+export function isAllowedHost(header: string | null, { host, url, allowedHosts }: Settings): boolean {
+  const name = /^(\[[\d:a-f]+\]|[\w.-]+)(:\d+)?$/i.exec(header ?? '')?.[1].toLowerCase();
+  if (!name) return false;
+  if (isLoopback(name) || [host.toLowerCase(), new URL(url).hostname, ...allowedHosts].includes(name)) return true;
+  return !isLoopback(host) && isIP(name.replace(/^\[|\]$/g, '')) !== 0;
+}
+
+/** Whether a request that changes something came from the console's own pages, or from no page at all. */
+export function isOwnOrigin(headers: Headers, { url }: Settings): boolean {
+  const origin = headers.get('origin');
+  if (origin === null) return ['same-origin', 'none', null].includes(headers.get('sec-fetch-site'));
+  return origin === url || URL.parse(origin)?.host === headers.get('host')?.toLowerCase();
 }

@@ -1,11 +1,15 @@
-import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { createFirstAdministrator } from '@/lib/services/accounts';
-import { runtime } from '@/lib/services/runtime';
-import { settings } from '@/lib/settings';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { exportJWK, generateKeyPair, SignJWT } from 'jose';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { setDisabled } from '@/lib/services/accounts/people';
+import { checkPassword } from '@/lib/services/accounts/sign-in';
+import { listAudit } from '@/lib/services/audit';
+import { createToken, userForToken } from '@/lib/services/tokens';
 import { refusalOf, useConsole } from '@/test/console';
+import { administrator, person } from '@/test/people';
 import { auth } from './auth';
-import { isAllowedHost } from './host';
-import { currentUser, enterSandbox, signIn, signOut } from './session';
+import { currentUser, enterSandbox, signOut } from './session';
 
 // Next.js gives these only inside a request. The browser tests cover the cookie's way there and back.
 const request = vi.hoisted(() => ({ headers: new Headers() }));
@@ -17,19 +21,24 @@ beforeEach(() => {
   request.headers = new Headers({ host: 'localhost:4567' });
 });
 
-const keepCookie = ({ headers }) => request.headers.set('cookie', headers.getSetCookie()[0].split(';')[0]);
+async function signInAs({ id }) {
+  const { headers } = await auth().api.startSession({ body: { userId: id }, returnHeaders: true });
+  const [cookie] = headers.getSetCookie();
+  request.headers.set('cookie', cookie.split(';')[0]);
+  return cookie;
+}
 
 describe('a session', () => {
-  it('starts with the right password only, and ends on signing out', async () => {
-    const account = { email: 'ana@example.com', password: 'a long enough password' };
-    const ana = await createFirstAdministrator({ ...account, name: 'Ana', token: runtime().setupToken });
-    for (const wrong of [{ password: 'another long password' }, { email: app.author.email }, { email: '' }])
-      expect((await refusalOf(signIn({ ...account, ...wrong }))).message).toMatch(/do not match/);
-    await signIn({ ...account, email: ' Ana@example.com ' });
+  it('ends on signing out, and when the account is disabled', async () => {
+    const [ana, ben] = [await administrator(), await person()];
     expect(await currentUser()).toBeUndefined();
-    keepCookie(await auth().api.signInEmail({ body: account, returnHeaders: true }));
-    expect(await currentUser()).toEqual(ana);
+    await signInAs(ben);
+    expect(await currentUser()).toEqual(ben);
     await signOut();
+    expect(await currentUser()).toBeUndefined();
+    await signInAs(ben);
+    await setDisabled(ana, ben.id, true);
+    await setDisabled(ana, ben.id, false);
     expect(await currentUser()).toBeUndefined();
   });
 
@@ -44,25 +53,72 @@ describe('a session', () => {
     expect((await refusalOf(currentUser())).kind).toBe('forbidden');
   });
 
-  it('in the sandbox survives a restart, but not a move onto a network', async () => {
-    keepCookie(await auth().api.enterSandbox({ body: { part: 'reviewer' }, returnHeaders: true }));
+  it('in the sandbox survives a restart, but not a move onto a network, where cookies are secure', async () => {
+    const { secret } = await createToken(app.author, { name: 'Trial', role: 'viewer' });
+    await signInAs(app.reviewer);
     await app.restart();
     expect(await currentUser()).toEqual(app.reviewer);
-    await app.restart({ PLUMBLINE_HOST: '0.0.0.0' });
+    await app.restart({ PLUMBLINE_URL: 'https://lb.example.com' });
+    expect(await signInAs(app.reviewer)).toMatch(/^__Secure-.*; HttpOnly; Secure; SameSite=Lax/);
     expect(await currentUser()).toBeUndefined();
+    expect(await userForToken(secret)).toBeUndefined();
     expect((await refusalOf(enterSandbox('author'))).message).toMatch(/on a network/);
   });
 });
 
-it.each([
-  ['127.0.0.1:3000', true],
-  ['LOCALHOST:1', true],
-  ['[::1]:3000', true],
-  ['lb.example.com', true],
-  ['localhost.example.com', false],
-  ['127.0.0.1.example.com:3000', false],
-  ['example.com@localhost', false],
-  [null, false],
-])('a console on loopback takes the host %s: %s', (header, allowed) => {
-  expect(isAllowedHost(header, settings({ PLUMBLINE_URL: 'https://lb.example.com' }))).toBe(allowed);
+describe('behind Identity-Aware Proxy', () => {
+  const audience = '/projects/123/locations/europe-west1/services/plumbline';
+  let pair, keyServer;
+
+  beforeAll(async () => {
+    pair = await generateKeyPair('ES256');
+    const keys = JSON.stringify({ keys: [{ ...(await exportJWK(pair.publicKey)), kid: 'one' }] });
+    keyServer = createServer((_request, response) => response.end(keys)).listen(0, '127.0.0.1');
+    await once(keyServer, 'listening');
+    await app.restart({
+      PLUMBLINE_IAP_AUDIENCE: audience,
+      PLUMBLINE_IAP_KEYS_URL: `http://127.0.0.1:${keyServer.address().port}`,
+      PLUMBLINE_SIGN_IN_DOMAINS: 'example.com',
+      PLUMBLINE_ADMINISTRATORS: 'Iris@example.com',
+      PLUMBLINE_NEW_MEMBER_ROLE: 'viewer',
+    });
+  });
+  afterAll(() => keyServer.close());
+
+  const now = () => Math.floor(Date.now() / 1000);
+  async function visit(claims = {}, key = pair.privateKey) {
+    const usual = { iss: 'https://cloud.google.com/iap', aud: audience, iat: now(), exp: now() + 600 };
+    const assertion = new SignJWT({ ...usual, sub: '1', email: 'iris@example.com', hd: 'example.com', ...claims });
+    request.headers.set('x-goog-iap-jwt-assertion', await assertion.setProtectedHeader({ alg: 'ES256', kid: 'one' }).sign(key));
+    return currentUser();
+  }
+
+  it('the signed header makes the account, and one sign-in is audited', async () => {
+    const iris = await visit();
+    expect(iris).toMatchObject({ email: 'iris@example.com', role: 'administrator' });
+    expect(await visit()).toEqual(iris);
+    expect(await listAudit(iris, { search: 'Identity-Aware' })).toHaveLength(1);
+    expect(await visit({ sub: '2', email: 'jo@example.com' })).toMatchObject({ role: 'member', everyProject: 'viewer' });
+  });
+
+  it.each([
+    ['another audience', () => ({ aud: `${audience}-2` })],
+    ['another issuer', () => ({ iss: 'https://accounts.google.com' })],
+    ['a lapsed assertion', () => ({ iat: now() - 700, exp: now() - 100 })],
+    ['one from the future', () => ({ iat: now() + 300 })],
+    ['one with no end', () => ({ exp: undefined })],
+    ['a personal account with the company’s address', () => ({ hd: undefined })],
+    ['a new identity with a known address', () => ({ sub: '3' })],
+  ])('%s is nobody', async (_name, claims) => {
+    expect(await visit(claims())).toBeUndefined();
+  });
+
+  it('another key, the unsigned headers, a cookie and a password count for nothing', async () => {
+    await signInAs(await administrator());
+    request.headers.set('x-goog-authenticated-user-email', 'accounts.google.com:iris@example.com');
+    expect(await currentUser()).toBeUndefined();
+    expect(await visit({}, (await generateKeyPair('ES256')).privateKey)).toBeUndefined();
+    const credentials = { email: 'iris@example.com', password: 'a long enough password' };
+    expect((await refusalOf(checkPassword(credentials, 'here'))).message).toMatch(/Identity-Aware Proxy only/);
+  });
 });

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Print } from './outcome';
 
 /** The commands that run a console, or work on its database. */
@@ -7,6 +7,7 @@ export function addOperatorCommands(program: Command, print: Print): void {
     .command('serve')
     .description('run the console and its jobs')
     .option('--port <number>', 'in the place of PORT, which defaults to 3000')
+    .addOption(new Option('--only <part>', 'run one part; needs DATABASE_URL').choices(['web', 'jobs']))
     .action(async (options, command: Command) => {
       if (program.opts().json) command.error('error: serve has no result to print as JSON');
       await (await import('./commands/serve')).serve(options);
@@ -37,4 +38,29 @@ export function addOperatorCommands(program: Command, print: Print): void {
     .action(async (options) =>
       print(await (await import('./commands/operator/accounts')).createToken(options)),
     );
+
+  program
+    .command('backup')
+    .description('write the whole database to a file: through the console if PLUMBLINE_TOKEN is set, otherwise directly')
+    .argument('[file]', 'defaults to a name with the time in it')
+    .action(async (file) => print(await (await import('./commands/operator/storage')).backup(file)));
+
+  program
+    .command('restore')
+    .description('load a backup into a stopped console’s database, embedded or PostgreSQL')
+    .argument('<file>')
+    .option('--replace', 'take the place of a database that is not empty, which is kept aside')
+    .action(async (file, options) => print(await (await import('./commands/operator/storage')).restore(file, options)));
+
+  program
+    .command('key')
+    .description('the key that encrypts secrets')
+    .command('rotate')
+    .description('encrypt every secret with a new key, or with the first in PLUMBLINE_SECRET_KEY')
+    .action(async () => print(await (await import('./commands/operator/storage')).rotate()));
+
+  program
+    .command('doctor')
+    .description('check the settings, the database, the key and each project’s connection')
+    .action(async () => print(await (await import('./commands/operator/doctor')).doctor()));
 }

@@ -1,5 +1,19 @@
 import { db } from './client';
-import type { AuditEntry } from './generated/client';
+import type { AuditEntry, Prisma } from './generated/client';
+
+export type AuditRow = AuditEntry;
+
+export interface AuditQuery {
+  /** Unset for every entry. */
+  visible?: { projectIds: string[]; userId?: string };
+  projectId?: string;
+  /** Each must be somewhere in the entry, in any letter case. */
+  words?: string[];
+  from?: Date;
+  until?: Date;
+  /** The id of the entry that the page before ended with. */
+  after?: string;
+}
 
 export async function insertAuditEntry(
   data: Pick<AuditEntry, 'userName' | 'action' | 'summary'> &
@@ -8,10 +22,25 @@ export async function insertAuditEntry(
   await db().auditEntry.createMany({ data });
 }
 
-/** Newest first. With no `projectIds`, also what belongs to no project, such as sign-ins. */
-export const findAuditEntries = (projectIds: string[] | undefined, limit: number): Promise<AuditEntry[]> =>
-  db().auditEntry.findMany({
-    where: { projectId: projectIds && { in: projectIds } },
+/** Newest first. */
+export async function findAuditEntries(query: AuditQuery, limit: number): Promise<AuditEntry[]> {
+  const { visible, projectId, words = [], from, until, after } = query;
+  const last = after && (await db().auditEntry.findUnique({ where: { id: after } }));
+  const conditions: Prisma.AuditEntryWhereInput[] = words.map(containing);
+  if (visible)
+    conditions.push({
+      OR: [{ projectId: { in: visible.projectIds } }, ...(visible.userId ? [{ projectId: null, userId: visible.userId }] : [])],
+    });
+  if (last) conditions.push({ at: { lte: last.at }, OR: [{ at: { lt: last.at } }, { id: { lt: last.id } }] });
+  return db().auditEntry.findMany({
+    where: { projectId, at: { gte: from, lt: until }, AND: conditions },
     orderBy: [{ at: 'desc' }, { id: 'desc' }],
     take: limit,
   });
+}
+
+function containing(word: string): Prisma.AuditEntryWhereInput {
+  // Prisma leaves LIKE's wildcards as they are.
+  const match = { contains: word.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  return { OR: [{ summary: match }, { userName: match }, { action: match }, { tokenName: match }, { subjectId: word }] };
+}

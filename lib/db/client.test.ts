@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { settings } from '@/lib/settings';
 import { temporaryFolder, testStorage } from '@/test/storage';
 import { findAuditEntries, insertAuditEntry } from './audit-entries';
+import { storedBackups } from './backup/folder';
 import { closeDatabase, executeSql, openDatabase, transaction, vacuum } from './client';
 
 let storage;
@@ -20,7 +21,7 @@ afterAll(async () => {
 });
 
 const note = (action) => insertAuditEntry({ userName: 'Ana', action, summary: '' });
-const noted = async () => (await findAuditEntries(undefined, 10)).map(({ action }) => action);
+const noted = async () => (await findAuditEntries({}, 10)).map(({ action }) => action);
 
 it('keeps the job queue’s writes out of a transaction that rolls back', async () => {
   await executeSql('CREATE TABLE queue (id int)');
@@ -47,8 +48,16 @@ it('carries on after a script fails inside its own transaction', async () => {
   expect(await noted()).toEqual(['kept']);
 });
 
+it.skipIf(process.env.PLUMBLINE_TEST_DATABASE_URL)('syncs the embedded database to disk on each commit', async () => {
+  const sync = vi.spyOn(fs, 'fsyncSync');
+  onTestFinished(() => sync.mockRestore());
+  await executeSql('INSERT INTO queue VALUES ($1)', [3]);
+  expect(sync).toHaveBeenCalled();
+});
+
 it('refuses to rewrite the audit log', async () => {
   await expect(executeSql(`UPDATE "AuditEntry" SET summary = 'other'`)).rejects.toThrow('append-only');
+  await expect(executeSql('TRUNCATE "AuditEntry"')).rejects.toThrow('append-only');
   await expect(executeSql('DELETE FROM "AuditEntry"')).rejects.toThrow('append-only');
 });
 
@@ -65,6 +74,8 @@ it('undoes a migration that fails, and refuses a database from a newer release',
   await expect(openLater('CREATE TABLE later (id int); SELECT 1 / 0;')).rejects.toThrow('division by zero');
   await openLater('CREATE TABLE later (id int);');
   await closeDatabase();
+  const { PLUMBLINE_DATA_DIR, DATABASE_URL } = storage.environment;
+  if (!DATABASE_URL) expect(storedBackups(PLUMBLINE_DATA_DIR)[0].cause).toBe('before-migration');
   await expect(open()).rejects.toThrow('A newer release');
   await openLater('CREATE TABLE later (id int);');
   expect(await noted()).toEqual(['kept']);

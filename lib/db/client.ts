@@ -1,8 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { processWide } from '@/lib/process-wide';
 import type { Settings } from '@/lib/settings';
-import { openEmbedded, openServer, type Engine } from './engines';
+import { newBackupFile, pruneBackups } from './backup/folder';
+import type { BackupSummary } from './backup/format';
+import { writeBackup } from './backup/write';
+import { openEmbedded } from './embedded-engine';
+import type { Engine, SqlSession } from './engine';
 import { PrismaClient, type Prisma } from './generated/client';
+import { appliedMigrations, applyMigrations, lockSchema, pendingMigrations, readMigrations } from './migrate';
+import { openServer } from './server-engine';
 
 interface Database {
   engine: Engine;
@@ -14,11 +20,39 @@ const database = processWide<Database>('database');
 
 const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 120_000 };
 
+/** As it is, with no migration. */
+export const openEngine = ({ databaseUrl, databaseConnections, dataDir }: Settings): Promise<Engine> =>
+  databaseUrl ? openServer(databaseUrl, databaseConnections) : openEmbedded(dataDir);
+
 export async function openDatabase(settings: Settings): Promise<void> {
-  const engine = await (settings.databaseUrl ? openServer(settings) : openEmbedded(settings));
+  const engine = await openEngine(settings);
+  await engine
+    .inSession((session) => migrate(session, settings))
+    .catch(async (error: unknown) => {
+      await engine.close();
+      throw error;
+    });
   const client = new PrismaClient({ adapter: engine.adapter, transactionOptions: TRANSACTION_LIMITS });
   database.set({ engine, client, transactions: new AsyncLocalStorage() });
 }
+
+async function migrate(session: SqlSession, settings: Settings): Promise<void> {
+  await lockSchema(session);
+  const applied = await appliedMigrations(session);
+  const pending = pendingMigrations(readMigrations(settings.migrationsDir), applied, 'this database');
+  if (!settings.databaseUrl && applied.length > 0 && pending.length > 0) {
+    await writeBackup(session, newBackupFile(settings.dataDir, 'before-migration'));
+    pruneBackups(settings.dataDir, 'before-migration', settings.backupsKept);
+  }
+  await applyMigrations(session, pending);
+}
+
+/** The database as it was at one moment, however much is written meanwhile. */
+export const backUp = (file: string, engine: Engine = database.get().engine): Promise<BackupSummary> =>
+  engine.inSession(async (session) => {
+    await session.exec('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
+    return writeBackup(session, file);
+  });
 
 export async function closeDatabase(): Promise<void> {
   const { client, engine } = database.get();
@@ -50,9 +84,10 @@ export function exclusively<Result>(name: string, work: () => Promise<Result>): 
 export const executeSql: Engine['executeSql'] = (sql, values) =>
   database.get().engine.executeSql(sql, values);
 
-/** PGlite has no autovacuum. */
+/** PGlite has no autovacuum and no checkpointer. */
 export async function vacuum(): Promise<void> {
   await db().$executeRaw`VACUUM ANALYZE`;
+  await db().$executeRaw`CHECKPOINT`;
 }
 
 export async function pingDatabase(): Promise<void> {

@@ -62,7 +62,8 @@ function hasDied({ pid, host }: Holder): boolean {
 
 function inUse(folder: string, holder: Holder | undefined): Error {
   const who = holder ? ` (process ${holder.pid} on ${holder.host})` : '';
-  return new Error(
+  const error = new Error(
     `Another Plumbline${who} is using ${folder}. Stop it, or set PLUMBLINE_DATA_DIR to another folder.`,
   );
+  return Object.assign(error, { name: 'FolderInUse' });
 }

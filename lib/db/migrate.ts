@@ -1,39 +1,14 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { rowsOf, type SqlSession } from './engine';
 
-/** One session, not a pool: the lock and the transactions belong to it. */
-export interface SqlSession {
-  exec(sql: string): Promise<unknown>;
-  query(sql: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
-}
-
-type Migration = { name: string; checksum: string };
+export type AppliedMigration = { name: string; checksum: string };
+export type Migration = AppliedMigration & { sql: string };
 
 const MIGRATION_LOCK = 7_270_001;
 
-export async function migrate(session: SqlSession, folder: string): Promise<void> {
-  const migrations = readMigrations(folder);
-  await session.exec(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
-  try {
-    await session.exec(
-      'CREATE TABLE IF NOT EXISTS _migrations (name text PRIMARY KEY, checksum text NOT NULL)',
-    );
-    const done = (await session.query('SELECT name, checksum FROM _migrations')).rows as Migration[];
-    for (const { name, checksum } of done) {
-      const known = migrations.find((migration) => migration.name === name);
-      if (!known)
-        throw new Error(`A newer release of Plumbline has used this database (${name}). Upgrade to open it.`);
-      if (known.checksum !== checksum) throw new Error(`The migration ${name} changed after it was applied.`);
-    }
-    for (const migration of migrations)
-      if (!done.some(({ name }) => name === migration.name)) await apply(session, migration);
-  } finally {
-    await session.exec(`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`);
-  }
-}
-
-function readMigrations(folder: string): (Migration & { sql: string })[] {
+export function readMigrations(folder: string): Migration[] {
   const names = fs.readdirSync(folder).filter((name) => /^\d/.test(name));
   return names.sort().map((name) => {
     // Git may check the file out with either line ending.
@@ -42,17 +17,33 @@ function readMigrations(folder: string): (Migration & { sql: string })[] {
   });
 }
 
-async function apply(
-  session: SqlSession,
-  { name, checksum, sql }: Migration & { sql: string },
-): Promise<void> {
-  await session.exec('BEGIN');
-  try {
+/** Until the session ends, no other console migrates or restores. */
+export async function lockSchema(session: SqlSession): Promise<void> {
+  await session.exec(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+}
+
+export async function appliedMigrations(session: SqlSession): Promise<AppliedMigration[]> {
+  const [{ exists }] = await rowsOf<{ exists: boolean }>(
+    session,
+    `SELECT to_regclass('_migrations') IS NOT NULL AS "exists"`,
+  );
+  return exists ? rowsOf(session, 'SELECT name, checksum FROM _migrations ORDER BY name') : [];
+}
+
+/** `holder` is what has had `applied`: this database, or this backup. */
+export function pendingMigrations(known: Migration[], applied: AppliedMigration[], holder: string): Migration[] {
+  for (const { name, checksum } of applied) {
+    const migration = known.find((one) => one.name === name);
+    if (!migration) throw new Error(`A newer release of Plumbline has used ${holder} (${name}). Upgrade to open it.`);
+    if (migration.checksum !== checksum) throw new Error(`The migration ${name} changed after it was applied.`);
+  }
+  return known.filter(({ name }) => !applied.some((one) => one.name === name));
+}
+
+export async function applyMigrations(session: SqlSession, migrations: Migration[]): Promise<void> {
+  for (const { name, checksum, sql } of migrations) {
+    await session.exec('CREATE TABLE IF NOT EXISTS _migrations (name text PRIMARY KEY, checksum text NOT NULL)');
     await session.exec(sql);
     await session.query('INSERT INTO _migrations VALUES ($1, $2)', [name, checksum]);
-    await session.exec('COMMIT');
-  } catch (error) {
-    await session.exec('ROLLBACK');
-    throw error;
   }
 }

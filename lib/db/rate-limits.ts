@@ -11,6 +11,7 @@ export const rateLimiter = (name: string, points: number, seconds: number): Rate
     clearExpiredByTimeout: false,
   });
 
-export async function deleteLapsedRateLimits(): Promise<void> {
-  await db().rateLimit.deleteMany({ where: { expire: { lt: new Date() } } });
+/** With no time, all of them. */
+export async function deleteRateLimits(lapsedBy?: Date): Promise<void> {
+  await db().rateLimit.deleteMany({ where: { expire: { lt: lapsedBy } } });
 }

@@ -2,6 +2,7 @@ import { prismaAdapter } from 'better-auth/adapters/prisma';
 import type { ProjectRole, Role, User } from '@/lib/services/views/accounts';
 import { db } from './client';
 import type { Prisma } from './generated/client';
+import { PASSWORD_PROVIDER } from './identities';
 
 export type NewUser = Pick<User, 'name' | 'email' | 'role'> & Partial<Pick<User, 'everyProject'>>;
 
@@ -46,11 +47,25 @@ export async function updateUser(
 }
 
 export async function storePassword(userId: string, password: string): Promise<void> {
-  const credential = { userId, providerId: 'credential' };
+  const credential = { userId, providerId: PASSWORD_PROVIDER };
   await db().account.deleteMany({ where: credential });
   await db().account.create({
     data: { id: crypto.randomUUID(), accountId: userId, password, ...credential },
   });
+}
+
+export async function findPasswordHash(userId: string): Promise<string | undefined> {
+  return (await db().account.findFirst({ where: { userId, providerId: PASSWORD_PROVIDER } }))?.password ?? undefined;
+}
+
+/** False, and nothing is written, if there has been a sign-in after `unlessSince`. */
+export async function markSignIn(id: string, unlessSince?: Date): Promise<boolean> {
+  const OR = unlessSince && [{ lastSignInAt: null }, { lastSignInAt: { lt: unlessSince } }];
+  return (await db().user.updateMany({ where: { id, OR }, data: { lastSignInAt: new Date() } })).count > 0;
+}
+
+export async function deleteLapsedSessions(): Promise<void> {
+  await db().session.deleteMany({ where: { expiresAt: { lt: new Date() } } });
 }
 
 export async function deleteSessions(userId: string): Promise<void> {

@@ -1,17 +1,32 @@
+import { format } from 'node:util';
 import { log } from '@/lib/log';
-import { needsFirstAdministrator } from '@/lib/services/accounts';
+import { needsFirstAdministrator, setupToken } from '@/lib/services/accounts/first-administrator';
+import { checkSettings, checkStorage } from '@/lib/services/operations/checks';
 import { runningConsole, runtime } from '@/lib/services/runtime';
 import { settings } from '@/lib/settings';
 import { startConsole } from './lifecycle';
+import { watchRequests } from './requests';
 
+const DRAIN_MS = 5_000;
 const STOP_DEADLINE_MS = 20_000;
 
 /** Runs the console for as long as the process lives. */
 export async function boot(): Promise<void> {
   if (runningConsole.peek()) return;
   try {
-    stopOnSignals(await startConsole(settings()));
+    const own = settings();
+    log.level = own.logLevel;
+    const drain = watchRequests(own);
+    const starting = startConsole(own);
+    stopOnSignals(async () => {
+      const stop = await starting;
+      runtime().draining = true;
+      await drain(DRAIN_MS);
+      await stop();
+    });
+    await starting;
     await announce();
+    if (process.env.NODE_ENV === 'production') logConsoleErrors();
   } catch (error) {
     // Next.js would stay up and answer every request with a 500.
     console.error(`Plumbline could not start. ${error instanceof Error ? error.message : error}`);
@@ -20,11 +35,22 @@ export async function boot(): Promise<void> {
 }
 
 async function announce(): Promise<void> {
-  const { settings, setupToken } = runtime();
-  console.log(`\nPlumbline is ready at ${settings.url}`);
-  if (await needsFirstAdministrator())
-    console.log(`Set-up token, for the first administrator: ${setupToken}`);
+  const { settings } = runtime();
+  for (const { name, status, message } of [...checkSettings(settings, process.env), ...(await checkStorage())])
+    if (status !== 'ok' && name !== 'Administrator') log.warn({ check: name }, message);
+  console.log(`\nPlumbline is ready at ${settings.url}${settings.only ? ` (${settings.only} only)` : ''}`);
+  if (!settings.signIn.iap && (await needsFirstAdministrator()))
+    console.log(`Set-up token, for the first administrator: ${setupToken()}`);
   console.log();
+}
+
+/** Next.js prints a page's error over many lines, with every property that it has. */
+function logConsoleErrors(): void {
+  console.error = (...parts: unknown[]) => {
+    const error: (Error & { digest?: string }) | undefined = parts.find((part) => part instanceof Error);
+    if (error) log.error({ err: error, digest: error.digest }, 'A request failed.');
+    else log.error(format(...parts));
+  };
 }
 
 function stopOnSignals(stop: () => Promise<void>): void {

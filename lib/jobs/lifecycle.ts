@@ -3,6 +3,7 @@ import { clearLeases } from '@/lib/db/changes';
 import { runningSandbox, startSandbox } from '@/lib/services/sandbox/emulator';
 import { seededSandboxState } from '@/lib/services/sandbox/seed';
 import type { Settings } from '@/lib/settings';
+import { startHeartbeat } from './heartbeat';
 import { startJobs } from './queues';
 import { openStorage } from './storage';
 
@@ -22,6 +23,7 @@ export async function startConsole(settings: Settings): Promise<() => Promise<vo
     // No other console can be using an embedded database, so a lease in it is left over from a crash.
     if (!settings.databaseUrl) await clearLeases();
 
+    started.push(await startHeartbeat());
     const sandbox = await startSandbox(await seededSandboxState());
     runningSandbox.set(sandbox);
     started.push(sandbox.stop);

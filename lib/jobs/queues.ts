@@ -1,40 +1,41 @@
 import PgBoss from 'pg-boss';
-import { executeSql, vacuum } from '@/lib/db/client';
+import { executeSql } from '@/lib/db/client';
+import { isDatabaseAway } from '@/lib/db/outage';
 import { log } from '@/lib/log';
+import { processMetrics } from '@/lib/services/operations/metrics';
 import { runningJobs, runtime } from '@/lib/services/runtime';
 import { APPLY_QUEUES } from './apply-queues';
 import { NOTIFICATION_QUEUES } from './notification-queues';
 import type { Queue } from './queue';
+import { repeat } from './repeat';
 import { SCAN_QUEUES } from './scan-queues';
+import { UPKEEP_QUEUES } from './upkeep-queues';
 
 const TICK_MS = 5_000;
 const HOUR_SECONDS = 3_600;
 
-const VACUUM: Queue = {
-  name: 'vacuum',
-  workers: 1,
-  work: vacuum,
-  async schedule(send) {
-    if (!runtime().settings.databaseUrl) await send('all', HOUR_SECONDS);
-  },
-};
+const QUEUES = [...APPLY_QUEUES, ...SCAN_QUEUES, ...NOTIFICATION_QUEUES, ...UPKEEP_QUEUES];
 
-const QUEUES = [...APPLY_QUEUES, ...SCAN_QUEUES, ...NOTIFICATION_QUEUES, VACUUM];
-
-/** Starts the workers and the schedule, and returns what stops them. */
+/** Starts the workers and the schedule, and returns what stops them. A web-only console only sends jobs. */
 export async function startJobs(): Promise<() => Promise<void>> {
   const { settings, stopping } = runtime();
+  const runsJobs = settings.only !== 'web';
   const boss = new PgBoss({
     db: { executeSql },
     schedule: false,
+    supervise: runsJobs,
     archiveCompletedAfterSeconds: HOUR_SECONDS,
     deleteAfterDays: 1,
   });
-  const report = (error: unknown): void => {
-    if (!stopping.aborted) log.error(error, 'A job failed.');
+  // The heartbeat reports an outage, once.
+  const report = (error: unknown, about: object = {}): void => {
+    if (!stopping.aborted && !isDatabaseAway(error)) log.error({ ...about, err: error }, 'A job failed.');
   };
   boss.on('error', report);
   await boss.start();
+  // `short` keeps one waiting job for each id.
+  for (const { name } of QUEUES)
+    await boss.createQueue(name, { name, policy: 'short', retryLimit: 0, expireInSeconds: 12 * HOUR_SECONDS });
 
   const workerIds = new Map<string, string[]>();
   async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
@@ -43,34 +44,31 @@ export async function startJobs(): Promise<() => Promise<void>> {
   }
   runningJobs.set({ queue: (name, id, startAfter) => send(name, id, startAfter ? { startAfter } : {}) });
 
-  for (const { name, workers, work } of QUEUES) {
-    // `short` keeps one waiting job for each id.
-    await boss.createQueue(name, {
-      name,
-      policy: 'short',
-      retryLimit: 0,
-      expireInSeconds: 12 * HOUR_SECONDS,
-    });
-    const start = (): Promise<string> =>
-      boss.work<{ id: string }>(name, ([job]) => work(job.data.id).catch(report));
-    workerIds.set(name, await Promise.all(Array.from({ length: workers }, start)));
+  async function perform({ name, work }: Queue, id: string): Promise<void> {
+    const finish = processMetrics().jobs.startTimer({ queue: name });
+    try {
+      await work(id);
+      finish({ outcome: 'done' });
+    } catch (error) {
+      finish({ outcome: 'failed' });
+      report(error, { queue: name, id });
+    }
   }
 
-  async function tick(): Promise<void> {
-    for (const { name, schedule } of QUEUES)
-      await schedule((id, singletonSeconds) =>
-        send(name, id, singletonSeconds ? { singletonSeconds } : {}),
-      ).catch(report);
+  const ownQueues = runsJobs ? QUEUES : [];
+  for (const queue of ownQueues) {
+    const start = (): Promise<string> => boss.work<{ id: string }>(queue.name, ([job]) => perform(queue, job.data.id));
+    workerIds.set(queue.name, await Promise.all(Array.from({ length: queue.workers }, start)));
   }
-  let ticking = tick();
-  const timer = setInterval(
-    () => (ticking = ticking.then(tick)),
-    Math.min(TICK_MS, settings.scanIntervalSeconds * 1000),
-  );
+  const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {
+    for (const { name, schedule } of ownQueues)
+      await schedule((id, singletonSeconds) => send(name, id, singletonSeconds ? { singletonSeconds } : {})).catch(
+        (error: unknown) => report(error, { queue: name }),
+      );
+  });
 
   return async () => {
-    clearInterval(timer);
-    await ticking;
+    await stopTicking();
     await boss.stop({ timeout: 10_000 });
     runningJobs.set(undefined);
   };

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { closeDatabase, openDatabase } from '@/lib/db/client';
 import { runningConsole } from '@/lib/services/runtime';
@@ -10,8 +9,7 @@ export async function openStorage(settings: Settings, stopping: AbortSignal): Pr
   fs.mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
   const keys = loadKeys(settings);
   await openDatabase(settings);
-  const setupToken = randomBytes(18).toString('base64url');
-  runningConsole.set({ settings, keys, stopping, setupToken, gateways: new Map() });
+  runningConsole.set({ settings, keys, stopping, gateways: new Map() });
   return async () => {
     runningConsole.set(undefined);
     await closeDatabase();

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startEmulator } from '@/lib/emulator/server';
 import { refusalOf, setting, useConsole } from '@/test/console';
 import { computeApi } from '@/test/emulator';
-import { person } from '@/test/people';
-import { addAccount, createFirstAdministrator, listAccounts, needsFirstAdministrator } from './accounts';
+import { administrator, person } from '@/test/people';
+import { listPeople } from './accounts/people';
 import { listAudit } from './audit';
 import { proposeDeletion, proposeDraft, proposeRevert } from './changes/propose';
 import { getChange, listChanges } from './changes/queries';
@@ -17,10 +17,8 @@ import { getBackendHealth } from './load-balancers/health';
 import { getLoadBalancer, getRevision, listLoadBalancers } from './load-balancers/queries';
 import { addProject } from './projects/connect';
 import { getProject, getProjectContext, listProjects, setApprovalsNeeded } from './projects/projects';
-import { runtime } from './runtime';
 import { simulateHandEdit } from './sandbox/hand-edit';
 
-const PASSWORD = 'a long enough password';
 const real = (collection, name) => `projects/real-project/global/${collection}/real-${name}`;
 
 let google, api, ana, ben;
@@ -31,36 +29,13 @@ const app = useConsole(async () => {
 });
 afterAll(() => google.close());
 
-describe('accounts', () => {
-  it('start with one administrator, made with the token from the terminal', async () => {
-    const first = (token, email = 'Ana@example.com') =>
-      createFirstAdministrator({ token, name: 'Ana', email, password: PASSWORD });
-    expect(await needsFirstAdministrator()).toBe(true);
-    expect((await refusalOf(first('a guess'))).kind).toBe('forbidden');
-    ana = await first(runtime().setupToken);
-    expect(ana).toMatchObject({ email: 'ana@example.com', role: 'administrator' });
-    expect((await refusalOf(first(runtime().setupToken, 'second@example.com'))).kind).toBe('conflict');
-    expect(await listAccounts(ana)).toEqual([ana]);
-  });
-
-  it('are added by administrators only', async () => {
-    const account = { name: 'Ben', email: 'ben@example.com', password: PASSWORD, role: 'member' };
-    expect((await refusalOf(addAccount(app.author, account))).kind).toBe('forbidden');
-    expect((await refusalOf(addAccount(ana, { ...account, password: 'short' }))).message).toMatch(
-      /12 characters/,
-    );
-    ben = await addAccount(ana, account);
-    expect((await refusalOf(addAccount(ana, account))).kind).toBe('conflict');
-    expect((await refusalOf(addAccount(ben, account))).kind).toBe('forbidden');
-  });
-});
-
 describe('a real project', () => {
   const wanted = { name: 'real-project', connection: 'endpoint' };
   const service = real('backendServices', 'site');
   let projectId, loadBalancerId;
 
   beforeAll(async () => {
+    [ana, ben] = [await administrator(), await person()];
     const check = real('healthChecks', 'site');
     await api.insert(check, { type: 'HTTP', httpHealthCheck: { port: 80 } });
     await api.insert(service, {
@@ -168,11 +143,11 @@ describe('a real project', () => {
       listDriftHistory,
       getDriftDashboard,
       listAudit,
-      listAccounts,
+      listPeople,
     ];
     for (const list of lists) {
-      expect(JSON.stringify(await list(ana)), list.name).toMatch(/real-|ana@/);
-      expect(JSON.stringify(await list(app.author)), list.name).not.toMatch(/real-|ana@/);
+      expect(JSON.stringify(await list(ana)), list.name).toMatch(/real-|person-/);
+      expect(JSON.stringify(await list(app.author)), list.name).not.toMatch(/real-|person-/);
     }
     expect(JSON.stringify(await getProjectContext(app.author, app.projectId))).not.toMatch(/real-/);
   });

@@ -1,13 +1,28 @@
+import { z } from 'zod';
 import { findAuditEntries, insertAuditEntry } from '@/lib/db/audit-entries';
 import { idsOf, reachableProjects } from './access';
-import type { AuditView, User } from './views/accounts';
+import { readInput, text } from './input';
+import type { AuditFilter, AuditView, User } from './views/accounts';
 
-const PAGE = 500;
+const DAY_MS = 86_400_000;
 
 /** The actor for what jobs do on their own. */
 export const PLUMBLINE = { name: 'Plumbline' };
 
+/** Whoever can open the database needs no account. */
+export const OPERATOR = { name: 'Command line' };
+
 export type Actor = { id?: string; name: string; token?: { name: string } };
+
+const day = (label: string) => z.iso.date(`${label} must be a date such as 2026-01-31.`).optional();
+
+const filterSchema = z.object({
+  search: text('The search', 200).default(''),
+  project: text('The project', 64).optional(),
+  from: day('“From”'),
+  to: day('“To”'),
+  after: text('The page', 64).optional(),
+});
 
 export function audit(
   actor: Actor,
@@ -15,26 +30,36 @@ export function audit(
   summary: string,
   subject?: { id: string; projectId?: string },
 ): Promise<void> {
-  const about = { projectId: subject?.projectId, subjectId: subject?.id };
-  return insertAuditEntry({
-    userId: actor.id,
-    userName: actor.name,
-    tokenName: actor.token?.name,
-    action,
-    summary,
-    ...about,
-  });
+  const who = { userId: actor.id, userName: actor.name, tokenName: actor.token?.name };
+  return insertAuditEntry({ ...who, action, summary, projectId: subject?.projectId, subjectId: subject?.id });
 }
 
-/** The newest entries. Only administrators see those about accounts. */
-export async function listAudit(user: User): Promise<AuditView[]> {
-  const projectIds = user.role === 'administrator' ? undefined : idsOf(await reachableProjects(user));
-  const entries = await findAuditEntries(projectIds, PAGE);
-  return entries.map(({ id, at, userName, action, summary }) => ({
+/** Newest first: what happened in the user's projects, and to their own account. An administrator sees everything. */
+export async function listAudit(user: User, filter: AuditFilter = {}, limit = 100): Promise<AuditView[]> {
+  const { search, project, from, to, after } = readInput(filterSchema, filter);
+  const projects = await reachableProjects(user);
+  const names = new Map(projects.map(({ id, name }) => [id, name]));
+  const own = { projectIds: idsOf(projects), userId: user.token ? undefined : user.id };
+  const entries = await findAuditEntries(
+    {
+      visible: user.role === 'administrator' ? undefined : own,
+      projectId: project,
+      words: search.split(/\s+/).filter(Boolean),
+      from: from ? new Date(from) : undefined,
+      until: to ? new Date(Date.parse(to) + DAY_MS) : undefined,
+      after,
+    },
+    limit,
+  );
+  return entries.map(({ id, at, userId, userName, tokenName, action, projectId, subjectId, summary }) => ({
     id,
     at: at.toISOString(),
+    userId: userId ?? undefined,
     userName,
+    tokenName: tokenName ?? undefined,
     action,
+    project: projectId ? (names.get(projectId) ?? projectId) : undefined,
+    subjectId: subjectId ?? undefined,
     summary,
   }));
 }

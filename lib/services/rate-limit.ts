@@ -18,6 +18,11 @@ export async function countTry({ name, most, seconds }: RateLimit, who: string):
   );
 }
 
+/** Takes back one try, for a limit that counts only failures. */
+export async function refundTry({ name, most, seconds }: RateLimit, who: string): Promise<void> {
+  await rateLimiter(name, most, seconds).reward(sha256(who));
+}
+
 export async function forgetTries({ name, most, seconds }: RateLimit, who: string): Promise<void> {
   await rateLimiter(name, most, seconds).delete(sha256(who));
 }

@@ -8,8 +8,8 @@ export interface Runtime {
   keys: Keys;
   /** Aborted when the console begins to stop. */
   stopping: AbortSignal;
-  /** Lets the person at the terminal create the first administrator. */
-  setupToken: string;
+  /** Set before that, while the requests in flight finish. */
+  draining?: boolean;
   /** By connection, and by the account that it impersonates. */
   gateways: Map<string, Gateway>;
 }

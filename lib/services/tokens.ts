@@ -11,12 +11,13 @@ import {
 import { transaction } from '@/lib/db/client';
 import { findEnabledUser } from '@/lib/db/users';
 import { reachProject } from './access';
+import { projectRoleSchema } from './accounts/fields';
 import { audit, type Actor } from './audit';
 import { isStorable, readInput, text } from './input';
 import { Refusal } from './refusal';
 import { runtime } from './runtime';
 import { newBearerSecret, sha256 } from './secrets/bearer';
-import { PROJECT_ROLES, type ProjectRole, type TokenView, type User } from './views/accounts';
+import type { ProjectRole, TokenView, User } from './views/accounts';
 
 export type NewToken = { name: string; role: ProjectRole; projectIds?: string[]; days?: number };
 
@@ -29,7 +30,7 @@ const DAYS = 'A token lasts a whole number of days, from 1 to 366.';
 
 const tokenSchema = z.object({
   name: text('The name', 100).min(1, 'Give the token a name that says what uses it.'),
-  role: z.enum(PROJECT_ROLES, 'The role is viewer, editor, approver or administrator.'),
+  role: projectRoleSchema,
   projectIds: z.array(z.string()).max(1_000, 'A token can name at most 1,000 projects.').default([]),
   days: z.int(DAYS).min(1, DAYS).max(366, DAYS).default(90),
 });

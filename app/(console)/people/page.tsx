@@ -1,68 +1,83 @@
 import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
-import type { ReactNode } from 'react';
 import { notFound } from 'next/navigation';
-import { NewAccountFields } from '@/components/shell/account-fields';
-import { ActionDialog } from '@/components/ui/action-dialog';
-import { Card } from '@/components/ui/card';
-import { Select } from '@/components/ui/input';
-import { Labelled } from '@/components/ui/labelled';
+import type { ReactNode } from 'react';
+import { orNotFound, queryOf, type PageInput } from '@/app/page-input';
+import { StandingFields } from '@/components/account/role-fields';
+import { SecretDialog } from '@/components/account/secret-dialog';
+import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
-import { Cell, Table } from '@/components/ui/table';
-import { capitalised } from '@/components/ui/words';
+import { Tabs } from '@/components/ui/tabs';
+import { TextField } from '@/components/ui/text-field';
 import { requireUser } from '@/lib/auth/session';
-import { listAccounts } from '@/lib/services/accounts';
-import { addAccountAction } from './actions';
+import { mayAdminister, mayAdministerConsole, projectRef, reachableProjects } from '@/lib/services/access';
+import { listPeople } from '@/lib/services/accounts/people';
+import { runtime } from '@/lib/services/runtime';
+import { urls } from '@/lib/urls';
+import { inviteAction } from './actions';
+import { PeopleTable } from './people-table';
+import { ProjectRoles } from './project-roles';
 
 export const metadata: Metadata = { title: 'People' };
 
-export default async function PeoplePage(): Promise<ReactNode> {
+const LINK = {
+  label: 'Sign-in link',
+  hint: 'Send it to them yourself. It works once, for 7 days, and cannot be shown again.',
+};
+const ADDRESS = { label: 'Address', hint: 'Send it to them. Identity-Aware Proxy must let them through too.' };
+
+export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  if (user.role !== 'administrator') notFound();
-  const accounts = await listAccounts(user);
+  const people = await orNotFound(listPeople(user));
+  const projects = (await reachableProjects(user)).filter((one) => mayAdminister(user, one)).map(projectRef);
+  const administration = mayAdministerConsole(user);
+  const { project: projectId = administration.allowed ? undefined : projects[0].id } = await queryOf(input);
+  const project = projectId ? (projects.find(({ id }) => id === projectId) ?? notFound()) : undefined;
+  const link = runtime().settings.signIn.iap ? ADDRESS : LINK;
   return (
     <>
       <PageHeader
         title="People"
-        description="Nobody approves their own change, so a review needs a second account."
+        description="Nobody approves their own change, so a review needs a second person."
         actions={
-          <ActionDialog
+          <SecretDialog
             trigger={
               <>
-                <Plus aria-hidden /> Add a colleague
+                <Plus aria-hidden /> Invite a colleague
               </>
             }
             variant="primary"
-            title="Add a colleague"
-            action={addAccountAction}
-            submit="Add"
+            disabledReason={administration.allowed ? undefined : administration.reason}
+            title="Invite a colleague"
+            action={inviteAction}
+            submit="Invite"
+            result={link}
           >
-            <NewAccountFields />
-            <Labelled
-              label="Role"
-              hint="Members propose, review and apply. Administrators also add projects and people."
-            >
-              {(control) => (
-                <Select {...control} name="role">
-                  <option value="member">Member</option>
-                  <option value="administrator">Administrator</option>
-                </Select>
-              )}
-            </Labelled>
-          </ActionDialog>
+            <TextField label="Name" name="name" required autoComplete="off" />
+            <TextField label="Email address" name="email" type="email" required autoComplete="off" />
+            <StandingFields />
+          </SecretDialog>
         }
       />
-      <Card flush>
-        <Table label="People" columns={['Name', 'Email address', 'Role']}>
-          {accounts.map(({ id, name, email, role }) => (
-            <tr key={id}>
-              <Cell className="font-medium">{name}</Cell>
-              <Cell>{email}</Cell>
-              <Cell>{capitalised(role)}</Cell>
-            </tr>
-          ))}
-        </Table>
-      </Card>
+      {user.role === 'sandbox' && (
+        <Notice title="The sandbox has two fixed accounts">
+          To invite colleagues, sign out and sign in as an administrator. The first page creates the first one.
+        </Notice>
+      )}
+      {administration.allowed && (
+        <Tabs
+          label="People"
+          tabs={[
+            { label: 'Accounts', href: urls.people(), current: !project },
+            { label: 'Project roles', href: urls.people({ project: projects[0]?.id }), current: Boolean(project) },
+          ]}
+        />
+      )}
+      {project ? (
+        <ProjectRoles project={project} projects={projects} people={people} />
+      ) : (
+        <PeopleTable people={people} projects={projects} link={link} />
+      )}
     </>
   );
 }

@@ -3,8 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { settings, wholeNumber } from '@/lib/settings';
 import { checkPortIsFree } from '../port';
 
-export async function serve(options: { port?: string }): Promise<void> {
+export async function serve(options: { port?: string; only?: string }): Promise<void> {
   if (options.port !== undefined) process.env.PORT = String(wholeNumber('--port', options.port, 1, 65_535));
+  if (options.only !== undefined) process.env.PLUMBLINE_ONLY = options.only;
   const { host, port, dataDir } = settings();
   // The bundle stands in dist/cli.
   const server = new URL('../server.js', import.meta.url);

@@ -1,8 +1,8 @@
-import { storeSandboxState } from '@/lib/db/sandbox-state';
 import { startEmulator, type Emulator, type EmulatorState } from '@/lib/emulator/server';
 import { createGateway, type Gateway } from '@/lib/gcp/gateway';
 import { processWide } from '@/lib/process-wide';
 import { runtime } from '../runtime';
+import { shareState } from './shared-state';
 
 export interface Sandbox {
   emulator: Emulator;
@@ -20,48 +20,24 @@ const CERTIFICATE_TIME_IN_OPERATIONS = 10;
 
 export async function startSandbox(state: EmulatorState): Promise<Sandbox> {
   const { settings, stopping } = runtime();
-  let unsaved = false;
-  let saving = Promise.resolve();
-  const emulator = await startEmulator({
+  const { onChange, inTurn } = shareState(() => emulator, { withReplicas: Boolean(settings.databaseUrl) });
+  const emulator: Emulator = await startEmulator({
     state,
     operationTimeMs: settings.sandboxOperationTimeMs,
     certificateTimeMs: settings.sandboxOperationTimeMs * CERTIFICATE_TIME_IN_OPERATIONS,
-    onChange: () => (unsaved = true),
+    onChange,
+    inTurn,
   });
-
-  const saveIfChanged = async (): Promise<void> => {
-    if (!unsaved) return;
-    unsaved = false;
-    await storeSandboxState(emulator.exportState()).catch((error: unknown) => {
-      unsaved = true;
-      throw error;
-    });
-  };
-  const save = (): Promise<void> => (saving = saving.then(saveIfChanged, saveIfChanged));
   const gatewayAs = (user: string): Gateway =>
-    afterEachCall(
-      createGateway({ endpoint: emulator.url, headers: { 'x-emulator-user': user } }, { signal: stopping }),
-      save,
-    );
+    createGateway({ endpoint: emulator.url, headers: { 'x-emulator-user': user } }, { signal: stopping });
 
   return {
     emulator,
     gateway: gatewayAs(CONSOLE_ACCOUNT),
     gatewayAs,
     async stop() {
-      await emulator.close();
-      await save();
+      // An empty turn saves what the emulator's clock has done since the last request.
+      await inTurn(async () => undefined).finally(emulator.close);
     },
   };
-}
-
-/** The emulator is saved before any answer of its is acted on, so a kill cannot leave the database ahead of it. */
-function afterEachCall(gateway: Gateway, save: () => Promise<void>): Gateway {
-  const calls = Object.entries(gateway) as [string, (...parameters: unknown[]) => Promise<unknown>][];
-  return Object.assign(
-    { ...gateway },
-    Object.fromEntries(
-      calls.map(([name, call]) => [name, (...parameters: unknown[]) => call(...parameters).finally(save)]),
-    ),
-  );
 }

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { createTokenFor, ensureAdministrator } from '@/lib/services/operator';
+import { createTokenFor, ensureAdministrator } from '@/lib/services/accounts/operator';
 import type { ProjectRole } from '@/lib/services/views/accounts';
 import type { Outcome } from '../../outcome';
 import { withDatabase } from './database';

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { hashPassword } from 'better-auth/crypto';
 import { exclusively } from '@/lib/db/client';
+import { deleteIdentities } from '@/lib/db/identities';
+import { deleteInvitation } from '@/lib/db/invitations';
 import { findProjects } from '@/lib/db/projects';
+import { deleteRateLimits } from '@/lib/db/rate-limits';
 import {
   deleteSessions,
   findUserByEmail,
@@ -10,15 +13,12 @@ import {
   storePassword,
   updateUser,
 } from '@/lib/db/users';
-import { accountSchema } from './accounts';
-import { audit } from './audit';
-import { readInput } from './input';
-import { Refusal } from './refusal';
-import { createToken, type NewToken } from './tokens';
-import type { TokenView, User } from './views/accounts';
-
-/** Whoever can open the database needs no account. */
-export const OPERATOR = { name: 'Command line' };
+import { accountSchema } from './fields';
+import { audit, OPERATOR } from '../audit';
+import { readInput } from '../input';
+import { Refusal } from '../refusal';
+import { createToken, type NewToken } from '../tokens';
+import type { TokenView, User } from '../views/accounts';
 
 /** Makes the account an administrator that can sign in, whatever state it was in. With no password, it makes one up. */
 export async function ensureAdministrator(input: {
@@ -31,15 +31,18 @@ export async function ensureAdministrator(input: {
     email: input.email,
     name: input.name ?? input.email.split('@')[0],
     password: input.password ?? madeUp,
-    role: 'administrator',
   });
   const passwordHash = await hashPassword(password);
   return exclusively('accounts', async () => {
     const known = await findUserByEmail(account.email);
-    const user = known ?? (await insertUser(account));
+    const user = known ?? (await insertUser({ ...account, role: 'administrator' }));
     await updateUser(user.id, { role: 'administrator', disabledAt: null, name: input.name && account.name });
     await storePassword(user.id, passwordHash);
     await deleteSessions(user.id);
+    await deleteIdentities(user.id);
+    await deleteInvitation(user.id);
+    // Whoever is locked out has probably used up their tries.
+    await deleteRateLimits();
     const summary = `Made ${user.email} an administrator, with a new password.`;
     await audit(OPERATOR, known ? 'account.recover' : 'account.create', summary, user);
     return { email: user.email, created: !known, password: madeUp };

@@ -1,0 +1,77 @@
+import { Download } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { orNotFound } from '@/app/page-input';
+import { Badge } from '@/components/ui/badge';
+import { buttonClass } from '@/components/ui/button-style';
+import { Card } from '@/components/ui/card';
+import { Mono } from '@/components/ui/mono';
+import { PageHeader } from '@/components/ui/page-header';
+import { Cell, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { requireUser } from '@/lib/auth/session';
+import { getOperations } from '@/lib/services/operations/overview';
+import { urls } from '@/lib/urls';
+
+export const metadata: Metadata = { title: 'Operations' };
+
+const STATUSES = {
+  ok: <Badge dot tone="success">Fine</Badge>,
+  warning: <Badge dot tone="warning">Warning</Badge>,
+  failure: <Badge dot tone="danger">Failed</Badge>,
+};
+const CAUSES = { daily: 'Daily', 'before-migration': 'Before an upgrade', 'before-restore': 'Before a restore' };
+
+export default async function OperationsPage(): Promise<ReactNode> {
+  const { checks, consoles, backups, backupFolder } = await orNotFound(getOperations(await requireUser()));
+  return (
+    <>
+      <PageHeader
+        title="Operations"
+        description="How this installation is doing. A backup holds no key: keep a copy of the key apart from it."
+        actions={
+          <a href={`${urls.operations()}/backup`} className={buttonClass({})}>
+            <Download aria-hidden /> Download a backup
+          </a>
+        }
+      />
+      <Card title="Checks" flush>
+        <Table label="Checks" columns={['Check', 'Status', 'Finding']}>
+          {checks.map(({ name, status, message }) => (
+            <tr key={name}>
+              <Cell className="font-medium whitespace-nowrap">{name}</Cell>
+              <Cell>{STATUSES[status]}</Cell>
+              <Cell className="w-full min-w-72 wrap-anywhere">{message}</Cell>
+            </tr>
+          ))}
+        </Table>
+      </Card>
+      <Card title="Running consoles" flush>
+        <Table label="Running consoles" columns={['Host', 'Release', 'Runs jobs', 'Last heard from']}>
+          {consoles.map(({ id, host, version, runsJobs, seenAt }) => (
+            <tr key={id}>
+              <Cell><Mono>{host}</Mono></Cell>
+              <Cell><Mono>{version}</Mono></Cell>
+              <Cell>{runsJobs ? 'Yes' : 'No'}</Cell>
+              <Cell className="text-muted"><Time at={seenAt} /></Cell>
+            </tr>
+          ))}
+        </Table>
+      </Card>
+      {backups.length > 0 && (
+        <Card title="Automatic backups" description={<>In <Mono>{backupFolder}</Mono>. Copy them to another machine.</>} flush>
+          <Table label="Automatic backups" columns={['File', 'Reason', 'Taken', 'Size']}>
+            {backups.map(({ name, cause, createdAt, bytes }) => (
+              <tr key={name} className="whitespace-nowrap">
+                <Cell><Mono>{name}</Mono></Cell>
+                <Cell>{CAUSES[cause]}</Cell>
+                <Cell className="text-muted"><Time at={createdAt} /></Cell>
+                <Cell>{Math.ceil(bytes / 1000).toLocaleString('en')} kB</Cell>
+              </tr>
+            ))}
+          </Table>
+        </Card>
+      )}
+    </>
+  );
+}

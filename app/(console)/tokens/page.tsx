@@ -1,0 +1,88 @@
+import { KeyRound } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Mono } from '@/components/ui/mono';
+import { PageHeader } from '@/components/ui/page-header';
+import { Cell, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { capitalised } from '@/components/ui/words';
+import { requireUser } from '@/lib/auth/session';
+import { projectRef, reachableProjects } from '@/lib/services/access';
+import { listTokens } from '@/lib/services/tokens';
+import type { TokenView } from '@/lib/services/views/accounts';
+import type { ProjectRef } from '@/lib/services/views/projects';
+import { revokeTokenAction } from './actions';
+import { NewToken } from './new-token';
+
+export const metadata: Metadata = { title: 'API tokens' };
+
+export default async function TokensPage(): Promise<ReactNode> {
+  const user = await requireUser();
+  const tokens = await listTokens(user);
+  const projects = (await reachableProjects(user)).map(projectRef);
+  return (
+    <>
+      <PageHeader
+        title="API tokens"
+        description="A token acts as its owner, so it cannot approve its owner’s changes."
+        actions={<NewToken projects={projects} />}
+      />
+      <Card flush>
+        {tokens.length === 0 ? (
+          <EmptyState icon={KeyRound} title="No tokens yet">
+            Make one for the command line, a pipeline or a script that calls the REST API.
+          </EmptyState>
+        ) : (
+          <Table label="API tokens" columns={['Token', 'Scope', 'Status', 'Expires', 'Last used', '[Actions]']}>
+            {tokens.map((token) => (
+              <TokenRow key={token.id} token={token} projects={projects} />
+            ))}
+          </Table>
+        )}
+      </Card>
+    </>
+  );
+}
+
+function TokenRow({ token, projects }: { token: TokenView; projects: ProjectRef[] }): ReactNode {
+  const { id, name, owner, role, projectIds, status, expiresAt, lastUsedAt } = token;
+  const names = projects.filter((project) => projectIds.includes(project.id)).map((project) => project.name);
+  return (
+    <tr>
+      <Cell>
+        <p className="font-medium">{name}</p>
+        <p className="text-muted text-xs">{owner.name}</p>
+      </Cell>
+      <Cell>
+        {capitalised(role)}
+        <p className="text-muted text-xs">
+          {projectIds.length === 0 ? 'All of the owner’s projects' : names.length > 0 ? <Mono>{names.join(', ')}</Mono> : 'No project any more'}
+        </p>
+      </Cell>
+      <Cell>
+        <Badge dot tone={status === 'active' ? 'success' : 'neutral'}>
+          {capitalised(status)}
+        </Badge>
+      </Cell>
+      <Cell className="text-muted">{status !== 'revoked' && <Time at={expiresAt} />}</Cell>
+      <Cell className="text-muted">{lastUsedAt ? <Time at={lastUsedAt} /> : 'Never'}</Cell>
+      <Cell className="text-right">
+        {status === 'active' && (
+          <ActionDialog
+            size="sm"
+            trigger="Revoke"
+            title={`Revoke “${name}”?`}
+            description="Whatever uses it is refused from now on. This cannot be undone."
+            action={revokeTokenAction.bind(null, id)}
+            submit="Revoke"
+            submitVariant="danger"
+          />
+        )}
+      </Cell>
+    </tr>
+  );
+}

@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ReadableStream } from 'node:stream/web';
+import { restoreBackup } from '@/lib/db/backup/restore';
+import { backUp, openEngine } from '@/lib/db/client';
+import { databaseFolder } from '@/lib/db/embedded-engine';
+import { backupName } from '@/lib/services/operations/backups';
+import { rotateKey } from '@/lib/services/operations/key-rotation';
+import type { Outcome } from '../../outcome';
+import { operatorSettings, withDatabase } from './database';
+
+export async function backup(name = backupName()): Promise<Outcome> {
+  const file = path.resolve(name);
+  if (fs.existsSync(file)) throw new Error(`${file} exists already. Choose another name.`);
+  if (!fs.existsSync(path.dirname(file))) throw new Error(`There is no folder ${path.dirname(file)}.`);
+  await (process.env.PLUMBLINE_TOKEN ? download(file) : readDatabase(file));
+  return {
+    json: { file, bytes: fs.statSync(file).size },
+    lines: () => [`Wrote ${file}.`, 'It holds no key. Keep a copy of secret.key, or PLUMBLINE_SECRET_KEY, apart from it.'],
+  };
+}
+
+/** With no migration, so that a release can back up the database of an older one as it is. */
+async function readDatabase(file: string): Promise<void> {
+  const settings = operatorSettings();
+  if (!settings.databaseUrl && !fs.existsSync(databaseFolder(settings.dataDir)))
+    throw new Error(`${settings.dataDir} holds no database. Set PLUMBLINE_DATA_DIR or DATABASE_URL.`);
+  const engine = await openEngine(settings).catch((error: Error) => {
+    const advice = error.name === 'FolderInUse' ? ' To back up through that console, set PLUMBLINE_URL and PLUMBLINE_TOKEN.' : '';
+    throw new Error(error.message + advice);
+  });
+  await backUp(file, engine).finally(engine.close);
+}
+
+async function download(file: string): Promise<void> {
+  const { url } = operatorSettings();
+  const headers = { authorization: `Bearer ${process.env.PLUMBLINE_TOKEN?.trim()}` };
+  const reply = await fetch(`${url}/api/v1/backup`, { headers, redirect: 'error' }).catch(() => {
+    throw new Error(`No console answers at ${url}. Unset PLUMBLINE_TOKEN to read a stopped console’s database.`);
+  });
+  if (!reply.ok) throw new Error(`${url} answered ${reply.status}. A backup needs an administrator’s token with no limits.`);
+  const partial = `${file}.partial`;
+  try {
+    await pipeline(Readable.fromWeb(reply.body as ReadableStream), fs.createWriteStream(partial, { mode: 0o600, flush: true }));
+    fs.renameSync(partial, file);
+  } finally {
+    fs.rmSync(partial, { force: true });
+  }
+}
+
+export async function restore(file: string, { replace = false }: { replace?: boolean }): Promise<Outcome> {
+  const restored = await restoreBackup(operatorSettings(), path.resolve(file), replace);
+  const { rows, tables, createdAt, previous } = restored;
+  return {
+    json: restored,
+    lines: () => [
+      `Restored ${rows} rows in ${tables} tables, as they were at ${createdAt}.`,
+      ...(previous ? [`What the database held before is in ${previous}.`] : []),
+      'Secrets need the key that the backup was made with. "plumbline doctor" says whether they can be read.',
+    ],
+  };
+}
+
+export async function rotate(): Promise<Outcome> {
+  const result = await withDatabase(rotateKey);
+  const { keyId, encrypted, unreadable } = result;
+  return {
+    json: result,
+    isFinding: unreadable > 0,
+    lines: () => [
+      `The key ${keyId} is current. Secrets encrypted again: ${encrypted}.`,
+      ...(unreadable > 0 ? [`Secrets that none of the keys opens: ${unreadable}.`] : []),
+      'Keep the earlier keys for as long as you keep backups from before now.',
+    ],
+  };
+}

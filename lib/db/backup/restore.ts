@@ -1,0 +1,84 @@
+import fs from 'node:fs';
+import type { Settings } from '@/lib/settings';
+import { databaseFolder, lockDataFolder, openFolder } from '../embedded-engine';
+import { rowsOf, type SqlSession } from '../engine';
+import { appliedMigrations, lockSchema, readMigrations } from '../migrate';
+import { REPLICA_SILENCE_MS } from '../replicas';
+import { openServer } from '../server-engine';
+import { newBackupFile } from './folder';
+import { listTables, quoted, type BackupSummary } from './format';
+import { loadBackup } from './load';
+import { writeBackup } from './write';
+
+/** `previous` is where the data that it replaced is kept. */
+export type Restored = BackupSummary & { previous?: string };
+
+const NOT_EMPTY = 'The database is not empty. Add --replace to put the backup in its place; what it holds now is kept aside.';
+
+/** All of the backup or none of it. */
+export async function restoreBackup(settings: Settings, file: string, replace: boolean): Promise<Restored> {
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no file ${file}.`);
+  fs.mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
+  const load = (session: SqlSession): Promise<BackupSummary> =>
+    loadBackup(session, file, readMigrations(settings.migrationsDir));
+  if (!settings.databaseUrl) return restoreEmbedded(settings.dataDir, load, replace);
+
+  const engine = await openServer(settings.databaseUrl, 1);
+  return engine
+    .inSession(async (session) => {
+      await lockSchema(session);
+      if ((await appliedMigrations(session)).length === 0) return load(session);
+      if (!replace) throw new Error(NOT_EMPTY);
+      await refuseWhileInUse(session);
+      const previous = newBackupFile(settings.dataDir, 'before-restore');
+      await writeBackup(session, previous);
+      await dropEverything(session);
+      return { ...(await load(session)), previous };
+    })
+    .finally(engine.close);
+}
+
+/** Beside the old database, which is never opened: it may be damaged, or from another version of PGlite. */
+async function restoreEmbedded(
+  dataDir: string,
+  load: (session: SqlSession) => Promise<BackupSummary>,
+  replace: boolean,
+): Promise<Restored> {
+  const folder = databaseFolder(dataDir);
+  const staged = `${folder}.restoring`;
+  const clearStaged = (): void => fs.rmSync(staged, { recursive: true, force: true });
+  const unlock = await lockDataFolder(dataDir);
+  try {
+    const previous = fs.existsSync(folder) ? `${folder}.replaced-${Date.now()}` : undefined;
+    if (previous && !replace) throw new Error(NOT_EMPTY);
+    clearStaged();
+    const engine = await openFolder(staged);
+    const summary = await engine.inSession(load).finally(engine.close);
+    if (previous) fs.renameSync(folder, previous);
+    fs.renameSync(staged, folder);
+    return { ...summary, previous };
+  } finally {
+    clearStaged();
+    await unlock();
+  }
+}
+
+async function refuseWhileInUse(session: SqlSession): Promise<void> {
+  if (!(await listTables(session)).some(({ name }) => name === 'Replica')) return;
+  const running = await rowsOf<{ host: string }>(session, 'SELECT host FROM "Replica" WHERE "seenAt" > $1', [
+    new Date(Date.now() - REPLICA_SILENCE_MS).toISOString(),
+  ]);
+  if (running.length > 0)
+    throw new Error(`A console on ${running[0].host} is using the database. Stop every console, then restore.`);
+}
+
+async function dropEverything(session: SqlSession): Promise<void> {
+  const tables = (await listTables(session)).map(({ name }) => quoted(name));
+  await session.exec(`DROP TABLE ${['_migrations', ...tables].join()} CASCADE`);
+  const functions = await rowsOf<{ signature: string }>(
+    session,
+    `SELECT oid::regprocedure::text AS signature FROM pg_proc WHERE pronamespace = current_schema()::regnamespace
+       AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = pg_proc.oid AND deptype = 'e')`,
+  );
+  for (const { signature } of functions) await session.exec(`DROP FUNCTION ${signature}`);
+}

@@ -1,0 +1,14 @@
+/** Node's and Prisma's codes for a lost connection, and PostgreSQL's classes 08 (connection) and 57P (shutdown). */
+const CODES = /^(E(CONN(REFUSED|RESET)|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN)|P10(01|02|08|17)|P2024|08...|57P0[1-3])$/;
+
+/** The `pg` driver gives these no code, and Prisma passes PostgreSQL's on as text. */
+const MESSAGES =
+  /Connection terminated|timeout exceeded when trying to connect|connection error and is not queryable|Can't reach database server|Server has closed the connection|terminating connection|the database system is|Unable to start a transaction/;
+
+/** Whether the database could not be reached, so that the same call may well succeed later. */
+export function isDatabaseAway(error: unknown): boolean {
+  // Google's outages have codes like these too, but the gateway turns them into errors of its own.
+  if (!(error instanceof Error) || error.name === 'ComputeError' || error.name === 'Refusal') return false;
+  const { code = '' } = error as { code?: string };
+  return CODES.test(code) || MESSAGES.test(error.message) || isDatabaseAway(error.cause);
+}

@@ -1,0 +1,33 @@
+import { db } from './client';
+
+type Count<Key extends string> = Record<Key, string> & { count: number };
+
+export async function countChanges(): Promise<Count<'status'>[]> {
+  const groups = await db().change.groupBy({ by: ['status'], _count: true });
+  return groups.map(({ status, _count }) => ({ status, count: _count }));
+}
+
+export async function countLoadBalancers(): Promise<Count<'mode'>[]> {
+  const groups = await db().loadBalancer.groupBy({ by: ['mode'], where: { deletedAt: null }, _count: true });
+  return groups.map(({ mode, _count }) => ({ mode, count: _count }));
+}
+
+export async function countOpenDrift(): Promise<Count<'severity'>[]> {
+  const groups = await db().drift.groupBy({ by: ['severity'], where: { closedAt: null }, _count: true });
+  return groups.map(({ severity, _count }) => ({ severity, count: _count }));
+}
+
+export async function lastCompleteScan(projectId: string): Promise<Date | undefined> {
+  const scan = await db().scan.findFirst({
+    where: { projectId, status: 'complete' },
+    orderBy: { startedAt: 'desc' },
+    select: { startedAt: true },
+  });
+  return scan?.startedAt;
+}
+
+export async function describeDatabase(): Promise<{ version: string; bytes: number }> {
+  const [row] = await db().$queryRaw<{ version: string; bytes: number }[]>`
+    SELECT current_setting('server_version') AS version, pg_database_size(current_database())::float8 AS bytes`;
+  return row;
+}

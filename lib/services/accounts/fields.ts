@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { text } from '../input';
+import { PROJECT_ROLES } from '../views/accounts';
+
+export const nameSchema = text('The name', 100).min(1, 'Give a name.');
+
+export const emailSchema = text('The email address', 254)
+  .toLowerCase()
+  .pipe(z.email('Give an email address, such as ana@example.com.'))
+  .refine((email) => !email.endsWith('@sandbox.invalid'), 'That address belongs to the sandbox.');
+
+export const passwordSchema = z
+  .string('Give a password.')
+  .min(12, 'The password needs at least 12 characters.')
+  .max(128, 'The password can have at most 128 characters.');
+
+export const projectRoleSchema = z.enum(PROJECT_ROLES, 'The role is viewer, editor, approver or administrator.');
+
+export const accountSchema = z.object({ name: nameSchema, email: emailSchema, password: passwordSchema });
+
+/** What somebody is on the console as a whole. */
+export const standingSchema = z.object({
+  role: z.enum(['administrator', 'member'], 'The role is administrator or member.'),
+  everyProject: projectRoleSchema.nullable().default(null),
+});

@@ -1,0 +1,83 @@
+import { hashPassword } from 'better-auth/crypto';
+import { z } from 'zod';
+import { exclusively } from '@/lib/db/client';
+import { deleteIdentities } from '@/lib/db/identities';
+import { deleteInvitation, findInvitedUserId, storeInvitation } from '@/lib/db/invitations';
+import { deleteSessions, findEnabledUser, findUserByEmail, insertUser, storePassword, updateUser } from '@/lib/db/users';
+import { urls } from '@/lib/urls';
+import { demand, mayAdministerConsole } from '../access';
+import { audit } from '../audit';
+import { readInput } from '../input';
+import { Refusal } from '../refusal';
+import { runtime } from '../runtime';
+import { newBearerSecret, sha256 } from '../secrets/bearer';
+import type { InvitationLink, Standing, User } from '../views/accounts';
+import { emailSchema, nameSchema, passwordSchema, standingSchema } from './fields';
+import { describeStanding, findPerson } from './people';
+import { refuseBehindIap } from './sign-in';
+
+const VALID_MS = 7 * 86_400_000;
+
+const invitationSchema = standingSchema.extend({ name: nameSchema, email: emailSchema });
+const acceptanceSchema = z.object({ name: nameSchema, password: passwordSchema });
+
+/** Makes the account, and the link with which its owner sets a password. Plumbline sends no email. */
+export async function invite(user: User, input: Standing & { name: string; email: string }): Promise<InvitationLink> {
+  demand(mayAdministerConsole(user));
+  const account = readInput(invitationSchema, input);
+  return exclusively('accounts', async () => {
+    if (await findUserByEmail(account.email))
+      throw new Refusal('conflict', `There is an account for ${account.email} already.`);
+    const invited = await insertUser(account);
+    await audit(user, 'account.invite', `Invited ${invited.email} as ${describeStanding(account)}.`, invited);
+    return issueLink(invited.id);
+  });
+}
+
+/** For a lapsed invitation, a forgotten password, or an address that has a new identity at the provider. */
+export async function inviteAgain(user: User, id: string): Promise<InvitationLink> {
+  demand(mayAdministerConsole(user));
+  return exclusively('accounts', async () => {
+    const person = await findPerson(id);
+    if (person.status === 'disabled') throw new Refusal('conflict', 'The account is disabled. Enable it first.');
+    await deleteIdentities(id);
+    await audit(user, 'account.invite', `Made a new sign-in link for ${person.email}.`, person);
+    return issueLink(id);
+  });
+}
+
+async function issueLink(userId: string): Promise<InvitationLink> {
+  const { settings } = runtime();
+  if (settings.signIn.iap) return { userId, url: settings.url };
+  const { secret, sha256 } = newBearerSecret();
+  const expiresAt = new Date(Date.now() + VALID_MS);
+  await storeInvitation({ userId, sha256, expiresAt });
+  return { userId, url: settings.url + urls.invitation(secret), expiresAt: expiresAt.toISOString() };
+}
+
+export async function invitedBy(secret: string): Promise<User | undefined> {
+  const id = await findInvitedUserId(sha256(secret));
+  return (id && (await findEnabledUser(id))) || undefined;
+}
+
+export async function acceptInvitation(secret: string, input: { name: string; password: string }): Promise<User> {
+  refuseBehindIap();
+  await requireInvited(secret);
+  const { name, password } = readInput(acceptanceSchema, input);
+  const passwordHash = await hashPassword(password);
+  return exclusively('accounts', async () => {
+    const user = { ...(await requireInvited(secret)), name };
+    await deleteInvitation(user.id);
+    await updateUser(user.id, { name });
+    await storePassword(user.id, passwordHash);
+    await deleteSessions(user.id);
+    await audit(user, 'account.password', 'Set a password with a sign-in link.', user);
+    return user;
+  });
+}
+
+async function requireInvited(secret: string): Promise<User> {
+  const user = await invitedBy(secret);
+  if (user) return user;
+  throw new Refusal('not-found', 'This link has been used or has expired. Ask an administrator for a new one.');
+}

@@ -1,0 +1,86 @@
+import { revokeTokens } from '@/lib/db/api-tokens';
+import { exclusively } from '@/lib/db/client';
+import { deleteInvitation } from '@/lib/db/invitations';
+import { findPeople, type PersonRow } from '@/lib/db/people';
+import { deleteSessions, findUsers, storeMembership, updateUser } from '@/lib/db/users';
+import { demand, may, mayAdminister, mayAdministerConsole, reachableProjects, reachProject } from '../access';
+import { audit } from '../audit';
+import { isStorable, readInput } from '../input';
+import { Refusal } from '../refusal';
+import type { PersonView, ProjectRole, Standing, User } from '../views/accounts';
+import { projectRoleSchema, standingSchema } from './fields';
+
+/** For those who administer the console or a project. The latter see roles in their own projects only. */
+export async function listPeople(user: User): Promise<PersonView[]> {
+  const administered = (await reachableProjects(user)).filter((project) => mayAdminister(user, project));
+  if (administered.length === 0) demand(mayAdministerConsole(user));
+  const shown = new Set(administered.map(({ id }) => id));
+  const rows = await findPeople({ roles: user.role === 'sandbox' ? ['sandbox'] : ['administrator', 'member'] });
+  return rows.map((row) =>
+    personView({ ...row, memberships: row.memberships.filter(({ projectId }) => shown.has(projectId)) }),
+  );
+}
+
+export async function findPerson(id: string): Promise<PersonView> {
+  const [row] = isStorable(id) ? await findPeople({ id, roles: ['administrator', 'member'] }) : [];
+  if (row) return personView(row);
+  throw new Refusal('not-found', 'There is no such person.');
+}
+
+export async function setStanding(user: User, id: string, input: Standing): Promise<void> {
+  demand(mayAdministerConsole(user));
+  const standing = readInput(standingSchema, input);
+  await changeAccount(id, async (person) => {
+    await updateUser(id, standing);
+    await audit(user, 'account.role', `Made ${person.email} ${describeStanding(standing)}.`, person);
+  });
+}
+
+/** Disabling ends the account's sessions, tokens and sign-in link for good. Its history stays. */
+export async function setDisabled(user: User, id: string, disabled: boolean): Promise<void> {
+  demand(mayAdministerConsole(user));
+  await changeAccount(id, async (person) => {
+    await updateUser(id, { disabledAt: disabled ? new Date() : null });
+    if (!disabled) return audit(user, 'account.enable', `Enabled ${person.email}.`, person);
+    await deleteSessions(id);
+    await revokeTokens({ userId: id });
+    await deleteInvitation(id);
+    await audit(user, 'account.disable', `Disabled ${person.email}.`, person);
+  });
+}
+
+/** `null` takes the role away. */
+export async function setProjectRole(user: User, projectId: string, id: string, input: ProjectRole | null): Promise<void> {
+  const project = await reachProject(user, projectId);
+  demand(may(user, project, 'administrator'));
+  if (user.role === 'sandbox') throw new Refusal('forbidden', 'A sandbox account cannot give roles to real people.');
+  const role = readInput(projectRoleSchema.nullable(), input);
+  await exclusively('accounts', async () => {
+    const { email } = await findPerson(id);
+    await storeMembership(id, projectId, role);
+    const summary = role ? `Gave ${email} the ${role} role in` : `Took away the role of ${email} in`;
+    await audit(user, 'account.role', `${summary} ${project.name}.`, { id, projectId });
+  });
+}
+
+const changeAccount = (id: string, change: (person: PersonView) => Promise<void>): Promise<void> =>
+  exclusively('accounts', async () => {
+    await change(await findPerson(id));
+    if ((await findUsers(['administrator'])).length === 0)
+      throw new Refusal('conflict', 'This is the only administrator. Make somebody else one first.');
+  });
+
+export const describeStanding = ({ role, everyProject }: Standing): string =>
+  role === 'administrator'
+    ? 'an administrator'
+    : `a member${everyProject ? ` with the ${everyProject} role in every project` : ''}`;
+
+function personView({ memberships, disabledAt, lastSignInAt, invitation, ...row }: PersonRow): PersonView {
+  return {
+    ...row,
+    projectRoles: Object.fromEntries(memberships.map(({ projectId, role }) => [projectId, role])),
+    status: disabledAt ? 'disabled' : invitation && !lastSignInAt ? 'invited' : 'active',
+    lastSignInAt: lastSignInAt?.toISOString(),
+    linkExpiresAt: invitation?.expiresAt.toISOString(),
+  };
+}

@@ -1,0 +1,18 @@
+import { backupFolder, storedBackups } from '@/lib/db/backup/folder';
+import { findReplicas } from '@/lib/db/replicas';
+import { demand, mayAdministerConsole } from '../access';
+import { runtime } from '../runtime';
+import type { User } from '../views/accounts';
+import type { OperationsView } from '../views/operations';
+import { checkSettings, checkStorage } from './checks';
+
+export async function getOperations(user: User): Promise<OperationsView> {
+  demand(mayAdministerConsole(user));
+  const { settings } = runtime();
+  return {
+    checks: [...checkSettings(settings, process.env), ...(await checkStorage())],
+    consoles: (await findReplicas()).map(({ keyId, seenAt, ...replica }) => ({ ...replica, seenAt: seenAt.toISOString() })),
+    backups: storedBackups(settings.dataDir).map((backup) => ({ ...backup, createdAt: backup.createdAt.toISOString() })),
+    backupFolder: backupFolder(settings.dataDir),
+  };
+}

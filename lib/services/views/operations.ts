@@ -1,0 +1,10 @@
+import type { Time } from './common';
+
+export type Check = { name: string; status: 'ok' | 'warning' | 'failure'; message: string };
+
+export type OperationsView = {
+  checks: Check[];
+  consoles: { id: string; host: string; version: string; runsJobs: boolean; seenAt: Time }[];
+  backups: { name: string; cause: 'daily' | 'before-migration' | 'before-restore'; createdAt: Time; bytes: number }[];
+  backupFolder: string;
+};

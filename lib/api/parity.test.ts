@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import ts from 'typescript';
+import { expect, test } from 'vitest';
+
+/** Services that an action or a download calls and that the API leaves out, each with the reason. */
+const NO_ROUTE = {
+};
+
+const filesIn = (folder, pattern) =>
+  fs
+    .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => pattern.test(file) && !file.includes('.test.'))
+    .map((file) => path.join(folder, file));
+
+/** The functions that the files import from services. Constants and schemas are told by their names. */
+function servicesIn(files) {
+  const imports = files
+    .flatMap((file) => ts.createSourceFile(file, fs.readFileSync(file, 'utf8'), ts.ScriptTarget.Latest).statements)
+    .filter(ts.isImportDeclaration)
+    .filter(({ moduleSpecifier }) => /^@\/lib\/services\/(?!views\/|refusal|input|runtime)/.test(moduleSpecifier['text']))
+    .filter(({ importClause }) => !importClause.isTypeOnly);
+  const names = imports
+    .flatMap(({ importClause }) => importClause.namedBindings['elements'])
+    .filter(({ isTypeOnly }) => !isTypeOnly)
+    .map(({ propertyName, name }) => (propertyName ?? name).text);
+  return new Set(names.filter((name) => /^[a-z]/.test(name) && !name.endsWith('Schema')));
+}
+
+const called = servicesIn(filesIn('app', /(actions?|route)\.ts$/));
+const served = servicesIn(filesIn('lib/api/routes', /\.ts$/));
+
+test('every service that an action calls has a route, or a stated reason why not', () => {
+  expect(called).toContain('approveChange');
+  expect([...called].filter((name) => !served.has(name) && !(name in NO_ROUTE))).toEqual([]);
+});
+
+test('no stated reason has outlived its service', () => {
+  expect(Object.keys(NO_ROUTE).filter((name) => served.has(name) || !called.has(name))).toEqual([]);
+});

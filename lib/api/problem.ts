@@ -1,0 +1,60 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import { DocumentError } from '@/lib/formats/document-error';
+import { log } from '@/lib/log';
+import { NOTHING_TO_CHANGE } from '@/lib/services/changes/work-out';
+import { isRefusal, type RefusalKind } from '@/lib/services/refusal';
+import { Problem } from './schemas/common';
+
+/** RFC 9457. */
+export const ProblemDetails = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe('What is wrong and what to do, for a person.'),
+    code: z.literal('nothing-to-change').optional().describe('Set where a proposal matches what is live.'),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional().describe('The fields at fault in the request.'),
+    problems: z.array(Problem).optional().describe('The rules that a load balancer breaks.'),
+  })
+  .meta({ id: 'ProblemDetails' });
+
+export type ProblemDetails = z.output<typeof ProblemDetails>;
+
+/** A request that is turned away before it reaches a service. */
+export class Rejection extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly more: Pick<ProblemDetails, 'errors'> & { headers?: Record<string, string> } = {},
+  ) {
+    super(detail);
+  }
+}
+
+const STATUSES: Record<RefusalKind, number> = {
+  forbidden: 403,
+  'not-found': 404,
+  conflict: 409,
+  invalid: 422,
+  unavailable: 503,
+};
+
+export function problemResponse(error: Error): Response {
+  if (error instanceof Rejection) return respond(error.status, error.message, error.more);
+  if (isRefusal(error)) {
+    const code = error.message === NOTHING_TO_CHANGE ? 'nothing-to-change' : undefined;
+    return respond(STATUSES[error.kind], error.message, { code, problems: error.problems });
+  }
+  if (error instanceof DocumentError) return respond(STATUSES.invalid, error.message);
+  log.error(error, 'An API request met an unexpected error.');
+  return respond(500, 'Plumbline met an unexpected error. Its log has the details.');
+}
+
+function respond(
+  status: number,
+  detail: string,
+  { headers, ...members }: Rejection['more'] & Pick<ProblemDetails, 'code' | 'problems'> = {},
+): Response {
+  const body = ProblemDetails.parse({ title: STATUS_CODES[status], status, detail, ...members });
+  return Response.json(body, { status, headers: { 'content-type': 'application/problem+json', ...headers } });
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { DocumentError } from '@/lib/formats/document-error';
+import { MAX_DEPTH } from '@/lib/formats/limits';
+import { parsePlainJson } from '@/lib/formats/plain-json';
+import { countTry } from '@/lib/services/rate-limit';
+import { isRefusal } from '@/lib/services/refusal';
+import { userForToken } from '@/lib/services/tokens';
+import type { User } from '@/lib/services/views/accounts';
+import { Rejection } from './problem';
+
+export const RATE_LIMIT = { name: 'api', most: 3_000, seconds: 60 };
+
+const MOST_ERRORS = 10;
+
+/** Only a token counts. A session's cookie doesn't, so no other site can make a browser call the API. */
+export async function authenticate(authorization = ''): Promise<User> {
+  const secret = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+  const user = secret && (await userForToken(secret));
+  if (!user)
+    throw new Rejection(
+      401,
+      secret
+        ? 'The token is unknown, expired or revoked. Make a new one on the API tokens page.'
+        : 'Send an API token in the header "Authorization: Bearer TOKEN".',
+      { headers: { 'www-authenticate': 'Bearer' } },
+    );
+  await countTry(RATE_LIMIT, secret).catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    throw new Rejection(429, `A token may make ${RATE_LIMIT.most} requests a minute.`, {
+      headers: { 'retry-after': String(RATE_LIMIT.seconds) },
+    });
+  });
+  return user;
+}
+
+/** An unknown or repeated parameter is refused: a misspelt filter must not look like an answer. */
+export function readQuery(schema: z.ZodObject = z.object({}), given: Record<string, string[]>): unknown {
+  const values = Object.entries(given).map(([name, [value, ...more]]) => {
+    if (more.length > 0) throw new Rejection(400, `The query gives ${name} more than once.`);
+    return [name, value];
+  });
+  return validate('query', schema.strict(), Object.fromEntries(values));
+}
+
+/** No body is the same as `{}`. */
+export function readBody(schema: z.ZodType = z.strictObject({}), text: string): unknown {
+  return validate('body', schema, text.trim() ? parseJson(text) : {});
+}
+
+function parseJson(text: string): unknown {
+  try {
+    const values = parsePlainJson(text);
+    if (values) return values[0];
+  } catch (error) {
+    throw error instanceof DocumentError ? new Rejection(400, error.message) : error;
+  }
+  throw new Rejection(
+    400,
+    `The body must be a JSON object, at most ${MAX_DEPTH} levels deep, with no key given twice. Put quotes around a number of more than 15 digits.`,
+  );
+}
+
+function validate(part: 'query' | 'body', schema: z.ZodType, value: unknown): unknown {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const errors = result.error.issues
+    .slice(0, MOST_ERRORS)
+    .map(({ path, message }) => ({ field: z.core.toDotPath([part, ...path]), message }));
+  throw new Rejection(400, errors.map(({ field, message }) => `${field}: ${message}`).join('; '), { errors });
+}

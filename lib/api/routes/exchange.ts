@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { ALL_TARGETS, SOURCE_FORMATS } from '@/lib/formats/format';
+import { exportLoadBalancer } from '@/lib/services/exchange/export';
+import { draftFromImport, previewImport } from '@/lib/services/exchange/import';
+import { getProject } from '@/lib/services/projects/projects';
+import { runtime } from '@/lib/services/runtime';
+import { EXPORT_SOURCES } from '@/lib/services/views/exchange';
+import { urls } from '@/lib/urls';
+import { route } from '../route';
+import { Flag, Link, oneOf, Permission, Problem, TypeCode } from '../schemas/common';
+import { Note, readSource, Source } from './source';
+
+export const ImportPreview = z.object({
+  format: oneOf(...Object.keys(SOURCE_FORMATS)),
+  movedFrom: z.string().optional().describe('The project that the source named, where that is another.'),
+  candidates: z.array(
+    z.object({
+      key: Link.describe('What to send as `key` to import it.'),
+      name: z.string(),
+      type: TypeCode.optional(),
+      resources: z.array(Link),
+      standing: oneOf('new', 'managed', 'watched', 'unadopted'),
+      loadBalancerId: z.string().optional(),
+      differences: z.int().optional().describe('How many fields differ from that load balancer’s desired state.'),
+      problems: z.array(Problem),
+      mayDraft: Permission,
+    }),
+  ),
+  leftOut: z.array(z.object({ resource: Link, reason: z.string() })),
+  notCarried: z.array(Note),
+});
+
+export const ImportedDraft = z.object({ id: z.string(), url: z.string().describe('The draft in the editor.'), notCarried: z.array(Note) });
+
+export const Export = z.object({ fileName: z.string(), text: z.string(), warnings: z.array(Note) });
+
+export const EXCHANGE_ROUTES = [
+  route(
+    {
+      name: 'previewImport', method: 'post', path: '/projects/{id}/imports/preview', summary: 'See what an import would give', description: 'Nothing is stored.',
+      needs: 'viewer', body: Source, bodyLimit: 'files', reply: ImportPreview,
+    },
+    async ({ user, params, body }) => {
+      const { document, ...read } = readSource(body, (await getProject(user, params.id)).name);
+      return { ...read, ...(await previewImport(user, params.id, document)) };
+    },
+  ),
+  route(
+    {
+      name: 'importLoadBalancer', method: 'post', path: '/projects/{id}/imports', summary: 'Import a load balancer as a draft', needs: 'editor',
+      body: Source.extend({ key: Link.describe('The `key` of one of the preview’s candidates.') }), bodyLimit: 'files', reply: ImportedDraft, status: 201,
+    },
+    async ({ user, params, body }) => {
+      const { document, notCarried } = readSource(body, (await getProject(user, params.id)).name);
+      const { id } = await draftFromImport(user, params.id, document, body.key);
+      return { id, url: runtime().settings.url + urls.draft(id), notCarried };
+    },
+  ),
+  route(
+    {
+      name: 'exportLoadBalancer', method: 'get', path: '/load-balancers/{id}/export', summary: 'Export a load balancer', needs: 'viewer',
+      query: z.object({
+        target: z.enum(ALL_TARGETS).default('plumbline'),
+        source: z.enum(EXPORT_SOURCES).optional().describe('`drifted` is the live state of only what has drifted.'),
+        importBlocks: Flag.optional().describe('Terraform: add `import` blocks.'),
+        state: z.enum(['present', 'absent']).optional().describe('Ansible and gcloud: `absent` removes the resources.'),
+      }),
+      reply: Export,
+    },
+    ({ user, params, query }) => exportLoadBalancer(user, params.id, query),
+  ),
+];

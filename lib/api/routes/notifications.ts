@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { addChannel, channelEditSchema, editChannel, listChannels, newChannelSchema, removeChannel } from '@/lib/services/notifications/channels';
+import { listDeliveries, resendDelivery, testChannel } from '@/lib/services/notifications/deliveries';
+import { ALL_TOPICS } from '@/lib/services/views/notifications';
+import { PageQuery, pageOf, slice } from '../paging';
+import { route } from '../route';
+import { Id, NamedRef, oneOf, ProjectRef, Severity, Time } from '../schemas/common';
+
+const DeliveryStatus = oneOf('pending', 'delivered', 'failed');
+
+const Channel = NamedRef.extend({
+  project: ProjectRef,
+  kind: oneOf('slack', 'webhook'),
+  host: z.string().describe('The rest of the address is never given out.'),
+  topics: z.array(oneOf(...ALL_TOPICS)),
+  leastSeverity: Severity,
+  pausedBecause: z.string().optional(),
+  lastDelivery: z.object({ status: DeliveryStatus, at: Time }).optional(),
+}).meta({ id: 'Channel' });
+
+const Delivery = z
+  .object({
+    id: z.string().describe('Its `webhook-id`.'),
+    channel: NamedRef,
+    project: ProjectRef,
+    summary: z.string(),
+    status: DeliveryStatus,
+    attempts: z.array(z.object({ at: Time, status: z.int().optional(), error: z.string().optional() })),
+    nextAttemptAt: Time.optional(),
+    createdAt: Time,
+  })
+  .meta({ id: 'Delivery' });
+
+export const NOTIFICATION_ROUTES = [
+  route(
+    { name: 'listChannels', method: 'get', path: '/channels', summary: 'List channels', needs: 'viewer', query: PageQuery.extend({ projectId: Id.optional() }), reply: pageOf(Channel) },
+    async ({ user, query }) => slice(await listChannels(user, query.projectId), query),
+  ),
+  route(
+    {
+      name: 'addChannel', method: 'post', path: '/projects/{id}/channels', summary: 'Add a channel', needs: 'administrator', body: newChannelSchema,
+      reply: Channel.extend({ signingSecret: z.string().optional().describe('For a webhook. It is not given out again.') }), status: 201,
+    },
+    ({ user, params, body }) => addChannel(user, params.id, body),
+  ),
+  route(
+    { name: 'editChannel', method: 'patch', path: '/channels/{id}', summary: 'Change, pause or resume a channel', needs: 'administrator', body: channelEditSchema, reply: Channel },
+    ({ user, params, body }) => editChannel(user, params.id, body),
+  ),
+  route(
+    { name: 'removeChannel', method: 'delete', path: '/channels/{id}', summary: 'Delete a channel', needs: 'administrator' },
+    ({ user, params }) => removeChannel(user, params.id),
+  ),
+  route(
+    { name: 'testChannel', method: 'post', path: '/channels/{id}/test', summary: 'Send a test message', needs: 'administrator', reply: Delivery },
+    ({ user, params }) => testChannel(user, params.id),
+  ),
+  route(
+    {
+      name: 'listDeliveries', method: 'get', path: '/deliveries', summary: 'Read the delivery log, newest first', needs: 'viewer',
+      query: PageQuery.extend({ projectId: Id.optional(), channelId: Id.optional() }), reply: pageOf(Delivery),
+    },
+    ({ user, query }) => listDeliveries(user, query),
+  ),
+  route(
+    { name: 'resendDelivery', method: 'post', path: '/deliveries/{id}/resend', summary: 'Send a failed delivery again', needs: 'administrator', reply: Delivery },
+    ({ user, params }) => resendDelivery(user, params.id),
+  ),
+];

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { FieldAddress, NamedRef, oneOf, ProjectRef, Severity, Time } from './common';
+
+const Suspects = z
+  .array(z.object({ user: z.string().optional(), method: z.string(), at: Time }))
+  .describe('The Compute operations that may have done it. Empty where nobody is known.');
+
+const CloseReason = oneOf('reverted', 'overwritten', 'restored-by-hand', 'superseded', 'released', 'accepted', 'ignored', 'matches-code', 'expected', 'noted');
+
+const values = {
+  before: z.unknown().optional().describe('The value that was applied.'),
+  after: z.unknown().optional().describe('The live value.'),
+};
+
+export const DriftEvent = z
+  .object({
+    kind: oneOf('opened', 'changed', 'attributed', 'snoozed', 'woken', 'closed', 'noted', 'expected'),
+    at: Time,
+    ...values,
+    suspects: Suspects,
+    reason: CloseReason.optional(),
+    changeId: z.string().optional(),
+    by: z.string().optional(),
+    note: z.string().optional(),
+  })
+  .meta({ id: 'DriftEvent' });
+
+export const Drift = FieldAddress.extend({
+  id: z.string(),
+  kind: oneOf('changed', 'deleted', 'recreated', 'attached'),
+  loadBalancer: NamedRef,
+  project: ProjectRef,
+  ...values,
+  severity: Severity,
+  consequence: z.string().optional(),
+  suspects: Suspects,
+  openedAt: Time,
+  changedAt: Time,
+  snoozedUntil: Time.optional(),
+  closedAt: Time.optional(),
+  closeReason: CloseReason.optional(),
+  whyNoRevert: z.string().optional(),
+  events: z.array(DriftEvent),
+}).meta({ id: 'Drift' });
+
+export const IgnoreRule = FieldAddress.extend({
+  id: z.string(),
+  reason: z.string(),
+  authorName: z.string(),
+  createdAt: Time,
+  expiresAt: Time.optional(),
+}).meta({ id: 'IgnoreRule' });
+
+export const Scan = z
+  .object({
+    status: oneOf('complete', 'partial', 'failed'),
+    at: Time,
+    failures: z.array(z.object({ collection: z.string().optional(), scope: z.string().optional(), message: z.string() })),
+  })
+  .meta({ id: 'Scan' });

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { ChangeRef } from './changes';
+import { Document, FieldChange, NamedRef, oneOf, ProjectRef, Resource, Severity, Time, TypeCode } from './common';
+import { Drift, IgnoreRule, Scan } from './drift';
+
+export const Mode = z.enum(['managed', 'watched']).describe('Plumbline never writes to one that it watches.');
+
+export const LoadBalancerSummary = NamedRef.extend({
+  mode: Mode,
+  project: ProjectRef,
+  type: TypeCode.optional(),
+  region: z.string().optional().describe('Absent where it is global.'),
+  addresses: z.array(z.string()),
+  hosts: z.array(z.string()),
+  revision: z.int(),
+  drift: z.object({
+    state: z.enum(['in-sync', 'drifted', 'unknown']),
+    count: z.int(),
+    snoozed: z.int(),
+    worst: Severity.optional(),
+    unknownSince: Time.optional().describe('Set while scans cannot see all of it.'),
+  }),
+  openChanges: z.array(ChangeRef),
+  deletedAt: Time.optional(),
+}).meta({ id: 'LoadBalancerSummary' });
+
+export const LoadBalancer = LoadBalancerSummary.extend({
+  document: Document,
+  live: z.array(Resource).describe('What it owns, as last seen.'),
+  notKept: z.array(FieldChange).describe('`before` is what was asked for; `after` is what Google kept.'),
+  openDrift: z.array(Drift),
+  ignoreRules: z.array(IgnoreRule),
+  lastScan: Scan.optional(),
+}).meta({ id: 'LoadBalancer' });
+
+export const RevisionSummary = z
+  .object({
+    number: z.int(),
+    cause: oneOf('applied', 'partly-applied', 'adopted', 'watched', 'inherited', 'accepted', 'followed', 'pushed'),
+    authorName: z.string(),
+    changeId: z.string().optional(),
+    at: Time,
+  })
+  .meta({ id: 'RevisionSummary' });

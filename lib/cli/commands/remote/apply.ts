@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import { lastSegment } from '@/lib/model/link';
+import type { Outcome } from '../../outcome';
+import { changeLine, counted } from '../../words';
+import type { Change } from './changes';
+import { get, Refused, send } from './client';
+import { changePath } from './look-up';
+import { progressOn } from './progress';
+
+const POLL_MS = 500;
+/** The run carries on when a console restarts, so waiting for it does too. */
+const PATIENCE = { retries: 30, maxTimeout: 5_000 };
+
+interface Options {
+  confirm?: string;
+  resume?: boolean;
+  wait: boolean;
+}
+
+export async function apply(given: string, { confirm, resume, wait }: Options): Promise<Outcome> {
+  const path = changePath(given);
+  let change = await (resume ? send<Change>('POST', `${path}/resume`) : send<Change>('POST', `${path}/apply`, { confirmation: confirm }));
+  if (!wait) return { json: change, lines: () => [`Started. Follow it at ${change.url}`] };
+
+  const progress = progressOn(process.stderr);
+  try {
+    progress.show(change);
+    while (change.status === 'queued' || change.status === 'applying') {
+      await sleep(POLL_MS);
+      change = await pRetry(() => get<Change>(path), {
+        ...PATIENCE,
+        shouldRetry: (error) => !(error instanceof Refused) || error.details.status >= 429,
+      });
+      progress.show(change);
+    }
+  } finally {
+    progress.clear();
+  }
+  return outcomeOf(change);
+}
+
+function outcomeOf(change: Change): Outcome {
+  const { status, title, url, plan, outcome } = change;
+  const fieldLines = (fields: Change['plan']['changes'] = []): string[] =>
+    fields.map((field) => `  ${lastSegment(field.resource)} ${changeLine(field)}`);
+  if (status !== 'applied') {
+    const failures = [`“${title}” was not applied: it is ${status}. ${outcome.message ?? ''}`.trim(), ...fieldLines(outcome.moved), url];
+    return { json: change, lines: () => [], failures };
+  }
+  const notKept = fieldLines(outcome.notKept);
+  return {
+    json: change,
+    lines: () => [
+      `Applied “${title}” in ${counted(plan.steps.length, 'step')}.`,
+      ...(notKept.length > 0 ? ['Google did not keep these values:', ...notKept] : []),
+    ],
+    isFinding: notKept.length > 0,
+  };
+}

@@ -1,0 +1,69 @@
+import type { z } from 'zod';
+import type { ImportedDraft, ImportPreview } from '@/lib/api/routes/exchange';
+import { noteText } from '@/lib/formats/format';
+import type { LoadBalancerDocument } from '@/lib/model/document';
+import { isError } from '@/lib/model/problem';
+import type { Outcome } from '../../outcome';
+import { importFiles } from '../../read-file';
+import { counted, problemLines } from '../../words';
+import { send } from './client';
+import { findProject, type Project } from './look-up';
+
+type Preview = z.output<typeof ImportPreview>;
+export type Candidate = Preview['candidates'][number];
+
+export interface SourceOptions {
+  project?: string;
+  name?: string;
+}
+
+interface Previewed {
+  project: Project;
+  document: LoadBalancerDocument;
+  preview: Preview;
+  warnings: string[];
+}
+
+/** Files are converted here, so the rest of a Terraform state never leaves this machine. */
+export async function previewFiles(files: string[], options: SourceOptions): Promise<Previewed> {
+  const project = await findProject(options.project);
+  const { format, document, notCarried } = await importFiles(files, { project: project.name });
+  const found = await send<Preview>('POST', `/projects/${project.id}/imports/preview`, { document });
+  const candidates = found.candidates.filter(({ name }) => !options.name || name === options.name);
+  if (found.candidates.length === 0) throw new Error('These files hold no load balancer.');
+  if (candidates.length === 0) throw new Error(`These files hold no load balancer named ${options.name}, only ${namesOf(found.candidates)}.`);
+  const warnings = [
+    ...(found.movedFrom ? [`The links name the project ${found.movedFrom}, and are moved to ${project.name}.`] : []),
+    ...notCarried.map(noteText),
+    ...found.leftOut.map(({ resource, reason }) => `${resource}: ${reason}`),
+  ];
+  return { project, document, preview: { ...found, format, candidates, notCarried }, warnings };
+}
+
+export const namesOf = (candidates: Candidate[]): string => candidates.map(({ name }) => name).join(', ');
+
+export const openDraft = ({ project, document }: Previewed, { key }: Candidate): Promise<z.output<typeof ImportedDraft>> =>
+  send('POST', `/projects/${project.id}/imports`, { document, key });
+
+export async function importLoadBalancers(files: string[], options: SourceOptions & { preview?: boolean }): Promise<Outcome> {
+  const previewed = await previewFiles(files, options);
+  const { preview, warnings } = previewed;
+  const candidates: (Candidate & { draft?: { id: string; url: string } })[] = [];
+  for (const candidate of preview.candidates) {
+    const draft = options.preview || !candidate.mayDraft.allowed ? undefined : await openDraft(previewed, candidate);
+    candidates.push({ ...candidate, draft: draft && { id: draft.id, url: draft.url } });
+  }
+  const refusals = candidates.flatMap(({ name, mayDraft }) => (mayDraft.allowed ? [] : `${name} cannot be imported. ${mayDraft.reason}`));
+  return {
+    json: { ...preview, candidates },
+    lines: () => candidates.flatMap((one) => [headingOf(one), ...one.problems.flatMap(problemLines), ...(one.draft ? [`  Draft: ${one.draft.url}`] : [])]),
+    warnings: options.preview ? [...warnings, ...refusals] : warnings,
+    failures: options.preview ? [] : refusals,
+    isFinding: candidates.some(({ problems }) => problems.some(isError)),
+  };
+}
+
+function headingOf({ name, resources, standing, differences }: Candidate): string {
+  const against = differences === undefined ? '' : `, ${counted(differences, 'difference')} from its desired state`;
+  return `${name}: ${counted(resources.length, 'resource')}, ${standing}${against}`;
+}

@@ -1,0 +1,48 @@
+import type { Outcome } from '../../outcome';
+import { problemLines } from '../../words';
+import { nextStep, type Change } from './changes';
+import { Refused, send } from './client';
+import { namesOf, openDraft, previewFiles, type SourceOptions } from './import';
+import { findLoadBalancer } from './look-up';
+
+interface Notes {
+  title?: string;
+  description?: string;
+}
+
+export async function propose(files: string[], { title, description, ...options }: SourceOptions & Notes): Promise<Outcome> {
+  const previewed = await previewFiles(files, options);
+  const { preview: { candidates }, warnings } = previewed;
+  if (candidates.length > 1)
+    throw new Error(`These files hold several load balancers. Choose with --name: ${namesOf(candidates)}.`);
+  const [candidate] = candidates;
+
+  const draft = `/drafts/${(await openDraft(previewed, candidate)).id}`;
+  try {
+    return { ...proposed(await send('POST', `${draft}/propose`, { title, description })), warnings };
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    await send('DELETE', draft);
+    const { detail, problems, code } = error.details;
+    if (code === 'nothing-to-change') return { json: { change: null }, lines: () => [detail], warnings };
+    if (!problems?.length) throw error;
+    return { json: { change: null, problems }, lines: () => [detail, ...problems.flatMap(problemLines)], warnings, isFinding: true };
+  }
+}
+
+export async function revert(name: string, { project, ...notes }: Notes & { project?: string }): Promise<Outcome> {
+  const { id } = await findLoadBalancer(name, project);
+  return proposed(await send('POST', `/load-balancers/${id}/revert`, notes));
+}
+
+const proposed = (change: Change): Outcome => ({
+  json: { change },
+  lines: () => [
+    `Proposed “${change.title}”.`,
+    ...change.plan.summary.map((line) => `  ${line}`),
+    ...change.plan.risks.map(({ message }) => `  Risk: ${message}`),
+    ...change.warnings.flatMap(problemLines),
+    nextStep(change),
+    change.url,
+  ],
+});

@@ -1,0 +1,103 @@
+import type { ProjectRow } from '@/lib/db/projects';
+import { findWrittenChanges, type WrittenChange } from '@/lib/db/written-changes';
+import type { FieldChange } from '@/lib/diff/diff';
+import { idsOf, reachableProjects, withProjects } from '../access';
+import { historyPage } from '../drift/queries';
+import type { User } from '../views/accounts';
+import type { Time } from '../views/common';
+import type { HistoryEntry, Severity } from '../views/drift';
+
+/** Each holds a whole plan. */
+const CHANGES_AT_ONCE = 20;
+
+/** `to` is not included. */
+export type HistoryScope = { projectId?: string; loadBalancerId?: string; from?: Date; to?: Date };
+
+/** Something that happened to one field: through a change, or outside Plumbline. */
+export type HistoryRecord = FieldChange & {
+  at: Time;
+  source: 'change' | 'drift';
+  /** The change's status, or what happened to the drift. */
+  event: string;
+  project: string;
+  loadBalancer: string;
+  severity?: Severity;
+  /** A change's author, whoever decided about a drift, or all who may have caused it. */
+  by: string[];
+  approvedBy: string[];
+  appliedBy?: string;
+  summary?: string;
+  note?: string;
+  changeId?: string;
+  driftId?: string;
+};
+
+/** Changes and drift as one list, oldest first, read a page at a time. */
+export async function* historyRecords(user: User, scope: HistoryScope): AsyncGenerator<HistoryRecord> {
+  const changes = changeRecords(await reachableProjects(user, scope.projectId), scope);
+  let change = await changes.next();
+  for await (const drift of driftRecords(user, scope)) {
+    for (; !change.done && change.value.at <= drift.at; change = await changes.next()) yield change.value;
+    yield drift;
+  }
+  for (; !change.done; change = await changes.next()) yield change.value;
+}
+
+async function* driftRecords(user: User, scope: HistoryScope): AsyncGenerator<HistoryRecord> {
+  let cursor: string | undefined;
+  do {
+    const { items, next } = await historyPage(user, scope, cursor);
+    yield* items.map(driftRecord);
+    cursor = next;
+  } while (cursor);
+}
+
+const driftRecord = (entry: HistoryEntry): HistoryRecord => ({
+  at: entry.at,
+  source: 'drift',
+  event: entry.kind === 'closed' && entry.reason ? `closed: ${entry.reason}` : entry.kind,
+  project: entry.project.name,
+  loadBalancer: entry.loadBalancer.name,
+  resource: entry.resource,
+  path: entry.path,
+  before: entry.before,
+  after: entry.after,
+  severity: entry.severity,
+  by: entry.by ? [entry.by] : [...new Set(entry.suspects.flatMap(({ user }) => user ?? []))],
+  approvedBy: [],
+  summary: entry.consequence,
+  note: entry.note,
+  changeId: entry.changeId,
+  driftId: entry.driftId,
+});
+
+async function* changeRecords(projects: ProjectRow[], scope: HistoryScope): AsyncGenerator<HistoryRecord> {
+  let page: WrittenChange[] = [];
+  do {
+    page = await findWrittenChanges({ ...scope, projectIds: idsOf(projects) }, CHANGES_AT_ONCE, page.at(-1));
+    for (const [change, project] of withProjects(page, projects))
+      yield* fieldsWritten(change).map((field) => changeRecord(change, project, field));
+  } while (page.length === CHANGES_AT_ONCE);
+}
+
+/** Of a run that stopped, only what its finished steps did. */
+function fieldsWritten({ proposal: { plan }, steps }: WrittenChange): FieldChange[] {
+  if (steps.length === plan.steps.length) return plan.changes;
+  const done = new Set(steps.map(({ index }) => index));
+  return plan.steps.flatMap((step, index) => (done.has(index) ? step.changes : []));
+}
+
+const changeRecord = (change: WrittenChange, project: ProjectRow, field: FieldChange): HistoryRecord => ({
+  at: change.finishedAt.toISOString(),
+  source: 'change',
+  event: change.status,
+  project: project.name,
+  loadBalancer: change.loadBalancerName,
+  ...field,
+  by: [change.author.name],
+  approvedBy: change.reviews.map(({ user }) => user.name),
+  appliedBy: change.appliedByName ?? undefined,
+  summary: change.title,
+  note: change.events.map(({ text }) => `Applied in an emergency: ${text}`).at(-1),
+  changeId: change.id,
+});

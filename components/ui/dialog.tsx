@@ -11,8 +11,8 @@ interface DialogProps {
   onOpenChange: (open: boolean) => void;
   title: string;
   description?: ReactNode;
-  /** `side` is the panel for a small edit. */
-  layout?: 'centre' | 'wide' | 'side';
+  /** `top` stays put as its content grows; `side` is the panel for a small edit. */
+  layout?: 'centre' | 'wide' | 'top' | 'side';
   footer?: ReactNode;
   children?: ReactNode;
 }
@@ -21,6 +21,7 @@ const CENTRED = 'top-1/2 left-1/2 max-h-[88dvh] w-[calc(100vw-2rem)] -translate-
 const LAYOUTS = {
   centre: `${CENTRED} max-w-lg`,
   wide: `${CENTRED} max-w-3xl`,
+  top: 'top-[10dvh] left-1/2 max-h-[80dvh] w-[calc(100vw-2rem)] max-w-xl -translate-x-1/2 rounded-lg border',
   side: 'inset-y-0 right-0 w-full max-w-2xl border-l',
 };
 

@@ -1,0 +1,320 @@
+import { parse, stringify } from 'yaml';
+import { editYaml, field, propose } from './editor-steps';
+import {
+  approveAndApply,
+  changeUrlOf,
+  confirm,
+  expect,
+  expectAccessible,
+  press,
+  test as base,
+} from './fixtures';
+import { freePort, startConsole } from './running-console';
+
+/** A console whose sandbox listens where the tests can reach it, to edit by hand and to inject faults. */
+const test = base.extend({
+  plumbline: [
+    async ({}, provide) => {
+      const port = await freePort();
+      const running = await startConsole({
+        PLUMBLINE_SANDBOX_OPERATION_MS: '50',
+        PLUMBLINE_SANDBOX_PORT: String(port),
+      });
+      await provide({ ...running, emulator: `http://127.0.0.1:${port}` });
+      await running.remove();
+    },
+    { scope: 'worker', timeout: 120_000 },
+  ],
+});
+
+const link = (collection, name) => `projects/plumbline-sandbox/global/${collection}/${name}`;
+const region = (page, name) => page.getByRole('region', { name });
+
+async function call(plumbline, method, path, body?) {
+  const headers = { 'content-type': 'application/json' };
+  const reply = await fetch(`${plumbline.emulator}/${path}`, { method, headers, body: JSON.stringify(body) });
+  return reply.status === 204 ? {} : { status: reply.status, ...(await reply.json()) };
+}
+const live = (plumbline, collection, name) => call(plumbline, 'GET', `compute/v1/${link(collection, name)}`);
+
+async function openLoadBalancer(page, name) {
+  await page.goto('/load-balancers');
+  await page.getByRole('link', { name, exact: true }).click();
+  await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible();
+}
+
+/** `edit` gets a way to find a resource of the open draft, and the list of them all. */
+async function proposeDraft(page, title, edit) {
+  await editYaml(page, (text) => {
+    const document = parse(text);
+    const find = (collection, name) =>
+      document.resources.find(({ selfLink }) => selfLink.endsWith(link(collection, name)));
+    edit(find, document.resources);
+    return stringify(document);
+  });
+  return propose(page, title);
+}
+
+async function proposeEdit(page, name, title, edit) {
+  await openLoadBalancer(page, name);
+  await press(page, 'Edit');
+  return proposeDraft(page, title, edit);
+}
+
+async function answer(page, button, label, text, submit = button) {
+  await press(page, button);
+  await field(page.getByRole('dialog'), label).fill(text);
+  await press(page.getByRole('dialog'), submit);
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+test('two people review a change until it is right, apply it and undo it', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
+  const canary = (weight) => (find) => {
+    find('urlMaps', 'shop').pathMatchers[0].pathRules[0] = {
+      paths: ['/checkout', '/checkout/*'],
+      routeAction: {
+        weightedBackendServices: [
+          { backendService: link('backendServices', 'shop-checkout'), weight: 100 - weight },
+          { backendService: link('backendServices', 'shop-web'), weight },
+        ],
+      },
+    };
+    find('backendServices', 'shop-web').timeoutSec = 45;
+  };
+  const url = await proposeEdit(author, 'shop', 'Try the new checkout', canary(50));
+
+  await reviewer.goto('/changes?show=waiting');
+  await expectAccessible(reviewer);
+  await reviewer.getByRole('link', { name: 'Try the new checkout' }).click();
+  const checkout = region(reviewer, 'Traffic impact')
+    .getByRole('listitem')
+    .filter({ hasText: 'shop.example.com/checkout/*' });
+  await expect(checkout).toContainText(/shop-checkout 100%.*shop-checkout 50%.*shop-web 50%/);
+  await expect(region(reviewer, 'Checks')).toContainText('Google accepts it');
+  await answer(
+    reviewer,
+    'Comment on Timeout of backend service shop-web',
+    'Your comment',
+    'Why <b>45</b>?',
+    'Comment',
+  );
+  await expect(region(reviewer, 'Fields')).toContainText('Why <b>45</b>?');
+  await expectAccessible(reviewer);
+  await confirm(reviewer, 'Approve');
+  await answer(reviewer, 'Request changes', 'What should be different?', 'Half is too much. Start with 10%.');
+
+  await author.reload();
+  await field(author, 'Your comment').fill('Payments can take 40 seconds.');
+  await press(author, 'Comment');
+  await expect(author.getByRole('list', { name: 'History' })).toContainText('Payments can take');
+  await expectAccessible(author);
+  await press(author, 'Revise');
+  expect(await proposeDraft(author, undefined, canary(10))).toBe(url);
+
+  await reviewer.reload();
+  await expect(region(reviewer, 'Since revision 1')).toContainText(/50.*10/);
+  await expect(region(reviewer, 'Review')).toContainText('0 of 1 approval');
+  await expectAccessible(reviewer);
+  await reviewer.getByRole('link', { name: 'Revision 1' }).click();
+  await expect(checkout).toContainText('shop-web 50%');
+  await approveAndApply(reviewer, url);
+  await expect(checkout).toContainText('shop-web 10%');
+
+  await reviewer.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await press(reviewer, 'Copy as Markdown');
+  await expect
+    .poll(() => reviewer.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/`shop.example.com\/checkout\/\*`.*: shop-checkout 100% → shop-checkout 90%, shop-web 10%/);
+  await expectAccessible(reviewer);
+
+  await confirm(reviewer, 'Undo', 'Propose the undo');
+  await expect(reviewer.getByRole('heading', { name: 'Undo “Try the new checkout”' })).toBeVisible();
+  await approveAndApply(author, reviewer.url());
+  expect((await live(plumbline, 'backendServices', 'shop-web')).timeoutSec).toBe(30);
+});
+
+test('a stale plan writes nothing, shows what moved and is planned again', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
+  const url = await proposeEdit(author, 'shop', 'Wait longer', (find) => {
+    find('backendServices', 'shop-web').timeoutSec = 60;
+  });
+  await reviewer.goto(url);
+  await confirm(reviewer, 'Approve');
+  const { fingerprint } = await live(plumbline, 'backendServices', 'shop-web');
+  await press(reviewer, 'Apply');
+  await call(plumbline, 'PATCH', `compute/v1/${link('backendServices', 'shop-web')}`, {
+    fingerprint,
+    description: 'Edited by hand',
+  });
+  await expect
+    .poll(() => live(plumbline, 'backendServices', 'shop-web'))
+    .toMatchObject({ description: 'Edited by hand' });
+  await press(reviewer.getByRole('dialog'), 'Apply');
+
+  await expect(reviewer.getByText('This plan is out of date, so nothing was written')).toBeVisible();
+  await expect(region(reviewer, 'What moved since it was proposed')).toContainText('Edited by hand');
+  expect((await live(plumbline, 'backendServices', 'shop-web')).timeoutSec).not.toBe(60);
+  await expectAccessible(reviewer);
+
+  await press(reviewer, 'Plan again');
+  await expect(region(reviewer, 'Since revision 1')).toContainText('It asks for the same values');
+  await expectAccessible(reviewer);
+  await approveAndApply(reviewer, url);
+  expect(await live(plumbline, 'backendServices', 'shop-web')).toMatchObject({
+    timeoutSec: 60,
+    description: 'Edited by hand',
+  });
+});
+
+test.describe('a failed apply', () => {
+  /** Makes a bucket, fails to route to it, and never starts the step after that. */
+  async function fail({ author, reviewer, plumbline }, name) {
+    const url = await proposeEdit(author, 'api', `Serve the ${name}`, (find, resources) => {
+      const bucket = link('backendBuckets', name);
+      const map = link('urlMaps', name);
+      resources.push(
+        { kind: 'compute#backendBucket', selfLink: bucket, bucketName: name },
+        { kind: 'compute#urlMap', selfLink: map, defaultService: bucket },
+      );
+      find('targetHttpsProxies', 'api').urlMap = map;
+    });
+    const fault = {
+      kind: 'error',
+      status: 400,
+      method: 'insert',
+      path: 'urlMaps',
+      count: 1,
+      message: 'Not today.',
+    };
+    await call(plumbline, 'POST', '_emulator/faults', fault);
+    await reviewer.goto(url);
+    await confirm(reviewer, 'Approve');
+    await confirm(reviewer, 'Apply');
+    await expect(reviewer.getByText('The apply stopped: 1 done, 1 failed, 1 never started')).toBeVisible();
+    await expect(reviewer.getByRole('list', { name: 'Steps' }).getByRole('listitem')).toContainText([
+      /Done/,
+      /Failed.*Not today/,
+      /Never started/,
+    ]);
+    return url;
+  }
+
+  test('is rolled back, after a look at what that will do', async ({ author, reviewer, plumbline }) => {
+    const url = await fail({ author, reviewer, plumbline }, 'manual');
+    await expectAccessible(reviewer);
+    await press(reviewer, 'Roll back');
+    const dialog = reviewer.getByRole('dialog');
+    await expect(dialog).toContainText(/Everything can be restored.*Delete backend bucket manual/);
+    await expectAccessible(reviewer);
+    await press(dialog, 'Roll back');
+    await expect(reviewer.getByText('Rolled back and read back')).toBeVisible();
+    expect((await live(plumbline, 'backendBuckets', 'manual')).status).toBe(404);
+    await author.goto(url);
+    await expect(author.getByText('Rolled back', { exact: true })).toBeVisible();
+    await expectAccessible(author);
+  });
+
+  test('is resumed', async ({ author, reviewer, plumbline }) => {
+    await fail({ author, reviewer, plumbline }, 'guides');
+    await press(reviewer, 'Resume');
+    await expect(reviewer.getByText('Applied and read back')).toBeVisible();
+    expect((await live(plumbline, 'targetHttpsProxies', 'api')).urlMap).toContain('guides');
+  });
+});
+
+test('a share link shows one change to a stranger, until it is revoked', async ({ author, browser }) => {
+  const secret = 'correct-horse-battery';
+  await proposeEdit(author, 'shop', 'Ask shoppers to sign in', (find) => {
+    find('backendServices', 'shop-checkout').iap = {
+      enabled: true,
+      oauth2ClientId: 'shop',
+      oauth2ClientSecret: secret,
+    };
+    delete find('backendServices', 'shop-checkout').securityPolicy;
+  });
+  await field(author, 'Your comment').fill('Between us');
+  await press(author, 'Comment');
+  await expect(author.getByRole('list', { name: 'History' })).toContainText('Between us');
+  await press(author, 'Create a share link');
+  await field(author, 'Who is it for?').fill('Auditor');
+  await press(author, 'Create link');
+  const url = await field(author, 'Share link').inputValue();
+  await expectAccessible(author);
+  await author.keyboard.press('Escape');
+
+  const context = await browser.newContext({ viewport: { width: 390, height: 844 } });
+  const stranger = await context.newPage();
+  const sent = await (await stranger.goto(url)).text();
+  await expect(stranger.getByRole('heading', { name: 'Ask shoppers to sign in' })).toBeVisible();
+  await expect(stranger.getByText('Protection is removed')).toBeVisible();
+  for (const hidden of [secret, 'Between us', 'fingerprint', '/changes/']) expect(sent).not.toContain(hidden);
+  await expect(stranger.getByRole('link')).toHaveCount(0);
+  await expect(stranger.locator('meta[name=robots]')).toHaveAttribute('content', /noindex/);
+  expect(await stranger.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(stranger);
+
+  await press(author, 'Revoke');
+  await expect(author.getByRole('list', { name: 'Share links' })).toContainText('Revoked');
+  expect((await stranger.reload()).status()).toBe(404);
+  await expect(stranger.getByText('This link does not work')).toBeVisible();
+  await expectAccessible(stranger);
+  await context.close();
+});
+
+test('a classic load balancer takes its first stage, in an emergency', async ({ author, plumbline }) => {
+  await openLoadBalancer(author, 'blog');
+  await author.goto(`${author.url()}/migrate`);
+  await confirm(author, 'Propose this stage', 'Propose change');
+  await changeUrlOf(author);
+  await answer(author, 'Apply in an emergency', 'Why can it not wait?', 'Nobody else is awake.', 'Apply now');
+  await expect(author.getByText('Applied and read back')).toBeVisible();
+  await expect(author.getByText(/applied this in an emergency/)).toBeVisible();
+  expect((await live(plumbline, 'backendServices', 'blog')).externalManagedMigrationState).toBe('PREPARE');
+  await author.getByRole('link', { name: 'Back to the migration' }).click();
+  await expect(author.locator('[aria-current=step]')).toContainText('Prepare the backend services');
+  await expectAccessible(author);
+});
+
+test('a change that stops traffic offers to keep the address, and asks for the name', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
+  const rule = {
+    kind: 'compute#forwardingRule',
+    selfLink: link('forwardingRules', 'blog-old'),
+    loadBalancingScheme: 'EXTERNAL',
+    portRange: '80',
+    target: link('targetHttpProxies', 'blog-redirect'),
+  };
+  await approveAndApply(
+    reviewer,
+    await proposeEdit(author, 'blog', 'Add a frontend', (_find, all) => all.push(rule)),
+  );
+  const { IPAddress } = await live(plumbline, 'forwardingRules', 'blog-old');
+  const url = await proposeEdit(author, 'blog', 'Move to port 8080', (find) => {
+    find('forwardingRules', 'blog-old').portRange = '8080';
+  });
+  await expectAccessible(author);
+  await press(author, `Reserve ${IPAddress} first`);
+  await expect(region(author, 'What this does')).toContainText('The address stays the same.');
+
+  await reviewer.goto(url);
+  await confirm(reviewer, 'Approve');
+  await press(reviewer, 'Apply');
+  const dialog = reviewer.getByRole('dialog');
+  await field(dialog, 'Type blog to confirm').fill('yes');
+  await press(dialog, 'Apply');
+  await expect(dialog.getByRole('alert')).toContainText('type the load balancer’s name');
+  await expectAccessible(reviewer);
+  await field(dialog, 'Type blog to confirm').fill('blog');
+  await press(dialog, 'Apply');
+  await expect(reviewer.getByText('Applied and read back')).toBeVisible();
+});

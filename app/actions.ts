@@ -35,21 +35,30 @@ export async function switchSandboxAccountAction(part: SandboxPart): Promise<Act
 
 export async function signInAction(next: string | undefined, values: FormValues): Promise<ActionResult> {
   return respond(async () => {
-    await startSession(await checkPassword(Credentials.parse(values), await requestAddress()), 'with a password');
+    await startSession(
+      await checkPassword(Credentials.parse(values), await requestAddress()),
+      'with a password',
+    );
     redirect(landingFor(Next.parse(next)));
   });
 }
 
 export async function createFirstAdministratorAction(values: FormValues): Promise<ActionResult> {
   return respond(async () => {
-    await startSession(await createFirstAdministrator(FirstAdministrator.parse(values)), 'with the set-up token');
+    await startSession(
+      await createFirstAdministrator(FirstAdministrator.parse(values)),
+      'with the set-up token',
+    );
     redirect(urls.projects());
   });
 }
 
 export async function acceptInvitationAction(token: string, values: FormValues): Promise<ActionResult> {
   return respond(async () => {
-    await startSession(await acceptInvitation(z.string().parse(token), Acceptance.parse(values)), 'with a sign-in link');
+    await startSession(
+      await acceptInvitation(z.string().parse(token), Acceptance.parse(values)),
+      'with a sign-in link',
+    );
     redirect(urls.loadBalancers());
   });
 }

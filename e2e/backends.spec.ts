@@ -1,15 +1,36 @@
-import { create, createDraft, expectBlocked, field, fillIn, openSection, problems, propose } from './editor-steps';
+import {
+  create,
+  createDraft,
+  expectBlocked,
+  field,
+  fillIn,
+  openSection,
+  problems,
+  propose,
+} from './editor-steps';
 import { approveAndApply, expect, expectAccessible, press, test } from './fixtures';
 
 const GROUPS = {
-  zonal: { Kind: 'Zonal: addresses and ports of VMs or pods', Region: 'us-central1', Zone: 'us-central1-a', Endpoints: 'pods-us-1:8080' },
+  zonal: {
+    Kind: 'Zonal: addresses and ports of VMs or pods',
+    Region: 'us-central1',
+    Zone: 'us-central1-a',
+    Endpoints: 'pods-us-1:8080',
+  },
   hybrid: { Kind: 'Hybrid: on premises or in another cloud', Endpoints: '192.168.0.7:443\n192.168.0.8:443' },
   function: { Product: 'Cloud Run function', 'Service or function': 'resize' },
   internet: { Kind: 'Internet: by domain name', Endpoints: 'origin.example.com:443' },
-  psc: { Kind: 'Private Service Connect', Region: 'us-central1', 'Service to reach': 'us-central1-cloudkms.googleapis.com' },
+  psc: {
+    Kind: 'Private Service Connect',
+    Region: 'us-central1',
+    'Service to reach': 'us-central1-cloudkms.googleapis.com',
+  },
 };
 
-test('every kind of endpoint group is made where it is needed, and applied', async ({ author: page, reviewer }) => {
+test('every kind of endpoint group is made where it is needed, and applied', async ({
+  author: page,
+  reviewer,
+}) => {
   await createDraft(page, { blueprint: 'Plain HTTP', name: 'kinds', backends: ['checkout-us'] });
   await openSection(page, 'Backends');
   for (const [kind, values] of Object.entries(GROUPS)) {
@@ -20,10 +41,15 @@ test('every kind of endpoint group is made where it is needed, and applied', asy
     await expect(page.getByRole('group', { name: new RegExp(`^${kind}-endpoints`) })).toBeVisible();
   }
   await approveAndApply(reviewer, await propose(page));
-  await expect(reviewer.getByRole('main')).toContainText(/Attaches 2 endpoints of network endpoint group hybrid-endpoints/);
+  await expect(reviewer.getByRole('main')).toContainText(
+    /Attaches 2 endpoints of network endpoint group hybrid-endpoints/,
+  );
 });
 
-test('a missing subnet, named port and firewall rule each join the change in one click', async ({ author: page, reviewer }) => {
+test('a missing subnet, named port and firewall rule each join the change in one click', async ({
+  author: page,
+  reviewer,
+}) => {
   await createDraft(page, {
     type: 'Regional internal Application',
     blueprint: 'Plain HTTP',
@@ -32,7 +58,9 @@ test('a missing subnet, named port and firewall rule each join the change in one
     backends: ['web-europe'],
   });
   await expectBlocked(page);
-  await problems(page).getByRole('button', { name: /^Add the subnet/ }).click();
+  await problems(page)
+    .getByRole('button', { name: /^Add the subnet/ })
+    .click();
   await expect(field(page, 'Range')).toHaveValue(/\/23$/);
   await expectAccessible(page);
 
@@ -43,6 +71,10 @@ test('a missing subnet, named port and firewall rule each join the change in one
   await expect(problems(page)).toContainText('None');
 
   await approveAndApply(reviewer, await propose(page));
-  for (const step of [/Creates subnet main-proxies/, /Adds the named port site:80/, /firewall rule in-europe-backends/])
+  for (const step of [
+    /Creates subnet main-proxies/,
+    /Adds the named port site:80/,
+    /firewall rule in-europe-backends/,
+  ])
     await expect(reviewer.getByRole('main')).toContainText(step);
 });

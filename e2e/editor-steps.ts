@@ -50,7 +50,9 @@ const throughClipboard = (box, type, text = '') =>
     (element, event) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', event.text);
-      element.dispatchEvent(new ClipboardEvent(event.type, { clipboardData, bubbles: true, cancelable: true }));
+      element.dispatchEvent(
+        new ClipboardEvent(event.type, { clipboardData, bubbles: true, cancelable: true }),
+      );
       return clipboardData.getData('text/plain');
     },
     { type, text },
@@ -69,7 +71,8 @@ export async function fillIn(within, values) {
   for (const [label, value] of Object.entries(values)) {
     const control = field(within, label);
     if (typeof value === 'boolean') await control.setChecked(value);
-    else if (await control.evaluate(({ tagName }) => tagName === 'SELECT')) await control.selectOption({ label: value });
+    else if (await control.evaluate(({ tagName }) => tagName === 'SELECT'))
+      await control.selectOption({ label: value });
     else await control.fill(value);
   }
 }

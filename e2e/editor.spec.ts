@@ -115,7 +115,9 @@ test('an edit says what it was, is listed, and can be undone', async ({ author: 
 
 test('an administrator overrides a named rule, and the reviewer sees why', async ({ author: page }) => {
   await start(page, 'overridden');
-  await editYaml(page, (text) => text.replace('    protocol: HTTP\n', '$&    circuitBreakers: { maxRequests: 10 }\n'));
+  await editYaml(page, (text) =>
+    text.replace('    protocol: HTTP\n', '$&    circuitBreakers: { maxRequests: 10 }\n'),
+  );
   await expectBlocked(page);
   await press(page, 'Override…');
   await page.getByLabel(/^Reason to override/).fill('Google announced this last week');

@@ -14,7 +14,11 @@ const TYPES = [
   ['Regional internal proxy Network', 'TCP proxy', us],
   ['Cross-region internal proxy Network', 'TCP proxy', us],
   ['External passthrough Network', 'UDP service', { ...us, Port: '53' }],
-  ['External passthrough Network, on a target pool', 'Target pool', { ...us, Instances: 'us-central1-c/gateways-us-1' }],
+  [
+    'External passthrough Network, on a target pool',
+    'Target pool',
+    { ...us, Instances: 'us-central1-c/gateways-us-1' },
+  ],
   ['Internal passthrough Network', 'TCP service', us],
   ['Cloud Service Mesh', 'HTTP service in a mesh', {}],
 ];

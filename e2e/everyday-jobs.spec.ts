@@ -1,4 +1,14 @@
-import { create, createDraft, edit, field, fillIn, openLoadBalancer, openSection, problems, propose } from './editor-steps';
+import {
+  create,
+  createDraft,
+  edit,
+  field,
+  fillIn,
+  openLoadBalancer,
+  openSection,
+  problems,
+  propose,
+} from './editor-steps';
 import { approveAndApply, expect, expectAccessible, press, test } from './fixtures';
 
 /** Asks the load balancer's own page, which shows what Google returned and not what was asked for. */
@@ -12,8 +22,14 @@ async function expectLiveRoute(page, name, url, outcome) {
   }).toPass();
 }
 
-test('a Cloud Run service goes behind HTTPS, with a redirect, CDN for /static, Cloud Armor and outlier detection', async ({ author: page, reviewer }) => {
-  await createDraft(page, { name: 'gallery', values: { Domains: 'gallery.example.com', 'Cloud Run service': 'gallery', Region: 'us-central1' } });
+test('a Cloud Run service goes behind HTTPS, with a redirect, CDN for /static, Cloud Armor and outlier detection', async ({
+  author: page,
+  reviewer,
+}) => {
+  await createDraft(page, {
+    name: 'gallery',
+    values: { Domains: 'gallery.example.com', 'Cloud Run service': 'gallery', Region: 'us-central1' },
+  });
   await expect(field(page, 'Redirect HTTP to HTTPS')).toBeChecked();
 
   await openSection(page, 'Backends');
@@ -30,10 +46,15 @@ test('a Cloud Run service goes behind HTTPS, with a redirect, CDN for /static, C
   await approveAndApply(reviewer, await propose(page));
   await expect(reviewer.getByRole('main')).toContainText('outlierDetection');
   await expectLiveRoute(page, 'gallery', 'https://gallery.example.com/static/a.png', 'gallery-static');
-  await expect(page.getByRole('group', { name: 'Path of a request' })).toContainText(/Redirects to HTTPS.*Cloud Armor.*gallery-files · CDN/);
+  await expect(page.getByRole('group', { name: 'Path of a request' })).toContainText(
+    /Redirects to HTTPS.*Cloud Armor.*gallery-files · CDN/,
+  );
 });
 
-test('5% of /api goes to a new version, then 50%, and then it is undone', async ({ author: page, reviewer }) => {
+test('5% of /api goes to a new version, then 50%, and then it is undone', async ({
+  author: page,
+  reviewer,
+}) => {
   const panel = page.getByRole('dialog', { name: 'Path rule' });
   async function reopenRule() {
     await edit(page, 'api');
@@ -67,13 +88,18 @@ test('5% of /api goes to a new version, then 50%, and then it is undone', async 
   await applyAndExpect('api');
 });
 
-test('a domain joins a managed certificate, and the old one serves until the new one is issued', async ({ author: page, reviewer }) => {
+test('a domain joins a managed certificate, and the old one serves until the new one is issued', async ({
+  author: page,
+  reviewer,
+}) => {
   await edit(page, 'blog');
   await field(page, 'Domains').fill('blog.example.com, news.example.com');
   await expect(page.getByText('the plan replaces the certificate')).toBeVisible();
   await approveAndApply(reviewer, await propose(page));
   await expect(reviewer.getByRole('main')).toContainText(/Waits.*certificate/);
-  await expect(reviewer.getByRole('main')).not.toContainText(/interrupts? traffic|traffic (is )?interrupted/i);
+  await expect(reviewer.getByRole('main')).not.toContainText(
+    /interrupts? traffic|traffic (is )?interrupted/i,
+  );
 
   await openLoadBalancer(page, 'blog');
   const certificates = page.getByRole('table', { name: 'Certificates' }).locator('tbody tr');

@@ -59,11 +59,16 @@ test('drift arrives at a local receiver, signed, and leaves in an export', async
     await press(author, 'Simulate a hand edit');
     await press(author, 'Change a field');
     await press(author, 'Show the drift');
-    await expect.poll(() => received.map(({ path }) => path).sort(), { timeout: 60_000 }).toEqual(['/hush-chat', '/hush-pager']);
+    await expect
+      .poll(() => received.map(({ path }) => path).sort(), { timeout: 60_000 })
+      .toEqual(['/hush-chat', '/hush-pager']);
 
     const { body, headers } = received.find(({ path }) => path === '/hush-pager');
     const { type, data } = new Webhook(secret).verify(body, headers);
-    expect([type, data.events]).toMatchObject(['drift.detected', [{ loadBalancer: { name: 'shop' }, suspects: ['on-call@example.com'] }]]);
+    expect([type, data.events]).toMatchObject([
+      'drift.detected',
+      [{ loadBalancer: { name: 'shop' }, suspects: ['on-call@example.com'] }],
+    ]);
     expect(received.find(({ path }) => path === '/hush-chat').body).toContain(data.events[0].summary);
     await author.goto(data.events[0].url);
     await expect(author.getByRole('main')).toContainText('on-call@example.com');

@@ -1,4 +1,14 @@
-import { create, createDraft, editYaml, field, fillIn, openLoadBalancer, openSection, problems, unfold } from './editor-steps';
+import {
+  create,
+  createDraft,
+  editYaml,
+  field,
+  fillIn,
+  openLoadBalancer,
+  openSection,
+  problems,
+  unfold,
+} from './editor-steps';
 import { expect, expectAccessible, press, test } from './fixtures';
 
 const start = (page, name) => createDraft(page, { blueprint: 'Plain HTTP', name, backends: ['pods-us'] });
@@ -34,7 +44,9 @@ test('the route tester names the rule that wins, and a saved try guards it', asy
   await expect(testerOf(page)).toContainText('Fails');
 });
 
-test('a path rule becomes a route rule that matches a header, rewrites and retries', async ({ author: page }) => {
+test('a path rule becomes a route rule that matches a header, rewrites and retries', async ({
+  author: page,
+}) => {
   await startWithCheckout(page, 'matches');
   const panel = page.getByRole('dialog');
   await rules(page).filter({ hasText: '/checkout' }).click();
@@ -84,9 +96,13 @@ test('a thousand rules can be searched and opened', async ({ author: page }) => 
   await expect(field(page.getByRole('dialog'), 'Paths')).toHaveValue('/page-987/*');
 });
 
-test('a live load balancer’s page shows its health, and routes a request with no draft', async ({ author: page }) => {
+test('a live load balancer’s page shows its health, and routes a request with no draft', async ({
+  author: page,
+}) => {
   await openLoadBalancer(page, 'shop');
-  await expect(page.getByRole('table', { name: 'Backends' }).getByRole('row', { name: /shop-us/ })).toContainText('3/3 healthy');
+  await expect(
+    page.getByRole('table', { name: 'Backends' }).getByRole('row', { name: /shop-us/ }),
+  ).toContainText('3/3 healthy');
   await expectRouted(page, { URL: 'https://shop.example.com/checkout/pay' }, 'shop-checkout');
   await expectAccessible(page);
 });

@@ -20,7 +20,11 @@ const createLogger = (): pino.Logger =>
       timestamp: pino.stdTimeFunctions.isoTime,
       // Cloud Logging reads `severity` and `message`.
       messageKey: 'message',
-      formatters: { level: (label) => ({ severity: label === 'fatal' ? 'CRITICAL' : label === 'warn' ? 'WARNING' : label.toUpperCase() }) },
+      formatters: {
+        level: (label) => ({
+          severity: label === 'fatal' ? 'CRITICAL' : label === 'warn' ? 'WARNING' : label.toUpperCase(),
+        }),
+      },
       serializers: { err: errorFields },
     },
     process.stderr,

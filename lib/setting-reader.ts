@@ -24,7 +24,9 @@ export class SettingReader {
     const text = this.text(name);
     const chosen = choices.find((choice) => choice === text?.toLowerCase());
     if (text === undefined || chosen) return chosen;
-    throw new SettingError(`${name} must be ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}, not "${text}".`);
+    throw new SettingError(
+      `${name} must be ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}, not "${text}".`,
+    );
   }
 
   flag(name: string): boolean | undefined {
@@ -34,7 +36,11 @@ export class SettingReader {
 
   /** In lower case, separated by commas or spaces. `kind` says what an item must be. */
   list(name: string, isValid: (item: string) => boolean, kind: string): string[] {
-    const items = this.text(name)?.toLowerCase().split(/[\s,]+/).filter(Boolean) ?? [];
+    const items =
+      this.text(name)
+        ?.toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean) ?? [];
     const wrong = items.find((item) => !isValid(item));
     if (wrong === undefined) return items;
     throw new SettingError(`${name} must list ${kind}, not "${wrong}".`);
@@ -46,10 +52,13 @@ export class SettingReader {
     if (!text) return undefined;
     const url = URL.parse(text);
     if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
-    throw new SettingError(`${name} must be an http or https address with no path or user, such as ${example}.`);
+    throw new SettingError(
+      `${name} must be an http or https address with no path or user, such as ${example}.`,
+    );
   }
 }
 
 export const isHostName = (text: string): boolean => /^[a-z\d]([a-z\d._-]*[a-z\d])?$/.test(text);
 
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+export const isLoopback = (host: string): boolean =>
+  /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);

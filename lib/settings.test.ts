@@ -49,5 +49,7 @@ test.each(['DATABASE_URL', 'PLUMBLINE_COMPUTE_ENDPOINT'])(
 
 test('a setting that needs another names it', () => {
   expect(() => settings({ PLUMBLINE_ONLY: 'web' })).toThrow('DATABASE_URL must');
-  expect(() => settings({ PLUMBLINE_OIDC_ISSUER: 'https://example.com' })).toThrow('PLUMBLINE_OIDC_CLIENT_ID must');
+  expect(() => settings({ PLUMBLINE_OIDC_ISSUER: 'https://example.com' })).toThrow(
+    'PLUMBLINE_OIDC_CLIENT_ID must',
+  );
 });

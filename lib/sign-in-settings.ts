@@ -25,18 +25,25 @@ export interface SignInSettings {
 }
 
 const IAP_KEYS = 'https://www.gstatic.com/iap/verify/public_key-jwk';
-const IAP_AUDIENCE = /^\/projects\/\d+\/(global\/backendServices|regions\/[^/]+\/backendServices|locations\/[^/]+\/services|apps)\/[^/]+$/;
+const IAP_AUDIENCE =
+  /^\/projects\/\d+\/(global\/backendServices|regions\/[^/]+\/backendServices|locations\/[^/]+\/services|apps)\/[^/]+$/;
 
 export function signInSettings(read: SettingReader): SignInSettings {
   const [oidc, iap] = [oidcSettings(read), iapSettings(read)];
   if (oidc && iap)
-    throw new SettingError('PLUMBLINE_OIDC_ISSUER must be unset with PLUMBLINE_IAP_AUDIENCE: IAP is then the only way in.');
+    throw new SettingError(
+      'PLUMBLINE_OIDC_ISSUER must be unset with PLUMBLINE_IAP_AUDIENCE: IAP is then the only way in.',
+    );
   return {
     sessionHours: read.whole('PLUMBLINE_SESSION_HOURS', 24, 1, 720),
     oidc,
     iap,
     domains: read.list('PLUMBLINE_SIGN_IN_DOMAINS', isHostName, 'domains such as example.com'),
-    administrators: read.list('PLUMBLINE_ADMINISTRATORS', (item) => /^[^@]+@[^@]+$/.test(item), 'email addresses'),
+    administrators: read.list(
+      'PLUMBLINE_ADMINISTRATORS',
+      (item) => /^[^@]+@[^@]+$/.test(item),
+      'email addresses',
+    ),
     newMemberRole: read.choice('PLUMBLINE_NEW_MEMBER_ROLE', PROJECT_ROLES) ?? null,
   };
 }
@@ -45,7 +52,10 @@ function oidcSettings(read: SettingReader): OidcSettings | undefined {
   const needed = ['PLUMBLINE_OIDC_ISSUER', 'PLUMBLINE_OIDC_CLIENT_ID', 'PLUMBLINE_OIDC_CLIENT_SECRET'];
   const [issuer, clientId, clientSecret] = needed.map((name) => read.text(name));
   // Only commas separate groups, whose names can hold spaces.
-  const groups = (read.text('PLUMBLINE_OIDC_GROUPS') ?? '').split(',').map((group) => group.trim()).filter(Boolean);
+  const groups = (read.text('PLUMBLINE_OIDC_GROUPS') ?? '')
+    .split(',')
+    .map((group) => group.trim())
+    .filter(Boolean);
   const options = {
     name: read.text('PLUMBLINE_OIDC_NAME') ?? 'single sign-on',
     scopes: read.text('PLUMBLINE_OIDC_SCOPES') ?? `openid email profile${groups.length > 0 ? ' groups' : ''}`,

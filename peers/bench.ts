@@ -88,7 +88,8 @@ export async function testBench(resources = []) {
 
   async function run(program, args, more = {}) {
     const { status, stdout, stderr } = await attempt(program, args, more);
-    if (status !== 0) throw new Error(`${program} ${args.join(' ')}: ${status}\n${stdout.slice(-3000)}\n${stderr}`);
+    if (status !== 0)
+      throw new Error(`${program} ${args.join(' ')}: ${status}\n${stdout.slice(-3000)}\n${stderr}`);
     return stdout;
   }
 

@@ -11,7 +11,8 @@ const COMPUTE_HOSTS = ['compute.googleapis.com', 'www.googleapis.com'];
 function throwawayCertificate(folder) {
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => path.join(folder, name));
   const names = COMPUTE_HOSTS.map((host) => `DNS:${host}`).join(',');
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=emulator';
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=emulator';
   execFileSync(
     path.join(process.env.PEERS_CLIENTS, 'env/bin/openssl'),
     [...request.split(' '), '-addext', `subjectAltName=${names}`, '-keyout', key, '-out', cert],

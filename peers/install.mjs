@@ -22,10 +22,21 @@ export function installClients() {
     const stamp = path.join(prefix, 'installed');
     if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === packages.join(' ')) continue;
     if (!isInstalled('micromamba'))
-      fail('These tests need micromamba on the PATH: see https://mamba.readthedocs.io for its one-line installer.');
+      fail(
+        'These tests need micromamba on the PATH: see https://mamba.readthedocs.io for its one-line installer.',
+      );
     console.log(`Installing ${packages.join(', ')}…`);
     fs.rmSync(prefix, { recursive: true, force: true });
-    run('micromamba', ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages]);
+    run('micromamba', [
+      'create',
+      '-qy',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
     fs.writeFileSync(stamp, packages.join(' '));
   }
   return folder;

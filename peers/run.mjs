@@ -23,7 +23,23 @@ run(
   [
     ...(process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user']),
     ...['sh', '-c', 'ip link set lo up && exec "$@"', 'sh', process.execPath],
-    ...['node_modules/vitest/vitest.mjs', 'run', '--config', 'peers/vitest.config.js', ...process.argv.slice(2)],
+    ...[
+      'node_modules/vitest/vitest.mjs',
+      'run',
+      '--config',
+      'peers/vitest.config.js',
+      ...process.argv.slice(2),
+    ],
   ],
-  { env: { PATH, HOME: scratch, PEERS_SCRATCH: scratch, PEERS_CLIENTS: clients, PLUMBLINE_CORPUS, CI, NO_COLOR } },
+  {
+    env: {
+      PATH,
+      HOME: scratch,
+      PEERS_SCRATCH: scratch,
+      PEERS_CLIENTS: clients,
+      PLUMBLINE_CORPUS,
+      CI,
+      NO_COLOR,
+    },
+  },
 );

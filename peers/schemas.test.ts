@@ -21,7 +21,10 @@ test("the Terraform tables match the provider's schema", async () => {
     JSON.parse(await bench.run('tofu', ['providers', 'schema', '-json'])).provider_schemas,
   );
   const shapeOf = (block) => ({
-    ...mapValues(block.attributes, ({ required, optional }) => ({ required, isOutput: !required && !optional })),
+    ...mapValues(block.attributes, ({ required, optional }) => ({
+      required,
+      isOutput: !required && !optional,
+    })),
     ...mapValues(block.block_types, (one) => ({ required: one.min_items > 0, inner: shapeOf(one.block) })),
   });
   const found = kindsOf(TERRAFORM).flatMap((kind) => {
@@ -49,7 +52,9 @@ test("the Ansible tables match the modules' documentation", async () => {
       inner: suboptions && shapeOf(suboptions),
     }));
   const found = kinds.flatMap((kind) =>
-    mismatches(ANSIBLE, kind, shapeOf(documents[moduleOf(kind)].doc.options), (name) => MODULE_SETTINGS.test(name)),
+    mismatches(ANSIBLE, kind, shapeOf(documents[moduleOf(kind)].doc.options), (name) =>
+      MODULE_SETTINGS.test(name),
+    ),
   );
   expect(found).toEqual([]);
 });
@@ -57,7 +62,8 @@ test("the Ansible tables match the modules' documentation", async () => {
 test("the gcloud tables match the SDK's import schemas", () => {
   const share = path.join(process.env.PEERS_CLIENTS, 'env/share');
   const sdk = fs.readdirSync(share).find((name) => name.startsWith('google-cloud-sdk'));
-  const read = (file) => load(fs.readFileSync(path.join(share, sdk, 'lib/googlecloudsdk/schemas/compute/v1', file), 'utf8'));
+  const read = (file) =>
+    load(fs.readFileSync(path.join(share, sdk, 'lib/googlecloudsdk/schemas/compute/v1', file), 'utf8'));
   const shapeOf = (schema) =>
     schema.$ref || schema.items
       ? shapeOf(schema.items ?? read(schema.$ref))

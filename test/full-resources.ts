@@ -8,8 +8,7 @@ export const AWKWARD_TEXT =
 
 const LOCATIONS = { regional: 'europe-west1', zonal: 'europe-west1-b' };
 
-const linkTo = (collection, level) =>
-  `projects/demo/${scopeAt(level, LOCATIONS[level])}/${collection}/full`;
+const linkTo = (collection, level) => `projects/demo/${scopeAt(level, LOCATIONS[level])}/${collection}/full`;
 
 function valueOf(type, key, field, level) {
   const { kind } = type;
@@ -19,7 +18,8 @@ function valueOf(type, key, field, level) {
   if (kind === 'map') return { team: 'web' };
   if (kind === 'boolean') return field.default !== true;
   if (kind === 'enum') return type.choices.findLast(({ hidden }) => !hidden).value;
-  if (kind === 'string') return key === 'description' ? AWKWARD_TEXT : key === 'IPAddress' ? linkTo('addresses', level) : 'text';
+  if (kind === 'string')
+    return key === 'description' ? AWKWARD_TEXT : key === 'IPAddress' ? linkTo('addresses', level) : 'text';
   if (kind !== 'reference') return { integer: 7, int64: '7', float: 0.25 }[kind];
   const [to] = type.to;
   if (!to) return 'projects/demo/locations/global/things/full';
@@ -37,7 +37,11 @@ const bodyOf = (fields, level) =>
 export const fullResources = () =>
   ALL_KINDS.filter(({ collection }) => isOwnable(collection)).map(({ collection, level }) => ({
     ...bodyOf(fieldsOf(collection), level),
-    ...(collection === 'sslCertificates' && { type: 'SELF_MANAGED', managed: undefined, selfManaged: undefined }),
+    ...(collection === 'sslCertificates' && {
+      type: 'SELF_MANAGED',
+      managed: undefined,
+      selfManaged: undefined,
+    }),
     ...(collection === 'healthChecks' && { type: 'HTTP' }),
     kind: COLLECTIONS[collection].kind,
     selfLink: linkTo(collection, level),

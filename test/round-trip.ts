@@ -21,7 +21,9 @@ export const allBlueprints = () =>
 const comparable = (resources) =>
   resources
     .filter((resource) => isOwnable(collectionOf(resource)))
-    .map((resource) => secretPathsOf(resource).reduce((rest, path) => withValue(rest, path, undefined), resource));
+    .map((resource) =>
+      secretPathsOf(resource).reduce((rest, path) => withValue(rest, path, undefined), resource),
+    );
 
 const fieldOf = (path) => `${path.replaceAll(/\[.*?\](?=\.|$)/gs, '')}.`;
 
@@ -33,7 +35,11 @@ export const unexplained = (before, after, warnings = [], options = {}) =>
         !warnings.some(
           (warning) =>
             warning.subject === resource &&
-            (warning.path === '' || fieldOf(path).startsWith(fieldOf(warning.path)) || (path !== '' && fieldOf(warning.path).startsWith(fieldOf(path)))),
+            (warning.path === '' ||
+              fieldOf(path).startsWith(fieldOf(warning.path)) ||
+              (path !== '' && fieldOf(warning.path).startsWith(fieldOf(path)))),
         ),
     )
-    .map(({ resource, path, before, after }) => `${resource} ${path}: ${JSON.stringify(before)} -> ${JSON.stringify(after)}`.slice(0, 300));
+    .map(({ resource, path, before, after }) =>
+      `${resource} ${path}: ${JSON.stringify(before)} -> ${JSON.stringify(after)}`.slice(0, 300),
+    );

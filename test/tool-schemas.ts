@@ -5,7 +5,9 @@ import { fieldsInside, fieldsOf } from '@/lib/catalog/catalog';
 import { isOwnable } from '@/lib/model/collections';
 
 export const kindsOf = (dialect) =>
-  ALL_KINDS.filter(({ collection, level }) => isOwnable(collection) && !matchesAny(dialect.lacks, `${level}/${collection}`));
+  ALL_KINDS.filter(
+    ({ collection, level }) => isOwnable(collection) && !matchesAny(dialect.lacks, `${level}/${collection}`),
+  );
 
 /**
  * Where a dialect's tables differ from a tool's own schema, which is given as
@@ -29,12 +31,17 @@ export function mismatches(dialect, { collection, level }, topShape, isOwn) {
       if (known.required && !slot.required && !slot.field.required) found.push(`${slot.place} is required`);
       const { toolDefault, field } = slot;
       const sent = toolDefault ?? (typeof field.default === 'function' ? null : field.default);
-      if (known.fallback === null ? toolDefault !== undefined : known.fallback !== undefined && !slot.required && String(known.fallback) !== String(sent))
+      if (
+        known.fallback === null
+          ? toolDefault !== undefined
+          : known.fallback !== undefined && !slot.required && String(known.fallback) !== String(sent)
+      )
         found.push(`${slot.place} has the default ${JSON.stringify(known.fallback)}`);
       if (slot.inner) compare(slot.inner, fieldsInside(field.type), known.inner, slot.place);
     }
     for (const name of Object.keys(shape))
-      if (!slotNamed(slots, name) && !isOutput(fields, name) && !isOwn(name)) found.push(`${place}: ${name} is not read`);
+      if (!slotNamed(slots, name) && !isOutput(fields, name) && !isOwn(name))
+        found.push(`${place}: ${name} is not read`);
   }
 
   compare(slotsOf(dialect, collection, level), fieldsOf(collection), topShape, `${level}/${collection}`);

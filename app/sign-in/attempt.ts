@@ -9,7 +9,8 @@ export const PROVIDER_TRIES = { name: 'sign-in-provider', most: 200, seconds: 30
 
 /** The address carries only a key, so that a link cannot put words on the first page. */
 export const SIGN_IN_PROBLEMS = {
-  provider: 'The identity provider could not be reached, or did not confirm who you are. Try again; the console’s log has the cause.',
+  provider:
+    'The identity provider could not be reached, or did not confirm who you are. Try again; the console’s log has the cause.',
   expired: 'That sign-in took too long, or began in another browser. Try again.',
   refused: 'Your account may not use this console. An administrator can see why in the audit log.',
   limited: 'There have been too many tries. Try again in a few minutes.',

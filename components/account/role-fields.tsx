@@ -21,7 +21,13 @@ interface ProjectRoleFieldProps {
 
 export function ProjectRoleField({ value, optional, ...field }: ProjectRoleFieldProps): ReactNode {
   const roles = PROJECT_ROLES.map((role) => [role, `${capitalised(role)}: ${ROLE_POWERS[role]}`] as const);
-  return <SelectField {...field} defaultValue={value ?? ''} options={optional ? [['', 'None'], ...roles] : roles} />;
+  return (
+    <SelectField
+      {...field}
+      defaultValue={value ?? ''}
+      options={optional ? [['', 'None'], ...roles] : roles}
+    />
+  );
 }
 
 export function StandingFields({ person }: { person?: PersonView }): ReactNode {

@@ -22,7 +22,16 @@ interface SecretDialogProps extends ButtonLook {
 }
 
 /** Asks, runs an action, and shows the secret that it made, which nothing can show again. */
-export function SecretDialog({ trigger, title, description, action, submit, result, children, ...button }: SecretDialogProps): ReactNode {
+export function SecretDialog({
+  trigger,
+  title,
+  description,
+  action,
+  submit,
+  result,
+  children,
+  ...button
+}: SecretDialogProps): ReactNode {
   const [open, setOpen] = useState(false);
   const [secret, setSecret] = useState<string>();
   async function make(values: FormValues): Promise<ActionResult<string>> {
@@ -42,7 +51,14 @@ export function SecretDialog({ trigger, title, description, action, submit, resu
       <Dialog open={open} onOpenChange={setOpen} title={title} description={secret ? undefined : description}>
         {secret ? (
           <div className="grid gap-4">
-            <TextField {...result} value={secret} mono readOnly autoFocus onFocus={({ target }) => target.select()} />
+            <TextField
+              {...result}
+              value={secret}
+              mono
+              readOnly
+              autoFocus
+              onFocus={({ target }) => target.select()}
+            />
             <div className="flex justify-end gap-2">
               <CopyButton text={secret} label="Copy" />
               <Button variant="primary" onClick={() => setOpen(false)}>

@@ -21,7 +21,13 @@ function month(offset: number): Range {
   return { from: day(offset, 1), to: day(offset + 1, 0) };
 }
 
-export function ExportHistory({ projectId, loadBalancerId }: { projectId?: string; loadBalancerId?: string }): ReactNode {
+export function ExportHistory({
+  projectId,
+  loadBalancerId,
+}: {
+  projectId?: string;
+  loadBalancerId?: string;
+}): ReactNode {
   const [open, setOpen] = useState(false);
   const [{ from, to }, setRange] = useState(ALL_TIME);
   return (
@@ -39,13 +45,33 @@ export function ExportHistory({ projectId, loadBalancerId }: { projectId?: strin
           <input type="hidden" name="project" value={projectId ?? ''} />
           <input type="hidden" name="loadBalancer" value={loadBalancerId ?? ''} />
           <div className="flex flex-wrap gap-2">
-            <Button size="sm" onClick={() => setRange(month(-1))}>Last month</Button>
-            <Button size="sm" onClick={() => setRange(month(0))}>This month</Button>
-            <Button size="sm" onClick={() => setRange(ALL_TIME)}>All time</Button>
+            <Button size="sm" onClick={() => setRange(month(-1))}>
+              Last month
+            </Button>
+            <Button size="sm" onClick={() => setRange(month(0))}>
+              This month
+            </Button>
+            <Button size="sm" onClick={() => setRange(ALL_TIME)}>
+              All time
+            </Button>
           </div>
           <div className="grid gap-4 sm:grid-cols-2">
-            <TextField label="First day (UTC)" type="date" name="from" value={from} max={to} onChange={({ target }) => setRange({ from: target.value, to })} />
-            <TextField label="Last day (UTC)" type="date" name="to" value={to} min={from} onChange={({ target }) => setRange({ from, to: target.value })} />
+            <TextField
+              label="First day (UTC)"
+              type="date"
+              name="from"
+              value={from}
+              max={to}
+              onChange={({ target }) => setRange({ from: target.value, to })}
+            />
+            <TextField
+              label="Last day (UTC)"
+              type="date"
+              name="to"
+              value={to}
+              min={from}
+              onChange={({ target }) => setRange({ from, to: target.value })}
+            />
           </div>
           <Labelled label="Format">
             {(control) => (
@@ -55,7 +81,9 @@ export function ExportHistory({ projectId, loadBalancerId }: { projectId?: strin
               </Select>
             )}
           </Labelled>
-          <Button type="submit" variant="primary" className="justify-self-end">Download</Button>
+          <Button type="submit" variant="primary" className="justify-self-end">
+            Download
+          </Button>
         </form>
       </Dialog>
     </>

@@ -1,6 +1,9 @@
 import type { ComponentProps, ReactNode } from 'react';
 
-export const CheckField = ({ label, ...input }: ComponentProps<'input'> & { label: ReactNode }): ReactNode => (
+export const CheckField = ({
+  label,
+  ...input
+}: ComponentProps<'input'> & { label: ReactNode }): ReactNode => (
   <label className="flex min-h-6 items-center gap-2 wrap-anywhere">
     <input type="checkbox" className="accent-accent" {...input} />
     {label}

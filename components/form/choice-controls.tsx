@@ -25,8 +25,15 @@ export function BooleanControl({ path, control, fallback, prompt }: BooleanProps
   const value = valueAt(resource, path) ?? fallback;
   if (typeof value === 'boolean' && fallback !== undefined) {
     // Switching there and back leaves the document as it was.
-    const staysUnset = (on: boolean): boolean => on === fallback && earlierValue(scope, path)?.value === undefined;
-    return <Switch {...control} checked={value} onCheckedChange={(on) => set(path, staysUnset(on) ? undefined : on)} />;
+    const staysUnset = (on: boolean): boolean =>
+      on === fallback && earlierValue(scope, path)?.value === undefined;
+    return (
+      <Switch
+        {...control}
+        checked={value}
+        onCheckedChange={(on) => set(path, staysUnset(on) ? undefined : on)}
+      />
+    );
   }
   const shown = JSON.stringify(value) ?? '';
   return (

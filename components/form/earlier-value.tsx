@@ -34,7 +34,8 @@ export function EarlierValue({ field, path }: { field: Field; path: Path }): Rea
   return (
     <p className="text-info text-xs wrap-anywhere">
       Was {was === undefined ? 'not set' : describeValue(field, was)}.{' '}
-      {isReplaced && `Google can’t change this in place, so the plan replaces the ${nounOf(collectionOf(resource))}. `}
+      {isReplaced &&
+        `Google can’t change this in place, so the plan replaces the ${nounOf(collectionOf(resource))}. `}
       <button type="button" className="underline underline-offset-2" onClick={() => set(path, earlier.value)}>
         Put back<span className="sr-only"> {field.label}</span>
       </button>

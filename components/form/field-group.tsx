@@ -32,7 +32,13 @@ export function FieldGroup({ path, omit, children }: FieldGroupProps): ReactNode
   return <ArrangedFields {...arrangeFields(path, situation, problems, omit)}>{children}</ArrangedFields>;
 }
 
-export function ArrangedFields({ first, folded, hidden, unknown, children }: Arrangement & { children?: ReactNode }): ReactNode {
+export function ArrangedFields({
+  first,
+  folded,
+  hidden,
+  unknown,
+  children,
+}: Arrangement & { children?: ReactNode }): ReactNode {
   const { resource } = useFormScope();
   const render = (placed: PlacedField): ReactNode => <AnyField key={placed.path.join()} {...placed} />;
   return (

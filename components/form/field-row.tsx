@@ -33,7 +33,16 @@ const COLUMNS =
   'grid grid-cols-1 gap-x-4 gap-y-1 @lg:grid-cols-[minmax(0,1fr)_62cqw] @3xl:grid-cols-[minmax(0,1fr)_38cqw_32cqw]';
 const BELOW = '@lg:col-start-2 @3xl:col-span-2 @3xl:col-start-2';
 
-export function FieldRow({ label, help, path, also = [], required, wide, note, children }: FieldRowProps): ReactNode {
+export function FieldRow({
+  label,
+  help,
+  path,
+  also = [],
+  required,
+  wide,
+  note,
+  children,
+}: FieldRowProps): ReactNode {
   const { host, problems } = useFormScope();
   const id = useId();
   const texts = (path ? [path, ...also] : also).map(formatPath);
@@ -53,7 +62,9 @@ export function FieldRow({ label, help, path, also = [], required, wide, note, c
           </span>
         )}
       </div>
-      <div className={cn('grid min-h-8 grid-cols-1 content-center gap-1 self-start', wide && '@3xl:col-span-2')}>
+      <div
+        className={cn('grid min-h-8 grid-cols-1 content-center gap-1 self-start', wide && '@3xl:col-span-2')}
+      >
         {children({
           id,
           'aria-describedby': own.length > 0 ? `${id}-problems` : help ? `${id}-help` : undefined,
@@ -65,7 +76,9 @@ export function FieldRow({ label, help, path, also = [], required, wide, note, c
           id={`${id}-help`}
           className={cn(
             'text-muted text-xs',
-            wide ? BELOW : '@lg:col-start-2 @3xl:col-start-3 @3xl:min-h-8 @3xl:content-center @3xl:self-start',
+            wide
+              ? BELOW
+              : '@lg:col-start-2 @3xl:col-start-3 @3xl:min-h-8 @3xl:content-center @3xl:self-start',
           )}
         >
           {help}

@@ -27,7 +27,19 @@ interface FoldProps {
 }
 
 export function Fold(props: FoldProps): ReactNode {
-  const { title, apiName, paths, count = 0, preview, help, startOpen, filled, plain, actions, children } = props;
+  const {
+    title,
+    apiName,
+    paths,
+    count = 0,
+    preview,
+    help,
+    startOpen,
+    filled,
+    plain,
+    actions,
+    children,
+  } = props;
   const { host, link, problems } = useFormScope();
   const texts = paths.map(formatPath);
   const holds = (path: string): boolean => texts.some((text) => isWithin(path, text));
@@ -73,7 +85,12 @@ export function Fold(props: FoldProps): ReactNode {
         {actions}
       </div>
       {open && (
-        <div className={cn('grid grid-cols-1 gap-2.5 pt-2.5', !plain && 'ml-1.5 border-l pb-1 pl-2.5 @lg:ml-3.5 @lg:pl-3.5')}>
+        <div
+          className={cn(
+            'grid grid-cols-1 gap-2.5 pt-2.5',
+            !plain && 'ml-1.5 border-l pb-1 pl-2.5 @lg:ml-3.5 @lg:pl-3.5',
+          )}
+        >
           {children}
         </div>
       )}

@@ -49,7 +49,9 @@ export function ProblemsAt({ path }: { path: Path }): ReactNode {
 
 export function QuickFix({ problem, host }: { problem: Problem; host: FormHost }): ReactNode {
   const { quickFix } = problem;
-  const fix = quickFix ? { label: quickFix.label, run: () => host.edit(quickFix.edits) } : host.remedyFor(problem);
+  const fix = quickFix
+    ? { label: quickFix.label, run: () => host.edit(quickFix.edits) }
+    : host.remedyFor(problem);
   return (
     fix && (
       <Button size="sm" className="h-auto min-h-6 px-2 text-left whitespace-normal" onClick={fix.run}>

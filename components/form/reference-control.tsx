@@ -52,7 +52,10 @@ export function ReferencePicker({ path, control, prompt, value, onPick }: Picker
     ...(current ? [current] : []),
   ]);
   const open = current ? host.openerOf(current) : undefined;
-  const creators = host.creatorsFor(collectionsNamedBy(fieldAt(collectionOf(resource), path)?.type), resource);
+  const creators = host.creatorsFor(
+    collectionsNamedBy(fieldAt(collectionOf(resource), path)?.type),
+    resource,
+  );
   function choose(chosen: string): void {
     const creator = creators.find(({ label }) => label === chosen);
     if (creator) creator.start(onPick);
@@ -146,7 +149,10 @@ export function ReferenceListControl({ path, control, label, maxItems = Infinity
         control={index === 0 ? control : { 'aria-label': `${label} ${index + 1}` }}
       />
       {index < items.length && rows > 1 && (
-        <RemoveButton name={lastSegment(String(items[index]))} onClick={() => set([...path, index], undefined)} />
+        <RemoveButton
+          name={lastSegment(String(items[index]))}
+          onClick={() => set([...path, index], undefined)}
+        />
       )}
     </div>
   ));

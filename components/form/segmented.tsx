@@ -9,7 +9,12 @@ interface SegmentedProps<Value extends string> {
 }
 
 /** A few choices side by side, of which one is on. */
-export function Segmented<Value extends string>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
+export function Segmented<Value extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: SegmentedProps<Value>): ReactNode {
   return (
     <RadioGroup.Root
       aria-label={label}

@@ -29,7 +29,8 @@ const isPicked = (type: ValueType): boolean => type.kind === 'reference' && type
 
 /** Whether a field's values are long enough to need the whole width of a row. */
 export function isWide({ type }: Field): boolean {
-  if (type.kind === 'list') return !isPicked(type.of) && !(type.of.kind === 'string' && type.of.format === 'port');
+  if (type.kind === 'list')
+    return !isPicked(type.of) && !(type.of.kind === 'string' && type.of.format === 'port');
   if (type.kind === 'string') return type.format === 'pem' || type.format === 'multiline';
   return type.kind === 'map' || (type.kind === 'reference' && !isPicked(type));
 }

@@ -13,7 +13,13 @@ interface BackendPickerProps {
   onChange: (chosen: string[]) => void;
 }
 
-export function BackendPicker({ label = 'Backends', offered, chosen, addable, onChange }: BackendPickerProps): ReactNode {
+export function BackendPicker({
+  label = 'Backends',
+  offered,
+  chosen,
+  addable,
+  onChange,
+}: BackendPickerProps): ReactNode {
   return (
     <fieldset className="col-span-full min-w-0">
       <legend className="mb-1.5 font-medium">{label}</legend>
@@ -55,7 +61,13 @@ export function BackendPicker({ label = 'Backends', offered, chosen, addable, on
   );
 }
 
-export function CloudRunField({ value, onChange }: { value: string; onChange: (service: string) => void }): ReactNode {
+export function CloudRunField({
+  value,
+  onChange,
+}: {
+  value: string;
+  onChange: (service: string) => void;
+}): ReactNode {
   return (
     <TextField
       mono

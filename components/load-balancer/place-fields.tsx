@@ -28,26 +28,29 @@ interface PlaceFieldsProps {
 }
 
 /** Region, network and subnet, as far as the type needs them. With none in the project, a link is typed. */
-export function PlaceFields({ site, choices, onChange, inputs = placeInputsOf(site.type) }: PlaceFieldsProps): ReactNode {
-  return FIELDS.filter(({ key }) => inputs.includes(key)).map(
-    ({ key, label, among, example }) => {
-      const props = {
-        label,
-        mono: true,
-        required: true,
-        value: site[key] ?? '',
-        onChange: ({ target }: { target: { value: string } }) => onChange({ [key]: target.value }),
-      };
-      return choices[among].length > 0 ? (
-        <SelectField key={key} {...props} options={choices[among].map((link) => [link, lastSegment(link)])} />
-      ) : (
-        <TextField
-          key={key}
-          {...props}
-          placeholder={example}
-          hint="This project has none that fits. Type one."
-        />
-      );
-    },
-  );
+export function PlaceFields({
+  site,
+  choices,
+  onChange,
+  inputs = placeInputsOf(site.type),
+}: PlaceFieldsProps): ReactNode {
+  return FIELDS.filter(({ key }) => inputs.includes(key)).map(({ key, label, among, example }) => {
+    const props = {
+      label,
+      mono: true,
+      required: true,
+      value: site[key] ?? '',
+      onChange: ({ target }: { target: { value: string } }) => onChange({ [key]: target.value }),
+    };
+    return choices[among].length > 0 ? (
+      <SelectField key={key} {...props} options={choices[among].map((link) => [link, lastSegment(link)])} />
+    ) : (
+      <TextField
+        key={key}
+        {...props}
+        placeholder={example}
+        hint="This project has none that fits. Type one."
+      />
+    );
+  });
 }

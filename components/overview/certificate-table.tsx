@@ -8,7 +8,13 @@ import { certificateFacts } from './certificate-facts';
 import { LinkedName } from './google-link';
 import { FirstFew } from './load-balancer-table';
 
-export function CertificateTable({ resources, inGoogle = false }: { resources: Resource[]; inGoogle?: boolean }): ReactNode {
+export function CertificateTable({
+  resources,
+  inGoogle = false,
+}: {
+  resources: Resource[];
+  inGoogle?: boolean;
+}): ReactNode {
   const certificates = resources.filter((resource) => collectionOf(resource) === 'sslCertificates');
   if (certificates.length === 0) return null;
   return (

@@ -27,25 +27,27 @@ export function FrontendTable({
         columns={['Listens on', 'Address', 'Network tier', 'Leads to', 'Forwarding rule']}
         className="min-w-180"
       >
-        {frontendsOf(documentOf(live), surroundings).toSorted((a, b) => +a.redirects - +b.redirects).map((frontend) => {
-          const { rule, address, urlMap, redirects } = frontend;
-          const next =
-            urlMap?.selfLink ?? asString(frontend.proxy?.service ?? rule.backendService ?? rule.target);
-          return (
-            <tr key={rule.selfLink}>
-              <Cell className="font-medium">{describeFrontend(frontend)}</Cell>
-              <Cell>
-                <Mono className="select-all">{asString(rule.IPAddress)}</Mono>{' '}
-                <span className="text-muted text-xs">{address ? 'reserved' : 'not reserved'}</span>
-              </Cell>
-              <Cell>{capitalised(asString(rule.networkTier)?.toLowerCase() ?? 'not reported')}</Cell>
-              <Cell>{redirects ? 'Redirect to HTTPS' : <Mono>{lastSegment(next ?? '')}</Mono>}</Cell>
-              <Cell>
-                <LinkedName link={linkOf(rule)} inGoogle={inGoogle} />
-              </Cell>
-            </tr>
-          );
-        })}
+        {frontendsOf(documentOf(live), surroundings)
+          .toSorted((a, b) => +a.redirects - +b.redirects)
+          .map((frontend) => {
+            const { rule, address, urlMap, redirects } = frontend;
+            const next =
+              urlMap?.selfLink ?? asString(frontend.proxy?.service ?? rule.backendService ?? rule.target);
+            return (
+              <tr key={rule.selfLink}>
+                <Cell className="font-medium">{describeFrontend(frontend)}</Cell>
+                <Cell>
+                  <Mono className="select-all">{asString(rule.IPAddress)}</Mono>{' '}
+                  <span className="text-muted text-xs">{address ? 'reserved' : 'not reserved'}</span>
+                </Cell>
+                <Cell>{capitalised(asString(rule.networkTier)?.toLowerCase() ?? 'not reported')}</Cell>
+                <Cell>{redirects ? 'Redirect to HTTPS' : <Mono>{lastSegment(next ?? '')}</Mono>}</Cell>
+                <Cell>
+                  <LinkedName link={linkOf(rule)} inGoogle={inGoogle} />
+                </Cell>
+              </tr>
+            );
+          })}
       </Table>
     </Card>
   );

@@ -10,9 +10,15 @@ const CHECKS = 'compute/healthChecks';
  */
 const PAGES: Record<string, { list?: string; global?: string; regional?: string } | undefined> = {
   addresses: { list: 'networking/addresses/list' },
-  forwardingRules: { list: `${ADVANCED}/forwardingRules/list`, global: `${ADVANCED}/globalForwardingRules/details/:name` },
+  forwardingRules: {
+    list: `${ADVANCED}/forwardingRules/list`,
+    global: `${ADVANCED}/globalForwardingRules/details/:name`,
+  },
   targetHttpsProxies: { global: `${ADVANCED}/targetHttpsProxies/details/:name` },
-  sslCertificates: { list: `${ADVANCED}/sslCertificates/list`, global: `${ADVANCED}/sslCertificates/details/:name` },
+  sslCertificates: {
+    list: `${ADVANCED}/sslCertificates/list`,
+    global: `${ADVANCED}/sslCertificates/details/:name`,
+  },
   sslPolicies: { global: 'net-security/sslpolicies/details/:name' },
   urlMaps: { global: `${BALANCING}/details/http/:name` },
   backendServices: {
@@ -33,7 +39,10 @@ const PAGES: Record<string, { list?: string; global?: string; regional?: string 
 export function googleConsoleUrl(link: Link): string {
   const { project, scope, collection, name } = partsOf(link);
   const pages = PAGES[collection];
-  const page = pages?.[scope === 'global' ? 'global' : 'regional'] ?? pages?.list ?? `${BALANCING}/list/loadBalancers`;
-  const path = page.replace(/:(name|place)/g, (part) => encodeURIComponent(part === ':name' ? name : lastSegment(scope)));
+  const page =
+    pages?.[scope === 'global' ? 'global' : 'regional'] ?? pages?.list ?? `${BALANCING}/list/loadBalancers`;
+  const path = page.replace(/:(name|place)/g, (part) =>
+    encodeURIComponent(part === ':name' ? name : lastSegment(scope)),
+  );
   return `https://console.cloud.google.com/${path}?${new URLSearchParams({ project })}`;
 }

@@ -6,7 +6,13 @@ import { googleConsoleUrl } from './google-console-url';
 
 export function GoogleLink({ link, children }: { link: Link; children: ReactNode }): ReactNode {
   return (
-    <a href={googleConsoleUrl(link)} target="_blank" rel="noreferrer" title="Opens Google’s console" className="link">
+    <a
+      href={googleConsoleUrl(link)}
+      target="_blank"
+      rel="noreferrer"
+      title="Opens Google’s console"
+      className="link"
+    >
       {children} <ExternalLink aria-hidden className="inline size-3" />
     </a>
   );

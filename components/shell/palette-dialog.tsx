@@ -31,7 +31,14 @@ export function PaletteDialog({ pages, search, close }: PaletteProps): ReactNode
 
   useEffect(() => {
     if (isAnswered) return;
-    const timer = setTimeout(() => run(() => search(text), (found) => setAnswer({ text, found })), PAUSE_MS);
+    const timer = setTimeout(
+      () =>
+        run(
+          () => search(text),
+          (found) => setAnswer({ text, found }),
+        ),
+      PAUSE_MS,
+    );
     return () => clearTimeout(timer);
     // eslint-disable-next-line react-hooks/exhaustive-deps -- only new text calls for a new search
   }, [text]);

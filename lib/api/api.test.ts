@@ -45,7 +45,9 @@ describe('the API', () => {
   test('publishes every route, and the document’s schema, to anybody', async () => {
     const operations = Object.values(openApi.paths).flatMap((methods) => Object.values(methods));
     expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(ROUTES.length);
-    expect(await (await api.request('/api/v1/document.schema.json')).json()).toMatchObject({ title: 'Plumbline document' });
+    expect(await (await api.request('/api/v1/document.schema.json')).json()).toMatchObject({
+      title: 'Plumbline document',
+    });
   });
 
   test('answers no route without a live token', async () => {
@@ -53,20 +55,36 @@ describe('the API', () => {
     await revokeToken(app.author, revoked.id);
     for (const { method, path } of ROUTES)
       for (const headers of [{}, { authorization: `Bearer ${revoked.secret}` }]) {
-        const response = await api.request(`/api/v1${path.replaceAll(/\{\w+\}/g, '1')}`, { method: method.toUpperCase(), headers });
-        expect([path, response.status, response.headers.get('www-authenticate')]).toEqual([path, 401, 'Bearer']);
+        const response = await api.request(`/api/v1${path.replaceAll(/\{\w+\}/g, '1')}`, {
+          method: method.toUpperCase(),
+          headers,
+        });
+        expect([path, response.status, response.headers.get('www-authenticate')]).toEqual([
+          path,
+          401,
+          'Bearer',
+        ]);
       }
   });
 
   test('holds a token to its role and its rate', async () => {
-    expect(await viewer('draftLoadBalancer', { body: { document: [] } })).toMatchObject({ status: 403, detail: expect.stringContaining('viewer') });
+    expect(await viewer('draftLoadBalancer', { body: { document: [] } })).toMatchObject({
+      status: 403,
+      detail: expect.stringContaining('viewer'),
+    });
     const busy = await tokenOf(app.author);
-    await rateLimiter(RATE_LIMIT.name, RATE_LIMIT.most, RATE_LIMIT.seconds).set(sha256(busy.secret), RATE_LIMIT.most, 3_600);
+    await rateLimiter(RATE_LIMIT.name, RATE_LIMIT.most, RATE_LIMIT.seconds).set(
+      sha256(busy.secret),
+      RATE_LIMIT.most,
+      3_600,
+    );
     expect((await clientOf(busy)('listProjects')).status).toBe(429);
   });
 
   test('tells an unknown path from a wrong method', async () => {
-    const [unknown, wrong] = await Promise.all(['nothing', 'projects'].map((path) => api.request(`/api/v1/${path}`, { method: 'PUT' })));
+    const [unknown, wrong] = await Promise.all(
+      ['nothing', 'projects'].map((path) => api.request(`/api/v1/${path}`, { method: 'PUT' })),
+    );
     expect([unknown.status, unknown.headers.get('content-type')]).toEqual([404, 'application/problem+json']);
     expect([wrong.status, wrong.headers.get('allow')]).toEqual([405, 'GET, POST']);
   });
@@ -97,7 +115,9 @@ describe('a load balancer’s life', () => {
 
   async function land(change) {
     await reviewer('approveChange', { id: change.id, body: { version: change.version } });
-    expect(await author('applyChange', { id: change.id, body: { confirmation: change.confirmation } })).toHaveProperty('plan');
+    expect(
+      await author('applyChange', { id: change.id, body: { confirmation: change.confirmation } }),
+    ).toHaveProperty('plan');
     await app.ended(change.id);
     const ended = await viewer('getChange', change);
     expect(ended.status).toBe('applied');
@@ -121,19 +141,37 @@ describe('a load balancer’s life', () => {
 
   test('is edited from its own document, and a broken edit comes back with its problems', async () => {
     const { document } = await viewer('getLoadBalancer', { id });
-    const propose = (timeout) => author('proposeEdit', { id, body: { document: setting(service, 'timeoutSec', timeout)(document) } });
-    expect(await author('proposeEdit', { id, body: { document } })).toMatchObject({ status: 422, code: 'nothing-to-change' });
-    expect(await propose(-1)).toMatchObject({ status: 422, problems: [{ resource: service, path: 'timeoutSec' }] });
+    const propose = (timeout) =>
+      author('proposeEdit', { id, body: { document: setting(service, 'timeoutSec', timeout)(document) } });
+    expect(await author('proposeEdit', { id, body: { document } })).toMatchObject({
+      status: 422,
+      code: 'nothing-to-change',
+    });
+    expect(await propose(-1)).toMatchObject({
+      status: 422,
+      problems: [{ resource: service, path: 'timeoutSec' }],
+    });
     await land(await propose(45));
     expect((await viewer('exportLoadBalancer', { id })).text).toContain('timeoutSec: 45');
-    expect((await viewer('getRevision', { id, number: 2 })).changes).toMatchObject([{ path: 'timeoutSec', after: 45 }]);
+    expect((await viewer('getRevision', { id, number: 2 })).changes).toMatchObject([
+      { path: 'timeoutSec', after: 45 },
+    ]);
   });
 
   test('drifts, and each field is snoozed, accepted, ignored or reverted', async () => {
-    await app.emulator.patch(service, { timeoutSec: 5, description: 'By hand', enableCDN: true }, 'eve@example.com');
+    await app.emulator.patch(
+      service,
+      { timeoutSec: 5, description: 'By hand', enableCDN: true },
+      'eve@example.com',
+    );
     await author('scan');
     const open = async () =>
-      Object.fromEntries((await viewer('listDrift', { query: { open: 'true', loadBalancerId: id } })).items.map((one) => [one.path, one]));
+      Object.fromEntries(
+        (await viewer('listDrift', { query: { open: 'true', loadBalancerId: id } })).items.map((one) => [
+          one.path,
+          one,
+        ]),
+      );
     const { timeoutSec, description } = await open();
     expect(timeoutSec).toMatchObject({ before: 45, after: 5, suspects: [{ user: 'eve@example.com' }] });
 
@@ -143,7 +181,11 @@ describe('a load balancer’s life', () => {
     await author('acceptDrift', { id, body: { driftIds: [description.id] } });
     await author('ignoreField', { id, body: { resource: service, path: 'enableCDN', reason: 'A trial.' } });
     await land(await author('proposeRevert', { id, body: { driftIds: [timeoutSec.id] } }));
-    expect(await app.emulator.get(service)).toMatchObject({ timeoutSec: 45, description: 'By hand', enableCDN: true });
+    expect(await app.emulator.get(service)).toMatchObject({
+      timeoutSec: 45,
+      description: 'By hand',
+      enableCDN: true,
+    });
     expect(await open()).not.toHaveProperty('timeoutSec');
   });
 

@@ -21,7 +21,8 @@ function limitBody(route: Route): MiddlewareHandler {
   const megabytes = BODY_LIMITS[route.bodyLimit ?? 'usual'];
   return bodyLimit({
     maxSize: megabytes * MEGABYTE,
-    onError: () => problemResponse(new Rejection(413, `The body of this request may be at most ${megabytes} MB.`)),
+    onError: () =>
+      problemResponse(new Rejection(413, `The body of this request may be at most ${megabytes} MB.`)),
   });
 }
 
@@ -49,7 +50,9 @@ for (const route of ROUTES)
 
 for (const route of ROUTES)
   api.all(patternOf(route), ({ req: { method } }) => {
-    const allow = ROUTES.filter(({ path }) => path === route.path).map((one) => one.method.toUpperCase()).join(', ');
+    const allow = ROUTES.filter(({ path }) => path === route.path)
+      .map((one) => one.method.toUpperCase())
+      .join(', ');
     throw new Rejection(405, `This path takes ${allow}, not ${method}.`, { headers: { allow } });
   });
 

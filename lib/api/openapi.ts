@@ -50,13 +50,22 @@ function operationOf(route: Route, tag: string): RouteConfig {
     },
     responses: {
       ...successOf(route),
-      default: { description: 'A refusal or a failure.', content: { 'application/problem+json': { schema: ProblemDetails } } },
+      default: {
+        description: 'A refusal or a failure.',
+        content: { 'application/problem+json': { schema: ProblemDetails } },
+      },
     },
   };
 }
 
 function successOf({ reply, download, status }: Route): RouteConfig['responses'] {
-  if (download) return { 200: { description: 'A file.', content: Object.fromEntries(download.map((type) => [type, { schema: {} }])) } };
+  if (download)
+    return {
+      200: {
+        description: 'A file.',
+        content: Object.fromEntries(download.map((type) => [type, { schema: {} }])),
+      },
+    };
   if (!reply) return { 204: { description: 'Done.' } };
   const description = status ? { 201: 'Created.', 202: 'Started.' }[status] : 'The result.';
   return { [status ?? 200]: { description, content: { 'application/json': { schema: reply } } } };

@@ -4,8 +4,18 @@ import { Rejection } from './problem';
 type Page<Item> = { items: Item[]; next?: string };
 
 export const PageQuery = z.object({
-  limit: z.coerce.number().int().min(1).max(500).default(100).describe('How many items a page holds at most.'),
-  cursor: z.string().regex(/^[\w.:-]{1,200}$/, 'Give the `next` of the previous page.').optional().describe('The `next` of the previous page.'),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(500)
+    .default(100)
+    .describe('How many items a page holds at most.'),
+  cursor: z
+    .string()
+    .regex(/^[\w.:-]{1,200}$/, 'Give the `next` of the previous page.')
+    .optional()
+    .describe('The `next` of the previous page.'),
 });
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>

@@ -4,8 +4,7 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 
 /** Services that an action or a download calls and that the API leaves out, each with the reason. */
-const NO_ROUTE = {
-};
+const NO_ROUTE = {};
 
 const filesIn = (folder, pattern) =>
   fs
@@ -16,9 +15,13 @@ const filesIn = (folder, pattern) =>
 /** The functions that the files import from services. Constants and schemas are told by their names. */
 function servicesIn(files) {
   const imports = files
-    .flatMap((file) => ts.createSourceFile(file, fs.readFileSync(file, 'utf8'), ts.ScriptTarget.Latest).statements)
+    .flatMap(
+      (file) => ts.createSourceFile(file, fs.readFileSync(file, 'utf8'), ts.ScriptTarget.Latest).statements,
+    )
     .filter(ts.isImportDeclaration)
-    .filter(({ moduleSpecifier }) => /^@\/lib\/services\/(?!views\/|refusal|input|runtime)/.test(moduleSpecifier['text']))
+    .filter(({ moduleSpecifier }) =>
+      /^@\/lib\/services\/(?!views\/|refusal|input|runtime)/.test(moduleSpecifier['text']),
+    )
     .filter(({ importClause }) => !importClause.isTypeOnly);
   const names = imports
     .flatMap(({ importClause }) => importClause.namedBindings['elements'])

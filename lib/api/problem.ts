@@ -13,7 +13,10 @@ export const ProblemDetails = z
     status: z.int(),
     detail: z.string().describe('What is wrong and what to do, for a person.'),
     code: z.literal('nothing-to-change').optional().describe('Set where a proposal matches what is live.'),
-    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional().describe('The fields at fault in the request.'),
+    errors: z
+      .array(z.object({ field: z.string(), message: z.string() }))
+      .optional()
+      .describe('The fields at fault in the request.'),
     problems: z.array(Problem).optional().describe('The rules that a load balancer breaks.'),
   })
   .meta({ id: 'ProblemDetails' });

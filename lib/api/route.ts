@@ -6,7 +6,9 @@ export const MEGABYTE = 1024 * 1024;
 /** In megabytes. Files may be 64 MB, and quoting them in JSON adds to that. */
 export const BODY_LIMITS = { usual: 1, document: 16, files: 80 };
 
-type ParametersOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParametersOf<Rest> : never;
+type ParametersOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParametersOf<Rest>
+  : never;
 
 interface Description<Path, Query, Body, Reply> {
   /** The operation's id in the OpenAPI document. */

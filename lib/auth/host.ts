@@ -14,7 +14,8 @@ export const isSandboxOpen = (settings: Settings): boolean =>
 export function isAllowedHost(header: string | null, { host, url, allowedHosts }: Settings): boolean {
   const name = /^(\[[\d:a-f]+\]|[\w.-]+)(:\d+)?$/i.exec(header ?? '')?.[1].toLowerCase();
   if (!name) return false;
-  if (isLoopback(name) || [host.toLowerCase(), new URL(url).hostname, ...allowedHosts].includes(name)) return true;
+  if (isLoopback(name) || [host.toLowerCase(), new URL(url).hostname, ...allowedHosts].includes(name))
+    return true;
   return !isLoopback(host) && isIP(name.replace(/^\[|\]$/g, '')) !== 0;
 }
 

@@ -17,7 +17,11 @@ const GOOGLE = 'https://accounts.google.com';
 
 const sealingKey = (): Buffer => Buffer.from(sha256(`sign-in ${runtime().keys.session}`), 'hex');
 
-export async function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<openid.Configuration> {
+export async function discover({
+  issuer,
+  clientId,
+  clientSecret,
+}: OidcSettings): Promise<openid.Configuration> {
   // The settings allow http on loopback only.
   const insecure = issuer.startsWith('http:') ? [openid.allowInsecureRequests] : [];
   return openid.discovery(new URL(issuer), clientId, undefined, openid.ClientSecretBasic(clientSecret), {
@@ -58,11 +62,15 @@ export const openAttempt = (sealed = ''): Promise<Attempt | undefined> =>
 export async function completeSignIn(oidc: OidcSettings, attempt: Attempt, search: string): Promise<User> {
   const { settings } = runtime();
   const provider = await discover(oidc);
-  const tokens = await openid.authorizationCodeGrant(provider, new URL(settings.url + CALLBACK_PATH + search), {
-    expectedState: attempt.state,
-    expectedNonce: attempt.nonce,
-    pkceCodeVerifier: attempt.verifier,
-  });
+  const tokens = await openid.authorizationCodeGrant(
+    provider,
+    new URL(settings.url + CALLBACK_PATH + search),
+    {
+      expectedState: attempt.state,
+      expectedNonce: attempt.nonce,
+      pkceCodeVerifier: attempt.verifier,
+    },
+  );
   const signed = tokens.claims()!;
   // Okta, among others, keeps the ID token short and gives the rest here.
   const more = provider.serverMetadata().userinfo_endpoint

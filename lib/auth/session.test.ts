@@ -88,8 +88,17 @@ describe('behind Identity-Aware Proxy', () => {
   const now = () => Math.floor(Date.now() / 1000);
   async function visit(claims = {}, key = pair.privateKey) {
     const usual = { iss: 'https://cloud.google.com/iap', aud: audience, iat: now(), exp: now() + 600 };
-    const assertion = new SignJWT({ ...usual, sub: '1', email: 'iris@example.com', hd: 'example.com', ...claims });
-    request.headers.set('x-goog-iap-jwt-assertion', await assertion.setProtectedHeader({ alg: 'ES256', kid: 'one' }).sign(key));
+    const assertion = new SignJWT({
+      ...usual,
+      sub: '1',
+      email: 'iris@example.com',
+      hd: 'example.com',
+      ...claims,
+    });
+    request.headers.set(
+      'x-goog-iap-jwt-assertion',
+      await assertion.setProtectedHeader({ alg: 'ES256', kid: 'one' }).sign(key),
+    );
     return currentUser();
   }
 
@@ -98,7 +107,10 @@ describe('behind Identity-Aware Proxy', () => {
     expect(iris).toMatchObject({ email: 'iris@example.com', role: 'administrator' });
     expect(await visit()).toEqual(iris);
     expect(await listAudit(iris, { search: 'Identity-Aware' })).toHaveLength(1);
-    expect(await visit({ sub: '2', email: 'jo@example.com' })).toMatchObject({ role: 'member', everyProject: 'viewer' });
+    expect(await visit({ sub: '2', email: 'jo@example.com' })).toMatchObject({
+      role: 'member',
+      everyProject: 'viewer',
+    });
   });
 
   it.each([
@@ -119,6 +131,8 @@ describe('behind Identity-Aware Proxy', () => {
     expect(await currentUser()).toBeUndefined();
     expect(await visit({}, (await generateKeyPair('ES256')).privateKey)).toBeUndefined();
     const credentials = { email: 'iris@example.com', password: 'a long enough password' };
-    expect((await refusalOf(checkPassword(credentials, 'here'))).message).toMatch(/Identity-Aware Proxy only/);
+    expect((await refusalOf(checkPassword(credentials, 'here'))).message).toMatch(
+      /Identity-Aware Proxy only/,
+    );
   });
 });

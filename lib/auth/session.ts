@@ -18,7 +18,10 @@ import { SANDBOX_ACCOUNTS, type SandboxPart } from './sandbox-accounts';
 async function requestHeaders(): Promise<Headers> {
   const received = await headers();
   if (isAllowedHost(received.get('host'), runtime().settings)) return received;
-  throw new Refusal('forbidden', 'This console does not answer to that host name. Set PLUMBLINE_URL to use it.');
+  throw new Refusal(
+    'forbidden',
+    'This console does not answer to that host name. Set PLUMBLINE_URL to use it.',
+  );
 }
 
 export const requestAddress = async (): Promise<string> => clientAddress(await headers());
@@ -30,18 +33,22 @@ export const currentUser = cache(async (): Promise<User | undefined> => {
   const received = await requestHeaders();
   const { iap } = runtime().settings.signIn;
   if (iap) return userBehindIap(iap, received);
-  const session = await auth().api.getSession({ headers: received }).catch(async (error: unknown) => {
-    // better-auth hides the cause, and an outage is reported as one.
-    await pingDatabase();
-    throw error;
-  });
+  const session = await auth()
+    .api.getSession({ headers: received })
+    .catch(async (error: unknown) => {
+      // better-auth hides the cause, and an outage is reported as one.
+      await pingDatabase();
+      throw error;
+    });
   const user = session && (await findEnabledUser(session.user.id));
   return !user || (user.role === 'sandbox' && !sandboxIsOpen()) ? undefined : user;
 });
 
 /** Sends a signed-out visitor to the first page, and from there back to what they asked for. */
 export async function requireUser(): Promise<User> {
-  return (await currentUser()) ?? redirect(urls.welcome((await headers()).get('x-plumbline-path') ?? undefined));
+  return (
+    (await currentUser()) ?? redirect(urls.welcome((await headers()).get('x-plumbline-path') ?? undefined))
+  );
 }
 
 /** `how` ends the sentence "Signed in …" in the audit log. */
@@ -53,7 +60,8 @@ export async function startSession(user: User, how: string): Promise<void> {
 
 export async function enterSandbox(part: SandboxPart): Promise<void> {
   const user = sandboxIsOpen() && (await findUserByEmail(SANDBOX_ACCOUNTS[part].email));
-  if (!user) throw new Refusal('forbidden', 'This console is on a network, so the sandbox needs an account. Sign in.');
+  if (!user)
+    throw new Refusal('forbidden', 'This console is on a network, so the sandbox needs an account. Sign in.');
   await startSession(user, 'to the sandbox');
 }
 

@@ -67,7 +67,10 @@ function reasonFor(condition: Condition, entry: Field | Choice, { uses }: Facts)
   if (condition.reason !== undefined) return condition.reason;
   const unsuited = uses.find((use) => !use.some((type) => condition.types.includes(type))) ?? [];
   const name = 'value' in entry ? entry.value : `“${entry.label}”`;
-  const where = unsuited.includes('TP') && unsuited.length === 1 ? 'a target pool' : `${unsuited.map((type) => TYPES[type].name).join(' or ')} load balancers`;
+  const where =
+    unsuited.includes('TP') && unsuited.length === 1
+      ? 'a target pool'
+      : `${unsuited.map((type) => TYPES[type].name).join(' or ')} load balancers`;
   if (condition.otherwise === 'warn') return `Google doesn't say whether ${name} works on ${where}.`;
   return `${name} ${condition.otherwise === 'unused' ? 'has no effect' : 'is not available'} on ${where}.`;
 }

@@ -131,8 +131,14 @@ function choiceFindings({ field, path, value }: Place, choices: Choice[], situat
         : nearMiss(String(value), values);
   const common = {
     path,
-    fix: verdict?.condition?.fix ?? (values.length > 0 ? `Use ${listed(values, 'or')}.` : `Remove ${keyOf(path)}.`),
-    quickFix: meant ? setTo(path, meant, `Use ${meant}`) : values.length === 0 ? removing('Remove it', path) : undefined,
+    fix:
+      verdict?.condition?.fix ??
+      (values.length > 0 ? `Use ${listed(values, 'or')}.` : `Remove ${keyOf(path)}.`),
+    quickFix: meant
+      ? setTo(path, meant, `Use ${meant}`)
+      : values.length === 0
+        ? removing('Remove it', path)
+        : undefined,
   };
   if (!verdict?.condition)
     return [

@@ -26,9 +26,11 @@ export function missingFindings(
       severity: 'error',
       rule: 'field-required',
       path,
-      clashesWith: fieldsReadBy(Array.isArray(field.required) ? field.required : (field.when ?? []), situation, path).map(
-        (other) => ({ path: other }),
-      ),
+      clashesWith: fieldsReadBy(
+        Array.isArray(field.required) ? field.required : (field.when ?? []),
+        situation,
+        path,
+      ).map((other) => ({ path: other })),
       message: `“${field.label}” is required${field.required === true ? '' : ' here'}.`,
       fix: values.length > 0 ? `Set ${key} to ${listed(values, 'or')}.` : `Give ${key} a value.`,
       ...(values.length === 1 && { quickFix: setTo(path, values[0], `Use ${values[0]}`) }),

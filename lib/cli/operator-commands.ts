@@ -41,7 +41,9 @@ export function addOperatorCommands(program: Command, print: Print): void {
 
   program
     .command('backup')
-    .description('write the whole database to a file: through the console if PLUMBLINE_TOKEN is set, otherwise directly')
+    .description(
+      'write the whole database to a file: through the console if PLUMBLINE_TOKEN is set, otherwise directly',
+    )
     .argument('[file]', 'defaults to a name with the time in it')
     .action(async (file) => print(await (await import('./commands/operator/storage')).backup(file)));
 
@@ -50,7 +52,9 @@ export function addOperatorCommands(program: Command, print: Print): void {
     .description('load a backup into a stopped console’s database, embedded or PostgreSQL')
     .argument('<file>')
     .option('--replace', 'take the place of a database that is not empty, which is kept aside')
-    .action(async (file, options) => print(await (await import('./commands/operator/storage')).restore(file, options)));
+    .action(async (file, options) =>
+      print(await (await import('./commands/operator/storage')).restore(file, options)),
+    );
 
   program
     .command('key')

@@ -29,7 +29,9 @@ export function addRemoteCommands(program: Command, print: Print): void {
     .option(...PROJECT)
     .option(...WHICH)
     .option('--preview', 'show what would be imported, and store nothing')
-    .action(async (files, options) => print(await (await import('./commands/remote/import')).importLoadBalancers(files, options)));
+    .action(async (files, options) =>
+      print(await (await import('./commands/remote/import')).importLoadBalancers(files, options)),
+    );
 
   remote('export', 'print a load balancer in another tool’s format')
     .argument('<name>', NAME)
@@ -38,7 +40,9 @@ export function addRemoteCommands(program: Command, print: Print): void {
     .addOption(new Option('--source <state>', 'which state').choices(EXPORT_SOURCES).default('desired'))
     .option('--import-blocks', 'Terraform: add import blocks')
     .option('--absent', 'Ansible and gcloud: remove the resources')
-    .action(async (name, options) => print(await (await import('./commands/remote/export')).exportLoadBalancer(name, options)));
+    .action(async (name, options) =>
+      print(await (await import('./commands/remote/export')).exportLoadBalancer(name, options)),
+    );
 
   remote('propose', 'propose the load balancer in the files, and print the review link')
     .argument('<file...>', FILES)
@@ -46,7 +50,9 @@ export function addRemoteCommands(program: Command, print: Print): void {
     .option(...WHICH)
     .option(...TITLE)
     .option(...DESCRIPTION)
-    .action(async (files, options) => print(await (await import('./commands/remote/propose')).propose(files, options)));
+    .action(async (files, options) =>
+      print(await (await import('./commands/remote/propose')).propose(files, options)),
+    );
 
   remote('changes', 'list open changes')
     .option(...ONLY_PROJECT)
@@ -55,32 +61,42 @@ export function addRemoteCommands(program: Command, print: Print): void {
   remote('approve', 'approve somebody else’s change')
     .argument('<change>', CHANGE)
     .option('--comment <text>', 'a comment')
-    .action(async (change, options) => print(await (await import('./commands/remote/changes')).approve(change, options)));
+    .action(async (change, options) =>
+      print(await (await import('./commands/remote/changes')).approve(change, options)),
+    );
 
   remote('apply', 'apply an approved change, and show its progress')
     .argument('<change>', CHANGE)
     .option('--confirm <name>', 'the load balancer’s name, where the plan stops traffic')
     .option('--resume', 'carry on from the step that failed')
     .option('--no-wait', 'start it and return')
-    .action(async (change, options) => print(await (await import('./commands/remote/apply')).apply(change, options)));
+    .action(async (change, options) =>
+      print(await (await import('./commands/remote/apply')).apply(change, options)),
+    );
 
   remote('drift', 'show open drift; exit 1 if there is any')
     .argument('[name]', NAME)
     .option(...ONLY_PROJECT)
     .option('--scan', 'scan first')
-    .action(async (name, options) => print(await (await import('./commands/remote/drift')).drift(name, options)));
+    .action(async (name, options) =>
+      print(await (await import('./commands/remote/drift')).drift(name, options)),
+    );
 
   remote('revert', 'propose to put a load balancer’s drift back, and print the review link')
     .argument('<name>', NAME)
     .option(...PROJECT)
     .option(...TITLE)
     .option(...DESCRIPTION)
-    .action(async (name, options) => print(await (await import('./commands/remote/propose')).revert(name, options)));
+    .action(async (name, options) =>
+      print(await (await import('./commands/remote/propose')).revert(name, options)),
+    );
 
   remote('push-state', 'make a Terraform state the desired state of the watched load balancers in it')
     .argument('<file>', 'a state, or "terraform show -json" of one; - for standard input')
     .option(...PROJECT)
-    .action(async (file, options) => print(await (await import('./commands/remote/push-state')).pushState(file, options)));
+    .action(async (file, options) =>
+      print(await (await import('./commands/remote/push-state')).pushState(file, options)),
+    );
 
   program
     .command('schema')

@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander';
 import { ALL_TARGETS } from '@/lib/formats/format';
 import type { Print } from './outcome';
 
-const FILE = 'a document, gcloud output, a Terraform state or plan, manifests or a playbook; - for standard input';
+const FILE =
+  'a document, gcloud output, a Terraform state or plan, manifests or a playbook; - for standard input';
 
 /** The commands that need no console. */
 export function addStandaloneCommands(program: Command, print: Print): void {
@@ -54,8 +55,15 @@ export function addStandaloneCommands(program: Command, print: Print): void {
     .addOption(new Option('--to <format>', 'what to write').choices(ALL_TARGETS).makeOptionMandatory())
     .option('--project <id>', 'the project of resources that name none')
     .option('--import-blocks', 'for Terraform: take over resources that exist already')
-    .addOption(new Option('--state <state>', 'for Ansible and gcloud: create or delete').choices(['present', 'absent']))
-    .action(async (files, options) => print(await (await import('./commands/convert')).convert(files, options)));
+    .addOption(
+      new Option('--state <state>', 'for Ansible and gcloud: create or delete').choices([
+        'present',
+        'absent',
+      ]),
+    )
+    .action(async (files, options) =>
+      print(await (await import('./commands/convert')).convert(files, options)),
+    );
 
   program
     .command('snapshot')

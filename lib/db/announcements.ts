@@ -6,7 +6,11 @@ import { json, type Typed } from './row';
 export type AnnouncementRow = Typed<Announcement, { event: NotificationEvent }>;
 
 /** Does nothing where the project already has one with that key. */
-export async function insertAnnouncement(projectId: string, key: string, event: NotificationEvent): Promise<void> {
+export async function insertAnnouncement(
+  projectId: string,
+  key: string,
+  event: NotificationEvent,
+): Promise<void> {
   await db().announcement.createMany({ data: { projectId, key, event: json(event) }, skipDuplicates: true });
 }
 
@@ -17,8 +21,15 @@ export async function findProjectsWithAnnouncements(): Promise<string[]> {
 
 /** The oldest that wait, which then wait no longer. */
 export async function takeAnnouncements(projectId: string, limit: number): Promise<AnnouncementRow[]> {
-  const rows = await db().announcement.findMany({ where: { projectId, waiting: true }, orderBy: { id: 'asc' }, take: limit });
-  await db().announcement.updateMany({ where: { id: { in: rows.map(({ id }) => id) } }, data: { waiting: false } });
+  const rows = await db().announcement.findMany({
+    where: { projectId, waiting: true },
+    orderBy: { id: 'asc' },
+    take: limit,
+  });
+  await db().announcement.updateMany({
+    where: { id: { in: rows.map(({ id }) => id) } },
+    data: { waiting: false },
+  });
   return rows as AnnouncementRow[];
 }
 

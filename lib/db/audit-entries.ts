@@ -29,7 +29,10 @@ export async function findAuditEntries(query: AuditQuery, limit: number): Promis
   const conditions: Prisma.AuditEntryWhereInput[] = words.map(containing);
   if (visible)
     conditions.push({
-      OR: [{ projectId: { in: visible.projectIds } }, ...(visible.userId ? [{ projectId: null, userId: visible.userId }] : [])],
+      OR: [
+        { projectId: { in: visible.projectIds } },
+        ...(visible.userId ? [{ projectId: null, userId: visible.userId }] : []),
+      ],
     });
   if (last) conditions.push({ at: { lte: last.at }, OR: [{ at: { lt: last.at } }, { id: { lt: last.id } }] });
   return db().auditEntry.findMany({
@@ -42,5 +45,13 @@ export async function findAuditEntries(query: AuditQuery, limit: number): Promis
 function containing(word: string): Prisma.AuditEntryWhereInput {
   // Prisma leaves LIKE's wildcards as they are.
   const match = { contains: word.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-  return { OR: [{ summary: match }, { userName: match }, { action: match }, { tokenName: match }, { subjectId: word }] };
+  return {
+    OR: [
+      { summary: match },
+      { userName: match },
+      { action: match },
+      { tokenName: match },
+      { subjectId: word },
+    ],
+  };
 }

@@ -10,15 +10,21 @@ export const findChannel = (id: string): Promise<ChannelRow | null> =>
   db().channel.findUnique({ where: { id } }) as Promise<ChannelRow | null>;
 
 export const findChannels = (projectIds: string[]): Promise<ChannelRow[]> =>
-  db().channel.findMany({ where: { projectId: { in: projectIds } }, orderBy: { name: 'asc' } }) as Promise<ChannelRow[]>;
+  db().channel.findMany({ where: { projectId: { in: projectIds } }, orderBy: { name: 'asc' } }) as Promise<
+    ChannelRow[]
+  >;
 
 export async function findProjectsListeningTo(topic: Topic): Promise<string[]> {
-  const rows = await db().channel.groupBy({ by: ['projectId'], where: { pausedBecause: null, topics: { has: topic } } });
+  const rows = await db().channel.groupBy({
+    by: ['projectId'],
+    where: { pausedBecause: null, topics: { has: topic } },
+  });
   return rows.map(({ projectId }) => projectId);
 }
 
-export const insertChannel = (data: Omit<ChannelRow, 'id' | 'pausedBecause' | 'createdAt'>): Promise<ChannelRow> =>
-  db().channel.create({ data }) as Promise<ChannelRow>;
+export const insertChannel = (
+  data: Omit<ChannelRow, 'id' | 'pausedBecause' | 'createdAt'>,
+): Promise<ChannelRow> => db().channel.create({ data }) as Promise<ChannelRow>;
 
 export const updateChannel = (
   id: string,

@@ -48,12 +48,15 @@ it('carries on after a script fails inside its own transaction', async () => {
   expect(await noted()).toEqual(['kept']);
 });
 
-it.skipIf(process.env.PLUMBLINE_TEST_DATABASE_URL)('syncs the embedded database to disk on each commit', async () => {
-  const sync = vi.spyOn(fs, 'fsyncSync');
-  onTestFinished(() => sync.mockRestore());
-  await executeSql('INSERT INTO queue VALUES ($1)', [3]);
-  expect(sync).toHaveBeenCalled();
-});
+it.skipIf(process.env.PLUMBLINE_TEST_DATABASE_URL)(
+  'syncs the embedded database to disk on each commit',
+  async () => {
+    const sync = vi.spyOn(fs, 'fsyncSync');
+    onTestFinished(() => sync.mockRestore());
+    await executeSql('INSERT INTO queue VALUES ($1)', [3]);
+    expect(sync).toHaveBeenCalled();
+  },
+);
 
 it('refuses to rewrite the audit log', async () => {
   await expect(executeSql(`UPDATE "AuditEntry" SET summary = 'other'`)).rejects.toThrow('append-only');

@@ -9,7 +9,11 @@ export const findDelivery = (id: string): Promise<DeliveryRow | null> =>
   db().delivery.findUnique({ where: { id } }) as Promise<DeliveryRow | null>;
 
 /** Newest first, starting after the id `before`. */
-export const findDeliveries = (channelIds: string[], limit: number, before?: string): Promise<DeliveryRow[]> =>
+export const findDeliveries = (
+  channelIds: string[],
+  limit: number,
+  before?: string,
+): Promise<DeliveryRow[]> =>
   db().delivery.findMany({
     where: { channelId: { in: channelIds }, id: { lt: before } },
     orderBy: { id: 'desc' },
@@ -18,7 +22,10 @@ export const findDeliveries = (channelIds: string[], limit: number, before?: str
 
 export const insertDelivery = (
   data: Pick<DeliveryRow, 'projectId' | 'channelId' | 'summary' | 'body' | 'dueAt'>,
-): Promise<DeliveryRow> => db().delivery.create({ data }).then((row) => row as DeliveryRow);
+): Promise<DeliveryRow> =>
+  db()
+    .delivery.create({ data })
+    .then((row) => row as DeliveryRow);
 
 const due = () => ({ dueAt: { lte: new Date() }, channel: { pausedBecause: null } });
 
@@ -28,7 +35,10 @@ export async function findChannelsWithDueDeliveries(): Promise<string[]> {
 }
 
 export const findDueDelivery = (channelId: string): Promise<DeliveryRow | null> =>
-  db().delivery.findFirst({ where: { channelId, ...due() }, orderBy: { id: 'asc' } }) as Promise<DeliveryRow | null>;
+  db().delivery.findFirst({
+    where: { channelId, ...due() },
+    orderBy: { id: 'asc' },
+  }) as Promise<DeliveryRow | null>;
 
 /** Makes it due at `dueAt`. False if another console has moved it since it was read. */
 export async function reschedule(delivery: DeliveryRow, dueAt: Date): Promise<boolean> {

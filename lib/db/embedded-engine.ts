@@ -13,7 +13,11 @@ type NodeFileSystem = {
 };
 
 // PGlite starts with fsync off (-F), and its fdatasync does nothing.
-const START_PARAMS = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'];
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+  '-c',
+  'wal_sync_method=fsync',
+];
 
 export const databaseFolder = (dataDir: string): string => path.join(dataDir, 'database');
 

@@ -12,7 +12,9 @@ export const hasIdentityAt = async (userId: string, providerId: string): Promise
   (await db().account.count({ where: { userId, providerId } })) > 0;
 
 export async function insertIdentity(userId: string, { provider, subject }: Identity): Promise<void> {
-  await db().account.create({ data: { id: crypto.randomUUID(), userId, providerId: provider, accountId: subject } });
+  await db().account.create({
+    data: { id: crypto.randomUUID(), userId, providerId: provider, accountId: subject },
+  });
 }
 
 /** All but the password. */

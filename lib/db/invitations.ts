@@ -3,7 +3,11 @@ import type { Invitation } from './generated/client';
 
 /** It takes the place of any earlier one. */
 export async function storeInvitation(invitation: Invitation): Promise<void> {
-  await db().invitation.upsert({ where: { userId: invitation.userId }, create: invitation, update: invitation });
+  await db().invitation.upsert({
+    where: { userId: invitation.userId },
+    create: invitation,
+    update: invitation,
+  });
 }
 
 export async function findInvitedUserId(sha256: string): Promise<string | undefined> {

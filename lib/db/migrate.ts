@@ -31,18 +31,26 @@ export async function appliedMigrations(session: SqlSession): Promise<AppliedMig
 }
 
 /** `holder` is what has had `applied`: this database, or this backup. */
-export function pendingMigrations(known: Migration[], applied: AppliedMigration[], holder: string): Migration[] {
+export function pendingMigrations(
+  known: Migration[],
+  applied: AppliedMigration[],
+  holder: string,
+): Migration[] {
   for (const { name, checksum } of applied) {
     const migration = known.find((one) => one.name === name);
-    if (!migration) throw new Error(`A newer release of Plumbline has used ${holder} (${name}). Upgrade to open it.`);
-    if (migration.checksum !== checksum) throw new Error(`The migration ${name} changed after it was applied.`);
+    if (!migration)
+      throw new Error(`A newer release of Plumbline has used ${holder} (${name}). Upgrade to open it.`);
+    if (migration.checksum !== checksum)
+      throw new Error(`The migration ${name} changed after it was applied.`);
   }
   return known.filter(({ name }) => !applied.some((one) => one.name === name));
 }
 
 export async function applyMigrations(session: SqlSession, migrations: Migration[]): Promise<void> {
   for (const { name, checksum, sql } of migrations) {
-    await session.exec('CREATE TABLE IF NOT EXISTS _migrations (name text PRIMARY KEY, checksum text NOT NULL)');
+    await session.exec(
+      'CREATE TABLE IF NOT EXISTS _migrations (name text PRIMARY KEY, checksum text NOT NULL)',
+    );
     await session.exec(sql);
     await session.query('INSERT INTO _migrations VALUES ($1, $2)', [name, checksum]);
   }

@@ -1,5 +1,6 @@
 /** Node's and Prisma's codes for a lost connection, and PostgreSQL's classes 08 (connection) and 57P (shutdown). */
-const CODES = /^(E(CONN(REFUSED|RESET)|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN)|P10(01|02|08|17)|P2024|08...|57P0[1-3])$/;
+const CODES =
+  /^(E(CONN(REFUSED|RESET)|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN)|P10(01|02|08|17)|P2024|08...|57P0[1-3])$/;
 
 /** The `pg` driver gives these no code, and Prisma passes PostgreSQL's on as text. */
 const MESSAGES =

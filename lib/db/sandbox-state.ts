@@ -9,7 +9,9 @@ export async function findSandboxState(): Promise<unknown> {
 
 /** The transaction that last wrote the row, which PostgreSQL keeps with it. */
 export async function findSandboxVersion(): Promise<string> {
-  const [{ version }] = await db().$queryRaw<{ version: string }[]>`SELECT xmin::text AS version FROM "SandboxState"`;
+  const [{ version }] = await db().$queryRaw<
+    { version: string }[]
+  >`SELECT xmin::text AS version FROM "SandboxState"`;
   return version;
 }
 

@@ -55,7 +55,10 @@ export async function storePassword(userId: string, password: string): Promise<v
 }
 
 export async function findPasswordHash(userId: string): Promise<string | undefined> {
-  return (await db().account.findFirst({ where: { userId, providerId: PASSWORD_PROVIDER } }))?.password ?? undefined;
+  return (
+    (await db().account.findFirst({ where: { userId, providerId: PASSWORD_PROVIDER } }))?.password ??
+    undefined
+  );
 }
 
 /** False, and nothing is written, if there has been a sign-in after `unlessSince`. */

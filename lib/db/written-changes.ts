@@ -13,7 +13,12 @@ const named = { select: { name: true } };
 
 /** Changes whose run wrote something, in the order that they ended, starting after `past`. `to` is not included. */
 export const findWrittenChanges = (
-  { projectIds, loadBalancerId, from, to }: { projectIds: string[]; loadBalancerId?: string; from?: Date; to?: Date },
+  {
+    projectIds,
+    loadBalancerId,
+    from,
+    to,
+  }: { projectIds: string[]; loadBalancerId?: string; from?: Date; to?: Date },
   take: number,
   past?: WrittenChange,
 ): Promise<WrittenChange[]> =>
@@ -23,11 +28,18 @@ export const findWrittenChanges = (
       loadBalancerId,
       finishedAt: { not: null, gte: from, lt: to },
       steps: { some: { status: 'done' } },
-      OR: past && [{ finishedAt: { gt: past.finishedAt } }, { finishedAt: past.finishedAt, id: { gt: past.id } }],
+      OR: past && [
+        { finishedAt: { gt: past.finishedAt } },
+        { finishedAt: past.finishedAt, id: { gt: past.id } },
+      ],
     },
     include: {
       author: named,
-      reviews: { where: { verdict: 'approved', stands: true }, include: { user: named }, orderBy: { createdAt: 'asc' } },
+      reviews: {
+        where: { verdict: 'approved', stands: true },
+        include: { user: named },
+        orderBy: { createdAt: 'asc' },
+      },
       steps: { where: { status: 'done' }, select: { index: true } },
       events: { where: { kind: 'emergency' }, select: { text: true } },
     },

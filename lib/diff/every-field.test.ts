@@ -26,13 +26,16 @@ function sample(type, which) {
     case 'list':
       return [sample(type.of, which), sample(type.of, 1 - which)].slice(0, 2 - which);
     case 'object':
-      return Object.fromEntries(writable(type.fields).map(([key, field]) => [key, sample(field.type, which)]));
+      return Object.fromEntries(
+        writable(type.fields).map(([key, field]) => [key, sample(field.type, which)]),
+      );
     default:
       return type.kind === 'int64' ? String(number) : number;
   }
 }
 
-const writable = (fields) => Object.entries(fields).filter(([, field]) => !field.outputOnly && !field.writeOnly);
+const writable = (fields) =>
+  Object.entries(fields).filter(([, field]) => !field.outputOnly && !field.writeOnly);
 
 /** Every place in a resource that holds all its fields, with the first item of each list. */
 const placesIn = (fields, at = []) =>
@@ -40,7 +43,9 @@ const placesIn = (fields, at = []) =>
     const path = [...at, key];
     if (field.type.kind === 'object') return placesIn(field.type.fields, path);
     if (!field.type.order?.key) return { path, field };
-    return placesIn(field.type.of.fields, [...path, 0]).filter((place) => place.path[path.length + 1] !== field.type.order.key);
+    return placesIn(field.type.of.fields, [...path, 0]).filter(
+      (place) => place.path[path.length + 1] !== field.type.order.key,
+    );
   });
 
 /** The same meaning, as the server might spell it. */
@@ -49,7 +54,12 @@ function respelt(type, value) {
   if (type.kind === 'int64') return Number(value);
   if (type.kind === 'duration') return { seconds: Number(value.seconds), nanos: 0 };
   if (type.kind === 'object')
-    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, type.fields[key] ? respelt(type.fields[key].type, part) : part]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, part]) => [
+        key,
+        type.fields[key] ? respelt(type.fields[key].type, part) : part,
+      ]),
+    );
   if (type.kind !== 'list') return value;
   const items = value.map((item) => respelt(type.of, item));
   return type.order === 'ordered' ? items : items.reverse();
@@ -58,7 +68,9 @@ function respelt(type, value) {
 /** Lists keep one item, but for those of plain values, so that a whole URL map stays small. */
 const trimmed = (value, depth = 0) =>
   Array.isArray(value)
-    ? value.slice(0, depth > 1 && typeof value[0] === 'object' ? 1 : 2).map((item) => trimmed(item, depth + 1))
+    ? value
+        .slice(0, depth > 1 && typeof value[0] === 'object' ? 1 : 2)
+        .map((item) => trimmed(item, depth + 1))
     : typeof value === 'object'
       ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, trimmed(part, depth + 1)]))
       : value;
@@ -74,8 +86,13 @@ describe.each(ALL_COLLECTIONS.filter(isOwnable))('%s', (collection) => {
     const wrong = places.filter(({ path, field }) => {
       const changed = withValue(full, path, sample(field.type, 1));
       const changes = diffResources([full], [changed]);
-      const found = changes.map((change) => change.path.replace(/\[[^\]]*\]/g, '[0]').replace(/\.(seconds|key)$/, ''));
-      return found.join() !== formatPath(path) || diffResources([full], takeFields([changed], [full], changes)).length > 0;
+      const found = changes.map((change) =>
+        change.path.replace(/\[[^\]]*\]/g, '[0]').replace(/\.(seconds|key)$/, ''),
+      );
+      return (
+        found.join() !== formatPath(path) ||
+        diffResources([full], takeFields([changed], [full], changes)).length > 0
+      );
     });
     expect(wrong.map(({ path }) => formatPath(path))).toEqual([]);
   });

@@ -12,7 +12,8 @@ function bearsOn(unknown: Path, problem: Path): boolean {
   return differs < 0 || [unknown, problem].every((path) => ALTERNATIVES.test(String(path[differs])));
 }
 
-const inSnakeCase = (text: string): string => text.replaceAll(/(?<![\w/-])[a-z]+([A-Z][a-z\d]+)+\b(?![/-])/g, snakeCase);
+const inSnakeCase = (text: string): string =>
+  text.replaceAll(/(?<![\w/-])[a-z]+([A-Z][a-z\d]+)+\b(?![/-])/g, snakeCase);
 
 /** An import's problems, in its source's words. What the source leaves unknown is a warning, and never an error. */
 export function checkImport({ document, unknown, notCarried, inTerraform }: Imported): Problem[] {
@@ -22,7 +23,12 @@ export function checkImport({ document, unknown, notCarried, inTerraform }: Impo
       const place = inTerraform(problem);
       if (!place) return problem;
       const { quickFix: _quickFix, clashesWith, fix, ...rest } = problem;
-      return { ...rest, ...place, fix: inSnakeCase(fix), clashesWith: clashesWith?.map((one) => inTerraform(one) ?? one) };
+      return {
+        ...rest,
+        ...place,
+        fix: inSnakeCase(fix),
+        clashesWith: clashesWith?.map((one) => inTerraform(one) ?? one),
+      };
     });
   const unchecked = notCarried
     .filter(({ unrelated, subject }) => subject && !unrelated)

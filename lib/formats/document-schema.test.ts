@@ -3,10 +3,16 @@ import { expect, test } from 'vitest';
 import { describeCorpus, readCorpus, readCorpusFolder } from '@/test/corpus';
 import { documentJsonSchema } from './document-schema';
 
-const check = new Ajv({ allErrors: true, strictRequired: false }).compile(JSON.parse(JSON.stringify(documentJsonSchema())));
+const check = new Ajv({ allErrors: true, strictRequired: false }).compile(
+  JSON.parse(JSON.stringify(documentJsonSchema())),
+);
 const faultsIn = (document) =>
-  check(document) ? [] : check.errors.filter(({ keyword }) => keyword !== 'if').map(({ instancePath }) => instancePath);
-const service = (fields) => ({ resources: [{ selfLink: 'projects/p/global/backendServices/shop', ...fields }] });
+  check(document)
+    ? []
+    : check.errors.filter(({ keyword }) => keyword !== 'if').map(({ instancePath }) => instancePath);
+const service = (fields) => ({
+  resources: [{ selfLink: 'projects/p/global/backendServices/shop', ...fields }],
+});
 
 test('takes a field that is newer than the catalog', () => {
   expect(faultsIn(service({ protocol: 'HTTPS', timeoutSec: 30, inventedNextYear: true }))).toEqual([]);
@@ -31,6 +37,10 @@ describeCorpus('the schema against the corpus', () => {
       ...readCorpus('domain/verdicts.json').flatMap((one) => (one.valid ? one.resources : [])),
     ];
     expect(resources.length).toBeGreaterThan(100);
-    expect(resources.flatMap((resource) => faultsIn({ resources: [resource] }).map((place) => resource.selfLink + place))).toEqual([]);
+    expect(
+      resources.flatMap((resource) =>
+        faultsIn({ resources: [resource] }).map((place) => resource.selfLink + place),
+      ),
+    ).toEqual([]);
   });
 });

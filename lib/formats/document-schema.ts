@@ -50,7 +50,10 @@ export function documentJsonSchema(): Schema {
           kind: { ...TEXT, examples: ALL_COLLECTIONS.map((collection) => COLLECTIONS[collection].kind) },
         },
         allOf: ALL_COLLECTIONS.map((collection) => ({
-          if: { required: ['selfLink'], properties: { selfLink: { ...TEXT, pattern: `/${collection}/[^/]+$` } } },
+          if: {
+            required: ['selfLink'],
+            properties: { selfLink: { ...TEXT, pattern: `/${collection}/[^/]+$` } },
+          },
           then: definition(collection),
         })),
       },
@@ -76,7 +79,12 @@ const propertiesOf = (fields: Fields): Schema =>
 
 function fieldSchema({ label, help, type, outputOnly, default: unset }: Field): Schema {
   if (outputOnly) return { title: label, readOnly: true };
-  return { title: label, description: help, ...valueSchema(type), default: typeof unset === 'function' ? undefined : unset };
+  return {
+    title: label,
+    description: help,
+    ...valueSchema(type),
+    default: typeof unset === 'function' ? undefined : unset,
+  };
 }
 
 function valueSchema(type: ValueType): Schema {
@@ -85,16 +93,26 @@ function valueSchema(type: ValueType): Schema {
       return { type: 'boolean' };
     case 'string':
       // YAML reads an unquoted port as a number.
-      return type.format === 'port' || type.format === 'portRange' ? { anyOf: [TEXT, { type: 'integer' }] } : TEXT;
+      return type.format === 'port' || type.format === 'portRange'
+        ? { anyOf: [TEXT, { type: 'integer' }] }
+        : TEXT;
     case 'reference':
       return TEXT;
     case 'integer':
     case 'float':
       return { type: type.kind === 'float' ? 'number' : 'integer', minimum: type.min, maximum: type.max };
     case 'int64':
-      return { anyOf: [{ type: 'integer', minimum: type.min, maximum: type.max }, { ...TEXT, pattern: '^-?\\d+$' }] };
+      return {
+        anyOf: [
+          { type: 'integer', minimum: type.min, maximum: type.max },
+          { ...TEXT, pattern: '^-?\\d+$' },
+        ],
+      };
     case 'duration':
-      return { type: 'object', properties: { seconds: valueSchema({ kind: 'int64', min: 0 }), nanos: { type: 'integer' } } };
+      return {
+        type: 'object',
+        properties: { seconds: valueSchema({ kind: 'int64', min: 0 }), nanos: { type: 'integer' } },
+      };
     case 'enum':
       return { enum: type.choices.map(({ value }) => value) };
     case 'object':

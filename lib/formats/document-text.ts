@@ -31,7 +31,8 @@ export function parseValues(text: string, isPlaybook?: (value: Json) => boolean)
   if (RESOURCE_MARKS.some((mark) => count(text, mark) > MAX_RESOURCES)) throw new DocumentError(TOO_MANY);
   const json = parsePlainJson(text);
   if (json) return json;
-  const tagged = isPlaybook && /!(unsafe|vault)\b/.test(text) ? parseYaml(text, { ansibleTags: true }) : undefined;
+  const tagged =
+    isPlaybook && /!(unsafe|vault)\b/.test(text) ? parseYaml(text, { ansibleTags: true }) : undefined;
   const values = tagged?.some(isPlaybook!) ? tagged : parseYaml(text);
   checkPlainData(values, text.length + MAX_ALIAS_GROWTH, TOO_MANY_ALIASES);
   return values;

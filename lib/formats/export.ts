@@ -17,7 +17,10 @@ export interface Exported extends Written {
 }
 
 /** A document has no variables, so a secret in the clear is left out of it. A reference to a stored one stays. */
-export function withoutSecrets(document: LoadBalancerDocument): { document: LoadBalancerDocument; warnings: Note[] } {
+export function withoutSecrets(document: LoadBalancerDocument): {
+  document: LoadBalancerDocument;
+  warnings: Note[];
+} {
   const warnings: Note[] = [];
   function isClear(value: unknown, subject: string, path: string): boolean {
     if (value === undefined || parseSecretReference(value)) return false;
@@ -30,7 +33,9 @@ export function withoutSecrets(document: LoadBalancerDocument): { document: Load
       .reduce((result, path) => withValue(result, path, undefined), resource);
   const keys = Object.entries(document.signedUrlKeys ?? {}).map(([link, held]) => [
     link,
-    held.map((key) => (isClear(key.keyValue, link, `signedUrlKeys[keyName=${key.keyName}]`) ? { keyName: key.keyName } : key)),
+    held.map((key) =>
+      isClear(key.keyValue, link, `signedUrlKeys[keyName=${key.keyName}]`) ? { keyName: key.keyName } : key,
+    ),
   ]);
   return {
     document: {
@@ -55,7 +60,11 @@ const WRITERS: Record<Target, (document: LoadBalancerDocument, options: ExportOp
 };
 
 /** No export holds a secret. Throws a `DocumentError` for a name that no tool could take. */
-export function exportDocument(document: LoadBalancerDocument, target: Target, options: ExportOptions = {}): Exported {
+export function exportDocument(
+  document: LoadBalancerDocument,
+  target: Target,
+  options: ExportOptions = {},
+): Exported {
   const stem = document.name?.replaceAll(/[^\w-]+/g, '-') || 'load-balancer';
   return { ...WRITERS[target](document, options), fileName: stem + TARGETS[target].fileEnding };
 }

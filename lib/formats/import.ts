@@ -36,7 +36,8 @@ export interface Imported {
 
 type Recognised = ParsedFile & { format: SourceFormat };
 
-const HCL = /^[ \t]*(?:(?:resource|module|provider|variable|data|output)[ \t]+"[^"\n]+"[^\n{]*|terraform[ \t]*|locals[ \t]*)\{/m;
+const HCL =
+  /^[ \t]*(?:(?:resource|module|provider|variable|data|output)[ \t]+"[^"\n]+"[^\n{]*|terraform[ \t]*|locals[ \t]*)\{/m;
 const NOT_A_STATE =
   'This is Terraform configuration, which only Terraform can evaluate. Run "terraform show -json > state.json" for what exists, or "terraform plan -out plan && terraform show -json plan > plan.json" for what is planned, and give that file.';
 
@@ -59,14 +60,16 @@ function recognise({ name, text: source }: NamedText): Recognised {
       throw HCL.test(text) ? new DocumentError(NOT_A_STATE) : error;
     }
     // Some HCL is, by chance, YAML too.
-    if (!values.some((value) => Array.isArray(value) || isObject(value)) && HCL.test(text)) throw new DocumentError(NOT_A_STATE);
+    if (!values.some((value) => Array.isArray(value) || isObject(value)) && HCL.test(text))
+      throw new DocumentError(NOT_A_STATE);
     return { name, text, values, format: formatOf(values) };
   });
 }
 
 /** Reads files of any known format as one document. Throws a `DocumentError`. */
 export function importTexts(texts: NamedText[], options: ImportOptions = {}): Imported {
-  if (texts.length > 1 && texts.reduce((sum, { text }) => sum + text.length, 0) > MAX_BYTES) throw new DocumentError(TOO_LARGE);
+  if (texts.length > 1 && texts.reduce((sum, { text }) => sum + text.length, 0) > MAX_BYTES)
+    throw new DocumentError(TOO_LARGE);
   const files = texts.map(recognise);
   const reading = new Reading(options.project);
   const documents: LoadBalancerDocument[] = [];
@@ -74,13 +77,22 @@ export function importTexts(texts: NamedText[], options: ImportOptions = {}): Im
   for (const file of files)
     inFile(file, () => {
       const { format, values } = file;
-      if (format.startsWith('terraform')) readTerraform(values.find(isObject) as JsonObject, file.name, reading);
+      if (format.startsWith('terraform'))
+        readTerraform(values.find(isObject) as JsonObject, file.name, reading);
       else if (format === 'ansible') readAnsible(file, reading);
       else if (format === 'gcloud' && isGcloudExport(values)) exports.push(file);
       else if (format !== 'kcc') documents.push(joinDocuments(values));
     });
-  readKcc(files.filter(({ format }) => format === 'kcc'), reading);
-  if (exports.length > 0) readGcloudExports(exports, documents.flatMap(({ resources }) => resources), reading);
+  readKcc(
+    files.filter(({ format }) => format === 'kcc'),
+    reading,
+  );
+  if (exports.length > 0)
+    readGcloudExports(
+      exports,
+      documents.flatMap(({ resources }) => resources),
+      reading,
+    );
   if (documents.length < files.length || files.length === 0) documents.push(reading.document);
 
   const formats = [...new Set(files.map(({ format }) => format))];
@@ -91,8 +103,15 @@ export function importTexts(texts: NamedText[], options: ImportOptions = {}): Im
     unknown: reading.unknown,
     inTerraform({ resource: link, path }) {
       const origin = reading.origins.get(link);
-      if (!origin || !files.some(({ name, format }) => name === origin.file && format.startsWith('terraform'))) return undefined;
-      return { resource: origin.subject, path: formatPath(toolPathOf(TERRAFORM, partsOf(link), parsePath(path))) };
+      if (
+        !origin ||
+        !files.some(({ name, format }) => name === origin.file && format.startsWith('terraform'))
+      )
+        return undefined;
+      return {
+        resource: origin.subject,
+        path: formatPath(toolPathOf(TERRAFORM, partsOf(link), parsePath(path))),
+      };
     },
   };
 }

@@ -45,7 +45,10 @@ describeCorpus("Config Connector's CRDs", () => {
   const schemas = new Map(
     fs.readdirSync(folder).map((file) => {
       const { spec } = load(fs.readFileSync(`${folder}/${file}`, 'utf8'));
-      return [spec.names.kind, spec.versions.find(({ name }) => name === 'v1beta1').schema.openAPIV3Schema.properties.spec];
+      return [
+        spec.names.kind,
+        spec.versions.find(({ name }) => name === 'v1beta1').schema.openAPIV3Schema.properties.spec,
+      ];
     }),
   );
 
@@ -55,7 +58,9 @@ describeCorpus("Config Connector's CRDs", () => {
     ...(schema.items && { items: closed(schema.items) }),
     ...(schema.properties && {
       additionalProperties: false,
-      properties: Object.fromEntries(Object.entries(schema.properties).map(([key, one]) => [key, closed(one)])),
+      properties: Object.fromEntries(
+        Object.entries(schema.properties).map(([key, one]) => [key, closed(one)]),
+      ),
     }),
   });
 
@@ -66,10 +71,19 @@ describeCorpus("Config Connector's CRDs", () => {
       .flatMap((document) => loadAll(exportDocument(document, 'kcc').text))
       .filter(({ kind }) => checks.has(kind));
     const faults = manifests.flatMap(({ kind, spec }) =>
-      checks.get(kind)(spec) ? [] : checks.get(kind).errors.map(({ instancePath, message, params }) => `${kind}${instancePath} ${message} ${Object.values(params)}`),
+      checks.get(kind)(spec)
+        ? []
+        : checks
+            .get(kind)
+            .errors.map(
+              ({ instancePath, message, params }) =>
+                `${kind}${instancePath} ${message} ${Object.values(params)}`,
+            ),
     );
     expect([...new Set(faults)]).toEqual([]);
-    expect(new Set(manifests.map(({ kind }) => kind)).size).toBe(schemas.size - ['ComputeInstanceGroup'].length);
+    expect(new Set(manifests.map(({ kind }) => kind)).size).toBe(
+      schemas.size - ['ComputeInstanceGroup'].length,
+    );
   });
 
   test('match the tables', () => {
@@ -77,7 +91,12 @@ describeCorpus("Config Connector's CRDs", () => {
       items
         ? shapeOf(items)
         : properties &&
-          Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, { required: required.includes(key), inner: shapeOf(one) }]));
+          Object.fromEntries(
+            Object.entries(properties).map(([key, one]) => [
+              key,
+              { required: required.includes(key), inner: shapeOf(one) },
+            ]),
+          );
     const isOwn = (name) => [...IDENTITY_KEYS, 'certificateManagerCertificates'].includes(name);
     const found = kindsOf(KCC)
       .filter((kind) => schemas.has(kindNameOf(kind)))

@@ -48,9 +48,16 @@ const HINTS: [RegExp, string][] = [
 ];
 
 /** The value of each document in the text. */
-export function parseYaml(text: string, { listener, ansibleTags }: Pick<LoadOptions, 'listener'> & { ansibleTags?: boolean } = {}): Json[] {
+export function parseYaml(
+  text: string,
+  { listener, ansibleTags }: Pick<LoadOptions, 'listener'> & { ansibleTags?: boolean } = {},
+): Json[] {
   try {
-    return loadAll(text, null, { ...OPTIONS, ...(ansibleTags && { schema: WITH_ANSIBLE_TAGS }), listener }) as Json[];
+    return loadAll(text, null, {
+      ...OPTIONS,
+      ...(ansibleTags && { schema: WITH_ANSIBLE_TAGS }),
+      listener,
+    }) as Json[];
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const known = REASONS.find(([pattern]) => pattern.test(error.reason))?.[1];

@@ -36,7 +36,10 @@ export async function boot(): Promise<void> {
 
 async function announce(): Promise<void> {
   const { settings } = runtime();
-  for (const { name, status, message } of [...checkSettings(settings, process.env), ...(await checkStorage())])
+  for (const { name, status, message } of [
+    ...checkSettings(settings, process.env),
+    ...(await checkStorage()),
+  ])
     if (status !== 'ok' && name !== 'Administrator') log.warn({ check: name }, message);
   console.log(`\nPlumbline is ready at ${settings.url}${settings.only ? ` (${settings.only} only)` : ''}`);
   if (!settings.signIn.iap && (await needsFirstAdministrator()))

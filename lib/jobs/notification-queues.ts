@@ -34,7 +34,8 @@ export const NOTIFICATION_QUEUES: Queue[] = [
     workers: 1,
     work: (projectId) => announceExpiringCertificates(projectId),
     async schedule(send) {
-      for (const projectId of await findProjectsListeningTo('certificate.expiring')) await send(projectId, HOUR_SECONDS);
+      for (const projectId of await findProjectsListeningTo('certificate.expiring'))
+        await send(projectId, HOUR_SECONDS);
     },
   },
   {

@@ -35,7 +35,12 @@ export async function startJobs(): Promise<() => Promise<void>> {
   await boss.start();
   // `short` keeps one waiting job for each id.
   for (const { name } of QUEUES)
-    await boss.createQueue(name, { name, policy: 'short', retryLimit: 0, expireInSeconds: 12 * HOUR_SECONDS });
+    await boss.createQueue(name, {
+      name,
+      policy: 'short',
+      retryLimit: 0,
+      expireInSeconds: 12 * HOUR_SECONDS,
+    });
 
   const workerIds = new Map<string, string[]>();
   async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
@@ -57,14 +62,15 @@ export async function startJobs(): Promise<() => Promise<void>> {
 
   const ownQueues = runsJobs ? QUEUES : [];
   for (const queue of ownQueues) {
-    const start = (): Promise<string> => boss.work<{ id: string }>(queue.name, ([job]) => perform(queue, job.data.id));
+    const start = (): Promise<string> =>
+      boss.work<{ id: string }>(queue.name, ([job]) => perform(queue, job.data.id));
     workerIds.set(queue.name, await Promise.all(Array.from({ length: queue.workers }, start)));
   }
   const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {
     for (const { name, schedule } of ownQueues)
-      await schedule((id, singletonSeconds) => send(name, id, singletonSeconds ? { singletonSeconds } : {})).catch(
-        (error: unknown) => report(error, { queue: name }),
-      );
+      await schedule((id, singletonSeconds) =>
+        send(name, id, singletonSeconds ? { singletonSeconds } : {}),
+      ).catch((error: unknown) => report(error, { queue: name }));
   });
 
   return async () => {

@@ -18,20 +18,33 @@ export function watchRequests({ port, trustedProxies, only }: Settings): (mostMs
     const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
     const { headers, method, socket } = request;
     if (socket.localPort !== port) return;
-    const client = addressBehind(trustedProxies, String(headers['x-forwarded-for'] ?? ''), socket.remoteAddress ?? '');
+    const client = addressBehind(
+      trustedProxies,
+      String(headers['x-forwarded-for'] ?? ''),
+      socket.remoteAddress ?? '',
+    );
     headers[CLIENT_ADDRESS_HEADER] = client;
     // The rest of an address can be a secret, as in a share link.
     const section = /^\/([\w-]{0,30})/.exec(request.url ?? '')?.[1] ?? '';
     // The API does not pass through proxy.ts, which turns requests away from a console that runs jobs only.
     if (only === 'jobs' && section === 'api') request.url = '/';
 
-    const kind = PROBES.includes(section) ? 'probe' : section === 'api' ? 'api' : method === 'POST' ? 'action' : 'page';
+    const kind = PROBES.includes(section)
+      ? 'probe'
+      : section === 'api'
+        ? 'api'
+        : method === 'POST'
+          ? 'action'
+          : 'page';
     const finish = processMetrics().requests.startTimer({ kind });
     inFlight += 1;
     response.once('close', () => {
       inFlight -= 1;
       const status = response.statusCode;
-      log.debug({ method, section, status, client, ms: Math.round(finish({ status }) * 1000) }, 'Answered a request.');
+      log.debug(
+        { method, section, status, client, ms: Math.round(finish({ status }) * 1000) },
+        'Answered a request.',
+      );
     });
   });
   return async (mostMs) => {

@@ -5,13 +5,24 @@ import type { AuditFilter, AuditView, User } from './views/accounts';
 export type AuditFormat = 'csv' | 'jsonl';
 
 const PAGE = 1_000;
-const COLUMNS: (keyof AuditView)[] = ['at', 'userName', 'tokenName', 'action', 'project', 'summary', 'userId', 'subjectId', 'id'];
+const COLUMNS: (keyof AuditView)[] = [
+  'at',
+  'userName',
+  'tokenName',
+  'action',
+  'project',
+  'summary',
+  'userId',
+  'subjectId',
+  'id',
+];
 
 const MEDIA_TYPES = { csv: 'text/csv; charset=utf-8', jsonl: 'application/jsonl' };
 
 const WRITERS: Record<AuditFormat, (entries: AuditView[], isFirst: boolean) => string> = {
   // The byte-order mark makes Excel read UTF-8.
-  csv: (entries, isFirst) => stringify(entries, { columns: COLUMNS, header: isFirst, bom: isFirst, escape_formulas: true }),
+  csv: (entries, isFirst) =>
+    stringify(entries, { columns: COLUMNS, header: isFirst, bom: isFirst, escape_formulas: true }),
   jsonl: (entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''),
 };
 

@@ -53,15 +53,25 @@ export async function createDraft(user: User, projectId: string, document: unkno
 export async function demandFreeName(user: User, projectId: string, name: string): Promise<void> {
   const project = await reachProject(user, projectId);
   if ((await findLoadBalancerHeads([project.id])).some((other) => other.name === name))
-    throw new Refusal('conflict', `${project.name} has a load balancer named ${name} already. Choose another name.`);
+    throw new Refusal(
+      'conflict',
+      `${project.name} has a load balancer named ${name} already. Choose another name.`,
+    );
 }
 
 /** The draft that the user left unfinished on the current revision, or else a new one. */
 export async function resumeDraft(user: User, loadBalancerId: string): Promise<{ id: string }> {
   const { loadBalancer, project } = await reachEditable(user, loadBalancerId);
-  const own = { projectId: project.id, loadBalancerId, baseRevision: loadBalancer.revision, authorId: user.id };
+  const own = {
+    projectId: project.id,
+    loadBalancerId,
+    baseRevision: loadBalancer.revision,
+    authorId: user.id,
+  };
   const latest = await findLatestDraft(own);
-  return latest && !(await findRevisedChange(latest.id)) ? latest : draftFromLoadBalancer(user, loadBalancerId);
+  return latest && !(await findRevisedChange(latest.id))
+    ? latest
+    : draftFromLoadBalancer(user, loadBalancerId);
 }
 
 /** With an older `revision`, the draft is the change that would restore it. */

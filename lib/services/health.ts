@@ -24,4 +24,6 @@ export async function checkHealth(): Promise<{ ok: boolean; message?: string }> 
 
 /** An outage of the database as a refusal that people can read. Any other error comes back as it is. */
 export const explainOutage = (error: unknown): unknown =>
-  isDatabaseAway(error) ? new Refusal('unavailable', `${AWAY} Nothing stored is lost. Try again in a minute.`) : error;
+  isDatabaseAway(error)
+    ? new Refusal('unavailable', `${AWAY} Nothing stored is lost. Try again in a minute.`)
+    : error;

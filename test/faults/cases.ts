@@ -59,10 +59,15 @@ async function failStep(rig, { id, plan }, index, { fault, stops, requestTimeout
     id,
     'the fault to have its effect',
     ({ status, outcome, may }) =>
-      !['queued', 'applying'].includes(status) || (hasStruck && stops === 'paused' && outcome.awaySince && may.rollBack.allowed),
+      !['queued', 'applying'].includes(status) ||
+      (hasStruck && stops === 'paused' && outcome.awaySince && may.rollBack.allowed),
   );
   assert(hasStruck, 'The fault never struck.');
-  assert.equal(stopped.status, { failed: 'failed', paused: 'applying' }[stops] ?? 'applied', stopped.outcome.message);
+  assert.equal(
+    stopped.status,
+    { failed: 'failed', paused: 'applying' }[stops] ?? 'applied',
+    stopped.outcome.message,
+  );
   if (stops === 'failed') assert.equal(stopped.progress[index].status, 'failed');
   tap.steps = [];
   if (requestTimeoutMs) await server.ask('setRequestTimeout', 30_000);

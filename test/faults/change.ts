@@ -7,8 +7,15 @@ export const ESTATE = [NETWORK, group('shop'), resource('securityPolicies/waf', 
 const url = (selfLink) => `https://www.googleapis.com/compute/v1/${selfLink}`;
 
 function onCloudRun(name, fields = {}) {
-  const endpoints = resource(`networkEndpointGroups/${name}`, { networkEndpointType: 'SERVERLESS', cloudRun: { service: name } }, REGION);
-  return [endpoints, service(name, { healthChecks: undefined, backends: [{ group: url(endpoints.selfLink) }], ...fields })];
+  const endpoints = resource(
+    `networkEndpointGroups/${name}`,
+    { networkEndpointType: 'SERVERLESS', cloudRun: { service: name } },
+    REGION,
+  );
+  return [
+    endpoints,
+    service(name, { healthChecks: undefined, backends: [{ group: url(endpoints.selfLink) }], ...fields }),
+  ];
 }
 
 const routeTo = (name) => ({
@@ -23,7 +30,9 @@ export const BEFORE = plain(
     shop(),
     {
       'urlMaps/shop': routeTo('legacy'),
-      'backendServices/shop': { backends: [{ group: url(group('shop').selfLink), balancingMode: 'UTILIZATION' }] },
+      'backendServices/shop': {
+        backends: [{ group: url(group('shop').selfLink), balancingMode: 'UTILIZATION' }],
+      },
     },
     ...onCloudRun('legacy'),
     resource('urlMaps/redirect', { defaultUrlRedirect: { httpsRedirect: true, stripQuery: false } }),

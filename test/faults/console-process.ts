@@ -47,7 +47,8 @@ setRequestTimeout(30_000);
 process.on('disconnect', () => process.exit());
 process.on('message', async ({ id, name, parameters }) => {
   try {
-    const result = name in SERVICES ? await SERVICES[name](user, ...parameters) : setRequestTimeout(...parameters);
+    const result =
+      name in SERVICES ? await SERVICES[name](user, ...parameters) : setRequestTimeout(...parameters);
     process.send({ id, result });
   } catch (error) {
     process.send({ id, error: `${name}: ${error.message} ${JSON.stringify(error.problems ?? '')}` });

@@ -6,7 +6,11 @@ import { casesFor } from './cases';
 import { startRig } from './rig';
 
 const { values: options } = parseArgs({
-  options: { sample: { type: 'string' }, seed: { type: 'string', default: '2026' }, only: { type: 'string', default: '' } },
+  options: {
+    sample: { type: 'string' },
+    seed: { type: 'string', default: '2026' },
+    only: { type: 'string', default: '' },
+  },
 });
 
 /** Takes the ways in turn, so that even a small sample has each of them. */
@@ -22,11 +26,15 @@ const { plan } = change;
 const resources = new Set(plan.steps.map(({ resource }) => resource)).size;
 assert.equal(resources, 15);
 
-const nameOf = ({ index, way, ending }) => `step ${index + 1}, ${callOf(plan.steps[index])}: ${way}, ${ending}`;
+const nameOf = ({ index, way, ending }) =>
+  `step ${index + 1}, ${callOf(plan.steps[index])}: ${way}, ${ending}`;
 const all = casesFor(plan.steps);
 const named = all.filter((one) => nameOf(one).includes(options.only));
 const chosen = options.sample ? sampleOf(named, Number(options.sample), Number(options.seed)) : named;
-assert(chosen.length > 0, 'No case was chosen. Give --sample a whole number, and --only part of a case’s name.');
+assert(
+  chosen.length > 0,
+  'No case was chosen. Give --sample a whole number, and --only part of a case’s name.',
+);
 console.log(`${plan.steps.length} steps on ${resources} resources: ${chosen.length} of ${all.length} cases.`);
 
 let failures = 0;

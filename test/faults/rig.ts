@@ -32,7 +32,8 @@ export async function startRig() {
       const change = await ask('getChange', id);
       return holds(change) && change;
     });
-  const ended = (id) => changeWhen(id, 'the change to end', ({ status }) => !['queued', 'applying'].includes(status));
+  const ended = (id) =>
+    changeWhen(id, 'the change to end', ({ status }) => !['queued', 'applying'].includes(status));
   async function expectApplied(id) {
     const change = await ended(id);
     assert.equal(change.status, 'applied', `${change.title} is ${change.status}. ${change.outcome.message}`);
@@ -51,13 +52,17 @@ export async function startRig() {
   /** Nothing is lost or doubled: at Google, in the console's records, or among the calls that took effect. */
   async function expectClean(document, changes) {
     const { entries, operations } = emulator.exportState();
-    const live = entries.map(({ body }) => body).filter((one) => !ESTATE.some((other) => linkOf(other) === linkOf(one)));
+    const live = entries
+      .map(({ body }) => body)
+      .filter((one) => !ESTATE.some((other) => linkOf(other) === linkOf(one)));
     assert.deepEqual(diffResources(document.resources, live), []);
     assert.deepEqual(frontendsAt(emulator), frontends);
     const done = changes.flatMap(({ plan, progress }) =>
       plan.steps.filter(({ method }, index) => method !== 'wait' && progress[index].status === 'done'),
     );
-    const written = operations.filter(({ body }) => !body.error).map(({ body }) => linkOf({ selfLink: body.targetLink }));
+    const written = operations
+      .filter(({ body }) => !body.error)
+      .map(({ body }) => linkOf({ selfLink: body.targetLink }));
     assert.deepEqual(written.sort(), done.map(({ resource }) => resource).sort());
     forgetOperations();
 

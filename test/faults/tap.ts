@@ -18,8 +18,12 @@ export async function startTap(emulator) {
     if (route.method === 'wait') return stepsByOperation.get(route.place.name);
     const link = keyOf({ ...route.place, name: route.place.name || body.name });
     const method = isWrite(route) ? route.method : route.method === 'get' && 'wait';
-    const step = tap.steps.find((one) => one.method === method && one.resource === link && !tap.ended.has(one));
-    return method === 'wait' && !step?.after.every((index) => tap.ended.has(tap.steps[index])) ? undefined : step;
+    const step = tap.steps.find(
+      (one) => one.method === method && one.resource === link && !tap.ended.has(one),
+    );
+    return method === 'wait' && !step?.after.every((index) => tap.ended.has(tap.steps[index]))
+      ? undefined
+      : step;
   }
 
   async function relay(request, response) {
@@ -27,7 +31,8 @@ export async function startTap(emulator) {
     const path = request.url.replace(/^\/compute\/v1\/|\?.*/g, '');
     const route = routeOf(request.method, path);
     const step = route && stepOf(route, sent.length > 0 ? JSON.parse(sent) : {});
-    const passes = async (moment) => !step || (await tap.on(moment, step, { method: route.method, path })) !== false;
+    const passes = async (moment) =>
+      !step || (await tap.on(moment, step, { method: route.method, path })) !== false;
     const isPoll = route?.method === 'wait';
     if (!isPoll && !(await passes('before'))) return response.destroy();
 

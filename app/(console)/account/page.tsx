@@ -21,14 +21,22 @@ export default async function AccountPage(): Promise<ReactNode> {
   const projects = await reachableProjects(user);
   const editing = mayEditAccount(user);
   const shared = editing.allowed ? undefined : editing.reason;
-  const noPassword = (await hasPassword(user)) ? undefined : 'You sign in through your organisation, with no password here.';
+  const noPassword = (await hasPassword(user))
+    ? undefined
+    : 'You sign in through your organisation, with no password here.';
   return (
     <>
       <PageHeader
         title="Your account"
         actions={
           <>
-            <ActionDialog trigger="Change name" disabledReason={shared} title="Change your name" action={renameAction} submit="Save">
+            <ActionDialog
+              trigger="Change name"
+              disabledReason={shared}
+              title="Change your name"
+              action={renameAction}
+              submit="Save"
+            >
               <TextField label="Name" name="name" defaultValue={user.name} required autoComplete="name" />
             </ActionDialog>
             <ActionDialog
@@ -39,7 +47,13 @@ export default async function AccountPage(): Promise<ReactNode> {
               action={changePasswordAction}
               submit="Change password"
             >
-              <TextField label="Current password" name="current" type="password" required autoComplete="current-password" />
+              <TextField
+                label="Current password"
+                name="current"
+                type="password"
+                required
+                autoComplete="current-password"
+              />
               <NewPasswordField label="New password" />
             </ActionDialog>
             <ActionDialog

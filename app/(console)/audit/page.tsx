@@ -52,8 +52,19 @@ export default async function AuditPage(input: PageInput): Promise<ReactNode> {
         role="search"
         className="grid grid-cols-2 items-end gap-3 md:grid-cols-[2fr_1fr_auto_auto_auto]"
       >
-        <TextField label="Search" name="search" type="search" placeholder="A person, token or action" defaultValue={filter.search} />
-        <SelectField label="Project" name="project" defaultValue={filter.project} options={[['', 'All'], ...projects]} />
+        <TextField
+          label="Search"
+          name="search"
+          type="search"
+          placeholder="A person, token or action"
+          defaultValue={filter.search}
+        />
+        <SelectField
+          label="Project"
+          name="project"
+          defaultValue={filter.project}
+          options={[['', 'All'], ...projects]}
+        />
         <TextField label="From (UTC)" name="from" type="date" defaultValue={filter.from} />
         <TextField label="To (UTC)" name="to" type="date" defaultValue={filter.to} />
         <Button type="submit">Search</Button>
@@ -61,7 +72,9 @@ export default async function AuditPage(input: PageInput): Promise<ReactNode> {
       {found.ok ? <Entries entries={entries.slice(0, PAGE)} /> : <FailureNotice failure={found} />}
       <nav aria-label="Pages" className="flex justify-end gap-2">
         {after && <ButtonLink href={urls.audit(filter)}>Newest</ButtonLink>}
-        {entries.length > PAGE && <ButtonLink href={urls.audit({ ...filter, after: entries[PAGE - 1].id })}>Older</ButtonLink>}
+        {entries.length > PAGE && (
+          <ButtonLink href={urls.audit({ ...filter, after: entries[PAGE - 1].id })}>Older</ButtonLink>
+        )}
       </nav>
     </>
   );

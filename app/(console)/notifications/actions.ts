@@ -13,9 +13,15 @@ const settingsOf = (values: FormValues): object => ({
   leastSeverity: values.leastSeverity,
 });
 
-export async function addChannelAction(values: FormValues): Promise<ActionResult<{ signingSecret?: string }>> {
+export async function addChannelAction(
+  values: FormValues,
+): Promise<ActionResult<{ signingSecret?: string }>> {
   return asSignedIn((user) =>
-    addChannel(user, Id.parse(values.projectId), { ...settingsOf(values), kind: values.kind, url: values.url }),
+    addChannel(user, Id.parse(values.projectId), {
+      ...settingsOf(values),
+      kind: values.kind,
+      url: values.url,
+    }),
   );
 }
 

@@ -42,7 +42,9 @@ export function AddChannel({ projects }: { projects: ProjectRef[] }): ReactNode 
     <>
       <Button
         variant="primary"
-        disabledReason={projects.length === 0 ? 'Only a project’s administrator can add a channel.' : undefined}
+        disabledReason={
+          projects.length === 0 ? 'Only a project’s administrator can add a channel.' : undefined
+        }
         onClick={() => setOpen(true)}
       >
         <Plus aria-hidden /> Add a channel
@@ -64,7 +66,12 @@ export function AddChannel({ projects }: { projects: ProjectRef[] }): ReactNode 
             </Labelled>
             <Labelled label="Kind">
               {(control) => (
-                <Select {...control} name="kind" value={kind} onChange={({ target }) => setKind(target.value as ChannelKind)}>
+                <Select
+                  {...control}
+                  name="kind"
+                  value={kind}
+                  onChange={({ target }) => setKind(target.value as ChannelKind)}
+                >
                   <option value="slack">{KINDS.slack}</option>
                   <option value="webhook">{KINDS.webhook}</option>
                 </Select>
@@ -97,7 +104,9 @@ export function AddChannel({ projects }: { projects: ProjectRef[] }): ReactNode 
           </>
         }
       >
-        <code className="bg-sunken block rounded-md border p-3 font-mono text-[13px] break-all select-all">{secret}</code>
+        <code className="bg-sunken block rounded-md border p-3 font-mono text-[13px] break-all select-all">
+          {secret}
+        </code>
       </Dialog>
     </>
   );

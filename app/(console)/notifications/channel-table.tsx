@@ -19,7 +19,10 @@ export function ChannelTable({ channels }: { channels: ChannelView[] }): ReactNo
         <tr key={channel.id}>
           <Cell className="min-w-48">
             <span className="flex items-center gap-2">
-              <Link href={urls.notifications({ channel: channel.id })} className="font-medium wrap-anywhere hover:underline">
+              <Link
+                href={urls.notifications({ channel: channel.id })}
+                className="font-medium wrap-anywhere hover:underline"
+              >
                 {channel.name}
               </Link>
               {channel.pausedBecause && <Badge tone="warning">Paused</Badge>}

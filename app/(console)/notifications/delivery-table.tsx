@@ -7,7 +7,13 @@ import type { Attempt, ChannelView, DeliveryView } from '@/lib/services/views/no
 import { resendDeliveryAction } from './actions';
 import { DeliveryBadge } from './delivery-status';
 
-export function DeliveryTable({ deliveries, channels }: { deliveries: DeliveryView[]; channels: ChannelView[] }): ReactNode {
+export function DeliveryTable({
+  deliveries,
+  channels,
+}: {
+  deliveries: DeliveryView[];
+  channels: ChannelView[];
+}): ReactNode {
   const manageable = new Set(channels.filter(({ mayManage }) => mayManage.allowed).map(({ id }) => id));
   return (
     <Table label="Deliveries" columns={['When', 'Message', 'Channel', 'Status', 'Attempts', '[Actions]']}>

@@ -36,7 +36,9 @@ export default async function NotificationsPage(input: PageInput): Promise<React
       <PageHeader
         title="Notifications"
         description="Hear of drift, waiting reviews, failed applies and expiring certificates, once each."
-        actions={<AddChannel projects={administered.map(({ id, name, connection }) => ({ id, name, connection }))} />}
+        actions={
+          <AddChannel projects={administered.map(({ id, name, connection }) => ({ id, name, connection }))} />
+        }
       />
       <Card
         flush
@@ -75,7 +77,10 @@ export default async function NotificationsPage(input: PageInput): Promise<React
                 </ButtonLink>
               )}
               {deliveries.next && (
-                <ButtonLink size="sm" href={urls.notifications({ project, channel, cursor: deliveries.next })}>
+                <ButtonLink
+                  size="sm"
+                  href={urls.notifications({ project, channel, cursor: deliveries.next })}
+                >
                   Older
                 </ButtonLink>
               )}

@@ -16,11 +16,27 @@ import { urls } from '@/lib/urls';
 export const metadata: Metadata = { title: 'Operations' };
 
 const STATUSES = {
-  ok: <Badge dot tone="success">Fine</Badge>,
-  warning: <Badge dot tone="warning">Warning</Badge>,
-  failure: <Badge dot tone="danger">Failed</Badge>,
+  ok: (
+    <Badge dot tone="success">
+      Fine
+    </Badge>
+  ),
+  warning: (
+    <Badge dot tone="warning">
+      Warning
+    </Badge>
+  ),
+  failure: (
+    <Badge dot tone="danger">
+      Failed
+    </Badge>
+  ),
 };
-const CAUSES = { daily: 'Daily', 'before-migration': 'Before an upgrade', 'before-restore': 'Before a restore' };
+const CAUSES = {
+  daily: 'Daily',
+  'before-migration': 'Before an upgrade',
+  'before-restore': 'Before a restore',
+};
 
 export default async function OperationsPage(): Promise<ReactNode> {
   const { checks, consoles, backups, backupFolder } = await orNotFound(getOperations(await requireUser()));
@@ -50,22 +66,40 @@ export default async function OperationsPage(): Promise<ReactNode> {
         <Table label="Running consoles" columns={['Host', 'Release', 'Runs jobs', 'Last heard from']}>
           {consoles.map(({ id, host, version, runsJobs, seenAt }) => (
             <tr key={id}>
-              <Cell><Mono>{host}</Mono></Cell>
-              <Cell><Mono>{version}</Mono></Cell>
+              <Cell>
+                <Mono>{host}</Mono>
+              </Cell>
+              <Cell>
+                <Mono>{version}</Mono>
+              </Cell>
               <Cell>{runsJobs ? 'Yes' : 'No'}</Cell>
-              <Cell className="text-muted"><Time at={seenAt} /></Cell>
+              <Cell className="text-muted">
+                <Time at={seenAt} />
+              </Cell>
             </tr>
           ))}
         </Table>
       </Card>
       {backups.length > 0 && (
-        <Card title="Automatic backups" description={<>In <Mono>{backupFolder}</Mono>. Copy them to another machine.</>} flush>
+        <Card
+          title="Automatic backups"
+          description={
+            <>
+              In <Mono>{backupFolder}</Mono>. Copy them to another machine.
+            </>
+          }
+          flush
+        >
           <Table label="Automatic backups" columns={['File', 'Reason', 'Taken', 'Size']}>
             {backups.map(({ name, cause, createdAt, bytes }) => (
               <tr key={name} className="whitespace-nowrap">
-                <Cell><Mono>{name}</Mono></Cell>
+                <Cell>
+                  <Mono>{name}</Mono>
+                </Cell>
                 <Cell>{CAUSES[cause]}</Cell>
-                <Cell className="text-muted"><Time at={createdAt} /></Cell>
+                <Cell className="text-muted">
+                  <Time at={createdAt} />
+                </Cell>
                 <Cell>{Math.ceil(bytes / 1000).toLocaleString('en')} kB</Cell>
               </tr>
             ))}

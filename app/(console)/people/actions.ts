@@ -28,6 +28,12 @@ export async function setDisabledAction(id: string, disabled: boolean): Promise<
   return asSignedIn((user) => setDisabled(user, Id.parse(id), z.boolean().parse(disabled)));
 }
 
-export async function setProjectRoleAction(projectId: string, id: string, values: FormValues): Promise<ActionResult> {
-  return asSignedIn((user) => setProjectRole(user, Id.parse(projectId), Id.parse(id), RoleOrNone.parse(values.role)));
+export async function setProjectRoleAction(
+  projectId: string,
+  id: string,
+  values: FormValues,
+): Promise<ActionResult> {
+  return asSignedIn((user) =>
+    setProjectRole(user, Id.parse(projectId), Id.parse(id), RoleOrNone.parse(values.role)),
+  );
 }

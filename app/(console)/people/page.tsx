@@ -24,7 +24,10 @@ const LINK = {
   label: 'Sign-in link',
   hint: 'Send it to them yourself. It works once, for 7 days, and cannot be shown again.',
 };
-const ADDRESS = { label: 'Address', hint: 'Send it to them. Identity-Aware Proxy must let them through too.' };
+const ADDRESS = {
+  label: 'Address',
+  hint: 'Send it to them. Identity-Aware Proxy must let them through too.',
+};
 
 export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
@@ -61,7 +64,8 @@ export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
       />
       {user.role === 'sandbox' && (
         <Notice title="The sandbox has two fixed accounts">
-          To invite colleagues, sign out and sign in as an administrator. The first page creates the first one.
+          To invite colleagues, sign out and sign in as an administrator. The first page creates the first
+          one.
         </Notice>
       )}
       {administration.allowed && (
@@ -69,7 +73,11 @@ export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
           label="People"
           tabs={[
             { label: 'Accounts', href: urls.people(), current: !project },
-            { label: 'Project roles', href: urls.people({ project: projects[0]?.id }), current: Boolean(project) },
+            {
+              label: 'Project roles',
+              href: urls.people({ project: projects[0]?.id }),
+              current: Boolean(project),
+            },
           ]}
         />
       )}

@@ -17,7 +17,15 @@ import { inviteAgainAction, setDisabledAction, setStandingAction } from './actio
 
 type LinkWords = { label: string; hint: string };
 
-export function PeopleTable({ people, projects, link }: { people: PersonView[]; projects: ProjectRef[]; link: LinkWords }): ReactNode {
+export function PeopleTable({
+  people,
+  projects,
+  link,
+}: {
+  people: PersonView[];
+  projects: ProjectRef[];
+  link: LinkWords;
+}): ReactNode {
   return (
     <Card flush>
       <Table label="People" columns={['Person', 'Role', 'Projects', 'Last sign-in', '[Actions]']}>
@@ -30,7 +38,9 @@ export function PeopleTable({ people, projects, link }: { people: PersonView[]; 
             <Cell>
               <Access person={person} projects={projects} />
             </Cell>
-            <Cell className="text-muted">{person.lastSignInAt ? <Time at={person.lastSignInAt} /> : 'Never'}</Cell>
+            <Cell className="text-muted">
+              {person.lastSignInAt ? <Time at={person.lastSignInAt} /> : 'Never'}
+            </Cell>
             <Cell>
               <div className="flex justify-end gap-1.5">
                 <PersonActions person={person} link={link} />
@@ -72,7 +82,13 @@ function PersonActions({ person, link }: { person: PersonView; link: LinkWords }
     );
   return (
     <>
-      <ActionDialog size="sm" trigger="Change role" title={`Role of ${name}`} action={setStandingAction.bind(null, id)} submit="Save">
+      <ActionDialog
+        size="sm"
+        trigger="Change role"
+        title={`Role of ${name}`}
+        action={setStandingAction.bind(null, id)}
+        submit="Save"
+      >
         <StandingFields person={person} />
       </ActionDialog>
       <SecretDialog

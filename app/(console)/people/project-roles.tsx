@@ -17,7 +17,15 @@ import { setProjectRoleAction } from './actions';
 
 const POWERS = PROJECT_ROLES.map((role) => `${capitalised(role)} ${ROLE_POWERS[role]}.`).join(' ');
 
-export function ProjectRoles({ project, projects, people }: { project: ProjectRef; projects: ProjectRef[]; people: PersonView[] }): ReactNode {
+export function ProjectRoles({
+  project,
+  projects,
+  people,
+}: {
+  project: ProjectRef;
+  projects: ProjectRef[];
+  people: PersonView[];
+}): ReactNode {
   return (
     <Card
       flush
@@ -39,9 +47,11 @@ export function ProjectRoles({ project, projects, people }: { project: ProjectRe
       }
     >
       <Table label="Project roles" columns={['Person', 'Role here', '[Actions]']}>
-        {people.filter(({ status }) => status !== 'disabled').map((person) => (
-          <RoleRow key={person.id} person={person} project={project} />
-        ))}
+        {people
+          .filter(({ status }) => status !== 'disabled')
+          .map((person) => (
+            <RoleRow key={person.id} person={person} project={project} />
+          ))}
       </Table>
     </Card>
   );
@@ -57,20 +67,28 @@ function RoleRow({ person, project }: { person: PersonView; project: ProjectRef 
       </Cell>
       <Cell>
         {role ? capitalised(role) : <span className="text-muted">No access</span>}
-        {role !== own && person.role !== 'sandbox' && <p className="text-muted text-xs">As in every project</p>}
+        {role !== own && person.role !== 'sandbox' && (
+          <p className="text-muted text-xs">As in every project</p>
+        )}
       </Cell>
       <Cell className="text-right">
         <ActionDialog
           size="sm"
           trigger="Change role"
-          disabledReason={person.role === 'member' ? undefined : 'This account administers every project that it can reach.'}
+          disabledReason={
+            person.role === 'member' ? undefined : 'This account administers every project that it can reach.'
+          }
           title={`Role of ${person.name} in ${project.name}`}
           action={setProjectRoleAction.bind(null, project.id, person.id)}
           submit="Save"
         >
           <ProjectRoleField
             label="Role"
-            hint={person.everyProject ? `They have at least the ${person.everyProject} role in every project.` : undefined}
+            hint={
+              person.everyProject
+                ? `They have at least the ${person.everyProject} role in every project.`
+                : undefined
+            }
             name="role"
             value={own}
             optional

@@ -22,10 +22,24 @@ export function NewToken({ projects }: { projects: ProjectRef[] }): ReactNode {
       title="New API token"
       action={createTokenAction}
       submit="Create token"
-      result={{ label: 'Token', hint: 'Copy it now: it cannot be shown again. The command line reads it from PLUMBLINE_TOKEN.' }}
+      result={{
+        label: 'Token',
+        hint: 'Copy it now: it cannot be shown again. The command line reads it from PLUMBLINE_TOKEN.',
+      }}
     >
-      <TextField label="Name" hint="What uses it. The audit log shows this." name="name" required autoComplete="off" />
-      <ProjectRoleField label="Role" hint="A token never does more than you may." name="role" value="viewer" />
+      <TextField
+        label="Name"
+        hint="What uses it. The audit log shows this."
+        name="name"
+        required
+        autoComplete="off"
+      />
+      <ProjectRoleField
+        label="Role"
+        hint="A token never does more than you may."
+        name="role"
+        value="viewer"
+      />
       <SelectField label="Expires after" name="days" defaultValue="90" options={LIFETIMES} />
       <fieldset className="grid gap-1.5">
         <legend className="mb-1.5 font-medium">Only in these projects</legend>
@@ -35,7 +49,9 @@ export function NewToken({ projects }: { projects: ProjectRef[] }): ReactNode {
             <ProjectName project={project} />
           </label>
         ))}
-        <p className="text-muted text-xs">With none ticked, it reaches all of your projects, now and later.</p>
+        <p className="text-muted text-xs">
+          With none ticked, it reaches all of your projects, now and later.
+        </p>
       </fieldset>
     </SecretDialog>
   );

@@ -37,7 +37,10 @@ export default async function TokensPage(): Promise<ReactNode> {
             Make one for the command line, a pipeline or a script that calls the REST API.
           </EmptyState>
         ) : (
-          <Table label="API tokens" columns={['Token', 'Scope', 'Status', 'Expires', 'Last used', '[Actions]']}>
+          <Table
+            label="API tokens"
+            columns={['Token', 'Scope', 'Status', 'Expires', 'Last used', '[Actions]']}
+          >
             {tokens.map((token) => (
               <TokenRow key={token.id} token={token} projects={projects} />
             ))}
@@ -60,7 +63,13 @@ function TokenRow({ token, projects }: { token: TokenView; projects: ProjectRef[
       <Cell>
         {capitalised(role)}
         <p className="text-muted text-xs">
-          {projectIds.length === 0 ? 'All of the owner’s projects' : names.length > 0 ? <Mono>{names.join(', ')}</Mono> : 'No project any more'}
+          {projectIds.length === 0 ? (
+            'All of the owner’s projects'
+          ) : names.length > 0 ? (
+            <Mono>{names.join(', ')}</Mono>
+          ) : (
+            'No project any more'
+          )}
         </p>
       </Cell>
       <Cell>

@@ -13,13 +13,19 @@ import { urls } from '@/lib/urls';
 
 export const metadata: Metadata = { title: 'Set your password' };
 
-export default async function InvitationPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+export default async function InvitationPage({
+  params,
+}: {
+  params: Promise<{ token: string }>;
+}): Promise<ReactNode> {
   const { token } = await params;
   const invited = await invitedBy(token);
   return (
     <main className="mx-auto grid min-h-dvh max-w-md content-center gap-6 px-5 py-10">
       <Logo />
-      <h1 className="text-xl font-semibold tracking-tight">{invited ? 'Set your password' : 'This link no longer works'}</h1>
+      <h1 className="text-xl font-semibold tracking-tight">
+        {invited ? 'Set your password' : 'This link no longer works'}
+      </h1>
       {invited ? (
         <>
           <Card>
@@ -33,7 +39,9 @@ export default async function InvitationPage({ params }: { params: Promise<{ tok
         </>
       ) : (
         <>
-          <p className="text-muted">It has been used, or it has expired. Ask an administrator for a new one.</p>
+          <p className="text-muted">
+            It has been used, or it has expired. Ask an administrator for a new one.
+          </p>
           <ButtonLink href={urls.welcome()} className="justify-self-start">
             Sign in
           </ButtonLink>

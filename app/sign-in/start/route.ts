@@ -19,6 +19,12 @@ export async function GET({ nextUrl }: NextRequest): Promise<never> {
       log.warn(error, 'A sign-in could not begin.');
       return giveUp('provider', next);
     });
-  (await cookies()).set({ ...attemptCookie(), value: sealed, httpOnly: true, sameSite: 'lax', maxAge: ATTEMPT_SECONDS });
+  (await cookies()).set({
+    ...attemptCookie(),
+    value: sealed,
+    httpOnly: true,
+    sameSite: 'lax',
+    maxAge: ATTEMPT_SECONDS,
+  });
   redirect(url.href);
 }

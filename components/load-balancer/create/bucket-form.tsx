@@ -19,7 +19,13 @@ export function BucketForm({ finish }: Finish): ReactNode {
         })
       }
     >
-      <TextField mono required label="Cloud Storage bucket" name="bucket" hint="It must exist, and be readable by all." />
+      <TextField
+        mono
+        required
+        label="Cloud Storage bucket"
+        name="bucket"
+        hint="It must exist, and be readable by all."
+      />
       {takesCdn(site.type) && <CheckField label="Cache its files with Cloud CDN" name="cdn" defaultChecked />}
     </CreateForm>
   );

@@ -39,8 +39,21 @@ export function CertificateForm({ finish }: Finish): ReactNode {
         <TextField mono required label="Domains" name="domains" hint="Separate several with commas." />
       ) : (
         <>
-          <NoteField mono required label="Certificate" name="certificate" hint="The chain in PEM form, your own certificate first." />
-          <NoteField mono required label="Private key" name="privateKey" autoComplete="off" hint="In PEM form. It is stored encrypted, and never shown again." />
+          <NoteField
+            mono
+            required
+            label="Certificate"
+            name="certificate"
+            hint="The chain in PEM form, your own certificate first."
+          />
+          <NoteField
+            mono
+            required
+            label="Private key"
+            name="privateKey"
+            autoComplete="off"
+            hint="In PEM form. It is stored encrypted, and never shown again."
+          />
         </>
       )}
     </CreateForm>

@@ -14,12 +14,37 @@ const endsTls = (type: TypeCode): boolean => frontendProtocols(type).some(usesTl
 export const CREATABLES: Creatable[] = [
   { collection: 'addresses', noun: 'reserved address', fits: (type) => type !== 'SM', add: addAddress },
   // A cross-region type takes its certificates from Certificate Manager.
-  { collection: 'sslCertificates', noun: 'certificate', fits: (type) => endsTls(type) && type !== 'XA', Form: CertificateForm },
+  {
+    collection: 'sslCertificates',
+    noun: 'certificate',
+    fits: (type) => endsTls(type) && type !== 'XA',
+    Form: CertificateForm,
+  },
   { collection: 'sslPolicies', noun: 'SSL policy', fits: endsTls, add: addSslPolicy },
   { collection: 'backendServices', noun: 'service', fits: (type) => type !== 'TP', Form: ServiceForm },
-  { collection: 'targetPools', noun: 'target pool', fits: (type) => type === 'TP', add: (document, site) => addTargetPool(document, site) },
-  { collection: 'backendBuckets', noun: 'bucket', fits: (type) => TYPES[type].family === 'application', Form: BucketForm },
-  { collection: 'networkEndpointGroups', noun: 'endpoint group', fits: (type) => endpointKindsFor(type).length > 0, Form: EndpointGroupForm },
+  {
+    collection: 'targetPools',
+    noun: 'target pool',
+    fits: (type) => type === 'TP',
+    add: (document, site) => addTargetPool(document, site),
+  },
+  {
+    collection: 'backendBuckets',
+    noun: 'bucket',
+    fits: (type) => TYPES[type].family === 'application',
+    Form: BucketForm,
+  },
+  {
+    collection: 'networkEndpointGroups',
+    noun: 'endpoint group',
+    fits: (type) => endpointKindsFor(type).length > 0,
+    Form: EndpointGroupForm,
+  },
   { collection: 'healthChecks', noun: 'health check', fits: (type) => type !== 'TP', add: addHealthCheck },
-  { collection: 'httpHealthChecks', noun: 'health check', fits: (type) => type === 'TP', add: addHealthCheck },
+  {
+    collection: 'httpHealthChecks',
+    noun: 'health check',
+    fits: (type) => type === 'TP',
+    add: addHealthCheck,
+  },
 ];

@@ -28,7 +28,9 @@ function placeInputsFor(kind: string, isRegional: boolean): PlaceInput[] {
 function fieldsFrom(kind: string, read: Read): JsonObject {
   if (kind === 'PRIVATE_SERVICE_CONNECT') return { pscTargetService: read('target') };
   if (kind !== 'SERVERLESS') return {};
-  return { [read('product')]: { [read('product') === 'cloudFunction' ? 'function' : 'service']: read('target') } };
+  return {
+    [read('product')]: { [read('product') === 'cloudFunction' ? 'function' : 'service']: read('target') },
+  };
 }
 
 export function EndpointGroupForm({ finish }: Finish): ReactNode {
@@ -57,7 +59,12 @@ export function EndpointGroupForm({ finish }: Finish): ReactNode {
         )
       }
     >
-      <SelectField label="Kind" options={kinds} value={kind} onChange={({ target }) => setKind(target.value)} />
+      <SelectField
+        label="Kind"
+        options={kinds}
+        value={kind}
+        onChange={({ target }) => setKind(target.value)}
+      />
       <div className="grid gap-4 empty:hidden sm:grid-cols-2">
         <PlaceFields
           {...place}
@@ -91,7 +98,13 @@ export function EndpointGroupForm({ finish }: Finish): ReactNode {
         />
       )}
       {holdsEndpoints(kind) && (
-        <NoteField mono label="Endpoints" name="endpoints" hint="One on each line." placeholder={endpointExample(kind)} />
+        <NoteField
+          mono
+          label="Endpoints"
+          name="endpoints"
+          hint="One on each line."
+          placeholder={endpointExample(kind)}
+        />
       )}
     </CreateForm>
   );

@@ -25,8 +25,13 @@ export function ServiceForm({ finish }: Finish): ReactNode {
       finish={finish}
       create={(named) => {
         const service = cloudRun.trim();
-        const own = service && place.site.region && addCloudRunGroup(document, site, { service, region: place.site.region });
-        return addService(own ? own.document : document, named, { groups: own ? [...chosen, own.link] : chosen });
+        const own =
+          service &&
+          place.site.region &&
+          addCloudRunGroup(document, site, { service, region: place.site.region });
+        return addService(own ? own.document : document, named, {
+          groups: own ? [...chosen, own.link] : chosen,
+        });
       }}
     >
       <BackendPicker offered={offered} chosen={chosen} addable={addable} onChange={setChosen} />

@@ -10,21 +10,23 @@ import type { Section } from './sections';
 /** What a section can add, as far as the type takes it. An address comes with its frontend. */
 export function AddButtons({ section }: { section: Section }): ReactNode {
   const { site, create, replaceAndOpen } = useEditor();
-  const collections = section.groups.flatMap((group) => group.collections).filter((name) => name !== 'addresses');
+  const collections = section.groups
+    .flatMap((group) => group.collections)
+    .filter((name) => name !== 'addresses');
   return (
     <>
       {section.id === 'frontends' && <AddFrontendDialog />}
-      {CREATABLES.filter(({ collection, fits }) => collections.some((name) => name === collection) && fits(site.type)).map(
-        (creatable) => (
-          <Button
-            key={creatable.collection}
-            size="sm"
-            onClick={() => create(creatable, (added) => replaceAndOpen(servedByProxies(added)))}
-          >
-            <AddLabel>{creatable.noun}</AddLabel>
-          </Button>
-        ),
-      )}
+      {CREATABLES.filter(
+        ({ collection, fits }) => collections.some((name) => name === collection) && fits(site.type),
+      ).map((creatable) => (
+        <Button
+          key={creatable.collection}
+          size="sm"
+          onClick={() => create(creatable, (added) => replaceAndOpen(servedByProxies(added)))}
+        >
+          <AddLabel>{creatable.noun}</AddLabel>
+        </Button>
+      ))}
     </>
   );
 }

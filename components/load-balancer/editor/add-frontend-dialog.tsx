@@ -53,12 +53,7 @@ export function AddFrontendDialog(): ReactNode {
             ...(site.type === 'TP' || site.type === 'SM' ? [] : [['IPV6', 'IPv6'] as const]),
           ]}
         />
-        <TextField
-          mono
-          label="Port"
-          name="ports"
-          placeholder={String(defaultPort(protocol))}
-        />
+        <TextField mono label="Port" name="ports" placeholder={String(defaultPort(protocol))} />
       </div>
       {asksDomains && (
         <TextField

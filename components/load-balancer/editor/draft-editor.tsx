@@ -89,7 +89,11 @@ export function DraftEditor({ draft, actions }: { draft: DraftView; actions: Dra
           <YamlView opened={opened} />
         ) : (
           <div inert={frozen} className="grid grid-cols-1 gap-5 inert:opacity-50">
-            {hasForms ? <ResourcePanel key={selectedLink} section={section} resource={selected} /> : <EditList />}
+            {hasForms ? (
+              <ResourcePanel key={selectedLink} section={section} resource={selected} />
+            ) : (
+              <EditList />
+            )}
           </div>
         )}
         {beside && (

@@ -28,13 +28,7 @@ interface EditDialogProps extends ButtonLook {
 
 /** Asks a few questions, then edits the document in the browser. */
 export function EditDialog({ onSubmit, size = 'sm', ...dialog }: EditDialogProps): ReactNode {
-  return (
-    <ActionDialog
-      {...dialog}
-      size={size}
-      action={editingAction(onSubmit)}
-    />
-  );
+  return <ActionDialog {...dialog} size={size} action={editingAction(onSubmit)} />;
 }
 
 /** Reads "Add certificate" and shows "+ Certificate". */

@@ -26,9 +26,16 @@ function editsBetween(base: LoadBalancerDocument, document: LoadBalancerDocument
 
 export function EditList(): ReactNode {
   const { draft, document } = useEditor();
-  const changes = useMemo(() => (draft.base ? editsBetween(draft.base, document) : []), [draft.base, document]);
+  const changes = useMemo(
+    () => (draft.base ? editsBetween(draft.base, document) : []),
+    [draft.base, document],
+  );
   return (
-    <Card title="Your edits" description={`Against revision ${draft.baseRevision}. Proposing turns them into a plan.`} flush>
+    <Card
+      title="Your edits"
+      description={`Against revision ${draft.baseRevision}. Proposing turns them into a plan.`}
+      flush
+    >
       {changes.length > 0 ? (
         <FieldChanges changes={changes} />
       ) : (

@@ -41,7 +41,8 @@ export function EditorHeader({ opened, discard }: EditorHeaderProps): ReactNode 
         status={<Badge>{draft.base ? `Draft from revision ${draft.baseRevision}` : 'New draft'}</Badge>}
         description={
           <>
-            {[TYPES[site.type].name, site.region].filter(Boolean).join(' · ')} · <ProjectName project={draft.project} />
+            {[TYPES[site.type].name, site.region].filter(Boolean).join(' · ')} ·{' '}
+            <ProjectName project={draft.project} />
           </>
         }
         actions={

@@ -85,7 +85,9 @@ function act(state: EditorState, action: EditorAction): EditorState {
     case 'discard-yaml':
       return { ...state, yaml: undefined };
     case 'stored':
-      return state.document === action.sent ? { ...state, document: action.stored, yaml: state.yaml?.error && state.yaml } : state;
+      return state.document === action.sent
+        ? { ...state, document: action.stored, yaml: state.yaml?.error && state.yaml }
+        : state;
   }
 }
 

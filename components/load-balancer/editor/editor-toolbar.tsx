@@ -26,18 +26,28 @@ interface EditorToolbarProps {
 }
 
 /** Stays in view above a long form: where to go, whether it is saved, and Propose. */
-export function EditorToolbar({ opened, checked, place, propose, editedCount, yamlBeside }: EditorToolbarProps): ReactNode {
+export function EditorToolbar({
+  opened,
+  checked,
+  place,
+  propose,
+  editedCount,
+  yamlBeside,
+}: EditorToolbarProps): ReactNode {
   const { draft, document, site } = useEditor();
   const { state, dispatch } = opened;
   const errors = checked.problems.filter(isError);
   const isShown: Record<string, boolean> = {
-    routing: ['application', 'mesh'].includes(TYPES[site.type].family) || resourcesIn(document, 'urlMaps').length > 0,
+    routing:
+      ['application', 'mesh'].includes(TYPES[site.type].family) ||
+      resourcesIn(document, 'urlMaps').length > 0,
     edits: Boolean(draft.base),
   };
   function badgeOf(id: string): ReactNode {
     if (id === 'edits') return editedCount > 0 && <Badge tone="info">{editedCount}</Badge>;
     const count =
-      errors.filter((error) => sectionOf(error.resource) === id).length + Number(id === 'yaml' && Boolean(state.yaml?.error));
+      errors.filter((error) => sectionOf(error.resource) === id).length +
+      Number(id === 'yaml' && Boolean(state.yaml?.error));
     return count > 0 && <Badge tone="danger">{countOf(count, 'error')}</Badge>;
   }
   const tabs = SECTIONS.filter(({ id }) => isShown[id] ?? true).map(({ id, label }) => ({
@@ -52,9 +62,7 @@ export function EditorToolbar({ opened, checked, place, propose, editedCount, ya
     },
   }));
   return (
-    <div
-      className="bg-canvas z-20 flex flex-wrap-reverse items-start gap-y-2 shadow-[inset_0_-1px_var(--color-line)] lg:sticky lg:top-0 lg:-mt-1 lg:pt-1"
-    >
+    <div className="bg-canvas z-20 flex flex-wrap-reverse items-start gap-y-2 shadow-[inset_0_-1px_var(--color-line)] lg:sticky lg:top-0 lg:-mt-1 lg:pt-1">
       <div className="max-w-full flex-1 basis-auto">
         <Tabs label="Sections" tabs={tabs} />
       </div>
@@ -94,7 +102,12 @@ export function EditorToolbar({ opened, checked, place, propose, editedCount, ya
           </Button>
         )}
         <FindSetting />
-        <ProposeDialog saver={opened.saver} checked={checked} propose={propose} disabledReason={brokenYamlReason(state)} />
+        <ProposeDialog
+          saver={opened.saver}
+          checked={checked}
+          propose={propose}
+          disabledReason={brokenYamlReason(state)}
+        />
       </div>
     </div>
   );

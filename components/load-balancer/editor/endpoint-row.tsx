@@ -3,7 +3,12 @@ import { FieldRow } from '@/components/form/field-row';
 import { useFormScope } from '@/components/form/form-host';
 import { useTyping } from '@/components/form/text-controls';
 import { Textarea } from '@/components/ui/input';
-import { endpointExample, formatEndpoints, holdsEndpoints, parseEndpoints } from '@/lib/catalog/blueprints/endpoints';
+import {
+  endpointExample,
+  formatEndpoints,
+  holdsEndpoints,
+  parseEndpoints,
+} from '@/lib/catalog/blueprints/endpoints';
 import { useEditor } from './editor-context';
 
 /** The endpoints of a group, which stand beside its body in the document. */
@@ -17,14 +22,7 @@ export function EndpointRow(): ReactNode {
   if (!holdsEndpoints(kind)) return null;
   return (
     <FieldRow label="Endpoint list" path={['endpoints']} help="One on each line, with or without a port.">
-      {(control) => (
-        <Textarea
-          {...control}
-          {...typing}
-          mono
-          placeholder={endpointExample(kind)}
-        />
-      )}
+      {(control) => <Textarea {...control} {...typing} mono placeholder={endpointExample(kind)} />}
     </FieldRow>
   );
 }

@@ -39,7 +39,9 @@ function SettingList({ onFound }: { onFound: () => void }): ReactNode {
       <div className="h-80 overflow-y-auto" tabIndex={-1}>
         {found.length === 0 && (
           <p className="text-muted px-2 py-3">
-            {search.trim() ? 'No setting of this load balancer matches.' : 'Try “armor”, “timeout” or “outlierDetection”.'}
+            {search.trim()
+              ? 'No setting of this load balancer matches.'
+              : 'Try “armor”, “timeout” or “outlierDetection”.'}
           </p>
         )}
         <Command.List label="Settings" hidden={found.length === 0}>

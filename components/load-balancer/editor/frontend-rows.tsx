@@ -63,7 +63,9 @@ function RedirectRow({ frontend, all }: { frontend: Frontend; all: Frontend[] })
   return (
     <FieldRow
       label="Redirect HTTP to HTTPS"
-      help={hasAddress ? 'Port 80 on the same address answers with a redirect.' : 'This needs a reserved address.'}
+      help={
+        hasAddress ? 'Port 80 on the same address answers with a redirect.' : 'This needs a reserved address.'
+      }
     >
       {(control) => (
         <Switch

@@ -59,7 +59,12 @@ export function ProposeDialog({ saver, checked, propose, disabledReason }: Propo
         maxLength={200}
         defaultValue={draft.revises?.title ?? `${draft.base ? 'Edit' : 'Create'} ${site.name}`}
       />
-      <NoteField label="Note for the reviewer" name="description" hint="Optional. Say why." defaultValue={draft.revises?.description} />
+      <NoteField
+        label="Note for the reviewer"
+        name="description"
+        hint="Optional. Say why."
+        defaultValue={draft.revises?.description}
+      />
       {overriding}
     </ActionDialog>
   );

@@ -49,7 +49,7 @@ export function ResourceList({ section, selected, edited }: ResourceListProps): 
                       )}
                     >
                       <span className="flex-1 truncate font-mono text-[13px]">{nameOf(resource)}</span>{' '}
-{edited[link] && <span className="text-info text-xs">{edited[link]}</span>}
+                      {edited[link] && <span className="text-info text-xs">{edited[link]}</span>}
                       {problem && <SeverityIcon problem={problem} />}
                     </button>
                   </li>

@@ -67,7 +67,9 @@ function Rows({ collection }: { collection: string }): ReactNode {
     case 'instanceGroups':
       return (
         <>
-          <Notice>The group is not this load balancer’s. The change adds named ports to it, and never removes one.</Notice>
+          <Notice>
+            The group is not this load balancer’s. The change adds named ports to it, and never removes one.
+          </Notice>
           <FieldAt path={['namedPorts']} />
         </>
       );
@@ -75,7 +77,9 @@ function Rows({ collection }: { collection: string }): ReactNode {
       return (
         <>
           {collection === 'subnetworks' && (
-            <Notice>Every load balancer in the region shares this subnet. It is made once, and never deleted.</Notice>
+            <Notice>
+              Every load balancer in the region shares this subnet. It is made once, and never deleted.
+            </Notice>
           )}
           {collection === 'networkEndpointGroups' && <EndpointRow />}
           <FieldGroup path={[]}>
@@ -92,19 +96,21 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
   const isRule = collectionOf(resource) === 'forwardingRules';
   return (
     <>
-      {collectionOf(resource) !== 'instanceGroups' && <EditDialog
-        trigger="Rename"
-        variant="ghost"
-        title={`Rename ${describeLink(link)}`}
-        description="References to it follow. Google can’t rename, so one that is already live is replaced."
-        submit="Rename"
-        onSubmit={(read) => {
-          const renamed = renameResource(document, site, link, read('name'));
-          return 'error' in renamed ? renamed.error : replaceAndOpen(renamed);
-        }}
-      >
-        <TextField mono label="Name" name="name" required defaultValue={nameOf(resource)} />
-      </EditDialog>}
+      {collectionOf(resource) !== 'instanceGroups' && (
+        <EditDialog
+          trigger="Rename"
+          variant="ghost"
+          title={`Rename ${describeLink(link)}`}
+          description="References to it follow. Google can’t rename, so one that is already live is replaced."
+          submit="Rename"
+          onSubmit={(read) => {
+            const renamed = renameResource(document, site, link, read('name'));
+            return 'error' in renamed ? renamed.error : replaceAndOpen(renamed);
+          }}
+        >
+          <TextField mono label="Name" name="name" required defaultValue={nameOf(resource)} />
+        </EditDialog>
+      )}
       <EditDialog
         trigger="Remove"
         variant="ghost"
@@ -112,7 +118,9 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
         description={
           isRule
             ? 'The address, proxy, certificates and redirect that only it uses go with it.'
-            : isOwnable(collectionOf(resource)) ? 'It is also detached from services and proxies that use it.' : 'The change then leaves it as it is.'
+            : isOwnable(collectionOf(resource))
+              ? 'It is also detached from services and proxies that use it.'
+              : 'The change then leaves it as it is.'
         }
         submit="Remove from the draft"
         onSubmit={() =>

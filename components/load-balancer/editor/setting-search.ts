@@ -20,7 +20,12 @@ export interface Setting {
 /** A map's rules have a search of their own. */
 const NOT_SETTINGS = ['kind', 'selfLink', 'name', 'hostRules', 'pathMatchers', 'tests'];
 
-function settingsIn(situation: Situation, fields: Fields, at: Path, outer: Pick<Setting, 'labels' | 'reason'>): Setting[] {
+function settingsIn(
+  situation: Situation,
+  fields: Fields,
+  at: Path,
+  outer: Pick<Setting, 'labels' | 'reason'>,
+): Setting[] {
   return Object.entries(fields).flatMap(([key, field]) => {
     if (field.outputOnly || (at.length === 0 && NOT_SETTINGS.includes(key))) return [];
     const path = [...at, key];

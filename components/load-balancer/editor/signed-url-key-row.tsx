@@ -18,14 +18,21 @@ export function SignedUrlKeyRow(): ReactNode {
   if (keys.length === 0 && resource.enableCDN !== true && resource.enableCdn !== true) return null;
   const known = [...keys, ...(draft.base?.signedUrlKeys?.[link] ?? [])].map(({ keyName }) => keyName);
   const live = draft.live.find((one) => linkOf(one) === link);
-  const unmanaged = asStrings(valueAt(live, ['cdnPolicy', 'signedUrlKeyNames'])).filter((name) => !known.includes(name));
-  const put = (next: typeof keys): void => replace({ ...document, signedUrlKeys: { ...document.signedUrlKeys, [link]: next } });
+  const unmanaged = asStrings(valueAt(live, ['cdnPolicy', 'signedUrlKeyNames'])).filter(
+    (name) => !known.includes(name),
+  );
+  const put = (next: typeof keys): void =>
+    replace({ ...document, signedUrlKeys: { ...document.signedUrlKeys, [link]: next } });
   function add(read: Read): void {
     const keyName = read('keyName');
     put([...keys.filter((key) => key.keyName !== keyName), { keyName, keyValue: read('keyValue') }]);
   }
   return (
-    <FieldRow label="Signed URL keys" path={['signedUrlKeys']} help="Cloud CDN checks signed URLs and cookies with these.">
+    <FieldRow
+      label="Signed URL keys"
+      path={['signedUrlKeys']}
+      help="Cloud CDN checks signed URLs and cookies with these."
+    >
       {({ id }) => (
         <div id={id} className="grid justify-items-start gap-1">
           {keys.map(({ keyName }, index) => (
@@ -39,8 +46,19 @@ export function SignedUrlKeyRow(): ReactNode {
               <Mono>{name}</Mono> <span className="text-muted text-xs">added elsewhere, and left alone</span>
             </p>
           ))}
-          <EditDialog trigger={<AddLabel>key</AddLabel>} title="Add a signed URL key" submit="Add key" onSubmit={add}>
-            <TextField mono required label="Name" name="keyName" hint="The name of an existing key replaces that key." />
+          <EditDialog
+            trigger={<AddLabel>key</AddLabel>}
+            title="Add a signed URL key"
+            submit="Add key"
+            onSubmit={add}
+          >
+            <TextField
+              mono
+              required
+              label="Name"
+              name="keyName"
+              hint="The name of an existing key replaces that key."
+            />
             <TextField
               mono
               required

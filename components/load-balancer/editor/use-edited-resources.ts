@@ -21,7 +21,10 @@ function textsOf(document: LoadBalancerDocument): Map<Link, string> {
 }
 
 /** The resources in which a draft differs from the revision that it began from. A new load balancer has none. */
-export function useEditedResources(base: LoadBalancerDocument | undefined, document: LoadBalancerDocument): EditedResources {
+export function useEditedResources(
+  base: LoadBalancerDocument | undefined,
+  document: LoadBalancerDocument,
+): EditedResources {
   return useMemo(() => {
     if (!base) return {};
     const [before, after] = [textsOf(base), textsOf(document)];

@@ -31,7 +31,8 @@ export function useEditorValue(
     const site = siteOf(document, draft.project.name, surroundings);
     const own = new Set(document.resources.map(linkOf));
     const open = (link: Link, path?: string): void => go({ section: sectionOf(link), resource: link, path });
-    const replace: Editor['replace'] = (next, typedIn) => dispatch({ type: 'replace', document: next, typedIn });
+    const replace: Editor['replace'] = (next, typedIn) =>
+      dispatch({ type: 'replace', document: next, typedIn });
     function replaceAndOpen(added: Added): void {
       replace(added.document);
       open(added.link);
@@ -74,20 +75,20 @@ export function useEditorValue(
           return remedy && { label: remedy.label, run: () => replaceAndOpen(remedy.apply()) };
         },
         creatorsFor: (collections, user) =>
-          CREATABLES.filter(({ collection, fits }) => collections.includes(collection) && fits(site.type)).map(
-            (creatable) => ({
-              label: `New ${creatable.noun}…`,
-              start: (onCreated) =>
-                create(
-                  creatable,
-                  (added) => {
-                    replace(added.document);
-                    onCreated(added.link);
-                  },
-                  user,
-                ),
-            }),
-          ),
+          CREATABLES.filter(
+            ({ collection, fits }) => collections.includes(collection) && fits(site.type),
+          ).map((creatable) => ({
+            label: `New ${creatable.noun}…`,
+            start: (onCreated) =>
+              create(
+                creatable,
+                (added) => {
+                  replace(added.document);
+                  onCreated(added.link);
+                },
+                user,
+              ),
+          })),
       },
     };
   }, [draft, document, surroundings, graph, base, problems, unparsed, target, go, dispatch]);

@@ -47,12 +47,25 @@ export function Details({ entries, start, enter }: DetailsProps): ReactNode {
     .filter((link) => site.type !== 'XA' && link.includes(`/regions/${site.region}/sslCertificates/`));
   return (
     <div className="grid gap-4 sm:grid-cols-2">
-      {text('name', 'Name', { hint: 'Its resources are named after it.', error: nameError, placeholder: 'shop' })}
+      {text('name', 'Name', {
+        hint: 'Its resources are named after it.',
+        error: nameError,
+        placeholder: 'shop',
+      })}
       {asks('domains') &&
-        text('domains', 'Domains', { hint: 'For the certificate. Separate several with commas.', placeholder: 'shop.example.com' })}
+        text('domains', 'Domains', {
+          hint: 'For the certificate. Separate several with commas.',
+          placeholder: 'shop.example.com',
+        })}
       {asks('port') &&
-        text('port', 'Port', { hint: portsHint(site.type), error: errors.port, placeholder: String(defaultPort(blueprint.protocol)), required: false })}
-      {asks('bucket') && text('bucket', 'Cloud Storage bucket', { hint: 'It must exist, and be readable by all.' })}
+        text('port', 'Port', {
+          hint: portsHint(site.type),
+          error: errors.port,
+          placeholder: String(defaultPort(blueprint.protocol)),
+          required: false,
+        })}
+      {asks('bucket') &&
+        text('bucket', 'Cloud Storage bucket', { hint: 'It must exist, and be readable by all.' })}
       {offersStandardTier(site.type) && (
         <SelectField
           label="Network tier"
@@ -65,7 +78,9 @@ export function Details({ entries, start, enter }: DetailsProps): ReactNode {
           onChange={({ target }) => enter({ networkTier: target.value })}
         />
       )}
-      {start.asksCloudRun && <CloudRunField value={entries.cloudRun} onChange={(cloudRun) => enter({ cloudRun })} />}
+      {start.asksCloudRun && (
+        <CloudRunField value={entries.cloudRun} onChange={(cloudRun) => enter({ cloudRun })} />
+      )}
       <PlaceFields site={site} choices={start.places} inputs={start.placeInputs} onChange={enter} />
       {asks('certificate') && (
         <>
@@ -89,7 +104,12 @@ export function Details({ entries, start, enter }: DetailsProps): ReactNode {
           required: false,
         })}
       {asks('backends') && (
-        <BackendPicker offered={offered} chosen={chosen} addable={addable} onChange={(backends) => enter({ backends })} />
+        <BackendPicker
+          offered={offered}
+          chosen={chosen}
+          addable={addable}
+          onChange={(backends) => enter({ backends })}
+        />
       )}
       {asks('standby') && (
         <BackendPicker

@@ -31,12 +31,23 @@ const BLANK = { name: '', domains: '', certificate: '', port: '', bucket: '', cl
 export function NewLoadBalancer({ projects, context, initial, create }: NewLoadBalancerProps): ReactNode {
   const router = useRouter();
   const { pending, failure, run } = useAction();
-  const [entries, setEntries] = useState<Entries>({ ...BLANK, networkTier: 'PREMIUM', backends: [], standby: [], ...initial });
+  const [entries, setEntries] = useState<Entries>({
+    ...BLANK,
+    networkTier: 'PREMIUM',
+    backends: [],
+    standby: [],
+    ...initial,
+  });
   const start = useMemo(() => startOf(entries, context), [entries, context]);
   const { blueprint, document } = start;
   const enter = (values: Partial<Entries>): void => setEntries({ ...entries, ...values });
   const address = (values: Record<string, string>): string =>
-    urls.newLoadBalancer({ project: context.project.id, type: entries.type, blueprint: entries.blueprint, ...values });
+    urls.newLoadBalancer({
+      project: context.project.id,
+      type: entries.type,
+      blueprint: entries.blueprint,
+      ...values,
+    });
   function choose(values: { type: TypeCode } | { blueprint: string }): void {
     enter(values);
     window.history.replaceState(null, '', address(values));
@@ -46,7 +57,9 @@ export function NewLoadBalancer({ projects, context, initial, create }: NewLoadB
     event.preventDefault();
     const message = isValidName(entries.name) ? Object.values(start.errors).find(Boolean) : NAME_RULE;
     run(async () =>
-      document && !message ? create(context.project.id, document) : { ok: false, message: message ?? 'Give a region.' },
+      document && !message
+        ? create(context.project.id, document)
+        : { ok: false, message: message ?? 'Give a region.' },
     );
   }
 
@@ -69,7 +82,11 @@ export function NewLoadBalancer({ projects, context, initial, create }: NewLoadB
           label="Starting point"
           value={blueprint.id}
           onChange={(id) => choose({ blueprint: id })}
-          options={blueprintsFor(entries.type).map(({ id, title, description }) => ({ value: id, title, description }))}
+          options={blueprintsFor(entries.type).map(({ id, title, description }) => ({
+            value: id,
+            title,
+            description,
+          }))}
         />
       </Card>
       <Card title="Details">

@@ -63,7 +63,8 @@ export function startOf(entries: Entries, { project, surroundings, regions }: Pr
     { type, project: project.name, name, region, network, subnetwork, surroundings },
     regions,
   );
-  const asksCloudRun = takesCloudRun(type) && (blueprint.backend === 'serverless' || blueprint.backend === 'groups');
+  const asksCloudRun =
+    takesCloudRun(type) && (blueprint.backend === 'serverless' || blueprint.backend === 'groups');
   const service = asksCloudRun ? entries.cloudRun.trim() : '';
   const networkTier = offersStandardTier(type) ? entries.networkTier : undefined;
   const needsRegion = Boolean(service) || networkTier === 'STANDARD';
@@ -75,8 +76,11 @@ export function startOf(entries: Entries, { project, surroundings, regions }: Pr
   const offered = groupsFor(site).filter((group) => suits(blueprint, group));
   const among = (picked: string[]): string[] => offered.map(linkOf).filter((link) => picked.includes(link));
   const chosen = among(entries.backends);
-  const standby = blueprint.inputs.includes('standby') ? among(entries.standby).filter((link) => !chosen.includes(link)) : [];
-  const ports = blueprint.inputs.includes('port') && entries.port.trim() ? parsePorts(type, entries.port) : undefined;
+  const standby = blueprint.inputs.includes('standby')
+    ? among(entries.standby).filter((link) => !chosen.includes(link))
+    : [];
+  const ports =
+    blueprint.inputs.includes('port') && entries.port.trim() ? parsePorts(type, entries.port) : undefined;
   const instances = blueprint.backend === 'pool' ? wordsOf(entries.instances) : [];
   const stray = instances.find((instance) => !instanceLink(site, instance));
   const document = buildBlueprint(blueprint.id, {
@@ -86,7 +90,9 @@ export function startOf(entries: Entries, { project, surroundings, regions }: Pr
     networkTier,
     cloudRun: isValidName(service) && site.region ? { service, region: site.region } : undefined,
     domains: domainsOf(entries.domains),
-    certificate: blueprint.inputs.includes('certificate') ? entries.certificate.trim() || undefined : undefined,
+    certificate: blueprint.inputs.includes('certificate')
+      ? entries.certificate.trim() || undefined
+      : undefined,
     ports: ports && 'fields' in ports ? ports.fields : undefined,
     bucket: bucketNameOf(entries.bucket) || undefined,
   });

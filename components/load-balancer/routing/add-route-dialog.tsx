@@ -47,7 +47,9 @@ export function AddRouteDialog({ urlMap }: { urlMap: Resource }): ReactNode {
 function AddRouteForm({ urlMap, onDone }: { urlMap: Resource; onDone: () => void }): ReactNode {
   const { document, site, host, replace, open } = useEditor();
   // A rule under "any host" is not tried for a host that has rules of its own, so those come first.
-  const known = [...new Set([...asObjects(urlMap.hostRules).map(({ hosts }) => asStrings(hosts).join(', ')), '*'])];
+  const known = [
+    ...new Set([...asObjects(urlMap.hostRules).map(({ hosts }) => asStrings(hosts).join(', ')), '*']),
+  ];
   const [chosen, setChosen] = useState(known[0]);
   const [destination, setDestination] = useState<DestinationKind>('service');
   const [service, setService] = useState<string>();
@@ -76,9 +78,14 @@ function AddRouteForm({ urlMap, onDone }: { urlMap: Resource; onDone: () => void
         label="For"
         value={chosen}
         onChange={({ target }) => setChosen(target.value)}
-        options={[...known.map((hosts) => [hosts, hosts === '*' ? anyHost : hosts] as const), [OTHER_HOSTS, 'Other hosts…']]}
+        options={[
+          ...known.map((hosts) => [hosts, hosts === '*' ? anyHost : hosts] as const),
+          [OTHER_HOSTS, 'Other hosts…'],
+        ]}
       />
-      {chosen === OTHER_HOSTS && <TextField mono required label="Hosts" name="hosts" hint="Such as www.example.com, *.example.com" />}
+      {chosen === OTHER_HOSTS && (
+        <TextField mono required label="Hosts" name="hosts" hint="Such as www.example.com, *.example.com" />
+      )}
       <div className="grid gap-1.5">
         <TextField mono label="Paths" name="paths" autoComplete="off" placeholder="/api" />
         <CheckField label="And everything below them" name="below" defaultChecked />
@@ -92,7 +99,15 @@ function AddRouteForm({ urlMap, onDone }: { urlMap: Resource; onDone: () => void
       {destination === 'service' ? (
         <ResourceScope host={{ ...host, openerOf: () => undefined }} resource={urlMap}>
           <Labelled label="Send to">
-            {(control) => <ReferencePicker path={['defaultService']} control={control} prompt="Choose…" value={service} onPick={setService} />}
+            {(control) => (
+              <ReferencePicker
+                path={['defaultService']}
+                control={control}
+                prompt="Choose…"
+                value={service}
+                onPick={setService}
+              />
+            )}
           </Labelled>
         </ResourceScope>
       ) : (

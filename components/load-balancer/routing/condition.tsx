@@ -53,11 +53,20 @@ export function Condition({ noun, path, operators, nameKey }: ConditionProps): R
     const value: Json = next === 'presentMatch' ? true : next === 'rangeMatch' ? {} : kept;
     setLastText(kept);
     host.edit(
-      [...held, next].map((key) => ({ resource: link, path: formatPath([...path, key]), value: key === next ? value : undefined })),
+      [...held, next].map((key) => ({
+        resource: link,
+        path: formatPath([...path, key]),
+        value: key === next ? value : undefined,
+      })),
     );
   }
   const bound = (key: string, label: string): ReactNode => (
-    <TextControl path={[...path, 'rangeMatch', key]} type={{ kind: 'int64' }} placeholder={label} control={{ 'aria-label': `${noun}: ${label}` }} />
+    <TextControl
+      path={[...path, 'rangeMatch', key]}
+      type={{ kind: 'int64' }}
+      placeholder={label}
+      control={{ 'aria-label': `${noun}: ${label}` }}
+    />
   );
 
   return (
@@ -66,10 +75,20 @@ export function Condition({ noun, path, operators, nameKey }: ConditionProps): R
         <span className="w-12 font-medium">{noun.split(' ')[0]}</span>
         {nameKey && (
           <div className="flex-1 basis-28">
-            <TextControl path={[...path, nameKey]} type={{ kind: 'string' }} placeholder="name" control={{ 'aria-label': `${noun} name` }} />
+            <TextControl
+              path={[...path, nameKey]}
+              type={{ kind: 'string' }}
+              placeholder="name"
+              control={{ 'aria-label': `${noun} name` }}
+            />
           </div>
         )}
-        <Select aria-label={`${noun} test`} className="w-33" value={operator} onChange={({ target }) => choose(target.value)}>
+        <Select
+          aria-label={`${noun} test`}
+          className="w-33"
+          value={operator}
+          onChange={({ target }) => choose(target.value)}
+        >
           {offered.map((key) => (
             <option key={key} value={key}>
               {test[key] === false ? 'is absent' : WORDS[key]}
@@ -83,13 +102,24 @@ export function Condition({ noun, path, operators, nameKey }: ConditionProps): R
               {bound('rangeEnd', 'below')}
             </>
           ) : (
-            operator !== 'presentMatch' && <Input {...typing} mono autoComplete="off" aria-label={`${noun} value`} />
+            operator !== 'presentMatch' && (
+              <Input {...typing} mono autoComplete="off" aria-label={`${noun} value`} />
+            )
           )}
         </div>
         {nameKey === 'headerName' && (
-          <CheckField label="Not" checked={test.invertMatch === true} onChange={({ target }) => set([...path, 'invertMatch'], target.checked || undefined)} />
+          <CheckField
+            label="Not"
+            checked={test.invertMatch === true}
+            onChange={({ target }) => set([...path, 'invertMatch'], target.checked || undefined)}
+          />
         )}
-        {nameKey && <RemoveButton name={`${noun.toLowerCase()} ${test[nameKey] ?? ''}`} onClick={() => set(path, undefined)} />}
+        {nameKey && (
+          <RemoveButton
+            name={`${noun.toLowerCase()} ${test[nameKey] ?? ''}`}
+            onClick={() => set(path, undefined)}
+          />
+        )}
       </div>
       <ProblemNotes problems={problems.filter((problem) => isMine(problem.path))} host={host} />
       {held.length > 1 && (

@@ -18,7 +18,12 @@ const TESTS = [
     nameKey: 'headerName',
     operators: ['exactMatch', 'prefixMatch', 'suffixMatch', 'regexMatch', 'presentMatch', 'rangeMatch'],
   },
-  { list: 'queryParameterMatches', noun: 'Query parameter', nameKey: 'name', operators: ['exactMatch', 'regexMatch', 'presentMatch'] },
+  {
+    list: 'queryParameterMatches',
+    noun: 'Query parameter',
+    nameKey: 'name',
+    operators: ['exactMatch', 'regexMatch', 'presentMatch'],
+  },
 ];
 
 /** A route rule's conditions, each as one line that reads like a sentence. */
@@ -57,7 +62,12 @@ function Match({ path, removable }: { path: Path; removable: boolean }): ReactNo
       )}
       <div className="flex flex-wrap items-center gap-1.5">
         {offered.map(({ list, noun }) => (
-          <AppendButton key={list} path={[...path, list, countOf(list)]} item={{ exactMatch: '' }} label={`Add a ${noun.toLowerCase()}`}>
+          <AppendButton
+            key={list}
+            path={[...path, list, countOf(list)]}
+            item={{ exactMatch: '' }}
+            label={`Add a ${noun.toLowerCase()}`}
+          >
             {noun}
           </AppendButton>
         ))}

@@ -5,7 +5,11 @@ import { useFormScope } from '@/components/form/form-host';
 import { ProblemsAt } from '@/components/form/problem-notes';
 import { Segmented } from '@/components/form/segmented';
 import { applicability } from '@/lib/catalog/applicability';
-import { destinationKindsOf, withDestinationKind, type DestinationKind } from '@/lib/catalog/blueprints/destination';
+import {
+  destinationKindsOf,
+  withDestinationKind,
+  type DestinationKind,
+} from '@/lib/catalog/blueprints/destination';
 import { fieldAt } from '@/lib/catalog/catalog';
 import { asRoute, type Route } from '@/lib/catalog/rules/url-map/routes';
 import { asObject, type JsonObject } from '@/lib/model/json';
@@ -60,25 +64,40 @@ function Destination({ route }: { route: Route }): ReactNode {
   const { host, link, situation } = useFormScope();
   const [left, setLeft] = useState<Partial<Record<DestinationKind, JsonObject>>>({});
   const { keys, path } = route;
-  const paths = { service: [...path, keys.service], split: [...path, keys.action, SPLIT], redirect: [...path, keys.redirect] };
+  const paths = {
+    service: [...path, keys.service],
+    split: [...path, keys.action, SPLIT],
+    redirect: [...path, keys.redirect],
+  };
   const held = destinationKindsOf(route);
   const kind = held.at(0) ?? 'service';
   function applies(candidate: DestinationKind): boolean {
     const field = fieldAt('urlMaps', paths[candidate]);
-    return held.includes(candidate) || Boolean(field && applicability(field, situation, paths[candidate]).applies);
+    return (
+      held.includes(candidate) || Boolean(field && applicability(field, situation, paths[candidate]).applies)
+    );
   }
   function choose(next: DestinationKind): void {
     setLeft({ ...left, [kind]: route.value });
     const chosen = withDestinationKind(route, next, left[next] ?? left.service);
     host.edit(
-      [keys.service, keys.action, keys.redirect].map((key) => ({ resource: link, path: formatPath([...path, key]), value: chosen[key] })),
+      [keys.service, keys.action, keys.redirect].map((key) => ({
+        resource: link,
+        path: formatPath([...path, key]),
+        value: chosen[key],
+      })),
     );
   }
   // More than one is an error, and each then stays in sight so that it can be mended.
   const shown = held.length > 0 ? held : [kind];
   return (
     <>
-      <Segmented label="Destination" options={DESTINATIONS.filter(([value]) => applies(value))} value={kind} onChange={choose} />
+      <Segmented
+        label="Destination"
+        options={DESTINATIONS.filter(([value]) => applies(value))}
+        value={kind}
+        onChange={choose}
+      />
       {shown.includes('service') && <FieldAt path={paths.service} />}
       {shown.includes('split') && <SplitRows path={paths.split} />}
       {shown.includes('redirect') && (

@@ -18,7 +18,8 @@ const describeHeader = ({ on, action, name, value, service }: HeaderChange): str
 const describePage = ({ code, path, status }: ErrorPage): string =>
   `${code} shows ${path ?? 'the backend’s own page'}${status ? ` with status ${status}` : ''}`;
 
-const lines = (texts: string[]): ReactNode => texts.length > 0 && texts.map((text, index) => <p key={index}>{text}</p>);
+const lines = (texts: string[]): ReactNode =>
+  texts.length > 0 && texts.map((text, index) => <p key={index}>{text}</p>);
 
 interface RouteOutcomeProps {
   urlMap: Resource;
@@ -45,7 +46,9 @@ export function RouteOutcome({ urlMap, result, onOpen }: RouteOutcomeProps): Rea
   ) : (
     rule
   );
-  const end = <Mono>{redirect ? `${redirect.status} ${redirect.url}` : services.join(', ') || 'nowhere'}</Mono>;
+  const end = (
+    <Mono>{redirect ? `${redirect.status} ${redirect.url}` : services.join(', ') || 'nowhere'}</Mono>
+  );
   return (
     <Facts
       facts={[

@@ -48,7 +48,7 @@ export function RouteTester({ urlMap, classic, onOpen, actionFor, children }: Ro
     .flatMap(({ hosts }) => asStrings(hosts))
     .find((name) => !name.includes('*'));
   return (
-    <Card title="Try a request" >
+    <Card title="Try a request">
       <div className="grid gap-3 sm:grid-cols-[3fr_2fr]">
         <TextField
           mono

@@ -54,7 +54,9 @@ function SaveTest({ urlMap, test }: { urlMap: Resource; test: JsonObject }): Rea
   return (
     <Button
       size="sm"
-      disabledReason={verdict?.applies === false ? verdict.reason : isSaved ? 'This is already a test.' : undefined}
+      disabledReason={
+        verdict?.applies === false ? verdict.reason : isSaved ? 'This is already a test.' : undefined
+      }
       onClick={() => host.edit([{ resource: linkOf(urlMap), path: `tests[${tests.length}]`, value: test }])}
     >
       Save as a test

@@ -7,7 +7,15 @@ import {
   type Route,
 } from '@/lib/catalog/rules/url-map/routes';
 import { atRoot, objectsIn } from '@/lib/catalog/rules/values';
-import { asObject, asObjects, asString, asStrings, isObject, type Json, type JsonObject } from '@/lib/model/json';
+import {
+  asObject,
+  asObjects,
+  asString,
+  asStrings,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '@/lib/model/json';
 import { lastSegment } from '@/lib/model/link';
 import { formatPath } from '@/lib/model/path';
 import type { Resource } from '@/lib/model/resource';
@@ -36,7 +44,16 @@ export function routingRows(urlMap: Resource): RoutingRow[] {
       .join(', ');
     const outcome = `matcher ${value.pathMatcher ?? 'not set'}`;
     const rows = hostRows.get(value.pathMatcher) ?? [];
-    rows.push({ kind: 'hosts', path: formatPath(path), label: 'Hosts', match: hosts, outcome, effects: '', shares: [], hosts });
+    rows.push({
+      kind: 'hosts',
+      path: formatPath(path),
+      label: 'Hosts',
+      match: hosts,
+      outcome,
+      effects: '',
+      shares: [],
+      hosts,
+    });
     hostRows.set(value.pathMatcher, rows);
   }
   const matched = matchersOf(urlMap).flatMap((matcher) => {
@@ -156,7 +173,9 @@ const EFFECTS = Object.entries({
 function describeEffects({ value, keys }: Route): string {
   const action = asObject(value[keys.action]);
   const found = EFFECTS.filter(([key]) => action[key]).map(([, word]) => word);
-  return [...found, value.headerAction && 'headers', value[keys.errorPages] && 'error pages'].filter(Boolean).join(' · ');
+  return [...found, value.headerAction && 'headers', value[keys.errorPages] && 'error pages']
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function searchRows(rows: RoutingRow[], search: string): RoutingRow[] {

@@ -25,7 +25,13 @@ interface RuleListProps {
 }
 
 /** Only the rows in view exist, so a thousand rules cost what a dozen do. */
-export function RuleList({ title = 'Rules', rows: all, problems = [], actions, onOpen }: RuleListProps): ReactNode {
+export function RuleList({
+  title = 'Rules',
+  rows: all,
+  problems = [],
+  actions,
+  onOpen,
+}: RuleListProps): ReactNode {
   const [search, setSearch] = useState('');
   const rows = useMemo(() => searchRows(all, search), [all, search]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -37,7 +43,9 @@ export function RuleList({ title = 'Rules', rows: all, problems = [], actions, o
     overscan: 6,
   });
   const worst = new Map(
-    problems.toReversed().flatMap((problem) => (problem.path.startsWith('tests') ? [] : [[rowPathOf(problem.path), problem]])),
+    problems
+      .toReversed()
+      .flatMap((problem) => (problem.path.startsWith('tests') ? [] : [[rowPathOf(problem.path), problem]])),
   );
   return (
     <Card
@@ -57,8 +65,17 @@ export function RuleList({ title = 'Rules', rows: all, problems = [], actions, o
         </>
       }
     >
-      <div ref={scroller} tabIndex={onOpen ? undefined : 0} className="@container overflow-y-auto rounded-b-lg" style={{ maxHeight: LIST_HEIGHT }}>
-        {rows.length === 0 && <p className="text-muted px-4 py-6 text-center">No rule matches. Try a host, a path or a service.</p>}
+      <div
+        ref={scroller}
+        tabIndex={onOpen ? undefined : 0}
+        className="@container overflow-y-auto rounded-b-lg"
+        style={{ maxHeight: LIST_HEIGHT }}
+      >
+        {rows.length === 0 && (
+          <p className="text-muted px-4 py-6 text-center">
+            No rule matches. Try a host, a path or a service.
+          </p>
+        )}
         <ul aria-label="Rules" className="relative" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => (
             <li
@@ -77,7 +94,11 @@ export function RuleList({ title = 'Rules', rows: all, problems = [], actions, o
   );
 }
 
-function Row({ row, problem, onOpen }: { row: RoutingRow; problem?: Problem } & Pick<RuleListProps, 'onOpen'>): ReactNode {
+function Row({
+  row,
+  problem,
+  onOpen,
+}: { row: RoutingRow; problem?: Problem } & Pick<RuleListProps, 'onOpen'>): ReactNode {
   const isHeading = row.kind === 'hosts' || row.kind === 'map';
   const Box = onOpen ? 'button' : 'div';
   return (
@@ -90,8 +111,15 @@ function Row({ row, problem, onOpen }: { row: RoutingRow; problem?: Problem } & 
         onOpen && 'hover:bg-accent-soft',
       )}
     >
-      <span className={cn('truncate text-xs @max-xl:sr-only', isHeading ? 'font-medium' : 'text-muted pl-3')}>{row.label}</span>{' '}
-      <span className={cn('truncate', row.kind === 'matcher' || row.kind === 'map' ? 'text-muted' : 'font-mono text-[13px]')}>
+      <span className={cn('truncate text-xs @max-xl:sr-only', isHeading ? 'font-medium' : 'text-muted pl-3')}>
+        {row.label}
+      </span>{' '}
+      <span
+        className={cn(
+          'truncate',
+          row.kind === 'matcher' || row.kind === 'map' ? 'text-muted' : 'font-mono text-[13px]',
+        )}
+      >
         {row.match}
       </span>{' '}
       <ArrowRight aria-hidden className="text-faint size-3.5" />

@@ -21,7 +21,13 @@ import { MatchRows } from './match-rows';
 import { FormHeading, RouteForm } from './route-form';
 import type { RoutingRow } from './routing-rows';
 
-const TITLES = { hosts: 'Host rule', path: 'Path rule', route: 'Route rule', matcher: 'Any other path', map: 'Default' };
+const TITLES = {
+  hosts: 'Host rule',
+  path: 'Path rule',
+  route: 'Route rule',
+  matcher: 'Any other path',
+  map: 'Default',
+};
 
 /** The side panel in which one row of the list is edited. Edits count as they are made. */
 export function RulePanel({ urlMap, row }: { urlMap: Resource; row: RoutingRow }): ReactNode {
@@ -41,7 +47,9 @@ export function RulePanel({ urlMap, row }: { urlMap: Resource; row: RoutingRow }
       title={TITLES[row.kind]}
       description={
         <span className="line-clamp-2 wrap-anywhere">
-          {row.kind === 'hosts' ? 'Chooses the rules that these hosts follow.' : `For ${row.hosts || 'no host yet'}`}
+          {row.kind === 'hosts'
+            ? 'Chooses the rules that these hosts follow.'
+            : `For ${row.hosts || 'no host yet'}`}
         </span>
       }
       footer={
@@ -71,7 +79,11 @@ export function RulePanel({ urlMap, row }: { urlMap: Resource; row: RoutingRow }
             <FieldAt path={[...path, 'paths']} />
             <p className="text-muted text-xs">
               Only a route rule can match headers or queries.{' '}
-              <button type="button" className="link" onClick={() => leaveWith(toRouteRules(urlMap, path.slice(0, 2)))}>
+              <button
+                type="button"
+                className="link"
+                onClick={() => leaveWith(toRouteRules(urlMap, path.slice(0, 2)))}
+              >
                 Turn these hosts’ path rules into route rules
               </button>
               , and every request goes where it goes now.

@@ -11,7 +11,9 @@ export function SplitBar({ shares, className }: { shares: number[]; className?: 
     <span aria-hidden className={cn('flex h-1.5 gap-px overflow-hidden rounded-full', className)}>
       {shares.map(
         (share, index) =>
-          share > 0 && <span key={index} className={cn('min-w-0.5', shadeOf(index))} style={{ flexGrow: share }} />,
+          share > 0 && (
+            <span key={index} className={cn('min-w-0.5', shadeOf(index))} style={{ flexGrow: share }} />
+          ),
       )}
     </span>
   );

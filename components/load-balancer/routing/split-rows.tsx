@@ -34,11 +34,18 @@ export function SplitRows({ path }: { path: Path }): ReactNode {
           path={[...path, split.length, 'backendService']}
           control={{ 'aria-label': 'Add a service to the split' }}
           prompt="Add a service…"
-          onPick={(backendService) => backendService && set([...path, split.length], { backendService, weight: 0 })}
+          onPick={(backendService) =>
+            backendService && set([...path, split.length], { backendService, weight: 0 })
+          }
         />
       </div>
       <ProblemsAt path={path} />
-      <Fold plain title="Headers for each service" paths={headers} count={headers.filter((at) => valueAt(resource, at)).length}>
+      <Fold
+        plain
+        title="Headers for each service"
+        paths={headers}
+        count={headers.filter((at) => valueAt(resource, at)).length}
+      >
         {split.map((_, index) => (
           <div key={index} className="grid grid-cols-1 gap-2">
             <p className="font-mono text-[13px] wrap-anywhere">{nameAt(split, index)}</p>
@@ -61,19 +68,34 @@ function ShareRow({ path, split, index }: { path: Path; split: JsonObject[]; ind
     return 'error' in next ? next.error : set(path, next);
   });
   const own = problems.filter(
-    (problem) => isWithin(problem.path, formatPath(at)) && !isWithin(problem.path, formatPath([...at, 'headerAction'])),
+    (problem) =>
+      isWithin(problem.path, formatPath(at)) && !isWithin(problem.path, formatPath([...at, 'headerAction'])),
   );
   return (
     <>
       <div className="flex items-center gap-2">
         <span aria-hidden className={cn('size-2.5 shrink-0 rounded-sm', shadeOf(index))} />
-        <ReferenceControl path={[...at, 'backendService']} prompt="Choose a service…" control={{ 'aria-label': `Service ${index + 1}` }} />
+        <ReferenceControl
+          path={[...at, 'backendService']}
+          prompt="Choose a service…"
+          control={{ 'aria-label': `Service ${index + 1}` }}
+        />
         {index === 0 ? (
-          <output aria-label={`Share of ${name}`} title="What the others leave" className="w-21 shrink-0 px-2.75 text-right font-mono text-[13px]">
+          <output
+            aria-label={`Share of ${name}`}
+            title="What the others leave"
+            className="w-21 shrink-0 px-2.75 text-right font-mono text-[13px]"
+          >
             {shares[0]}%
           </output>
         ) : (
-          <Input {...typing} mono aria-label={`Share of ${name}`} className="w-21 shrink-0 text-right" autoComplete="off" />
+          <Input
+            {...typing}
+            mono
+            aria-label={`Share of ${name}`}
+            className="w-21 shrink-0 text-right"
+            autoComplete="off"
+          />
         )}
         <RemoveButton
           name={name}

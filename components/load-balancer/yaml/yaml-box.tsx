@@ -56,7 +56,8 @@ export default function YamlBox({ text, marks, reveal, onText }: YamlBoxProps): 
         EditorView.contentAttributes.of({ 'aria-label': 'YAML', tabindex: '0' }),
         EditorView.domEventObservers({ blur: (_event, from) => send(from) }),
         EditorView.updateListener.of((update) => {
-          if (!update.docChanged || update.transactions.some((one) => one.annotation(Transaction.remote))) return;
+          if (!update.docChanged || update.transactions.some((one) => one.annotation(Transaction.remote)))
+            return;
           clearTimeout(unsent.current);
           unsent.current = setTimeout(() => send(update.view), QUIET_MS);
         }),

@@ -45,7 +45,9 @@ export function YamlView({ opened, reveal }: { opened: OpenDraft; reveal?: Link 
   return (
     <Card
       title="The whole document"
-      description={reveal ? undefined : 'The same load balancer as in the forms, in the Compute API’s own fields.'}
+      description={
+        reveal ? undefined : 'The same load balancer as in the forms, in the Compute API’s own fields.'
+      }
       actions={<CopyButton text={text} label="Copy" />}
       className="overflow-clip"
       flush
@@ -76,9 +78,7 @@ export function BrokenYamlNotice({ opened, onOpen }: { opened: OpenDraft; onOpen
       action={
         <>
           <Button onClick={onOpen}>Show me</Button>
-          <Button onClick={() => opened.dispatch({ type: 'discard-yaml' })}>
-            Discard this text
-          </Button>
+          <Button onClick={() => opened.dispatch({ type: 'discard-yaml' })}>Discard this text</Button>
         </>
       }
     >

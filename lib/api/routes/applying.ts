@@ -5,8 +5,14 @@ import { Change } from '../schemas/changes';
 import { changeReply } from './change-reply';
 
 const Consent = z.strictObject({
-  confirmation: z.string().optional().describe('The load balancer’s name. A plan that stops traffic needs it.'),
-  version: z.int().optional().describe('The version that was read. If it has been revised since, the answer is 409.'),
+  confirmation: z
+    .string()
+    .optional()
+    .describe('The load balancer’s name. A plan that stops traffic needs it.'),
+  version: z
+    .int()
+    .optional()
+    .describe('The version that was read. If it has been revised since, the answer is 409.'),
 });
 
 const STARTS_A_RUN = {
@@ -18,7 +24,14 @@ const STARTS_A_RUN = {
 
 export const APPLY_ROUTES = [
   route(
-    { ...STARTS_A_RUN, name: 'applyChange', path: '/changes/{id}/apply', summary: 'Apply an approved change', needs: 'editor', body: Consent },
+    {
+      ...STARTS_A_RUN,
+      name: 'applyChange',
+      path: '/changes/{id}/apply',
+      summary: 'Apply an approved change',
+      needs: 'editor',
+      body: Consent,
+    },
     async ({ user, params, body }) => {
       await applyChange(user, params.id, body);
       return changeReply(user, params);
@@ -26,7 +39,11 @@ export const APPLY_ROUTES = [
   ),
   route(
     {
-      ...STARTS_A_RUN, name: 'applyInEmergency', path: '/changes/{id}/emergency-apply', summary: 'Apply a change without its approvals', needs: 'administrator',
+      ...STARTS_A_RUN,
+      name: 'applyInEmergency',
+      path: '/changes/{id}/emergency-apply',
+      summary: 'Apply a change without its approvals',
+      needs: 'administrator',
       body: Consent.extend({ reason: z.string() }),
     },
     async ({ user, params, body: { reason, ...consent } }) => {
@@ -35,7 +52,13 @@ export const APPLY_ROUTES = [
     },
   ),
   route(
-    { ...STARTS_A_RUN, name: 'resumeChange', path: '/changes/{id}/resume', summary: 'Carry on from the step that failed', needs: 'editor' },
+    {
+      ...STARTS_A_RUN,
+      name: 'resumeChange',
+      path: '/changes/{id}/resume',
+      summary: 'Carry on from the step that failed',
+      needs: 'editor',
+    },
     async ({ user, params }) => {
       await resumeChange(user, params.id);
       return changeReply(user, params);

@@ -10,5 +10,7 @@ export const withUrl = <Change extends { id: string }>(change: Change): Change &
 });
 
 /** Whatever makes or moves a change answers with the change as it then stands. */
-export const changeReply = async (user: User, { id }: { id: string }): Promise<ChangeView & { url: string }> =>
-  withUrl(await getChange(user, id));
+export const changeReply = async (
+  user: User,
+  { id }: { id: string },
+): Promise<ChangeView & { url: string }> => withUrl(await getChange(user, id));

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { createDraft, discardDraft, draftFromLoadBalancer, getDraft, listDrafts, saveDraft } from '@/lib/services/drafts';
+import {
+  createDraft,
+  discardDraft,
+  draftFromLoadBalancer,
+  getDraft,
+  listDrafts,
+  saveDraft,
+} from '@/lib/services/drafts';
 import { PageQuery, pageOf, slice } from '../paging';
 import { route } from '../route';
 import { Created, Document, GivenDocument, ProjectRef, Time, TypeCode } from '../schemas/common';
@@ -22,37 +29,82 @@ const Saved = z.object({ version: z.int(), document: Document });
 
 export const DRAFT_ROUTES = [
   route(
-    { name: 'listDrafts', method: 'get', path: '/drafts', summary: 'List drafts', needs: 'viewer', query: PageQuery, reply: pageOf(DraftSummary) },
+    {
+      name: 'listDrafts',
+      method: 'get',
+      path: '/drafts',
+      summary: 'List drafts',
+      needs: 'viewer',
+      query: PageQuery,
+      reply: pageOf(DraftSummary),
+    },
     async ({ user, query }) => slice(await listDrafts(user), query),
   ),
   route(
     {
-      name: 'draftLoadBalancer', method: 'post', path: '/projects/{id}/drafts', summary: 'Draft a new load balancer', description: 'A draft need not be valid.',
-      needs: 'editor', body: z.strictObject({ document: GivenDocument }), bodyLimit: 'document', reply: Created, status: 201,
+      name: 'draftLoadBalancer',
+      method: 'post',
+      path: '/projects/{id}/drafts',
+      summary: 'Draft a new load balancer',
+      description: 'A draft need not be valid.',
+      needs: 'editor',
+      body: z.strictObject({ document: GivenDocument }),
+      bodyLimit: 'document',
+      reply: Created,
+      status: 201,
     },
     ({ user, params, body }) => createDraft(user, params.id, body.document),
   ),
   route(
     {
-      name: 'draftEdit', method: 'post', path: '/load-balancers/{id}/drafts', summary: 'Draft an edit of a load balancer', needs: 'editor',
-      body: z.strictObject({ revision: z.int32().min(1).optional().describe('An older revision to restore.') }), reply: Created, status: 201,
+      name: 'draftEdit',
+      method: 'post',
+      path: '/load-balancers/{id}/drafts',
+      summary: 'Draft an edit of a load balancer',
+      needs: 'editor',
+      body: z.strictObject({
+        revision: z.int32().min(1).optional().describe('An older revision to restore.'),
+      }),
+      reply: Created,
+      status: 201,
     },
     ({ user, params, body }) => draftFromLoadBalancer(user, params.id, body.revision),
   ),
   route(
-    { name: 'getDraft', method: 'get', path: '/drafts/{id}', summary: 'Read a draft', needs: 'viewer', reply: DraftSummary.extend(Saved.shape) },
+    {
+      name: 'getDraft',
+      method: 'get',
+      path: '/drafts/{id}',
+      summary: 'Read a draft',
+      needs: 'viewer',
+      reply: DraftSummary.extend(Saved.shape),
+    },
     ({ user, params }) => getDraft(user, params.id),
   ),
   route(
     {
-      name: 'saveDraft', method: 'put', path: '/drafts/{id}', summary: 'Save one’s own draft', needs: 'editor',
-      body: z.strictObject({ document: GivenDocument, version: z.int().describe('The version that was read. If it has moved on, the answer is 409.') }),
-      bodyLimit: 'document', reply: Saved,
+      name: 'saveDraft',
+      method: 'put',
+      path: '/drafts/{id}',
+      summary: 'Save one’s own draft',
+      needs: 'editor',
+      body: z.strictObject({
+        document: GivenDocument,
+        version: z.int().describe('The version that was read. If it has moved on, the answer is 409.'),
+      }),
+      bodyLimit: 'document',
+      reply: Saved,
     },
     ({ user, params, body }) => saveDraft(user, params.id, body),
   ),
   route(
-    { name: 'discardDraft', method: 'delete', path: '/drafts/{id}', summary: 'Discard a draft', needs: 'editor' },
+    {
+      name: 'discardDraft',
+      method: 'delete',
+      path: '/drafts/{id}',
+      summary: 'Discard a draft',
+      needs: 'editor',
+    },
     ({ user, params }) => discardDraft(user, params.id),
   ),
 ];

@@ -21,7 +21,10 @@ export const ImportPreview = z.object({
       resources: z.array(Link),
       standing: oneOf('new', 'managed', 'watched', 'unadopted'),
       loadBalancerId: z.string().optional(),
-      differences: z.int().optional().describe('How many fields differ from that load balancer’s desired state.'),
+      differences: z
+        .int()
+        .optional()
+        .describe('How many fields differ from that load balancer’s desired state.'),
       problems: z.array(Problem),
       mayDraft: Permission,
     }),
@@ -30,15 +33,26 @@ export const ImportPreview = z.object({
   notCarried: z.array(Note),
 });
 
-export const ImportedDraft = z.object({ id: z.string(), url: z.string().describe('The draft in the editor.'), notCarried: z.array(Note) });
+export const ImportedDraft = z.object({
+  id: z.string(),
+  url: z.string().describe('The draft in the editor.'),
+  notCarried: z.array(Note),
+});
 
 export const Export = z.object({ fileName: z.string(), text: z.string(), warnings: z.array(Note) });
 
 export const EXCHANGE_ROUTES = [
   route(
     {
-      name: 'previewImport', method: 'post', path: '/projects/{id}/imports/preview', summary: 'See what an import would give', description: 'Nothing is stored.',
-      needs: 'viewer', body: Source, bodyLimit: 'files', reply: ImportPreview,
+      name: 'previewImport',
+      method: 'post',
+      path: '/projects/{id}/imports/preview',
+      summary: 'See what an import would give',
+      description: 'Nothing is stored.',
+      needs: 'viewer',
+      body: Source,
+      bodyLimit: 'files',
+      reply: ImportPreview,
     },
     async ({ user, params, body }) => {
       const { document, ...read } = readSource(body, (await getProject(user, params.id)).name);
@@ -47,8 +61,15 @@ export const EXCHANGE_ROUTES = [
   ),
   route(
     {
-      name: 'importLoadBalancer', method: 'post', path: '/projects/{id}/imports', summary: 'Import a load balancer as a draft', needs: 'editor',
-      body: Source.extend({ key: Link.describe('The `key` of one of the preview’s candidates.') }), bodyLimit: 'files', reply: ImportedDraft, status: 201,
+      name: 'importLoadBalancer',
+      method: 'post',
+      path: '/projects/{id}/imports',
+      summary: 'Import a load balancer as a draft',
+      needs: 'editor',
+      body: Source.extend({ key: Link.describe('The `key` of one of the preview’s candidates.') }),
+      bodyLimit: 'files',
+      reply: ImportedDraft,
+      status: 201,
     },
     async ({ user, params, body }) => {
       const { document, notCarried } = readSource(body, (await getProject(user, params.id)).name);
@@ -58,12 +79,22 @@ export const EXCHANGE_ROUTES = [
   ),
   route(
     {
-      name: 'exportLoadBalancer', method: 'get', path: '/load-balancers/{id}/export', summary: 'Export a load balancer', needs: 'viewer',
+      name: 'exportLoadBalancer',
+      method: 'get',
+      path: '/load-balancers/{id}/export',
+      summary: 'Export a load balancer',
+      needs: 'viewer',
       query: z.object({
         target: z.enum(ALL_TARGETS).default('plumbline'),
-        source: z.enum(EXPORT_SOURCES).optional().describe('`drifted` is the live state of only what has drifted.'),
+        source: z
+          .enum(EXPORT_SOURCES)
+          .optional()
+          .describe('`drifted` is the live state of only what has drifted.'),
         importBlocks: Flag.optional().describe('Terraform: add `import` blocks.'),
-        state: z.enum(['present', 'absent']).optional().describe('Ansible and gcloud: `absent` removes the resources.'),
+        state: z
+          .enum(['present', 'absent'])
+          .optional()
+          .describe('Ansible and gcloud: `absent` removes the resources.'),
       }),
       reply: Export,
     },

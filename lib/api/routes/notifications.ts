@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { addChannel, channelEditSchema, editChannel, listChannels, newChannelSchema, removeChannel } from '@/lib/services/notifications/channels';
+import {
+  addChannel,
+  channelEditSchema,
+  editChannel,
+  listChannels,
+  newChannelSchema,
+  removeChannel,
+} from '@/lib/services/notifications/channels';
 import { listDeliveries, resendDelivery, testChannel } from '@/lib/services/notifications/deliveries';
 import { ALL_TOPICS } from '@/lib/services/views/notifications';
 import { PageQuery, pageOf, slice } from '../paging';
@@ -33,37 +40,86 @@ const Delivery = z
 
 export const NOTIFICATION_ROUTES = [
   route(
-    { name: 'listChannels', method: 'get', path: '/channels', summary: 'List channels', needs: 'viewer', query: PageQuery.extend({ projectId: Id.optional() }), reply: pageOf(Channel) },
+    {
+      name: 'listChannels',
+      method: 'get',
+      path: '/channels',
+      summary: 'List channels',
+      needs: 'viewer',
+      query: PageQuery.extend({ projectId: Id.optional() }),
+      reply: pageOf(Channel),
+    },
     async ({ user, query }) => slice(await listChannels(user, query.projectId), query),
   ),
   route(
     {
-      name: 'addChannel', method: 'post', path: '/projects/{id}/channels', summary: 'Add a channel', needs: 'administrator', body: newChannelSchema,
-      reply: Channel.extend({ signingSecret: z.string().optional().describe('For a webhook. It is not given out again.') }), status: 201,
+      name: 'addChannel',
+      method: 'post',
+      path: '/projects/{id}/channels',
+      summary: 'Add a channel',
+      needs: 'administrator',
+      body: newChannelSchema,
+      reply: Channel.extend({
+        signingSecret: z.string().optional().describe('For a webhook. It is not given out again.'),
+      }),
+      status: 201,
     },
     ({ user, params, body }) => addChannel(user, params.id, body),
   ),
   route(
-    { name: 'editChannel', method: 'patch', path: '/channels/{id}', summary: 'Change, pause or resume a channel', needs: 'administrator', body: channelEditSchema, reply: Channel },
+    {
+      name: 'editChannel',
+      method: 'patch',
+      path: '/channels/{id}',
+      summary: 'Change, pause or resume a channel',
+      needs: 'administrator',
+      body: channelEditSchema,
+      reply: Channel,
+    },
     ({ user, params, body }) => editChannel(user, params.id, body),
   ),
   route(
-    { name: 'removeChannel', method: 'delete', path: '/channels/{id}', summary: 'Delete a channel', needs: 'administrator' },
+    {
+      name: 'removeChannel',
+      method: 'delete',
+      path: '/channels/{id}',
+      summary: 'Delete a channel',
+      needs: 'administrator',
+    },
     ({ user, params }) => removeChannel(user, params.id),
   ),
   route(
-    { name: 'testChannel', method: 'post', path: '/channels/{id}/test', summary: 'Send a test message', needs: 'administrator', reply: Delivery },
+    {
+      name: 'testChannel',
+      method: 'post',
+      path: '/channels/{id}/test',
+      summary: 'Send a test message',
+      needs: 'administrator',
+      reply: Delivery,
+    },
     ({ user, params }) => testChannel(user, params.id),
   ),
   route(
     {
-      name: 'listDeliveries', method: 'get', path: '/deliveries', summary: 'Read the delivery log, newest first', needs: 'viewer',
-      query: PageQuery.extend({ projectId: Id.optional(), channelId: Id.optional() }), reply: pageOf(Delivery),
+      name: 'listDeliveries',
+      method: 'get',
+      path: '/deliveries',
+      summary: 'Read the delivery log, newest first',
+      needs: 'viewer',
+      query: PageQuery.extend({ projectId: Id.optional(), channelId: Id.optional() }),
+      reply: pageOf(Delivery),
     },
     ({ user, query }) => listDeliveries(user, query),
   ),
   route(
-    { name: 'resendDelivery', method: 'post', path: '/deliveries/{id}/resend', summary: 'Send a failed delivery again', needs: 'administrator', reply: Delivery },
+    {
+      name: 'resendDelivery',
+      method: 'post',
+      path: '/deliveries/{id}/resend',
+      summary: 'Send a failed delivery again',
+      needs: 'administrator',
+      reply: Delivery,
+    },
     ({ user, params }) => resendDelivery(user, params.id),
   ),
 ];

@@ -11,12 +11,20 @@ export const Source = z.strictObject({
     .min(1)
     .max(1_000)
     .optional()
-    .describe('Terraform state or plan, Config Connector, Ansible, gcloud or API output. They are never stored.'),
+    .describe(
+      'Terraform state or plan, Config Connector, Ansible, gcloud or API output. They are never stored.',
+    ),
   document: GivenDocument.optional(),
 });
 
 export const Note = z
-  .object({ subject: z.string(), path: z.string(), message: z.string(), file: z.string().optional(), line: z.int().optional() })
+  .object({
+    subject: z.string(),
+    path: z.string(),
+    message: z.string(),
+    file: z.string().optional(),
+    line: z.int().optional(),
+  })
   .meta({ id: 'Note', description: 'Something that was not carried over as it stood.' });
 
 /** `project` is for resources whose source names none. */

@@ -1,7 +1,30 @@
 import { z } from 'zod';
-import { Document, FieldAddress, FieldChange, Link, oneOf, Permission, Problem, ProjectRef, Time } from './common';
+import {
+  Document,
+  FieldAddress,
+  FieldChange,
+  Link,
+  oneOf,
+  Permission,
+  Problem,
+  ProjectRef,
+  Time,
+} from './common';
 
-export const ChangeStatus = oneOf('proposed', 'approved', 'queued', 'applying', 'applied', 'failed', 'rolling-back', 'rolled-back', 'stale', 'rejected', 'withdrawn', 'superseded');
+export const ChangeStatus = oneOf(
+  'proposed',
+  'approved',
+  'queued',
+  'applying',
+  'applied',
+  'failed',
+  'rolling-back',
+  'rolled-back',
+  'stale',
+  'rejected',
+  'withdrawn',
+  'superseded',
+);
 
 export const ChangeRef = z.object({ id: z.string(), title: z.string(), status: ChangeStatus });
 
@@ -51,7 +74,19 @@ const Progress = z.object({
 });
 
 const Moment = z.object({
-  kind: oneOf('proposed', 'approved', 'rejected', 'commented', 'revised', 'replanned', 'withdrew', 'applied', 'emergency', 'resumed', 'rolled-back'),
+  kind: oneOf(
+    'proposed',
+    'approved',
+    'rejected',
+    'commented',
+    'revised',
+    'replanned',
+    'withdrew',
+    'applied',
+    'emergency',
+    'resumed',
+    'rolled-back',
+  ),
   userName: z.string(),
   version: z.int(),
   text: z.string(),
@@ -69,16 +104,26 @@ export const Change = ChangeSummary.extend({
   warnings: z.array(Problem),
   alreadyLive: z.array(Problem).describe('Errors that were live already, and that it doesn’t touch.'),
   overrides: z.array(z.object({ rule: z.string(), reason: z.string() })),
-  checks: z.array(z.object({ subject: z.string(), result: oneOf('passed', 'failed', 'unknown'), detail: z.string() })).optional(),
+  checks: z
+    .array(
+      z.object({ subject: z.string(), result: oneOf('passed', 'failed', 'unknown'), detail: z.string() }),
+    )
+    .optional(),
   shared: z.array(z.object({ resource: Link, users: z.array(z.object({ name: z.string() })) })).optional(),
   movedSince: z.array(FieldChange).describe('What has moved under a plan that has not run yet.'),
-  confirmation: z.string().optional().describe('What an apply must send as `confirmation`, because traffic stops.'),
+  confirmation: z
+    .string()
+    .optional()
+    .describe('What an apply must send as `confirmation`, because traffic stops.'),
   history: z.array(Moment),
   progress: z.array(Progress).describe('One for each of the plan’s steps.'),
   outcome: z.object({
     message: z.string().optional().describe('Why it is stale or failed.'),
     moved: z.array(FieldChange).optional(),
-    notKept: z.array(FieldChange).optional().describe('`before` is what was asked for; `after` is what Google kept.'),
+    notKept: z
+      .array(FieldChange)
+      .optional()
+      .describe('`before` is what was asked for; `after` is what Google kept.'),
     revision: z.int().optional(),
   }),
   follows: ChangeRef.optional(),
@@ -90,5 +135,8 @@ export const Change = ChangeSummary.extend({
 export const Notes = z.strictObject({
   title: z.string().optional(),
   description: z.string().optional(),
-  overrides: z.array(z.strictObject({ rule: z.string(), reason: z.string() })).optional().describe('Rules to set aside. It needs the administrator role.'),
+  overrides: z
+    .array(z.strictObject({ rule: z.string(), reason: z.string() }))
+    .optional()
+    .describe('Rules to set aside. It needs the administrator role.'),
 });

@@ -4,7 +4,9 @@ export const Id = z.string().regex(/^[\w-]{1,64}$/, 'That is not the id of anyth
 
 export const Time = z.iso.datetime();
 
-export const GivenTime = z.iso.datetime({ offset: true, error: 'Give a time with its zone, such as 2026-01-31T09:00:00Z.' }).transform((time) => new Date(time).toISOString());
+export const GivenTime = z.iso
+  .datetime({ offset: true, error: 'Give a time with its zone, such as 2026-01-31T09:00:00Z.' })
+  .transform((time) => new Date(time).toISOString());
 
 export const Link = z.string().describe('A resource’s link, from `projects/` on.');
 
@@ -13,11 +15,14 @@ export const Flag = z.enum(['true', 'false']).transform((word) => word === 'true
 export const Created = z.object({ id: z.string() }).meta({ id: 'Created' });
 
 /** In a reply, a word from a list that can grow: a client made for today's list must still read tomorrow's. */
-export const oneOf = (...known: string[]): z.ZodString => z.string().describe(`Known values: ${known.join(', ')}.`);
+export const oneOf = (...known: string[]): z.ZodString =>
+  z.string().describe(`Known values: ${known.join(', ')}.`);
 
 export const Severity = z.enum(['critical', 'high', 'medium', 'low']);
 
-export const Permission = z.object({ allowed: z.boolean(), reason: z.string().optional() }).meta({ id: 'Permission' });
+export const Permission = z
+  .object({ allowed: z.boolean(), reason: z.string().optional() })
+  .meta({ id: 'Permission' });
 
 export const ProjectRef = z
   .object({
@@ -34,7 +39,10 @@ export const FieldAddress = z.object({
   path: z.string().describe('Such as `backends[group=…].capacityScaler`. Empty for the whole resource.'),
 });
 
-export const FieldChange = FieldAddress.extend({ before: z.unknown().optional(), after: z.unknown().optional() }).meta({ id: 'FieldChange' });
+export const FieldChange = FieldAddress.extend({
+  before: z.unknown().optional(),
+  after: z.unknown().optional(),
+}).meta({ id: 'FieldChange' });
 
 export const Problem = FieldAddress.extend({
   severity: z.enum(['error', 'warning']),
@@ -43,7 +51,9 @@ export const Problem = FieldAddress.extend({
   fix: z.string(),
 }).meta({ id: 'Problem' });
 
-export const TypeCode = z.string().describe('The code of the load balancer’s type, such as GA for global external Application.');
+export const TypeCode = z
+  .string()
+  .describe('The code of the load balancer’s type, such as GA for global external Application.');
 
 export const Resource = z
   .looseObject({ kind: z.string(), selfLink: z.string() })
@@ -51,9 +61,16 @@ export const Resource = z
 
 export const Document = z
   .looseObject({ version: z.literal(1), name: z.string().optional(), resources: z.array(Resource) })
-  .meta({ id: 'Document', description: 'A load balancer. /document.schema.json describes every field. It holds secrets only as references.' });
+  .meta({
+    id: 'Document',
+    description:
+      'A load balancer. /document.schema.json describes every field. It holds secrets only as references.',
+  });
 
 /** The services read it, and name the place of any fault. */
 export const GivenDocument = z
   .union([z.looseObject({}), z.array(z.unknown())], 'Give a document, a list of resources, or one resource.')
-  .meta({ id: 'GivenDocument', description: 'A document, a list of resources, or one resource. See /document.schema.json.' });
+  .meta({
+    id: 'GivenDocument',
+    description: 'A document, a list of resources, or one resource. See /document.schema.json.',
+  });

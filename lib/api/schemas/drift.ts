@@ -5,7 +5,18 @@ const Suspects = z
   .array(z.object({ user: z.string().optional(), method: z.string(), at: Time }))
   .describe('The Compute operations that may have done it. Empty where nobody is known.');
 
-const CloseReason = oneOf('reverted', 'overwritten', 'restored-by-hand', 'superseded', 'released', 'accepted', 'ignored', 'matches-code', 'expected', 'noted');
+const CloseReason = oneOf(
+  'reverted',
+  'overwritten',
+  'restored-by-hand',
+  'superseded',
+  'released',
+  'accepted',
+  'ignored',
+  'matches-code',
+  'expected',
+  'noted',
+);
 
 const values = {
   before: z.unknown().optional().describe('The value that was applied.'),
@@ -55,6 +66,8 @@ export const Scan = z
   .object({
     status: oneOf('complete', 'partial', 'failed'),
     at: Time,
-    failures: z.array(z.object({ collection: z.string().optional(), scope: z.string().optional(), message: z.string() })),
+    failures: z.array(
+      z.object({ collection: z.string().optional(), scope: z.string().optional(), message: z.string() }),
+    ),
   })
   .meta({ id: 'Scan' });

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { ChangeRef } from './changes';
-import { Document, FieldChange, NamedRef, oneOf, ProjectRef, Resource, Severity, Time, TypeCode } from './common';
+import {
+  Document,
+  FieldChange,
+  NamedRef,
+  oneOf,
+  ProjectRef,
+  Resource,
+  Severity,
+  Time,
+  TypeCode,
+} from './common';
 import { Drift, IgnoreRule, Scan } from './drift';
 
 export const Mode = z.enum(['managed', 'watched']).describe('Plumbline never writes to one that it watches.');
@@ -36,7 +46,16 @@ export const LoadBalancer = LoadBalancerSummary.extend({
 export const RevisionSummary = z
   .object({
     number: z.int(),
-    cause: oneOf('applied', 'partly-applied', 'adopted', 'watched', 'inherited', 'accepted', 'followed', 'pushed'),
+    cause: oneOf(
+      'applied',
+      'partly-applied',
+      'adopted',
+      'watched',
+      'inherited',
+      'accepted',
+      'followed',
+      'pushed',
+    ),
     authorName: z.string(),
     changeId: z.string().optional(),
     at: Time,

@@ -106,7 +106,8 @@ export function addressBody(site: Site, ipVersion: string): JsonObject {
 
 /** A reserved address that a rule could take: in its scope, tier and IP version. */
 export function addAddress(document: LoadBalancerDocument, site: Site, rule?: Resource): Added {
-  const ipVersion = frontendsOf(document, site.surroundings).find((one) => one.rule === rule)?.ipVersion ?? 'IPV4';
+  const ipVersion =
+    frontendsOf(document, site.surroundings).find((one) => one.rule === rule)?.ipVersion ?? 'IPV4';
   const scope = !rule || isInternal(site.type) ? addressScope(site) : identityOf(rule).scope;
   const body = { ...addressBody(site, ipVersion), networkTier: rule?.networkTier ?? 'PREMIUM' };
   return add(document, newResource(freeLink(document, site, 'addresses', '', scope), body));
@@ -124,7 +125,8 @@ function proxyFor(start: LoadBalancerDocument, site: Site, wanted: NewFrontend):
   const shared = sharedProxy(start, protocol);
   if (shared) return { document: start, link: shared };
   const behind = destinationOf(start, site);
-  const managed = usesTls(protocol) && domains ? addCertificate(behind.document, site, { domains }) : undefined;
+  const managed =
+    usesTls(protocol) && domains ? addCertificate(behind.document, site, { domains }) : undefined;
   const document = managed?.document ?? behind.document;
   const tls = usesTls(protocol) ? (managed?.link ?? certificate) : undefined;
   const collection = PROXY_COLLECTIONS[protocol === 'UDP' ? 'TCP' : protocol];

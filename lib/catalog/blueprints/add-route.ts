@@ -38,7 +38,8 @@ export function addRoute(start: Resource, wanted: NewRoute): { urlMap: Resource;
   if (paths.length === 0) return { urlMap: withValue(urlMap, path, destined(matcher, 'matcher')), path };
   const list = ['routeRules', 'pathRules'].find((key) => asList(matcher[key]).length > 0) ?? kind;
   const at = [...path, list, asList(matcher[list]).length];
-  if (list === 'pathRules') return { urlMap: withValue(urlMap, at, destined({ paths }, 'pathRule')), path: at };
+  if (list === 'pathRules')
+    return { urlMap: withValue(urlMap, at, destined({ paths }, 'pathRule')), path: at };
   const { rules, priority } = placeAmong(asObjects(matcher.routeRules), paths);
   const rule = destined({ priority, matchRules: paths.map(matchOfPath) }, 'routeRule');
   return { urlMap: withValue(urlMap, [...path, list], [...rules, rule]), path: at };
@@ -52,7 +53,9 @@ function placeAmong(rules: JsonObject[], paths: string[]): { rules: JsonObject[]
     !queryParameterMatches &&
     paths.some((path) => path.startsWith(prefixMatch));
   const priorities = rules.map(priorityOfRule);
-  const wider = Math.min(...rules.filter((rule) => asObjects(rule.matchRules).some(covers)).map(priorityOfRule));
+  const wider = Math.min(
+    ...rules.filter((rule) => asObjects(rule.matchRules).some(covers)).map(priorityOfRule),
+  );
   if (wider === Infinity) return { rules, priority: Math.max(0, ...priorities) + PRIORITY_STEP };
   const previous = Math.max(-1, ...priorities.filter((priority) => priority < wider));
   if (wider - previous > 1) return { rules, priority: Math.floor((previous + wider) / 2) };
@@ -62,7 +65,9 @@ function placeAmong(rules: JsonObject[], paths: string[]): { rules: JsonObject[]
   while (held.has(free)) free++;
   const moves = (priority: number): boolean => priority >= wider && priority < free;
   return {
-    rules: rules.map((rule, index) => (moves(priorities[index]) ? { ...rule, priority: priorities[index] + 1 } : rule)),
+    rules: rules.map((rule, index) =>
+      moves(priorities[index]) ? { ...rule, priority: priorities[index] + 1 } : rule,
+    ),
     priority: wider,
   };
 }

@@ -9,7 +9,15 @@ import { addBucket, addService, addTargetPool } from './parts';
 import { isClassic, isInternal, runsInNetwork, type Site } from './site';
 
 export type BlueprintInput =
-  'region' | 'network' | 'subnetwork' | 'domains' | 'certificate' | 'port' | 'backends' | 'standby' | 'bucket';
+  | 'region'
+  | 'network'
+  | 'subnetwork'
+  | 'domains'
+  | 'certificate'
+  | 'port'
+  | 'backends'
+  | 'standby'
+  | 'bucket';
 
 export interface Blueprint {
   id: string;
@@ -63,7 +71,8 @@ export const BLUEPRINTS: Blueprint[] = [
   {
     id: 'https-bucket',
     title: 'Static HTTPS site from a bucket',
-    description: 'Files from Cloud Storage through Cloud CDN, with a Google-managed certificate and a redirect from HTTP.',
+    description:
+      'Files from Cloud Storage through Cloud CDN, with a Google-managed certificate and a redirect from HTTP.',
     types: ['GA', 'CA'],
     protocol: 'HTTPS',
     backend: 'bucket',
@@ -191,7 +200,7 @@ export function buildBlueprint(id: string, values: BlueprintValues): LoadBalance
 
 function startWithBackend({ backend, protocol }: Blueprint, values: BlueprintValues): LoadBalancerDocument {
   const empty = documentOf([], values.name);
-  if (backend === 'bucket') 
+  if (backend === 'bucket')
     return addBucket(empty, values, { bucketName: values.bucket, enableCdn: true }).document;
   if (backend === 'pool') return addTargetPool(empty, values, values.backends).document;
   const own = values.cloudRun && addCloudRunGroup(empty, values, values.cloudRun);

@@ -11,7 +11,8 @@ const SPLIT = 'weightedBackendServices';
 /** Google's largest weight, which makes a tenth of a percent the finest share. */
 const WHOLE = 1000;
 
-export const splitOf = ({ value, keys }: Destined): JsonObject[] => asObjects(valueAt(value, [keys.action, SPLIT]));
+export const splitOf = ({ value, keys }: Destined): JsonObject[] =>
+  asObjects(valueAt(value, [keys.action, SPLIT]));
 
 /** A valid route has exactly one. */
 export function destinationKindsOf(route: Destined): DestinationKind[] {
@@ -31,11 +32,18 @@ export const mainServiceOf = (route: Destined): string | undefined =>
   );
 
 /** The route with another kind of destination. It starts from where the traffic goes now, or from `earlier`. */
-export function withDestinationKind(route: Destined, kind: DestinationKind, earlier?: JsonObject): JsonObject {
+export function withDestinationKind(
+  route: Destined,
+  kind: DestinationKind,
+  earlier?: JsonObject,
+): JsonObject {
   const { keys } = route;
   const before = { keys, value: earlier ?? {} };
   const service = mainServiceOf(route) ?? mainServiceOf(before);
-  const split = splitOf(before).length > 0 ? splitOf(before) : [{ ...(service && { backendService: service }), weight: 100 }];
+  const split =
+    splitOf(before).length > 0
+      ? splitOf(before)
+      : [{ ...(service && { backendService: service }), weight: 100 }];
   const action = withValue(asObject(route.value[keys.action]), [SPLIT], kind === 'split' ? split : undefined);
   const values: [string, Json | undefined][] = [
     [keys.service, kind === 'service' ? service : undefined],
@@ -54,14 +62,19 @@ export function sharesOf(weights: number[]): number[] {
 }
 
 /** Gives one entry a share in percent. The first entry takes what is left, and the others keep theirs. */
-export function withShare(split: JsonObject[], index: number, percent: number): JsonObject[] | { error: string } {
+export function withShare(
+  split: JsonObject[],
+  index: number,
+  percent: number,
+): JsonObject[] | { error: string } {
   const tenths = sharesOf(split.map(weightOf))
     .with(index, percent)
     .map((share) => Math.round(share * 10));
   if (percent < 0 || Math.abs(tenths[index] - percent * 10) > 1e-6)
     return { error: 'Give a share from 0% to 100%, in steps of 0.1%.' };
   const rest = WHOLE - tenths.slice(1).reduce((sum, share) => sum + share, 0);
-  if (rest < 0) return { error: `The shares come to more than 100%. At most ${(tenths[index] + rest) / 10}% is left.` };
+  if (rest < 0)
+    return { error: `The shares come to more than 100%. At most ${(tenths[index] + rest) / 10}% is left.` };
   const weights = tenths.with(0, rest);
   const unit = weights.every((weight) => weight % 10 === 0) ? 10 : 1;
   return split.map((entry, position) => ({ ...entry, weight: weights[position] / unit }));

@@ -17,11 +17,17 @@ export const matchOfPath = (path: string): JsonObject =>
  */
 export function toRouteRules(urlMap: Resource, matcherPath: Path): Resource {
   const { pathRules, ...matcher } = asObject(valueAt(urlMap, matcherPath));
-  const entries = asObjects(pathRules).flatMap(({ paths, ...rule }) => asStrings(paths).map((path) => ({ path, rule })));
+  const entries = asObjects(pathRules).flatMap(({ paths, ...rule }) =>
+    asStrings(paths).map((path) => ({ path, rule })),
+  );
   const stemOf = (path: string): string => path.replace(/\*$/, '');
   // Backwards through the alphabet, every path comes before the prefixes that cover it.
   const ordered = entries.toSorted((a, b) =>
-    stemOf(a.path) === stemOf(b.path) ? a.path.length - b.path.length : stemOf(a.path) < stemOf(b.path) ? 1 : -1,
+    stemOf(a.path) === stemOf(b.path)
+      ? a.path.length - b.path.length
+      : stemOf(a.path) < stemOf(b.path)
+        ? 1
+        : -1,
   );
   const groups: { rule: JsonObject; paths: string[] }[] = [];
   for (const { path, rule } of ordered) {
@@ -57,7 +63,8 @@ export function renameMatcher(urlMap: Resource, path: Path, name: string): Resou
   if (name !== from && asObjects(urlMap.pathMatchers).some((matcher) => matcher.name === name))
     return `There is already a matcher named ${name}. Choose another name.`;
   return asObjects(urlMap.hostRules).reduce<Resource>(
-    (next, rule, index) => (rule.pathMatcher === from ? withValue(next, ['hostRules', index, 'pathMatcher'], name) : next),
+    (next, rule, index) =>
+      rule.pathMatcher === from ? withValue(next, ['hostRules', index, 'pathMatcher'], name) : next,
     withValue(urlMap, [...path, 'name'], name),
   );
 }

@@ -128,7 +128,11 @@ describe('routes', () => {
   };
 
   test('rules for the same hosts share a matcher and keep its kind', () => {
-    const urlMap = addRoute(addRoute(start, route).urlMap, { ...route, paths: ['/b'], kind: 'pathRules' }).urlMap;
+    const urlMap = addRoute(addRoute(start, route).urlMap, {
+      ...route,
+      paths: ['/b'],
+      kind: 'pathRules',
+    }).urlMap;
     expect(urlMap.hostRules).toEqual([{ hosts: ['*.example.com'], pathMatcher: 'example-com' }]);
     expect(urlMap.pathMatchers[0].routeRules).toMatchObject([
       { priority: 10, matchRules: [{ prefixMatch: '/api/' }, { fullPathMatch: '/login' }] },

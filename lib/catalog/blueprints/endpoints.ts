@@ -29,7 +29,11 @@ export function parseEndpoints(text: string, networkEndpointType: string): JsonO
       const [, bracketed, plain, port] = WITH_PORT.exec(last) ?? [];
       const host = bracketed ?? plain ?? last;
       const key = onMachines && rest.length === 0 ? 'instance' : keyOfHost(host, networkEndpointType);
-      return { ...(rest.length > 0 && { instance: first }), [key]: host, ...(port && { port: Number(port) }) };
+      return {
+        ...(rest.length > 0 && { instance: first }),
+        [key]: host,
+        ...(port && { port: Number(port) }),
+      };
     });
 }
 

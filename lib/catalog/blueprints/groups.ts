@@ -43,4 +43,5 @@ export function endpointKindsFor(type: TypeCode): typeof ENDPOINT_KINDS {
   return kinds;
 }
 
-export const takesCloudRun = (type: TypeCode): boolean => endpointKindsFor(type).some(([kind]) => kind === 'SERVERLESS');
+export const takesCloudRun = (type: TypeCode): boolean =>
+  endpointKindsFor(type).some(([kind]) => kind === 'SERVERLESS');

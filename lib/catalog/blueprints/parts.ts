@@ -60,7 +60,12 @@ export function addHealthCheck(document: LoadBalancerDocument, site: Site): Adde
 }
 
 /** Adds a group to a service, with the named port and the health check that such a group needs. */
-export function addBackend(start: LoadBalancerDocument, site: Site, link: Link, group: string): LoadBalancerDocument {
+export function addBackend(
+  start: LoadBalancerDocument,
+  site: Site,
+  link: Link,
+  group: string,
+): LoadBalancerDocument {
   const graph = graphOf(start, site.surroundings);
   const service = graph.get(link);
   if (!service) return start;
@@ -95,7 +100,8 @@ export function addService(start: LoadBalancerDocument, site: Site, wanted: NewS
     newResource(freeLink(start, site, 'backendServices'), {
       loadBalancingScheme: scheme,
       protocol: protocol ?? (family === 'proxy' || family === 'passthrough' ? 'TCP' : 'HTTP'),
-      backends: serverless && groups.length > 0 ? groups.map((group) => ({ group: groupUrl(group) })) : undefined,
+      backends:
+        serverless && groups.length > 0 ? groups.map((group) => ({ group: groupUrl(group) })) : undefined,
     }),
   );
   if (serverless) return { document, link };

@@ -6,7 +6,8 @@ export const PORT_KEYS = ['portRange', 'ports', 'allPorts'] as const;
 
 const MOST_PORTS = 5;
 
-const isPort = (text: string): boolean => /^\d{1,5}$/.test(text) && Number(text) >= 1 && Number(text) <= 65535;
+const isPort = (text: string): boolean =>
+  /^\d{1,5}$/.test(text) && Number(text) >= 1 && Number(text) <= 65535;
 
 export function portsHint(type: TypeCode): string {
   if (type === 'TP') return 'One port, a range such as 8000-8100, or all.';

@@ -37,7 +37,9 @@ const REMEDIES = new Map<string, (found: Case) => Remedy | undefined>([
 export function remedyFor(problem: Problem, document: LoadBalancerDocument, site: Site): Remedy | undefined {
   const remedy = REMEDIES.get(problem.rule);
   const resource = remedy && document.resources.find((own) => linkOf(own) === problem.resource);
-  return resource && remedy({ document, site, resource, problem, graph: graphOf(document, site.surroundings) });
+  return (
+    resource && remedy({ document, site, resource, problem, graph: graphOf(document, site.surroundings) })
+  );
 }
 
 function healthCheck({ document, site, resource }: Case): Remedy {
@@ -45,7 +47,10 @@ function healthCheck({ document, site, resource }: Case): Remedy {
     label: 'Add a health check',
     apply() {
       const check = addHealthCheck(document, { ...site, name: nameOf(resource) });
-      return { ...check, document: withResource(check.document, { ...resource, healthChecks: [check.link] }) };
+      return {
+        ...check,
+        document: withResource(check.document, { ...resource, healthChecks: [check.link] }),
+      };
     },
   };
 }
@@ -72,7 +77,10 @@ function firewall({ document, site, graph, resource }: Case): Remedy | undefined
     allowed: [{ IPProtocol: 'tcp', ...(!ports.has(undefined) && { ports: [...ports].map(String) }) }],
   };
   const link = freeLink(document, { ...site, name: nameOf(resource) }, 'firewalls', 'backends', 'global');
-  return { label: 'Add the firewall rule to this change', apply: () => add(document, newResource(link, body)) };
+  return {
+    label: 'Add the firewall rule to this change',
+    apply: () => add(document, newResource(link, body)),
+  };
 }
 
 const purposeOf = ({ type }: Site): string =>

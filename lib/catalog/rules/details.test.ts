@@ -95,9 +95,17 @@ describe('services', () => {
     );
   accepts([['a leader among the backends, beside a policy at its defaults', leading('vms')]]);
   refuses([
-    ['a rate for each endpoint of an instance group', loadBalancer('GA', { backend: { balancingMode: 'RATE', maxRatePerEndpoint: 5 } }), `capacity-per-member ${SERVICE} backends[0].maxRatePerEndpoint`],
-['a classic service that hashes with no affinity', service('CA', { localityLbPolicy: 'MAGLEV' }), `locality-lb-policy-not-applicable ${SERVICE} localityLbPolicy`],
-['a leader elsewhere', leading('other'), `ha-policy-leader ${SERVICE} haPolicy.leader.backendGroup`],
+    [
+      'a rate for each endpoint of an instance group',
+      loadBalancer('GA', { backend: { balancingMode: 'RATE', maxRatePerEndpoint: 5 } }),
+      `capacity-per-member ${SERVICE} backends[0].maxRatePerEndpoint`,
+    ],
+    [
+      'a classic service that hashes with no affinity',
+      service('CA', { localityLbPolicy: 'MAGLEV' }),
+      `locality-lb-policy-not-applicable ${SERVICE} localityLbPolicy`,
+    ],
+    ['a leader elsewhere', leading('other'), `ha-policy-leader ${SERVICE} haPolicy.leader.backendGroup`],
     [
       'bindings beside backends',
       service('SM', { serviceBindings: ['projects/demo/locations/global/serviceBindings/a'] }),

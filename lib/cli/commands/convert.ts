@@ -13,9 +13,12 @@ export async function convert(files: string[], { to, project, ...options }: Opti
   const { document, notCarried } = await importFiles(files, { project });
   const exported = exportDocument(document, to, options);
   const { resources } = document;
-  const isUnused = project && resources.length > 0 && resources.every((one) => identityOf(one).project !== project);
+  const isUnused =
+    project && resources.length > 0 && resources.every((one) => identityOf(one).project !== project);
   const notes = [
-    ...(isUnused ? ['--project had no effect: it is for resources that name no project, and these all do.'] : []),
+    ...(isUnused
+      ? ['--project had no effect: it is for resources that name no project, and these all do.']
+      : []),
     ...[...notCarried, ...exported.warnings].map(noteText),
   ];
   return {

@@ -10,7 +10,10 @@ export const backupFolder = (dataDir: string): string => path.join(dataDir, 'bac
 
 export function newBackupFile(dataDir: string, cause: BackupCause): string {
   fs.mkdirSync(backupFolder(dataDir), { recursive: true, mode: 0o700 });
-  return path.join(backupFolder(dataDir), `${new Date().toISOString().replace(/[-:.]/g, '')}-${cause}.jsonl.gz`);
+  return path.join(
+    backupFolder(dataDir),
+    `${new Date().toISOString().replace(/[-:.]/g, '')}-${cause}.jsonl.gz`,
+  );
 }
 
 /** Those that the console took by itself, newest first. */
@@ -29,6 +32,8 @@ export function storedBackups(dataDir: string): StoredBackup[] {
 }
 
 export function pruneBackups(dataDir: string, cause: BackupCause, kept: number): void {
-  for (const { name } of storedBackups(dataDir).filter((backup) => backup.cause === cause).slice(kept))
+  for (const { name } of storedBackups(dataDir)
+    .filter((backup) => backup.cause === cause)
+    .slice(kept))
     fs.rmSync(path.join(backupFolder(dataDir), name));
 }

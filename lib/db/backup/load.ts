@@ -20,14 +20,21 @@ import {
 const BATCH_CHARACTERS = 1_000_000;
 
 /** Builds the schema that the backup was taken from, fills it, and migrates it forward. The database must be empty. */
-export async function loadBackup(session: SqlSession, file: string, known: Migration[]): Promise<BackupSummary> {
+export async function loadBackup(
+  session: SqlSession,
+  file: string,
+  known: Migration[],
+): Promise<BackupSummary> {
   const lines = linesOf(file);
   try {
     const header = readLine(headerSchema, (await lines.next()).value);
     if (header.version > FORMAT.version)
       throw new Error(`Plumbline ${header.release} made this backup, in a newer format. Upgrade to open it.`);
     const later = pendingMigrations(known, header.migrations, 'this backup');
-    await applyMigrations(session, known.filter((migration) => !later.includes(migration)));
+    await applyMigrations(
+      session,
+      known.filter((migration) => !later.includes(migration)),
+    );
     await session.exec(PLAIN_TEXT_VALUES);
     const tables = await listTables(session);
     const counts = await withoutChecks(session, tables, () => fill(session, tables, lines));
@@ -41,7 +48,9 @@ export async function loadBackup(session: SqlSession, file: string, known: Migra
 }
 
 const notABackup = (cause?: unknown): Error =>
-  new Error('The file is not a Plumbline backup, or it is damaged or cut short. Nothing was changed.', { cause });
+  new Error('The file is not a Plumbline backup, or it is damaged or cut short. Nothing was changed.', {
+    cause,
+  });
 
 async function* linesOf(file: string): AsyncGenerator<string> {
   // The reader below hears of any error.
@@ -118,9 +127,11 @@ async function withoutChecks<Result>(
      FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace`,
   );
   const names = tables.map(({ name }) => quoted(name));
-  for (const { owner, name } of keys) await session.exec(`ALTER TABLE ${owner} DROP CONSTRAINT ${quoted(name)}`);
+  for (const { owner, name } of keys)
+    await session.exec(`ALTER TABLE ${owner} DROP CONSTRAINT ${quoted(name)}`);
   // A migration may have added rows, which the backup holds too.
-  for (const name of names) await session.exec(`ALTER TABLE ${name} DISABLE TRIGGER USER; DELETE FROM ${name}`);
+  for (const name of names)
+    await session.exec(`ALTER TABLE ${name} DISABLE TRIGGER USER; DELETE FROM ${name}`);
   const result = await work();
   for (const name of names) await session.exec(`ALTER TABLE ${name} ENABLE TRIGGER USER`);
   for (const { owner, name, definition } of keys)
@@ -136,5 +147,6 @@ async function advanceSequences(session: SqlSession): Promise<void> {
      FROM information_schema.columns WHERE table_schema = current_schema()`,
   );
   for (const { owner, name, sequence } of counters)
-    if (sequence) await session.query(`SELECT setval($1, max(${quoted(name)})) FROM ${quoted(owner)}`, [sequence]);
+    if (sequence)
+      await session.query(`SELECT setval($1, max(${quoted(name)})) FROM ${quoted(owner)}`, [sequence]);
 }

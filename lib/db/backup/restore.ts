@@ -13,7 +13,8 @@ import { writeBackup } from './write';
 /** `previous` is where the data that it replaced is kept. */
 export type Restored = BackupSummary & { previous?: string };
 
-const NOT_EMPTY = 'The database is not empty. Add --replace to put the backup in its place; what it holds now is kept aside.';
+const NOT_EMPTY =
+  'The database is not empty. Add --replace to put the backup in its place; what it holds now is kept aside.';
 
 /** All of the backup or none of it. */
 export async function restoreBackup(settings: Settings, file: string, replace: boolean): Promise<Restored> {
@@ -69,7 +70,9 @@ async function refuseWhileInUse(session: SqlSession): Promise<void> {
     new Date(Date.now() - REPLICA_SILENCE_MS).toISOString(),
   ]);
   if (running.length > 0)
-    throw new Error(`A console on ${running[0].host} is using the database. Stop every console, then restore.`);
+    throw new Error(
+      `A console on ${running[0].host} is using the database. Stop every console, then restore.`,
+    );
 }
 
 async function dropEverything(session: SqlSession): Promise<void> {

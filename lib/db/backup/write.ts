@@ -33,7 +33,11 @@ export async function writeBackup(session: SqlSession, file: string): Promise<Ba
 
   const partial = `${file}.partial`;
   try {
-    await pipeline(lines, createGzip({ level: 3 }), fs.createWriteStream(partial, { mode: 0o600, flush: true }));
+    await pipeline(
+      lines,
+      createGzip({ level: 3 }),
+      fs.createWriteStream(partial, { mode: 0o600, flush: true }),
+    );
     fs.renameSync(partial, file);
   } finally {
     fs.rmSync(partial, { force: true });
@@ -45,7 +49,9 @@ const line = (value: object): string => `${JSON.stringify(value)}\n`;
 
 async function* batchesOf(session: SqlSession, { name, columns }: Table): AsyncGenerator<{ row: string }[]> {
   const values = columns.map((column) => `${quoted(column.name)}::text`).join();
-  await session.exec(`DECLARE backup CURSOR FOR SELECT to_json(ARRAY[${values}])::text AS row FROM ${quoted(name)}`);
+  await session.exec(
+    `DECLARE backup CURSOR FOR SELECT to_json(ARRAY[${values}])::text AS row FROM ${quoted(name)}`,
+  );
   for (;;) {
     const batch = await rowsOf<{ row: string }>(session, `FETCH ${ROWS_AT_ONCE} FROM backup`);
     if (batch.length === 0) break;

@@ -44,7 +44,12 @@ export const ANSIBLE: Dialect = {
     '{grpcTlsHealthCheck,sourceRegions}',
     'networkEndpointGroups.{annotations,cloudRun,appEngine,cloudFunction,pscTargetService,pscData}',
   ],
-  requires: [...COMMONLY_REQUIRED, 'networkEndpointType', 'tests.service', 'iap.{oauth2ClientId,oauth2ClientSecret}'],
+  requires: [
+    ...COMMONLY_REQUIRED,
+    'networkEndpointType',
+    'tests.service',
+    'iap.{oauth2ClientId,oauth2ClientSecret}',
+  ],
   defaults: {
     ...CHECK_DEFAULTS,
     ...CIRCUIT_BREAKER_DEFAULTS,

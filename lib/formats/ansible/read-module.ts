@@ -17,7 +17,9 @@ const ALIASES = new Map([
 ]);
 
 export const kindOfModule = (module: string): Kind | undefined =>
-  module.startsWith(MODULE_PREFIX) ? kindOfTypeName(module.slice(MODULE_PREFIX.length).replace(/_manager$/, '')) : undefined;
+  module.startsWith(MODULE_PREFIX)
+    ? kindOfTypeName(module.slice(MODULE_PREFIX.length).replace(/_manager$/, ''))
+    : undefined;
 
 /** Reads one run of a module, and gives what it would register. */
 export function readModule(module: string, given: JsonObject, origin: Origin, reading: Reading): JsonObject {
@@ -36,7 +38,11 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
   const project = typeof given.project === 'string' ? given.project : reading.fallbackProject();
   for (const [key, taken] of Object.entries({ project, state: 'present' }))
     if (unknownIn(given[key]))
-      reading.note(origin, [key], `Only Ansible can work out ${unknownIn(given[key])}, so it is taken to be ${taken}.`);
+      reading.note(
+        origin,
+        [key],
+        `Only Ansible can work out ${unknownIn(given[key])}, so it is taken to be ${taken}.`,
+      );
 
   const scope = scopeAt(level, lastSegment(String(locationKey && given[locationKey])));
   const identity = { project, scope, collection, name: String(given.name) };
@@ -55,7 +61,9 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
         reading.note(origin, toolPath, `Only Ansible can work out ${expression}.`);
       }
       const plain = (item: Json): Json[] =>
-        unknownIn(item) ? [] : [slot.itemType.kind === 'reference' && isObject(item) ? (item.selfLink ?? item) : item];
+        unknownIn(item)
+          ? []
+          : [slot.itemType.kind === 'reference' && isObject(item) ? (item.selfLink ?? item) : item];
       return Array.isArray(value) ? value.flatMap(plain) : plain(value)[0];
     },
   });
@@ -63,5 +71,10 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
   const selfLink = toUrl(link);
   // An address's link stands for the IP that Google has yet to choose.
   const address = collection === 'addresses' ? (resource.address ?? link) : undefined;
-  return { selfLink, name: identity.name, address, instanceGroup: module.endsWith('_manager') ? selfLink : undefined };
+  return {
+    selfLink,
+    name: identity.name,
+    address,
+    instanceGroup: module.endsWith('_manager') ? selfLink : undefined,
+  };
 }

@@ -12,7 +12,8 @@ const NOT_FOLLOWED = ['roles', 'vars_files', 'vars_prompt', 'import_playbook', '
 const INCLUDES = /(^|\.)(include|import)(_\w+)?$/;
 
 const isPlayOrTask = (item: Json): boolean =>
-  isObject(item) && Object.keys(item).some((key) => /^(hosts|tasks|block)$|(^|\.)(gcp_compute_\w+|import_playbook)$/.test(key));
+  isObject(item) &&
+  Object.keys(item).some((key) => /^(hosts|tasks|block)$|(^|\.)(gcp_compute_\w+|import_playbook)$/.test(key));
 
 export const isPlaybook = (value: Json): boolean => asList(value).some(isPlayOrTask);
 
@@ -36,7 +37,9 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
     if (!isObject(value)) return;
     const own = asObject(value.vars);
     const inherited: Inherited = {
-      variables: (name) => facts.get(name) ?? (Object.hasOwn(own, name) ? { template: own[name] ?? null } : outer.variables(name)),
+      variables: (name) =>
+        facts.get(name) ??
+        (Object.hasOwn(own, name) ? { template: own[name] ?? null } : outer.variables(name)),
       moduleDefaults: [...outer.moduleDefaults, ...[value.module_defaults ?? []].flat().map(asObject)],
       conditions: [...outer.conditions, ...[value.when ?? []].flat()],
     };
@@ -48,7 +51,8 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
       const result = run(value, origin, inherited);
       if (typeof value.register === 'string') facts.set(value.register, { value: result });
     }
-    for (const key of NOT_FOLLOWED) if (value[key]) reading.note(origin, [key], 'Plumbline does not follow this.');
+    for (const key of NOT_FOLLOWED)
+      if (value[key]) reading.note(origin, [key], 'Plumbline does not follow this.');
     for (const key of TASK_LISTS)
       asList(value[key]).forEach((task, index) => visit(task, [...path, key, index], inherited));
   }
@@ -58,8 +62,10 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
     conditions.every((condition) => {
       const [, not, rest] = /^(not )?(.*)$/s.exec(String(condition))!;
       const value = toBoolean(rest) ?? toBoolean(templates.evaluate(rest, variables));
-      if (value === undefined) reading.note(origin, ['when'], 'Only Ansible can work this out, so it is taken to hold.');
-      else if (value === Boolean(not)) reading.passOver(origin, 'Its condition does not hold, so it is skipped.');
+      if (value === undefined)
+        reading.note(origin, ['when'], 'Only Ansible can work this out, so it is taken to hold.');
+      else if (value === Boolean(not))
+        reading.passOver(origin, 'Its condition does not hold, so it is skipped.');
       return value === undefined || value !== Boolean(not);
     });
 
@@ -69,13 +75,22 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
     const defaults = inherited.moduleDefaults
       .flatMap(Object.entries)
       .filter(([to]) => /^group\/(google\.cloud\.)?gcp$/.test(to) || shortName(to) === module);
-    const layers = [...defaults.map(([, given]) => given), task.args, task[key]].map((one) => templates.render(one, inherited.variables) ?? {});
+    const layers = [...defaults.map(([, given]) => given), task.args, task[key]].map(
+      (one) => templates.render(one, inherited.variables) ?? {},
+    );
     if (layers.some((layer) => !isObject(layer) || unknownIn(layer))) {
       reading.note(origin, [], 'Only Ansible can work out these parameters. Write them as a mapping.');
       return NOT_READ;
     }
-    if (module !== 'set_fact') return readModule(module, Object.fromEntries(layers.map(asObject).flatMap(Object.entries)), origin, reading);
-    for (const [name, value] of Object.entries(asObject(layers.at(-1)))) facts.set(name, { value: value ?? null });
+    if (module !== 'set_fact')
+      return readModule(
+        module,
+        Object.fromEntries(layers.map(asObject).flatMap(Object.entries)),
+        origin,
+        reading,
+      );
+    for (const [name, value] of Object.entries(asObject(layers.at(-1))))
+      facts.set(name, { value: value ?? null });
     return {};
   }
 
@@ -91,12 +106,21 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
     if (!loopKey) return runOnce(task, module, origin, inherited);
     const items = templates.render(task[loopKey], inherited.variables);
     if (!Array.isArray(items) || !['loop', 'with_items', 'with_list'].includes(loopKey)) {
-      reading.note(origin, [loopKey], 'Only Ansible can work out this loop, so the task is not carried over.');
+      reading.note(
+        origin,
+        [loopKey],
+        'Only Ansible can work out this loop, so the task is not carried over.',
+      );
       return NOT_READ;
     }
     const { loop_var: itemName = 'item', index_var: indexName } = asObject(task.loop_control);
     const results = (loopKey === 'with_items' ? items.flat() : items).map((item, index) => {
-      const variables: Variables = (name) => (name === itemName ? { value: item } : name === indexName ? { value: index } : inherited.variables(name));
+      const variables: Variables = (name) =>
+        name === itemName
+          ? { value: item }
+          : name === indexName
+            ? { value: index }
+            : inherited.variables(name);
       return { ...asObject(runOnce(task, module, origin, { ...inherited, variables })), item };
     });
     return { results };

@@ -38,18 +38,26 @@ export class Templates {
 
   render(value: Json | undefined, variables: Variables, depth = 0): Json {
     this.spend(STEP_COST + (asString(value)?.length ?? 0));
-    if (depth > MAX_DEPTH) throw new DocumentError('Variables are nested too deeply here, or refer to themselves.');
+    if (depth > MAX_DEPTH)
+      throw new DocumentError('Variables are nested too deeply here, or refer to themselves.');
     if (typeof value === 'string') return this.renderText(value, variables, depth + 1);
     if (Array.isArray(value)) return value.map((item) => this.render(item, variables, depth + 1));
     if (!isObject(value)) return value ?? null;
     if (UNSAFE in value) return this.counted(value[UNSAFE]!);
     if (VAULT in value) return unknownValue('a value from a vault');
-    return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, this.render(entry, variables, depth + 1)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, entry]) => [key, this.render(entry, variables, depth + 1)]),
+    );
   }
 
   evaluate(source: string, variables: Variables, depth = 0): Json {
     // Text in quotes may be a password.
-    const unknown = unknownValue(`{{ ${source.trim().slice(0, 80).replaceAll(/(['"]).*?(\1|$)/gs, '…')} }}`);
+    const unknown = unknownValue(
+      `{{ ${source
+        .trim()
+        .slice(0, 80)
+        .replaceAll(/(['"]).*?(\1|$)/gs, '…')} }}`,
+    );
     if (source.length > LONGEST_EXPRESSION) return unknown;
     const expression = source.replace(CASTS, '').trim();
     const [, defaulted, ...fallbacks] = DEFAULT.exec(expression) ?? [];
@@ -74,11 +82,14 @@ export class Templates {
     const [before, ...rest] = text.split('{{');
     const parts = rest.flatMap((piece) => {
       const end = piece.indexOf('}}');
-      return end < 0 ? [unknownValue('a template')] : [this.evaluate(piece.slice(0, end), variables, depth), piece.slice(end + 2)];
+      return end < 0
+        ? [unknownValue('a template')]
+        : [this.evaluate(piece.slice(0, end), variables, depth), piece.slice(end + 2)];
     });
     if (before === '' && parts.length === 2 && parts[1] === '') return parts[0];
     const unjoinable = parts.find((part) => typeof part === 'object');
-    if (unjoinable !== undefined) return unknownValue(unknownIn(unjoinable) ?? 'a list or mapping inside text');
+    if (unjoinable !== undefined)
+      return unknownValue(unknownIn(unjoinable) ?? 'a list or mapping inside text');
     return before + parts.join('');
   }
 
@@ -90,6 +101,8 @@ export class Templates {
   private spend(amount: number): void {
     this.spent += amount;
     if (this.spent > MAX_BYTES)
-      throw new DocumentError(`Variables and loops expand this past the limit of ${MAX_BYTES / 1024 / 1024} MB.`);
+      throw new DocumentError(
+        `Variables and loops expand this past the limit of ${MAX_BYTES / 1024 / 1024} MB.`,
+      );
   }
 }

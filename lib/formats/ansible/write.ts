@@ -20,7 +20,8 @@ const SCHEMA = DEFAULT_SCHEMA.extend(
   new Type('!unsafe', { kind: 'scalar', instanceOf: Literal, represent: (one) => (one as Literal).text }),
 );
 
-const literal = (text: string): string | Literal => (/\{[{%#]|^#jinja2:/.test(text) ? new Literal(text) : text);
+const literal = (text: string): string | Literal =>
+  /\{[{%#]|^#jinja2:/.test(text) ? new Literal(text) : text;
 
 /** The parameters without which a module won't even delete. */
 const NEEDED_TO_DELETE = ['target', 'url_map', 'service', 'ssl_certificates', 'bucket_name', 'network'];
@@ -103,7 +104,9 @@ export function writeAnsible(document: LoadBalancerDocument, { state = 'present'
   };
   const heading = writing.heading(
     'For the google.cloud collection. It signs in with application default credentials, or as GCP_AUTH_KIND says.',
-    ...writing.variables.map(({ name, description }) => `${description} is the variable ${name}: set it from a vault.`),
+    ...writing.variables.map(
+      ({ name, description }) => `${description} is the variable ${name}: set it from a vault.`,
+    ),
   );
   const text = dump([play], { schema: SCHEMA, noRefs: true, lineWidth: -1, quotingType: '"' });
   return { text: `${heading}\n${text}`, warnings: writing.warnings };

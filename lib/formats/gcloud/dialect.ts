@@ -1,7 +1,13 @@
 import { snakeCase, type Dialect } from '../mapping/dialect';
 
 /** The collections that have an `import` command, which takes the API's own fields. The rest take flags. */
-export const IMPORTED = ['forwardingRules', 'targetHttpProxies', 'targetHttpsProxies', 'urlMaps', 'backendServices'];
+export const IMPORTED = [
+  'forwardingRules',
+  'targetHttpProxies',
+  'targetHttpsProxies',
+  'urlMaps',
+  'backendServices',
+];
 
 export const kebabCase = (key: string): string => snakeCase(key).replaceAll('_', '-');
 

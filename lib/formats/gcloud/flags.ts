@@ -5,7 +5,9 @@ const escaped = (control: string): string => `'$'\\u${control.charCodeAt(0).toSt
 
 /** In single quotes, the shell expands nothing. Control characters are spelt out, so that no editor changes them. */
 export const word = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`).replaceAll(/(?!\n)\p{Cc}/gu, escaped)}'`;
+  /^[\w@%+=:,./-]+$/.test(text)
+    ? text
+    : `'${text.replaceAll("'", `'\\''`).replaceAll(/(?!\n)\p{Cc}/gu, escaped)}'`;
 
 export const flag = (name: string, value: Json | undefined): string => `--${name}=${word(String(value))}`;
 
@@ -28,7 +30,8 @@ const firewallRules = (action: string) => (value: Json) => {
   return [flag('action', action), flag('rules', joined(rules))];
 };
 
-export const lowerCased = (value: Json | undefined): string => String(value).toLowerCase().replaceAll('_', '-');
+export const lowerCased = (value: Json | undefined): string =>
+  String(value).toLowerCase().replaceAll('_', '-');
 
 /** Fields that no flag takes as the API spells them. */
 export const SPECIAL: Record<string, (value: Json, name: string) => string[]> = {
@@ -40,7 +43,8 @@ export const SPECIAL: Record<string, (value: Json, name: string) => string[]> = 
   'network-endpoint-type': (value, name) => [flag(name, lowerCased(value))],
   'logging-metadata': (value, name) => [flag(name, lowerCased(value).replace('-metadata', ''))],
   'custom-response-header': (value, name) => asList(value).map((header) => flag(name, header)),
-  'bypass-cache-on-request-headers': (value, name) => asObjects(value).map((one) => flag(name, one['header-name'])),
+  'bypass-cache-on-request-headers': (value, name) =>
+    asObjects(value).map((one) => flag(name, one['header-name'])),
   'negative-caching-policy': (value, name) => [
     flag(name, joined(asObjects(value).map(({ code, ttl = 0 }) => `${code}=${ttl}`))),
   ],
@@ -57,6 +61,9 @@ export const flagsOf = (fields: JsonObject): string[] =>
   });
 
 export function endpointFlag(endpoint: JsonObject): string {
-  const entries = Object.entries(endpoint).map(([key, value]) => [kebabCase(key).replace('-address', ''), value]);
+  const entries = Object.entries(endpoint).map(([key, value]) => [
+    kebabCase(key).replace('-address', ''),
+    value,
+  ]);
   return flag('add-endpoint', pairs(Object.fromEntries(entries)));
 }

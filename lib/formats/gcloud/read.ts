@@ -1,5 +1,12 @@
 import { fieldsOf } from '@/lib/catalog/catalog';
-import { ALL_COLLECTIONS, collectionOfKind, COLLECTIONS, isOwnable, nounOf, type Collection } from '@/lib/model/collections';
+import {
+  ALL_COLLECTIONS,
+  collectionOfKind,
+  COLLECTIONS,
+  isOwnable,
+  nounOf,
+  type Collection,
+} from '@/lib/model/collections';
 import { asString, isObject, type Json, type JsonObject } from '@/lib/model/json';
 import { formatLink, lastSegment, parseLink, partsOf, regionOf, type LinkParts } from '@/lib/model/link';
 import { referencesOf } from '@/lib/model/references';
@@ -20,7 +27,9 @@ function collectionsFor(body: JsonObject): Collection[] {
   const stated = collectionOfKind(asString(body.kind) ?? '');
   if (stated) return [stated];
   const keys = Object.keys(body).filter((key) => !SAYS_NOTHING.includes(key));
-  const scores = ALL_COLLECTIONS.map((one) => keys.filter((key) => Object.hasOwn(fieldsOf(one)!, key)).length);
+  const scores = ALL_COLLECTIONS.map(
+    (one) => keys.filter((key) => Object.hasOwn(fieldsOf(one)!, key)).length,
+  );
   const best = Math.max(...scores);
   return best > keys.length / 2 ? ALL_COLLECTIONS.filter((_, index) => scores[index] === best) : [];
 }
@@ -30,7 +39,8 @@ const isExported = (body: Json): boolean =>
 
 export function isGcloudExport(values: Json[]): boolean {
   const bodies = bodiesIn(values);
-  const hasLink = (body: Json): boolean => isObject(body) && Boolean(parseLink(asString(body.selfLink) ?? ''));
+  const hasLink = (body: Json): boolean =>
+    isObject(body) && Boolean(parseLink(asString(body.selfLink) ?? ''));
   return bodies.some(isExported) && bodies.every((body) => isExported(body) || hasLink(body));
 }
 
@@ -46,7 +56,9 @@ function scopeOf(body: JsonObject, collection: Collection, links: LinkParts[]): 
   if (body.region) return `regions/${lastSegment(String(body.region))}`;
   if (levelsOf(collection).join() === 'global') return 'global';
   // A global resource may have regional groups, addresses and subnets, but no other regional part.
-  const parts = links.filter((link) => isOwnable(link.collection) && !/Groups|addresses/.test(link.collection));
+  const parts = links.filter(
+    (link) => isOwnable(link.collection) && !/Groups|addresses/.test(link.collection),
+  );
   const regional = parts.find(({ scope }) => scope !== 'global');
   if (regional) return regional.scope;
   if (body.loadBalancingScheme === 'INTERNAL') {
@@ -58,9 +70,13 @@ function scopeOf(body: JsonObject, collection: Collection, links: LinkParts[]): 
 
 /** `others` are the resources of the files that were read with these. */
 export function readGcloudExports(files: ParsedFile[], others: Resource[], reading: Reading): void {
-  const bodies = files.flatMap(({ name, values }) => bodiesIn(values).map((body) => ({ file: name, body: body as JsonObject })));
+  const bodies = files.flatMap(({ name, values }) =>
+    bodiesIn(values).map((body) => ({ file: name, body: body as JsonObject })),
+  );
   const referredTo = new Map<string, LinkParts[]>();
-  const allLinks = [...bodies.map(({ body }) => body), ...others].flatMap(linksIn).filter(({ project }) => project !== NO_PROJECT);
+  const allLinks = [...bodies.map(({ body }) => body), ...others]
+    .flatMap(linksIn)
+    .filter(({ project }) => project !== NO_PROJECT);
   for (const link of allLinks) append(referredTo, link.name, link);
 
   function identityOf(body: JsonObject, origin: Origin): LinkParts {
@@ -75,9 +91,20 @@ export function readGcloudExports(files: ParsedFile[], others: Resource[], readi
     const [collection] = collections;
     const scope = scopeOf(body, collection, links);
     if (!scope && !levelsOf(collection).includes('global'))
-      throw new DocumentError(`${name} has no selfLink, region or zone. Add one, or give the output of "describe".`, origin);
-    if (!scope) reading.note(origin, [], `Nothing says where this ${nounOf(collection)} stands, so it is taken to be global. If it is not, add its region.`);
-    const project = links.find((link) => link.project !== NO_PROJECT)?.project ?? reading.givenProject ?? allLinks[0]?.project;
+      throw new DocumentError(
+        `${name} has no selfLink, region or zone. Add one, or give the output of "describe".`,
+        origin,
+      );
+    if (!scope)
+      reading.note(
+        origin,
+        [],
+        `Nothing says where this ${nounOf(collection)} stands, so it is taken to be global. If it is not, add its region.`,
+      );
+    const project =
+      links.find((link) => link.project !== NO_PROJECT)?.project ??
+      reading.givenProject ??
+      allLinks[0]?.project;
     return { project: project ?? reading.fallbackProject(), scope: scope ?? 'global', collection, name };
   }
 

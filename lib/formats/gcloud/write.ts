@@ -22,7 +22,11 @@ function command(resource: Resource, verb: string, flags: string[] = [], isScope
   const { collection, level } = kindOf(resource);
   const group = collection === 'firewalls' ? 'firewall-rules' : kebabCase(collection);
   const key = LOCATION_KEYS[level];
-  const place = key ? [flag(key, lastSegment(scope))] : isScoped && levelsOf(collection).length > 1 ? ['--global'] : [];
+  const place = key
+    ? [flag(key, lastSegment(scope))]
+    : isScoped && levelsOf(collection).length > 1
+      ? ['--global']
+      : [];
   const start = ['gcloud compute', group, verb, name, flag('project', project), ...place].join(' ');
   return [start, ...flags].join(' \\\n  ');
 }
@@ -31,7 +35,9 @@ function command(resource: Resource, verb: string, flags: string[] = [], isScope
 function hereDocument(body: JsonObject, secrets: string[]): string {
   const yaml = dump(body, { noRefs: true, lineWidth: -1 });
   if (secrets.length === 0) return `<<'YAML'\n${yaml}YAML`;
-  const pieces = yaml.split(new RegExp(String.raw`(?<=^ +(?:oauth2ClientSecret|accessKey): )"\\0(${secrets.join('|')})"$`, 'm'));
+  const pieces = yaml.split(
+    new RegExp(String.raw`(?<=^ +(?:oauth2ClientSecret|accessKey): )"\\0(${secrets.join('|')})"$`, 'm'),
+  );
   const escaped = pieces.map((piece, index) =>
     index % 2 === 1 ? `'$(printf %s "$${piece}" | sed "s/'/''/g")'` : piece.replaceAll(/[\\$`]/g, '\\$&'),
   );
@@ -43,8 +49,10 @@ function createCommand(resource: Resource, fields: JsonObject): string {
   const files = Object.entries({ certificate, 'private-key': privateKey }).flatMap(([name, text]) =>
     typeof text === 'string' ? asFile(name, text.startsWith(MARK) ? `"$${text.slice(1)}"` : word(text)) : [],
   );
-  const isDefaultApp = resource.appEngine && !Object.keys(fields).some((name) => name.startsWith('app-engine'));
-  const verb = collectionOf(resource) === 'healthChecks' ? `create ${word(lowerCased(resource.type))}` : 'create';
+  const isDefaultApp =
+    resource.appEngine && !Object.keys(fields).some((name) => name.startsWith('app-engine'));
+  const verb =
+    collectionOf(resource) === 'healthChecks' ? `create ${word(lowerCased(resource.type))}` : 'create';
   return command(resource, verb, [...flagsOf(rest), ...files, ...(isDefaultApp ? ['--app-engine-app'] : [])]);
 }
 
@@ -87,7 +95,9 @@ export function writeGcloud(document: LoadBalancerDocument, { state = 'present' 
       IMPORTED.includes(collectionOf(resource))
         ? `${command(resource, 'import')} --quiet ${hereDocument({ name: nameOf(resource), ...fields }, secrets)}`
         : createCommand(resource, fields),
-      ...followUps.filter(([, flags]) => flags.length > 0).map(([verb, flags]) => command(resource, verb, flags)),
+      ...followUps
+        .filter(([, flags]) => flags.length > 0)
+        .map(([verb, flags]) => command(resource, verb, flags)),
       ...keys,
     ];
   }
@@ -95,9 +105,18 @@ export function writeGcloud(document: LoadBalancerDocument, { state = 'present' 
   const commands =
     state === 'present'
       ? writing.resources.map((resource) => commandsFor(resource).join('\n'))
-      : [writing.resources.toReversed().map((resource) => `${command(resource, 'delete')} --quiet`).join('\n')];
-  const demands = writing.variables.map(({ name, description }) => `: "\${${name.toUpperCase()}:?${description}}"`);
-  const heading = writing.heading(`This ${state === 'present' ? 'creates' : 'deletes'} the resources in order, and stops at the first that fails.`);
+      : [
+          writing.resources
+            .toReversed()
+            .map((resource) => `${command(resource, 'delete')} --quiet`)
+            .join('\n'),
+        ];
+  const demands = writing.variables.map(
+    ({ name, description }) => `: "\${${name.toUpperCase()}:?${description}}"`,
+  );
+  const heading = writing.heading(
+    `This ${state === 'present' ? 'creates' : 'deletes'} the resources in order, and stops at the first that fails.`,
+  );
   const start = ['#!/usr/bin/env bash', heading, 'set -euo pipefail', ...demands].join('\n');
   return { text: `${[start, ...commands].join('\n\n')}\n`, warnings: writing.warnings };
 }

@@ -17,7 +17,8 @@ const COLLECTIONS_BY_KIND = new Map<string, Collection | 'serviceAttachments'>([
   ['ComputeServiceAttachment', 'serviceAttachments'],
 ]);
 
-export const isManifest = (value: Json): boolean => isObject(value) && 'apiVersion' in value && 'kind' in value;
+export const isManifest = (value: Json): boolean =>
+  isObject(value) && 'apiVersion' in value && 'kind' in value;
 
 export interface Manifest {
   origin: Origin;
@@ -34,7 +35,8 @@ function manifestsIn(file: ParsedFile): Manifest[] {
   const visit = (value: Json, path: Path): Manifest[] => {
     const body = asObject(value);
     // `kubectl get` prints a list.
-    if (Array.isArray(body.items)) return body.items.flatMap((item, index) => visit(item, [...path, 'items', index]));
+    if (Array.isArray(body.items))
+      return body.items.flatMap((item, index) => visit(item, [...path, 'items', index]));
     const metadata = asObject(body.metadata);
     const name = asString(metadata.name) ?? '';
     const kind = asString(body.kind) ?? 'A document with no kind';
@@ -93,7 +95,12 @@ export class Manifests {
       this.reading.givenProject ??
       (namespace === 'default' ? this.reading.fallbackProject() : namespace);
     const level = location === 'global' ? 'global' : /\d-[a-z]$/.test(location) ? 'zonal' : 'regional';
-    return { project: lastSegment(this.filled(project)), scope: scopeAt(level, location), collection, name: this.nameOf(manifest) };
+    return {
+      project: lastSegment(this.filled(project)),
+      scope: scopeAt(level, location),
+      collection,
+      name: this.nameOf(manifest),
+    };
   }
 }
 

@@ -23,10 +23,14 @@ const COLLECTIONS_BY_KEY = new Map<string, string>([
 function fieldsIn({ body, kind }: Manifest, collection: string): JsonObject {
   const { certificateManagerCertificates, ...spec } = asObject(body.spec);
   // A label with a prefix is Kubernetes' own, and doesn't reach Google.
-  const labels = Object.entries(asObject(asObject(body.metadata).labels)).filter(([key]) => !key.includes('/'));
+  const labels = Object.entries(asObject(asObject(body.metadata).labels)).filter(
+    ([key]) => !key.includes('/'),
+  );
   return {
     ...(kind.endsWith('Manager') ? { namedPort: spec.namedPorts } : spec),
-    ...(asList(certificateManagerCertificates).length > 0 && { sslCertificates: certificateManagerCertificates }),
+    ...(asList(certificateManagerCertificates).length > 0 && {
+      sslCertificates: certificateManagerCertificates,
+    }),
     ...(labels.length > 0 && fieldsOf(collection)?.labels && { labels: Object.fromEntries(labels) }),
     ...(isObject(spec.iap) && { iap: { enabled: true, ...spec.iap } }),
   };
@@ -39,7 +43,12 @@ function scopeBeside(collection: string | undefined, scope: string): string | un
   return levels.includes(levelOf(scope)) ? scope : levels.join() === 'global' ? 'global' : undefined;
 }
 
-function readManifest(manifest: Manifest, identity: LinkParts, manifests: Manifests, reading: Reading): Resource {
+function readManifest(
+  manifest: Manifest,
+  identity: LinkParts,
+  manifests: Manifests,
+  reading: Reading,
+): Resource {
   function unknown({ path, toolPath }: Position, message: string): undefined {
     reading.markUnknown(formatLink(identity), path);
     reading.note(manifest.origin, toolPath, message);
@@ -47,7 +56,8 @@ function readManifest(manifest: Manifest, identity: LinkParts, manifests: Manife
 
   function named(slot: Slot, ref: JsonObject, collections: string[], position: Position): string | undefined {
     const name = String(ref.name);
-    const find = (type: string): Manifest | undefined => manifests.find(type, name, asString(ref.namespace) ?? manifest.namespace);
+    const find = (type: string): Manifest | undefined =>
+      manifests.find(type, name, asString(ref.namespace) ?? manifest.namespace);
     if (matchesAny(WRAPPED_TEXT, slot.place)) {
       const held = find(slot.key === 'bucketName' ? 'StorageBucket' : 'RunService');
       return held ? manifests.nameOf(held) : manifests.filled(name);
@@ -55,16 +65,22 @@ function readManifest(manifest: Manifest, identity: LinkParts, manifests: Manife
     const found = collections.map(find).find(Boolean)?.identity;
     if (found) return formatLink(found);
     const scope = scopeBeside(collections[0], identity.scope);
-    if (!scope) return unknown(position, `${name} is not among these Compute manifests, so its link is unknown.`);
+    if (!scope)
+      return unknown(position, `${name} is not among these Compute manifests, so its link is unknown.`);
     const link = formatLink({ ...identity, scope, collection: collections[0], name });
     unknown(position, `${name} is not among these manifests, so it is taken to be ${link}.`);
     return link;
   }
 
   function unwrap(slot: Slot, value: Json, position: Position, collections: string[]): Json | undefined {
-    if (Array.isArray(value)) return value.map((item) => unwrap(slot, item, position, collections)).filter((item) => item !== undefined);
-    if (!isObject(value)) return typeof value === 'string' && collections.length > 0 ? manifests.filled(value) : value;
-    if ('valueFrom' in value) return unknown(position, 'This is in a Kubernetes Secret, which Plumbline does not read.');
+    if (Array.isArray(value))
+      return value
+        .map((item) => unwrap(slot, item, position, collections))
+        .filter((item) => item !== undefined);
+    if (!isObject(value))
+      return typeof value === 'string' && collections.length > 0 ? manifests.filled(value) : value;
+    if ('valueFrom' in value)
+      return unknown(position, 'This is in a Kubernetes Secret, which Plumbline does not read.');
     const plain = asString(value.external ?? value.ip ?? value.googleAPIsBundle);
     if (plain) return certificateManagerLink(manifests.filled(plain));
     if ('value' in value) return value.value;
@@ -75,7 +91,8 @@ function readManifest(manifest: Manifest, identity: LinkParts, manifests: Manife
     return unknown(position, 'This is no reference that Plumbline can follow. Give one name or external.');
   }
 
-  const usesCertificateManager = asList(asObject(manifest.body.spec).certificateManagerCertificates).length > 0;
+  const usesCertificateManager =
+    asList(asObject(manifest.body.spec).certificateManagerCertificates).length > 0;
   return reading.read(manifest.origin, identity, fieldsIn(manifest, identity.collection), {
     dialect: KCC,
     fillsDefaults: true,
@@ -83,7 +100,8 @@ function readManifest(manifest: Manifest, identity: LinkParts, manifests: Manife
     value(slot, value, position) {
       const { inner, itemType, key } = slot;
       if (inner || itemType.kind === 'map') return value;
-      const isOfCompute = itemType.kind === 'reference' && !(key === 'sslCertificates' && usesCertificateManager);
+      const isOfCompute =
+        itemType.kind === 'reference' && !(key === 'sslCertificates' && usesCertificateManager);
       return unwrap(slot, value, position, isOfCompute ? itemType.to : []);
     },
   });

@@ -10,19 +10,36 @@ import { matchesAny, snakeCase, type Slot } from '../mapping/dialect';
 import { isManagedCertificate, probeTypeOf } from '../mapping/explicit';
 import { cannotMake, isSecret, kindOf, Writing } from '../mapping/writing';
 import { forProvider, usesCertificateManager } from '../terraform/habits';
-import { API_GROUP, KCC, kindNameOf, MANAGED_CERTIFICATE, NAMES_ITS_KIND, PLAIN_LINKS, PROJECT_ANNOTATION, referenceKeyOf, WRAPPED_TEXT } from './dialect';
+import {
+  API_GROUP,
+  KCC,
+  kindNameOf,
+  MANAGED_CERTIFICATE,
+  NAMES_ITS_KIND,
+  PLAIN_LINKS,
+  PROJECT_ANNOTATION,
+  referenceKeyOf,
+  WRAPPED_TEXT,
+} from './dialect';
 
 const kindName = (resource: Resource): string =>
   isManagedCertificate(resource) ? MANAGED_CERTIFICATE : kindNameOf(kindOf(resource));
 
 /** A reference by name finds only the commoner kind, so these are referred to by link. */
-const FOUND_ONLY_BY_LINK = [MANAGED_CERTIFICATE, 'ComputeRegionNetworkEndpointGroup', 'ComputeHTTPSHealthCheck'];
+const FOUND_ONLY_BY_LINK = [
+  MANAGED_CERTIFICATE,
+  'ComputeRegionNetworkEndpointGroup',
+  'ComputeHTTPSHealthCheck',
+];
 
 const WITHOUT_LOCATION = /Compute(BackendBucket|SSLPolicy|Target(SSL|GRPC)Proxy|HTTPS?HealthCheck|Firewall)/;
 
 function whyNot(resource: Resource): string | undefined {
   const collection = collectionOf(resource);
-  if (collection === 'forwardingRules' && /^target(Pools|Instances)$/.test(targetCollectionOf(resource) ?? ''))
+  if (
+    collection === 'forwardingRules' &&
+    /^target(Pools|Instances)$/.test(targetCollectionOf(resource) ?? '')
+  )
     return cannotMake(KCC, 'a forwarding rule to a target pool or instance');
   if (collection === 'healthChecks' && probeTypeOf(resource) === 'GRPC_WITH_TLS')
     return cannotMake(KCC, 'a health check of gRPC with TLS');
@@ -40,20 +57,25 @@ function placeOf(resource: Resource): JsonObject {
 
 export function writeKcc(document: LoadBalancerDocument): Written {
   const writing = new Writing(document, KCC, whyNot);
-  const names = new Map(writing.resources.map((one) => [one, writing.claim(nameOf(one), kindName(one), '-')]));
+  const names = new Map(
+    writing.resources.map((one) => [one, writing.claim(nameOf(one), kindName(one), '-')]),
+  );
   const secrets: string[] = [];
 
   function reference(resource: Resource, slot: Slot, text: string): Json {
     const { link, made } = writing.referent(resource, slot, text);
     const external = link ? toUrl(link) : text;
     if (matchesAny(PLAIN_LINKS, slot.place)) return external;
-    const target = made && !FOUND_ONLY_BY_LINK.includes(kindName(made)) ? { name: names.get(made) } : { external };
+    const target =
+      made && !FOUND_ONLY_BY_LINK.includes(kindName(made)) ? { name: names.get(made) } : { external };
     if (slot.key === 'IPAddress') return made || link ? { addressRef: target } : { ip: text };
     if (!matchesAny(NAMES_ITS_KIND, slot.place)) return target;
     if (!link) return { googleAPIsBundle: text };
     const { collection } = partsOf(link);
     if (isCollection(collection))
-      return { [referenceKeyOf(collection === 'httpsHealthChecks' ? 'httpHealthChecks' : collection)]: target };
+      return {
+        [referenceKeyOf(collection === 'httpsHealthChecks' ? 'httpHealthChecks' : collection)]: target,
+      };
     return { [collection === 'serviceAttachments' ? 'serviceAttachmentRef' : 'targetVPNGatewayRef']: target };
   }
 
@@ -66,7 +88,8 @@ export function writeKcc(document: LoadBalancerDocument): Written {
     if (Array.isArray(value)) return value.map((item) => leaf(resource, slot, item));
     if (slot.key === 'certificate') return { value };
     if (matchesAny(WRAPPED_TEXT, slot.place)) return { external: value };
-    if (slot.itemType.kind === 'reference' || slot.key === 'IPAddress') return reference(resource, slot, String(value));
+    if (slot.itemType.kind === 'reference' || slot.key === 'IPAddress')
+      return reference(resource, slot, String(value));
     // Inside a URL map, and only there, a duration's seconds are text.
     return slot.key === 'seconds' && slot.place.includes('/urlMaps.') ? String(value) : value;
   }
@@ -74,9 +97,15 @@ export function writeKcc(document: LoadBalancerDocument): Written {
   function manifestOf(resource: Resource): JsonObject {
     const { enabled, ...credentials } = asObject(resource.iap);
     if (Boolean(enabled) !== Boolean(credentials.oauth2ClientSecret))
-      writing.warn(resource, ['iap'], 'Config Connector turns this on by its OAuth client, and has no switch. It is left out.');
+      writing.warn(
+        resource,
+        ['iap'],
+        'Config Connector turns this on by its OAuth client, and has no switch. It is left out.',
+      );
     const iap = enabled && credentials.oauth2ClientSecret ? credentials : undefined;
-    const fields = writing.fields({ ...forProvider(resource), iap }, (slot, value) => leaf(resource, slot, value));
+    const fields = writing.fields({ ...forProvider(resource), iap }, (slot, value) =>
+      leaf(resource, slot, value),
+    );
     const { labels, ...spec } = fields as JsonObject;
     if (usesCertificateManager(resource)) {
       spec.certificateManagerCertificates = spec.sslCertificates;
@@ -87,12 +116,19 @@ export function writeKcc(document: LoadBalancerDocument): Written {
       apiVersion: `${API_GROUP}/v1beta1`,
       kind: kindName(resource),
       metadata: { name, annotations: { [PROJECT_ANNOTATION]: identityOf(resource).project }, labels },
-      spec: { resourceID: name === nameOf(resource) ? undefined : nameOf(resource), ...placeOf(resource), ...spec },
+      spec: {
+        resourceID: name === nameOf(resource) ? undefined : nameOf(resource),
+        ...placeOf(resource),
+        ...spec,
+      },
     };
   }
 
   const manifests = writing.resources.map((one) => dump(manifestOf(one), { noRefs: true, lineWidth: -1 }));
   writing.leaveOutMembers();
-  const heading = writing.heading('Config Connector takes over any resource that already has one of these names.', ...secrets);
+  const heading = writing.heading(
+    'Config Connector takes over any resource that already has one of these names.',
+    ...secrets,
+  );
   return { text: `${heading}\n${manifests.join('---\n')}`, warnings: writing.warnings };
 }

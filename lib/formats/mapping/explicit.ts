@@ -32,7 +32,9 @@ function explicitService(service: Resource): Resource {
   ] as const;
   return pairs.reduce(
     (result, [block, id, secret]) =>
-      asString(valueAt(result, [...block, id]))?.trim() ? withValue(result, [...block, secret], WITHHELD) : result,
+      asString(valueAt(result, [...block, id]))?.trim()
+        ? withValue(result, [...block, secret], WITHHELD)
+        : result,
     { ...service, loadBalancingScheme: schemeOf(service) } as Resource,
   );
 }

@@ -43,19 +43,29 @@ export function slotNamed(slots: Slot[], name: string): Slot | undefined {
 }
 
 export const toBoolean = (value: Json | undefined): boolean | undefined =>
-  typeof value === 'object' ? undefined : /^(true|yes|on|1)$/i.test(String(value)) || (/^(false|no|off|0)$/i.test(String(value)) ? false : undefined);
+  typeof value === 'object'
+    ? undefined
+    : /^(true|yes|on|1)$/i.test(String(value)) ||
+      (/^(false|no|off|0)$/i.test(String(value)) ? false : undefined);
 
 /** A value of the wrong type stays as it is, for validation to name. */
 function scalar(value: Json, type: ValueType, slot: Slot, owner: LinkParts): Json {
   if (type.kind === 'map' && isObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, typeof entry === 'object' ? (entry ?? '') : String(entry)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, entry]) => [
+        key,
+        typeof entry === 'object' ? (entry ?? '') : String(entry),
+      ]),
+    );
   if (typeof value === 'object') return value;
   if (type.kind === 'boolean') return toBoolean(value) ?? value;
   if (type.kind === 'integer' || type.kind === 'float') return toNumber(value) ?? value;
   const text = String(value);
   if (type.kind !== 'reference' && slot.key !== 'IPAddress') return text;
   const isName = type.kind === 'reference' && !text.includes('/') && slot.key !== 'target';
-  const link = isName ? toLink(spellReference(text, owner, type.to.slice(0, 1))) : toLink(text, owner.project);
+  const link = isName
+    ? toLink(spellReference(text, owner, type.to.slice(0, 1)))
+    : toLink(text, owner.project);
   // The API takes a group only as a full URL.
   return link && slot.key === 'group' ? toUrl(link) : (link ?? text);
 }
@@ -73,7 +83,8 @@ export function readFields(source: JsonObject, identity: LinkParts, reader: Fiel
       const slot = slotNamed(slots, key);
       const toolPath = [...at.toolPath, key];
       if (!slot) {
-        if (!reader.ignores(key, given) && !isOutput(fields, key)) reader.note(toolPath, unknownField(key, slots));
+        if (!reader.ignores(key, given) && !isOutput(fields, key))
+          reader.note(toolPath, unknownField(key, slots));
       } else if (inlined.has(slot)) inlined.get(slot)![key] = given;
       else put(result, slot, readValue(slot, given, { path: [...at.path, slot.key], toolPath }));
     }

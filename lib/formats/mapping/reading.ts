@@ -63,10 +63,15 @@ export class Reading {
     const resource = readFields(source, identity, {
       ...reader,
       note: (path, message) =>
-        isOwnable(identity.collection) ? this.note(origin, path, message) : unread.add(formatPath(path.filter((part) => typeof part === 'string'))),
+        isOwnable(identity.collection)
+          ? this.note(origin, path, message)
+          : unread.add(formatPath(path.filter((part) => typeof part === 'string'))),
     });
     if (unread.size > 0)
-      this.passOver(origin, `Load balancers only refer to this, so these were not read: ${[...unread].join(', ')}.`);
+      this.passOver(
+        origin,
+        `Load balancers only refer to this, so these were not read: ${[...unread].join(', ')}.`,
+      );
     return resource;
   }
 

@@ -36,7 +36,8 @@ function fits({ itemType, inner, isList }: Slot, value: Json): boolean {
 
 /** The API takes a number as text too, and the tools don't. */
 const typed = ({ itemType }: Slot, value: Json): Json =>
-  ['integer', 'float'].includes(itemType.kind) || Number.isSafeInteger(Number(value)) && itemType.kind === 'int64'
+  ['integer', 'float'].includes(itemType.kind) ||
+  (Number.isSafeInteger(Number(value)) && itemType.kind === 'int64')
     ? (toNumber(value) ?? value)
     : itemType.kind === 'string' && typeof value !== 'object'
       ? String(value)
@@ -85,7 +86,8 @@ export function writeFields<Leaf>(resource: Resource, writer: FieldWriter<Leaf>)
     for (const slot of slots) {
       const path = [...at, slot.key];
       if (slot.lacking) {
-        if (!asksForNothing(slot, object)) warn(path, `${tool} cannot express this field, so it is left out.`);
+        if (!asksForNothing(slot, object))
+          warn(path, `${tool} cannot express this field, so it is left out.`);
         continue;
       }
       const value = valueToWrite(slot, object, path);
@@ -108,7 +110,9 @@ export function writeFields<Leaf>(resource: Resource, writer: FieldWriter<Leaf>)
         path,
       );
     if (!slot.isList) return writeBlock(slot, value as JsonObject, path);
-    const blocks = asList(value).map((item, index) => writeBlock(slot, item as JsonObject, [...path, index])).filter((block) => block !== undefined);
+    const blocks = asList(value)
+      .map((item, index) => writeBlock(slot, item as JsonObject, [...path, index]))
+      .filter((block) => block !== undefined);
     return blocks.length > 0 ? blocks : undefined;
   }
 

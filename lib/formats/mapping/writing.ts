@@ -70,7 +70,9 @@ export class Writing {
   private reasonToSkip(resource: Resource): string | undefined {
     if (!isOwnable(collectionOf(resource))) return ONLY_REFERRED_TO;
     if (!PLAIN_LINK.test(linkOf(resource)))
-      throw new DocumentError(`${quote(linkOf(resource))} is not a name that Google allows. Rename it first.`);
+      throw new DocumentError(
+        `${quote(linkOf(resource))} is not a name that Google allows. Rename it first.`,
+      );
     const { collection, level } = kindOf(resource);
     if (levelsOf(collection).includes(level) && !matchesAny(this.dialect.lacks, `${level}/${collection}`))
       return undefined;
@@ -117,7 +119,11 @@ export class Writing {
     for (const path of ['endpoints', 'signedUrlKeys'] as const)
       for (const [subject, members] of Object.entries(this.document[path] ?? {}))
         if (members.length > 0)
-          this.warnings.push({ subject, path, message: `${this.dialect.tool} cannot express these, so they are left out.` });
+          this.warnings.push({
+            subject,
+            path,
+            message: `${this.dialect.tool} cannot express these, so they are left out.`,
+          });
   }
 
   /** The comment at the top of the file. The warnings travel with it. */
@@ -134,7 +140,8 @@ export class Writing {
   }
 }
 
-const ONLY_REFERRED_TO = 'The load balancer only refers to this, so it is not written. It must exist already.';
+const ONLY_REFERRED_TO =
+  'The load balancer only refers to this, so it is not written. It must exist already.';
 
 export const cannotMake = ({ tool }: Dialect, what: string): string =>
   `${tool} cannot make ${what}, so it is left out. Make it first, in another way.`;

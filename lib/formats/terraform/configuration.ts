@@ -1,4 +1,12 @@
-import { asList, asObject, asObjects, asStrings, sameJson, type Json, type JsonObject } from '@/lib/model/json';
+import {
+  asList,
+  asObject,
+  asObjects,
+  asStrings,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/model/json';
 import { valueAt, type Path } from '@/lib/model/path';
 import { append } from '../mapping/reading';
 import { indexText, type Instance } from './instances';
@@ -47,7 +55,9 @@ export class Configuration {
   /** The provider's `project`, `region` or `zone`, where it is a constant or a root variable. */
   providerSetting(instance: Instance, key: string): Json | undefined {
     const provider = String(this.declarationOf(instance)?.provider_config_key).replace(/^.*:/, '');
-    const expression = asObject(valueAt(this.plan, ['configuration', 'provider_config', provider, 'expressions', key]));
+    const expression = asObject(
+      valueAt(this.plan, ['configuration', 'provider_config', provider, 'expressions', key]),
+    );
     const variable = /^var\.([\w-]+)$/.exec(asStrings(expression.references).join())?.[1];
     return variable ? valueAt(this.plan, ['variables', variable, 'value']) : expression.constant_value;
   }
@@ -58,14 +68,20 @@ export class Configuration {
     let value: Json | undefined = instance.values;
     for (const part of path) {
       expression =
-        typeof part === 'number' ? this.blocksFor(asList(value), asList(expression))[part] : valueAt(expression, [part]);
+        typeof part === 'number'
+          ? this.blocksFor(asList(value), asList(expression))[part]
+          : valueAt(expression, [part]);
       value = valueAt(value, [part]);
     }
     return expression;
   }
 
   sourcesOf(instance: Instance, expression: Json | undefined): Sources {
-    const context = { module: instance.module, holder: this.declarationOf(instance), key: indexText(instance.index) };
+    const context = {
+      module: instance.module,
+      holder: this.declarationOf(instance),
+      key: indexText(instance.index),
+    };
     return this.follow(expression, context, 0);
   }
 
@@ -141,7 +157,11 @@ export class Configuration {
     if (!last) return [];
     const parent = module.slice(0, last.index);
     const holder = asObject(valueAt(this.moduleAt(parent), ['module_calls', last[1]]));
-    return this.follow(valueAt(holder, ['expressions', name]), { module: parent, holder, key: last[2] }, steps);
+    return this.follow(
+      valueAt(holder, ['expressions', name]),
+      { module: parent, holder, key: last[2] },
+      steps,
+    );
   }
 
   /** A plan doesn't say which output `module.x[each.key].name` takes, so it may be any. */
@@ -162,10 +182,15 @@ export class Configuration {
 
 /** A plan lists `a.b.c`, and then `a.b` as well. */
 const withoutEchoes = (references: string[]): string[] =>
-  references.filter((one, index) => !['.', '['].some((next) => references[index - 1]?.startsWith(one + next)));
+  references.filter(
+    (one, index) => !['.', '['].some((next) => references[index - 1]?.startsWith(one + next)),
+  );
 
 const agrees = (written: Json, planned: Json): boolean =>
   Object.entries(asObject(written)).every(([key, expression]) => {
     const constant = asObject(expression).constant_value;
-    return typeof constant !== 'string' && typeof constant !== 'number' || sameJson(String(constant), String(valueAt(planned, [key])));
+    return (
+      (typeof constant !== 'string' && typeof constant !== 'number') ||
+      sameJson(String(constant), String(valueAt(planned, [key])))
+    );
   });

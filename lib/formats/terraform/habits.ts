@@ -12,14 +12,20 @@ const isPassthrough = (service: Resource): boolean =>
   isRegional(service) && !schemeOf(service).endsWith('_MANAGED');
 
 const withBackends = (service: Resource, change: (backend: JsonObject) => JsonObject): Resource =>
-  Array.isArray(service.backends) ? { ...service, backends: asObjects(service.backends).map(change) } : service;
+  Array.isArray(service.backends)
+    ? { ...service, backends: asObjects(service.backends).map(change) }
+    : service;
 
 function serviceForProvider(service: Resource): Resource {
   if (!isRegional(service)) return service;
   // Left out, a regional service's scaler is sent as 0, which drains the backend. A passthrough service takes none.
   return withBackends(service, (backend) =>
     isPassthrough(service)
-      ? withValue(backend, ['capacityScaler'], backend.capacityScaler === 1 ? undefined : backend.capacityScaler)
+      ? withValue(
+          backend,
+          ['capacityScaler'],
+          backend.capacityScaler === 1 ? undefined : backend.capacityScaler,
+        )
       : { capacityScaler: 1, ...backend },
   );
 }
@@ -46,7 +52,12 @@ function withoutIdleZeros(resource: Resource): Resource {
   const { cacheMode } = asObject(resource.cdnPolicy);
   const idle = [
     ...(asObject(resource.logConfig).enable ? [] : [['logConfig', 'sampleRate']]),
-    ...(cacheMode === 'USE_ORIGIN_HEADERS' ? ['defaultTtl', 'maxTtl', 'clientTtl'] : cacheMode === 'FORCE_CACHE_ALL' ? ['maxTtl'] : []).map((key) => ['cdnPolicy', key]),
+    ...(cacheMode === 'USE_ORIGIN_HEADERS'
+      ? ['defaultTtl', 'maxTtl', 'clientTtl']
+      : cacheMode === 'FORCE_CACHE_ALL'
+        ? ['maxTtl']
+        : []
+    ).map((key) => ['cdnPolicy', key]),
   ];
   return idle.reduce((result, [block, key]) => {
     const { [key]: value, ...rest } = asObject(result[block]);
@@ -71,7 +82,10 @@ export function fromProvider(resource: Resource): Resource {
     case 'targetPools': {
       const { project } = identityOf(resource);
       const instances = asStrings(resource.instances).map((text) =>
-        text.replace(/^([^/]+)\/([^/]+)$/, (_, zone, name) => `projects/${project}/zones/${zone}/instances/${name}`),
+        text.replace(
+          /^([^/]+)\/([^/]+)$/,
+          (_, zone, name) => `projects/${project}/zones/${zone}/instances/${name}`,
+        ),
       );
       return instances.length > 0 ? { ...resource, instances } : resource;
     }

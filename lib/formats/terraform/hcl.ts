@@ -15,7 +15,11 @@ const quoted = (text: string): string =>
   `"${text
     .replaceAll(/["\\\p{Cc}]/gu, escape)
     .replaceAll(/\$+\{?|%+\{?/g, (run) =>
-      !run.endsWith('{') ? run : run.length === 2 ? run[0] + run : `${[...run.slice(0, -1)].map(escape).join('')}{`,
+      !run.endsWith('{')
+        ? run
+        : run.length === 2
+          ? run[0] + run
+          : `${[...run.slice(0, -1)].map(escape).join('')}{`,
     )}"`;
 
 const indent = (text: string): string => text.replaceAll(/(?<=^|\n)(?=[^\n])/g, '  ');

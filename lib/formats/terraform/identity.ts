@@ -21,7 +21,11 @@ export function kindOfInstance(instance: Instance): Kind | undefined {
 
 /** For a name that is known only after apply, such as one with a random ending. */
 const standInName = ({ address }: Instance): string =>
-  `unnamed-${address.toLowerCase().replaceAll(/google_compute_|module\./g, '').replaceAll(/[^a-z\d]+/g, '-').slice(-54)}`.replace(/-$/, '');
+  `unnamed-${address
+    .toLowerCase()
+    .replaceAll(/google_compute_|module\./g, '')
+    .replaceAll(/[^a-z\d]+/g, '-')
+    .slice(-54)}`.replace(/-$/, '');
 
 /** Nothing where a plan doesn't know the region or zone. */
 export function identityOfInstance(
@@ -37,7 +41,9 @@ export function identityOfInstance(
   if (known) return known;
   const setting = (key: string): string | undefined =>
     asString(values[key]) ||
-    (configuration.expressionAt(instance, [key]) ? undefined : asString(configuration.providerSetting(instance, key)));
+    (configuration.expressionAt(instance, [key])
+      ? undefined
+      : asString(configuration.providerSetting(instance, key)));
   const key = LOCATION_KEYS[level];
   const location = key ? setting(key) : 'global';
   if (!location) return undefined;

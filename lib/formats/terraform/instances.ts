@@ -18,9 +18,14 @@ export interface Instance {
 }
 
 export const isTerraformJson = (value: Json): value is JsonObject =>
-  isObject(value) && ('terraform_version' in value || 'format_version' in value || 'lineage' in value || 'encrypted_data' in value);
+  isObject(value) &&
+  ('terraform_version' in value ||
+    'format_version' in value ||
+    'lineage' in value ||
+    'encrypted_data' in value);
 
-export const isPlan = (value: JsonObject): boolean => 'planned_values' in value || 'resource_changes' in value;
+export const isPlan = (value: JsonObject): boolean =>
+  'planned_values' in value || 'resource_changes' in value;
 
 const listAt = (part: Part, key: string): Part[] => (part.at(key).isSet ? part.at(key).items() : []);
 
@@ -32,7 +37,16 @@ function instanceOf(resource: Part, module: string, index: Json | undefined, val
   const isData = resource.at('mode').value === 'data';
   const prefix = module ? `${module}.` : '';
   const address = `${prefix}${isData ? 'data.' : ''}${type}.${name}${indexText(index)}`;
-  return { address, module: prefix, type, name, index, isData, values: values.isSet ? values.object() : {}, unknown: {} };
+  return {
+    address,
+    module: prefix,
+    type,
+    name,
+    index,
+    isData,
+    values: values.isSet ? values.object() : {},
+    unknown: {},
+  };
 }
 
 function inStateFile(state: Part): Instance[] {
@@ -42,7 +56,12 @@ function inStateFile(state: Part): Instance[] {
     listAt(resource, 'instances')
       .filter((instance) => !instance.at('deposed').isSet)
       .map((instance) =>
-        instanceOf(resource, asString(resource.at('module').value) ?? '', instance.at('index_key').value, instance.at('attributes')),
+        instanceOf(
+          resource,
+          asString(resource.at('module').value) ?? '',
+          instance.at('index_key').value,
+          instance.at('attributes'),
+        ),
       ),
   );
 }

@@ -13,7 +13,13 @@ const endpointOf = (values: JsonObject): JsonObject =>
   Object.fromEntries(ENDPOINT_KEYS.map((key) => [key, values[snakeCase(key)]]).filter(([, value]) => value));
 
 /** The resource that a member names, by link, by name or by a reference that is still unknown. */
-function holderOf(member: Instance, typeName: string, attribute: string, configuration: Configuration, reading: Reading): Link | undefined {
+function holderOf(
+  member: Instance,
+  typeName: string,
+  attribute: string,
+  configuration: Configuration,
+  reading: Reading,
+): Link | undefined {
   const kind = kindOfTypeName(typeName)!;
   const written = asString(member.values[attribute]);
   const sources = configuration
@@ -27,7 +33,12 @@ function holderOf(member: Instance, typeName: string, attribute: string, configu
 }
 
 /** Reads what the provider makes a resource of, and the API a part of another: an endpoint, a key or a named port. */
-export function readMember(member: Instance, origin: Origin, configuration: Configuration, reading: Reading): void {
+export function readMember(
+  member: Instance,
+  origin: Origin,
+  configuration: Configuration,
+  reading: Reading,
+): void {
   const { values } = member;
   const typeName = typeNameIn(member);
   const group = /^((?:global_|region_)?network_endpoint)s?$/.exec(typeName)?.[1];
@@ -41,14 +52,24 @@ export function readMember(member: Instance, origin: Origin, configuration: Conf
   if (!link || !holder) return reading.note(origin, [], 'What this belongs to is not in this file.');
   if (keyHolder) {
     const keyValue = asString(values.key_value);
-    (reading.signedUrlKeys[link] ??= []).push({ keyName: String(values.name), ...(keyValue && { keyValue }) });
+    (reading.signedUrlKeys[link] ??= []).push({
+      keyName: String(values.name),
+      ...(keyValue && { keyValue }),
+    });
   } else if (isPort) {
-    const others = asObjects(holder.namedPorts).filter(({ name, port }) => name !== values.name || port !== values.port);
-    reading.resources.set(link, { ...holder, namedPorts: [...others, { name: values.name, port: values.port }] });
+    const others = asObjects(holder.namedPorts).filter(
+      ({ name, port }) => name !== values.name || port !== values.port,
+    );
+    reading.resources.set(link, {
+      ...holder,
+      namedPorts: [...others, { name: values.name, port: values.port }],
+    });
   } else if (!/^(INTERNET|NON_GCP)_/.test(String(holder.networkEndpointType)))
     reading.passOver(origin, 'Plumbline keeps the endpoints of internet and hybrid groups only.');
   else
-    for (const endpoint of (typeName.endsWith('s') ? asObjects(values.network_endpoints) : [values]).map(endpointOf))
+    for (const endpoint of (typeName.endsWith('s') ? asObjects(values.network_endpoints) : [values]).map(
+      endpointOf,
+    ))
       if (endpoint.fqdn || endpoint.ipAddress) (reading.endpoints[link] ??= []).push(endpoint);
       else reading.note(origin, [], 'The address of this endpoint is known only after apply.');
 }

@@ -58,9 +58,15 @@ export function readTerraform(top: JsonObject, file: string, reading: Reading): 
   const originOf = ({ address }: Instance): Origin => ({ subject: address, file });
 
   /** The links that an unknown value will hold, where the configuration leaves no doubt. */
-  function linksAt(instance: Instance, slot: Slot, expression: Json | undefined, count?: number): string[] | undefined {
+  function linksAt(
+    instance: Instance,
+    slot: Slot,
+    expression: Json | undefined,
+    count?: number,
+  ): string[] | undefined {
     const { itemType } = slot;
-    const collections: string[] = itemType.kind === 'reference' ? itemType.to : slot.key === 'IPAddress' ? ['addresses'] : [];
+    const collections: string[] =
+      itemType.kind === 'reference' ? itemType.to : slot.key === 'IPAddress' ? ['addresses'] : [];
     const pending = configuration.sourcesOf(instance, expression)?.filter(({ unknown }) => !isZero(unknown));
     const links = pending?.flatMap((source) => {
       const identity = identities.get(source);
@@ -69,13 +75,24 @@ export function readTerraform(top: JsonObject, file: string, reading: Reading): 
     return links?.length && links.length === (count ?? links.length) ? links : undefined;
   }
 
-  function resolve(instance: Instance, slot: Slot, value: Json, { path, toolPath }: Position, unknown: Json): Json | undefined {
+  function resolve(
+    instance: Instance,
+    slot: Slot,
+    value: Json,
+    { path, toolPath }: Position,
+    unknown: Json,
+  ): Json | undefined {
     const expression = configuration.expressionAt(instance, toolPath);
     // What nothing sets is left to the provider. A dynamic block's contents, though, are not in the plan at all.
-    const isComputed = slot.field.serverChosen || (slot.inner ? !slot.isList : slot.itemType.kind !== 'reference');
+    const isComputed =
+      slot.field.serverChosen || (slot.inner ? !slot.isList : slot.itemType.kind !== 'reference');
     if (!expression && (isComputed || slot.key === 'instances')) return undefined;
     const known = asList(value).filter((item) => item !== null);
-    const count = Array.isArray(unknown) ? unknown.filter(Boolean).length : slot.isList && slot.key !== 'healthChecks' ? undefined : 1;
+    const count = Array.isArray(unknown)
+      ? unknown.filter(Boolean).length
+      : slot.isList && slot.key !== 'healthChecks'
+        ? undefined
+        : 1;
     const links = linksAt(instance, slot, expression, count);
     if (links) return slot.isList ? [...known, ...links] : links[0];
     const identity = identities.get(instance)!;
@@ -93,7 +110,8 @@ export function readTerraform(top: JsonObject, file: string, reading: Reading): 
       ignores: (name, value) => BOOKKEEPING.test(name) || isZero(value) || unknown[name] === true,
       value(slot, value, position) {
         const pending = valueAt(unknown, position.toolPath);
-        if (pending === true || asList(pending).includes(true)) return resolve(instance, slot, value, position, pending!);
+        if (pending === true || asList(pending).includes(true))
+          return resolve(instance, slot, value, position, pending!);
         if (value === 0) return matchesAny(ZERO_IS_A_VALUE, slot.place) ? 0 : undefined;
         if (value === false) return defaultOf(slot.field, blank, {}) === true ? false : undefined;
         if (slot.key === 'certificateMap') return certificateManagerLink(String(value));
@@ -102,7 +120,11 @@ export function readTerraform(top: JsonObject, file: string, reading: Reading): 
     });
     if (instance.unknown.name === true) {
       reading.markUnknown(formatLink(identity), ['name']);
-      reading.note(originOf(instance), ['name'], `This is known only after apply, so ${identity.name} stands in for it.`);
+      reading.note(
+        originOf(instance),
+        ['name'],
+        `This is known only after apply, so ${identity.name} stands in for it.`,
+      );
     }
     reading.add(originOf(instance), fromProvider(resource));
   }
@@ -112,11 +134,13 @@ export function readTerraform(top: JsonObject, file: string, reading: Reading): 
     const kind = kindOfInstance(instance);
     const identity = kind && identityOfInstance(instance, kind, configuration, reading);
     if (identity) identities.set(instance, identity);
-    else if (kind) reading.note(originOf(instance), [], 'The plan does not say in which region or zone this will stand.');
+    else if (kind)
+      reading.note(originOf(instance), [], 'The plan does not say in which region or zone this will stand.');
     else others.push(instance);
   }
   for (const [instance, identity] of identities) readResource(instance, identity);
   for (const instance of others)
-    if (instance.isData) reading.passOver(originOf(instance), 'This is a data source, which Terraform only reads.');
+    if (instance.isData)
+      reading.passOver(originOf(instance), 'This is a data source, which Terraform only reads.');
     else readMember(instance, originOf(instance), configuration, reading);
 }

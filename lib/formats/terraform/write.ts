@@ -77,7 +77,11 @@ export function writeTerraform(document: LoadBalancerDocument, { importBlocks }:
     const kind = kindOf(group);
     const keys = ENDPOINT_KEYS[kind.level];
     const instance = asString(given.instance);
-    const endpoint: JsonObject = { port: group.defaultPort, ...given, instance: instance && lastSegment(instance) };
+    const endpoint: JsonObject = {
+      port: group.defaultPort,
+      ...given,
+      instance: instance && lastSegment(instance),
+    };
     const unknown = Object.keys(given).find((key) => !keys.includes(key));
     if (unknown || !endpoint.port) {
       const what = unknown ? `with ${unknown}` : 'without a port';
@@ -95,7 +99,11 @@ export function writeTerraform(document: LoadBalancerDocument, { importBlocks }:
     const kind = kindOf(holder);
     if (kind.level !== 'global' || importBlocks) {
       const verb = importBlocks ? 'import' : 'make';
-      return writing.warn(holder, ['signedUrlKeys'], `Terraform cannot ${verb} the key ${keyName}, so it is left out.`);
+      return writing.warn(
+        holder,
+        ['signedUrlKeys'],
+        `Terraform cannot ${verb} the key ${keyName}, so it is left out.`,
+      );
     }
     declare(claim(`${typeOf(holder)}_signed_url_key`, `${nameOf(holder)}_${keyName}`), {
       name: literal(keyName),
@@ -114,7 +122,9 @@ export function writeTerraform(document: LoadBalancerDocument, { importBlocks }:
     block(`variable "${name}"`, { description: literal(description), type: 'string', sensitive: 'true' }),
   );
   const parts = [
-    writing.heading('For the hashicorp/google provider, version 7. It has no provider block, so it fits into any module.'),
+    writing.heading(
+      'For the hashicorp/google provider, version 7. It has no provider block, so it fits into any module.',
+    ),
     ...(home ? [block('locals', { [homeName]: literal(home) })] : []),
     ...variables,
     ...blocks,

@@ -30,7 +30,8 @@ let ana, ben;
 
 describe('accounts', () => {
   it('start with one administrator, made with the token from the terminal', async () => {
-    const first = (token, email = 'Ana@example.com') => createFirstAdministrator({ token, name: 'Ana', email, password });
+    const first = (token, email = 'Ana@example.com') =>
+      createFirstAdministrator({ token, name: 'Ana', email, password });
     expect(await messageOf(first('a guess'))).toMatch(/not the set-up token/);
     ana = await first(setupToken());
     expect(ana).toMatchObject({ email: 'ana@example.com', role: 'administrator' });
@@ -56,7 +57,9 @@ describe('accounts', () => {
 
   it('take ten wrong passwords from one address, which does not lock out another', async () => {
     const tryFrom = (address, guess) => checkPassword({ email: ben.email, password: guess }, address);
-    const tries = await Promise.all(Array.from({ length: 12 }, () => messageOf(tryFrom('elsewhere', 'a wrong guess'))));
+    const tries = await Promise.all(
+      Array.from({ length: 12 }, () => messageOf(tryFrom('elsewhere', 'a wrong guess'))),
+    );
     expect(tries.filter((message) => /too many tries/.test(message))).toHaveLength(2);
     expect(await messageOf(tryFrom('elsewhere', password))).toMatch(/Try again in 15 minutes/);
     expect(await tryFrom('home', password)).toEqual(ben);
@@ -75,8 +78,12 @@ describe('accounts', () => {
     expect(await messageOf(setDisabled(ana, ana.id, true))).toMatch(/only administrator/);
     const recovered = await ensureAdministrator({ email: ana.email });
     expect(await checkPassword(recovered, 'home')).toEqual(ana);
-    expect(await messageOf(ensureAdministrator({ email: app.author.email }))).toMatch(/belongs to the sandbox/);
-    expect((await createTokenFor(undefined, { name: 'CI', role: 'viewer', projects: [] })).owner.id).toBe(ana.id);
+    expect(await messageOf(ensureAdministrator({ email: app.author.email }))).toMatch(
+      /belongs to the sandbox/,
+    );
+    expect((await createTokenFor(undefined, { name: 'CI', role: 'viewer', projects: [] })).owner.id).toBe(
+      ana.id,
+    );
   });
 });
 
@@ -102,28 +109,42 @@ describe('roles', () => {
     expect(await messageOf(setProjectRole(owner, other.id, ben.id, 'viewer'))).toMatch(/administrator role/);
     expect(JSON.stringify(await listPeople(owner))).not.toContain(other.id);
     expect(await messageOf(setProjectRole(app.author, one.id, ben.id, 'viewer'))).toMatch(/sandbox account/);
-    expect(await messageOf(setStanding(ana, app.author.id, { role: 'administrator' }))).toMatch(/no such person/);
+    expect(await messageOf(setStanding(ana, app.author.id, { role: 'administrator' }))).toMatch(
+      /no such person/,
+    );
   });
 });
 
 describe('a token', () => {
-  const holder = async (owner, scope) => userForToken((await createToken(owner, { name: 'CI', ...scope })).secret);
+  const holder = async (owner, scope) =>
+    userForToken((await createToken(owner, { name: 'CI', ...scope })).secret);
 
   it('does no more than its scope or its owner', async () => {
     const [one, other] = await findProjects();
     const limited = await holder(ana, { role: 'administrator', projectIds: [one.id] });
     expect([roleIn(limited, one), roleIn(limited, other)]).toEqual(['administrator', undefined]);
     expect(roleIn(await holder(ana, { role: 'editor' }), other)).toBe('editor');
-    expect(roleIn(await holder(await person({ [one.id]: 'viewer' }), { role: 'administrator' }), one)).toBe('viewer');
+    expect(roleIn(await holder(await person({ [one.id]: 'viewer' }), { role: 'administrator' }), one)).toBe(
+      'viewer',
+    );
     expect(await messageOf(setDisabled(limited, ben.id, true))).toMatch(/administrator of the console/);
-    expect(await messageOf(createToken(limited, { name: 'More', role: 'viewer' }))).toMatch(/cannot make another/);
+    expect(await messageOf(createToken(limited, { name: 'More', role: 'viewer' }))).toMatch(
+      /cannot make another/,
+    );
   });
 
   it('cannot approve its owner’s change', async () => {
-    const id = await app.proposeEdit('blog', setting(inSandbox('backendServices', 'blog'), 'description', 'New'));
-    expect(await messageOf(approveChange(await holder(app.author, { role: 'administrator' }), id))).toMatch(/other than its author/);
+    const id = await app.proposeEdit(
+      'blog',
+      setting(inSandbox('backendServices', 'blog'), 'description', 'New'),
+    );
+    expect(await messageOf(approveChange(await holder(app.author, { role: 'administrator' }), id))).toMatch(
+      /other than its author/,
+    );
     await approveChange(await holder(ana, { role: 'approver' }), id);
-    expect(await listAudit(ana, { search: 'change.approve' })).toMatchObject([{ userName: 'Ana', tokenName: 'CI' }]);
+    expect(await listAudit(ana, { search: 'change.approve' })).toMatchObject([
+      { userName: 'Ana', tokenName: 'CI' },
+    ]);
   });
 
   it('ends when it expires, is revoked, or its owner is disabled', async () => {
@@ -133,9 +154,15 @@ describe('a token', () => {
     expect(await messageOf(revokeToken(await person(), revoked.id))).toMatch(/no such token/);
     await revokeToken(ben, revoked.id);
     later(2 * DAY_MS);
-    const holders = await Promise.all([expiring, revoked, orphaned].map(({ secret }) => userForToken(secret)));
+    const holders = await Promise.all(
+      [expiring, revoked, orphaned].map(({ secret }) => userForToken(secret)),
+    );
     expect(holders.map((user) => user?.id)).toEqual([undefined, undefined, ben.id]);
-    expect((await listTokens(ben)).map(({ status }) => status).sort()).toEqual(['active', 'expired', 'revoked']);
+    expect((await listTokens(ben)).map(({ status }) => status).sort()).toEqual([
+      'active',
+      'expired',
+      'revoked',
+    ]);
     await setDisabled(ana, ben.id, true);
     await setDisabled(ana, ben.id, false);
     expect(await userForToken(orphaned.secret)).toBeUndefined();
@@ -147,9 +174,19 @@ describe('the audit log', () => {
     await audit(ana, 'test.note', 'Sent 100% to Canary_1.', { id: 'x', projectId: app.projectId });
     const count = async (filter) => (await listAudit(ana, { search: 'test.note', ...filter })).length;
     const day = (days) => new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
-    for (const filter of [{ search: 'canary_1 100%' }, { from: day(-1), to: day(0) }, { project: app.projectId }])
+    for (const filter of [
+      { search: 'canary_1 100%' },
+      { from: day(-1), to: day(0) },
+      { project: app.projectId },
+    ])
       expect(await count(filter)).toBe(1);
-    for (const filter of [{ search: 'S_nt' }, { search: 'Sent%1' }, { from: day(1) }, { to: day(-2) }, { project: 'x' }])
+    for (const filter of [
+      { search: 'S_nt' },
+      { search: 'Sent%1' },
+      { from: day(1) },
+      { to: day(-2) },
+      { project: 'x' },
+    ])
       expect(await count(filter)).toBe(0);
     expect(await messageOf(count({ from: '2026-02-30' }))).toMatch(/“From” must be a date/);
     expect(await listAudit(await person())).toEqual([]);
@@ -157,9 +194,13 @@ describe('the audit log', () => {
 
   it('is exported whole, with no formula for a spreadsheet to run', async () => {
     await transaction(async () => {
-      for (let index = 0; index < 1_050; index++) await audit({ name: '=1+1' }, 'test.many', `"${index}",\né`);
+      for (let index = 0; index < 1_050; index++)
+        await audit({ name: '=1+1' }, 'test.many', `"${index}",\né`);
     });
-    const rows = parse(await (await exportAudit(ana, { search: 'test.many' }, 'csv')).text(), { columns: true, bom: true });
+    const rows = parse(await (await exportAudit(ana, { search: 'test.many' }, 'csv')).text(), {
+      columns: true,
+      bom: true,
+    });
     expect(new Set(rows.map(({ summary }) => summary)).size).toBe(1_050);
     expect(rows).toHaveLength(1_050);
     expect(rows[0]).toMatchObject({ userName: "'=1+1", summary: '"1049",\né' });

@@ -20,7 +20,10 @@ export async function admit(identity: Identity, { mayJoin }: { mayJoin: boolean 
     throw new Refusal('forbidden', `${email} is in none of the domains that may sign in.`);
   const id =
     (await findIdentityOwner(identity)) ??
-    (await exclusively('accounts', async () => (await findIdentityOwner(identity)) ?? link({ ...identity, email }, mayJoin)));
+    (await exclusively(
+      'accounts',
+      async () => (await findIdentityOwner(identity)) ?? link({ ...identity, email }, mayJoin),
+    ));
   const user = await findEnabledUser(id);
   if (user) return user;
   throw new Refusal('forbidden', `The account of ${email} is disabled.`);
@@ -42,7 +45,17 @@ async function join({ email, name }: Identity, mayJoin: boolean): Promise<User> 
   const role = administrators.includes(email) ? 'administrator' : 'member';
   if (!mayJoin && role === 'member') throw new Refusal('forbidden', `${email} has not been invited.`);
   const everyProject = role === 'member' ? newMemberRole : null;
-  const user = await insertUser({ email, name: nameSchema.safeParse(name).data ?? email, role, everyProject });
-  await audit(user, 'account.create', `${email} joined as ${role === 'member' ? 'a member' : 'an administrator'}.`, user);
+  const user = await insertUser({
+    email,
+    name: nameSchema.safeParse(name).data ?? email,
+    role,
+    everyProject,
+  });
+  await audit(
+    user,
+    'account.create',
+    `${email} joined as ${role === 'member' ? 'a member' : 'an administrator'}.`,
+    user,
+  );
   return user;
 }

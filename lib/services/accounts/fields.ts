@@ -14,7 +14,10 @@ export const passwordSchema = z
   .min(12, 'The password needs at least 12 characters.')
   .max(128, 'The password can have at most 128 characters.');
 
-export const projectRoleSchema = z.enum(PROJECT_ROLES, 'The role is viewer, editor, approver or administrator.');
+export const projectRoleSchema = z.enum(
+  PROJECT_ROLES,
+  'The role is viewer, editor, approver or administrator.',
+);
 
 export const accountSchema = z.object({ name: nameSchema, email: emailSchema, password: passwordSchema });
 

@@ -24,7 +24,10 @@ export async function createFirstAdministrator(input: {
 }): Promise<User> {
   refuseBehindIap();
   if (!isSameSecret(input.token.trim(), setupToken()))
-    throw new Refusal('forbidden', 'That is not the set-up token. Copy it from the terminal where Plumbline started.');
+    throw new Refusal(
+      'forbidden',
+      'That is not the set-up token. Copy it from the terminal where Plumbline started.',
+    );
   const { password, ...account } = readInput(accountSchema, input);
   const passwordHash = await hashPassword(password);
   return exclusively('accounts', async () => {

@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { exclusively } from '@/lib/db/client';
 import { deleteIdentities } from '@/lib/db/identities';
 import { deleteInvitation, findInvitedUserId, storeInvitation } from '@/lib/db/invitations';
-import { deleteSessions, findEnabledUser, findUserByEmail, insertUser, storePassword, updateUser } from '@/lib/db/users';
+import {
+  deleteSessions,
+  findEnabledUser,
+  findUserByEmail,
+  insertUser,
+  storePassword,
+  updateUser,
+} from '@/lib/db/users';
 import { urls } from '@/lib/urls';
 import { demand, mayAdministerConsole } from '../access';
 import { audit } from '../audit';
@@ -22,7 +29,10 @@ const invitationSchema = standingSchema.extend({ name: nameSchema, email: emailS
 const acceptanceSchema = z.object({ name: nameSchema, password: passwordSchema });
 
 /** Makes the account, and the link with which its owner sets a password. Plumbline sends no email. */
-export async function invite(user: User, input: Standing & { name: string; email: string }): Promise<InvitationLink> {
+export async function invite(
+  user: User,
+  input: Standing & { name: string; email: string },
+): Promise<InvitationLink> {
   demand(mayAdministerConsole(user));
   const account = readInput(invitationSchema, input);
   return exclusively('accounts', async () => {
@@ -39,7 +49,8 @@ export async function inviteAgain(user: User, id: string): Promise<InvitationLin
   demand(mayAdministerConsole(user));
   return exclusively('accounts', async () => {
     const person = await findPerson(id);
-    if (person.status === 'disabled') throw new Refusal('conflict', 'The account is disabled. Enable it first.');
+    if (person.status === 'disabled')
+      throw new Refusal('conflict', 'The account is disabled. Enable it first.');
     await deleteIdentities(id);
     await audit(user, 'account.invite', `Made a new sign-in link for ${person.email}.`, person);
     return issueLink(id);
@@ -60,7 +71,10 @@ export async function invitedBy(secret: string): Promise<User | undefined> {
   return (id && (await findEnabledUser(id))) || undefined;
 }
 
-export async function acceptInvitation(secret: string, input: { name: string; password: string }): Promise<User> {
+export async function acceptInvitation(
+  secret: string,
+  input: { name: string; password: string },
+): Promise<User> {
   refuseBehindIap();
   await requireInvited(secret);
   const { name, password } = readInput(acceptanceSchema, input);
@@ -79,5 +93,8 @@ export async function acceptInvitation(secret: string, input: { name: string; pa
 async function requireInvited(secret: string): Promise<User> {
   const user = await invitedBy(secret);
   if (user) return user;
-  throw new Refusal('not-found', 'This link has been used or has expired. Ask an administrator for a new one.');
+  throw new Refusal(
+    'not-found',
+    'This link has been used or has expired. Ask an administrator for a new one.',
+  );
 }

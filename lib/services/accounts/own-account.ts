@@ -38,7 +38,9 @@ export async function changePassword(
   demand(mayEditAccount(user));
   const wanted = readInput(passwordSchema, password);
   await checkPassword({ email: user.email, password: current }, address).catch((error: unknown) => {
-    throw isRefusal(error) && error.kind === 'forbidden' ? new Refusal('invalid', 'That is not your current password.') : error;
+    throw isRefusal(error) && error.kind === 'forbidden'
+      ? new Refusal('invalid', 'That is not your current password.')
+      : error;
   });
   const passwordHash = await hashPassword(wanted);
   await transaction(async () => {

@@ -15,7 +15,9 @@ export async function listPeople(user: User): Promise<PersonView[]> {
   const administered = (await reachableProjects(user)).filter((project) => mayAdminister(user, project));
   if (administered.length === 0) demand(mayAdministerConsole(user));
   const shown = new Set(administered.map(({ id }) => id));
-  const rows = await findPeople({ roles: user.role === 'sandbox' ? ['sandbox'] : ['administrator', 'member'] });
+  const rows = await findPeople({
+    roles: user.role === 'sandbox' ? ['sandbox'] : ['administrator', 'member'],
+  });
   return rows.map((row) =>
     personView({ ...row, memberships: row.memberships.filter(({ projectId }) => shown.has(projectId)) }),
   );
@@ -50,10 +52,16 @@ export async function setDisabled(user: User, id: string, disabled: boolean): Pr
 }
 
 /** `null` takes the role away. */
-export async function setProjectRole(user: User, projectId: string, id: string, input: ProjectRole | null): Promise<void> {
+export async function setProjectRole(
+  user: User,
+  projectId: string,
+  id: string,
+  input: ProjectRole | null,
+): Promise<void> {
   const project = await reachProject(user, projectId);
   demand(may(user, project, 'administrator'));
-  if (user.role === 'sandbox') throw new Refusal('forbidden', 'A sandbox account cannot give roles to real people.');
+  if (user.role === 'sandbox')
+    throw new Refusal('forbidden', 'A sandbox account cannot give roles to real people.');
   const role = readInput(projectRoleSchema.nullable(), input);
   await exclusively('accounts', async () => {
     const { email } = await findPerson(id);

@@ -35,12 +35,19 @@ export async function checkPassword(
   const hash = known && (await findPasswordHash(known.id));
   const { password } = credentials;
   // An unknown address takes as long as a known one.
-  const matches = hash ? await verifyPassword({ hash, password }) : await hashPassword(password).then(() => false);
+  const matches = hash
+    ? await verifyPassword({ hash, password })
+    : await hashPassword(password).then(() => false);
   const user = matches && known && (await findEnabledUser(known.id));
   if (!user) {
     // What matches no account is left out: people type their password in the wrong field.
     const whose = known?.email ?? 'an unknown account';
-    await audit(NOBODY, 'account.refused', `Refused a password for ${whose}, from ${address}.`, known ?? undefined);
+    await audit(
+      NOBODY,
+      'account.refused',
+      `Refused a password for ${whose}, from ${address}.`,
+      known ?? undefined,
+    );
     throw new Refusal('forbidden', 'That email address and password do not match an account.');
   }
   await refundTry(BY_ADDRESS, address);

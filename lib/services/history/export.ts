@@ -14,7 +14,25 @@ const DAY_MS = 86_400_000;
 
 export const HISTORY_TYPES = { csv: 'text/csv', json: 'application/json' };
 
-const COLUMNS: (keyof HistoryRecord)[] = ['at', 'source', 'event', 'project', 'loadBalancer', 'resource', 'path', 'before', 'after', 'severity', 'by', 'approvedBy', 'appliedBy', 'summary', 'note', 'changeId', 'driftId'];
+const COLUMNS: (keyof HistoryRecord)[] = [
+  'at',
+  'source',
+  'event',
+  'project',
+  'loadBalancer',
+  'resource',
+  'path',
+  'before',
+  'after',
+  'severity',
+  'by',
+  'approvedBy',
+  'appliedBy',
+  'summary',
+  'note',
+  'changeId',
+  'driftId',
+];
 
 const day = (label: string) => z.iso.date(`${label} must be a day, such as 2026-01-31.`).optional();
 
@@ -40,7 +58,10 @@ export async function exportHistory(user: User, input: unknown): Promise<Respons
     to: to ? new Date(Date.parse(to) + DAY_MS) : undefined,
   });
   const text = format === 'csv' ? asCsv(records) : Readable.from(asJson(records), { objectMode: false });
-  text.on('error', (error) => error.name !== 'AbortError' && log.error(error, 'An export of the history broke off.'));
+  text.on(
+    'error',
+    (error) => error.name !== 'AbortError' && log.error(error, 'An export of the history broke off.'),
+  );
   const fileName = ['plumbline-history', from && `from-${from}`, to && `to-${to}`].filter(Boolean).join('-');
   return new Response(Readable.toWeb(text) as ReadableStream, {
     headers: {
@@ -51,7 +72,8 @@ export async function exportHistory(user: User, input: unknown): Promise<Respons
 }
 
 function asCsv(records: AsyncIterable<HistoryRecord>): Readable {
-  const cell = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : JSON.stringify(value));
+  const cell = (value: Json | undefined): string | undefined =>
+    typeof value === 'string' ? value : JSON.stringify(value);
   const rows = Readable.from(records).map((record: HistoryRecord) => ({
     ...record,
     before: cell(record.before),
@@ -60,7 +82,11 @@ function asCsv(records: AsyncIterable<HistoryRecord>): Readable {
     approvedBy: record.approvedBy.join('; '),
   }));
   // Without the mark, Excel reads UTF-8 as a local code page. A failure reaches the reader through the last stream.
-  return pipeline(rows, stringify({ columns: COLUMNS, header: true, bom: true, escape_formulas: true }), () => {});
+  return pipeline(
+    rows,
+    stringify({ columns: COLUMNS, header: true, bom: true, escape_formulas: true }),
+    () => {},
+  );
 }
 
 async function* asJson(records: AsyncIterable<HistoryRecord>): AsyncGenerator<string> {

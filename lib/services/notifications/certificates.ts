@@ -19,7 +19,9 @@ export async function announceExpiringCertificates(projectId: string, now = Date
 
   for (const { resource, expiresAt, stage } of expiring) {
     const servers = new Set(
-      proxies.filter((proxy) => asStrings(proxy.sslCertificates).some((link) => toLink(link) === resource)).map(linkOf),
+      proxies
+        .filter((proxy) => asStrings(proxy.sslCertificates).some((link) => toLink(link) === resource))
+        .map(linkOf),
     );
     for (const { id, name } of loadBalancers.filter(({ links }) => links.some((link) => servers.has(link))))
       await announce(projectId, `${id} ${resource} ${expiresAt} ${stage}`, {
@@ -31,9 +33,14 @@ export async function announceExpiringCertificates(projectId: string, now = Date
   }
 }
 
-function warningFor(certificate: Resource, now: number): { resource: string; expiresAt: string; stage: number } | undefined {
+function warningFor(
+  certificate: Resource,
+  now: number,
+): { resource: string; expiresAt: string; stage: number } | undefined {
   const expiry = Date.parse(asString(certificate.expireTime) ?? '');
-  const stage = WARNING_DAYS[certificate.type === 'MANAGED' ? 'managed' : 'own'].find((days) => expiry - now <= days * DAY_MS);
+  const stage = WARNING_DAYS[certificate.type === 'MANAGED' ? 'managed' : 'own'].find(
+    (days) => expiry - now <= days * DAY_MS,
+  );
   if (stage === undefined) return undefined;
   return { resource: linkOf(certificate), expiresAt: new Date(expiry).toISOString(), stage };
 }

@@ -1,8 +1,24 @@
 import { z } from 'zod';
-import { deleteChannel, findChannel, findChannels, insertChannel, updateChannel, type ChannelRow } from '@/lib/db/channels';
+import {
+  deleteChannel,
+  findChannel,
+  findChannels,
+  insertChannel,
+  updateChannel,
+  type ChannelRow,
+} from '@/lib/db/channels';
 import { findDeliveries } from '@/lib/db/deliveries';
 import type { ProjectRow } from '@/lib/db/projects';
-import { demand, idsOf, may, projectRef, reach, reachableProjects, reachProject, withProjects } from '../access';
+import {
+  demand,
+  idsOf,
+  may,
+  projectRef,
+  reach,
+  reachableProjects,
+  reachProject,
+  withProjects,
+} from '../access';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
 import { Refusal } from '../refusal';
@@ -28,7 +44,9 @@ export const newChannelSchema = z.strictObject({
   leastSeverity: leastSeverity.default('low'),
 });
 
-export const channelEditSchema = z.strictObject({ name, topics, leastSeverity, paused: z.boolean() }).partial();
+export const channelEditSchema = z
+  .strictObject({ name, topics, leastSeverity, paused: z.boolean() })
+  .partial();
 
 export async function listChannels(user: User, projectId?: string): Promise<ChannelView[]> {
   const projects = await reachableProjects(user, projectId);
@@ -50,9 +68,17 @@ export async function addChannel(
   const channel = await withChannelsOf(projectId, async () => {
     const others = await findChannels([projectId]);
     if (others.length >= MOST_CHANNELS)
-      throw new Refusal('conflict', `A project can have at most ${MOST_CHANNELS} channels. Delete one first.`);
+      throw new Refusal(
+        'conflict',
+        `A project can have at most ${MOST_CHANNELS} channels. Delete one first.`,
+      );
     demandFreeName(given.name, others);
-    const row = await insertChannel({ ...given, projectId, host, destination: await sealDestination(destination) });
+    const row = await insertChannel({
+      ...given,
+      projectId,
+      host,
+      destination: await sealDestination(destination),
+    });
     await audit(user, 'channel.add', `Added the channel ${row.name}, which sends to ${host}.`, row);
     return row;
   });
@@ -65,7 +91,10 @@ export async function editChannel(user: User, id: string, input: unknown): Promi
   const pausedBecause = paused === undefined ? undefined : paused ? `${user.name} paused it.` : null;
   const verb = paused === undefined ? 'Changed' : paused ? 'Paused' : 'Resumed';
   const edited = await withChannelsOf(project.id, async () => {
-    demandFreeName(given.name, (await findChannels([project.id])).filter((other) => other.id !== id));
+    demandFreeName(
+      given.name,
+      (await findChannels([project.id])).filter((other) => other.id !== id),
+    );
     await audit(user, 'channel.update', `${verb} the channel ${channel.name}.`, channel);
     return updateChannel(id, { ...given, pausedBecause });
   });

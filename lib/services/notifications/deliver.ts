@@ -34,7 +34,11 @@ export async function deliverDue(channelId: string): Promise<void> {
 }
 
 /** Sends a delivery that the caller holds. Without `retrySeconds`, a failure is final. */
-export async function attempt(channel: ChannelRow, delivery: DeliveryRow, retrySeconds?: number): Promise<DeliveryRow> {
+export async function attempt(
+  channel: ChannelRow,
+  delivery: DeliveryRow,
+  retrySeconds?: number,
+): Promise<DeliveryRow> {
   const at = new Date().toISOString();
   const { final, retryAfterSeconds = 0, ...result } = await send(channel, delivery).catch(failureOf);
   const dueAt =
@@ -42,11 +46,21 @@ export async function attempt(channel: ChannelRow, delivery: DeliveryRow, retryS
       ? inSeconds(Math.max(retrySeconds, Math.min(retryAfterSeconds, HOUR)))
       : null;
   const status = dueAt ? 'pending' : result.error ? 'failed' : 'delivered';
-  const after: DeliveryRow = { ...delivery, status, dueAt, attempts: [...delivery.attempts, { at, ...result }] };
+  const after: DeliveryRow = {
+    ...delivery,
+    status,
+    dueAt,
+    attempts: [...delivery.attempts, { at, ...result }],
+  };
   await storeAttempts(after);
   if (result.status === GONE) {
     await updateChannel(channel.id, { pausedBecause: 'The receiver answered 410 Gone.' });
-    await audit(PLUMBLINE, 'channel.update', `Paused the channel ${channel.name}: its receiver is gone.`, channel);
+    await audit(
+      PLUMBLINE,
+      'channel.update',
+      `Paused the channel ${channel.name}: its receiver is gone.`,
+      channel,
+    );
   }
   return after;
 }

@@ -1,5 +1,11 @@
 import { findChannels, type ChannelRow } from '@/lib/db/channels';
-import { findDeliveries, findDelivery, insertDelivery, reschedule, type DeliveryRow } from '@/lib/db/deliveries';
+import {
+  findDeliveries,
+  findDelivery,
+  insertDelivery,
+  reschedule,
+  type DeliveryRow,
+} from '@/lib/db/deliveries';
 import type { ProjectRow } from '@/lib/db/projects';
 import { idsOf, projectRef, reach, reachableProjects, withProjects } from '../access';
 import { audit } from '../audit';
@@ -34,7 +40,12 @@ export async function testChannel(user: User, id: string): Promise<DeliveryView>
   const [channel, project] = await manageChannel(user, id);
   const message = composeTest(channel.kind, senderOf(project), user.name);
   await audit(user, 'channel.test', `Sent a test to the channel ${channel.name}.`, channel);
-  const delivery = await insertDelivery({ projectId: project.id, channelId: id, dueAt: heldUntil(), ...message });
+  const delivery = await insertDelivery({
+    projectId: project.id,
+    channelId: id,
+    dueAt: heldUntil(),
+    ...message,
+  });
   return deliveryView(await attempt(channel, delivery), channel, project);
 }
 

@@ -30,7 +30,8 @@ export function newDestination(kind: ChannelKind, address: string): Destination 
   return { url: url.href, signingSecret };
 }
 
-export const sealDestination = (destination: Destination): Promise<string> => keepSecret(JSON.stringify(destination));
+export const sealDestination = (destination: Destination): Promise<string> =>
+  keepSecret(JSON.stringify(destination));
 
 export const openDestination = async (channel: ChannelRow): Promise<Destination> =>
   JSON.parse(await readSecret(channel.destination));

@@ -11,7 +11,10 @@ import { compose, type Sender } from './messages';
 
 const BATCH = 2_000;
 
-export const senderOf = (project: ProjectRow): Sender => ({ project: projectRef(project), origin: runtime().settings.url });
+export const senderOf = (project: ProjectRow): Sender => ({
+  project: projectRef(project),
+  origin: runtime().settings.url,
+});
 
 /** Whoever changes a project's channels or its outbox takes this lock. */
 export const withChannelsOf = <Result>(projectId: string, work: () => Promise<Result>): Promise<Result> =>
@@ -36,7 +39,8 @@ export function dispatch(projectId: string): Promise<string[]> {
   });
 }
 
-const rankOf = (event: NotificationEvent): number => ('severity' in event ? SEVERITIES.indexOf(event.severity) : 0);
+const rankOf = (event: NotificationEvent): number =>
+  'severity' in event ? SEVERITIES.indexOf(event.severity) : 0;
 
 const wants = (channel: ChannelRow, event: NotificationEvent): boolean =>
   !channel.pausedBecause &&

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { compose } from './messages';
 
-const sender = { project: { id: 'p', name: 'shop-prod', connection: 'sandbox' }, origin: 'https://plumbline.test' };
+const sender = {
+  project: { id: 'p', name: 'shop-prod', connection: 'sandbox' },
+  origin: 'https://plumbline.test',
+};
 const announced = (event, index = 0) => ({ id: `event-${index}`, at: new Date(0), event });
 const drifts = (count) =>
   Array.from({ length: count }, (_, index) =>
@@ -26,8 +29,14 @@ test('what a person wrote reaches Slack only as plain text', () => {
   const { text, blocks } = JSON.parse(body);
   expect(text).toBe('An apply failed in shop-prod');
   expect(blocks.slice(1)).toEqual([
-    { type: 'section', text: { type: 'plain_text', emoji: false, text: `shop: applying “${title}” failed. Quota.` } },
-    { type: 'context', elements: [{ type: 'mrkdwn', text: '<https://plumbline.test/changes/c|Open in Plumbline>' }] },
+    {
+      type: 'section',
+      text: { type: 'plain_text', emoji: false, text: `shop: applying “${title}” failed. Quota.` },
+    },
+    {
+      type: 'context',
+      elements: [{ type: 'mrkdwn', text: '<https://plumbline.test/changes/c|Open in Plumbline>' }],
+    },
   ]);
 });
 
@@ -45,5 +54,7 @@ test('a Slack message stays within Slack’s limits and counts what it leaves ou
 test('a webhook gets every event, in bodies under 20 kB', () => {
   const bodies = compose('webhook', sender, 'drift.detected', drifts(300)).map(({ body }) => body);
   expect(Math.max(...bodies.map((body) => Buffer.byteLength(body)))).toBeLessThan(20_000);
-  expect(bodies.flatMap((body) => JSON.parse(body).data.events.map(({ id }) => id))).toEqual(drifts(300).map(({ id }) => id));
+  expect(bodies.flatMap((body) => JSON.parse(body).data.events.map(({ id }) => id))).toEqual(
+    drifts(300).map(({ id }) => id),
+  );
 });

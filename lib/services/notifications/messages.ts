@@ -35,7 +35,12 @@ export function compose(kind: ChannelKind, sender: Sender, topic: Topic, announc
 
   const lines = events.slice(0, SLACK_EVENTS);
   if (events.length <= SLACK_EVENTS) return [slackMessage(titleOf(events), lines)];
-  const list = topic === 'drift.detected' ? urls.drift : topic === 'certificate.expiring' ? urls.loadBalancers : urls.changes;
+  const list =
+    topic === 'drift.detected'
+      ? urls.drift
+      : topic === 'certificate.expiring'
+        ? urls.loadBalancers
+        : urls.changes;
   const rest = {
     summary: `And ${events.length - SLACK_EVENTS} more.`,
     url: sender.origin + list({ project: sender.project.id }),
@@ -78,7 +83,10 @@ function slackMessage(summary: string, lines: { summary: string; url: string }[]
     { type: 'header', text: plainText(summary) },
     ...lines.flatMap((line) => [
       { type: 'section', text: plainText(line.summary) },
-      { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escapeSlack(line.url)}|Open in Plumbline>` }] },
+      {
+        type: 'context',
+        elements: [{ type: 'mrkdwn', text: `<${escapeSlack(line.url)}|Open in Plumbline>` }],
+      },
     ]),
   ];
   return { summary, body: JSON.stringify({ text: escapeSlack(summary), blocks }) };

@@ -43,7 +43,11 @@ async function channelTo(reply = (..._request) => [200, 'ok'], { host = '127.0.0
     /** Does now what the jobs would do, and waits for the newest delivery's nth attempt. */
     async attempted(count = 1) {
       await dispatch(app.projectId);
-      if (count > 1) await db().delivery.updateMany({ where: { channelId: channel.id, status: 'pending' }, data: { dueAt: new Date() } });
+      if (count > 1)
+        await db().delivery.updateMany({
+          where: { channelId: channel.id, status: 'pending' },
+          data: { dueAt: new Date() },
+        });
       await Promise.all([deliverDue(channel.id), deliverDue(channel.id)]);
       return vi.waitUntil(async () => {
         const [newest] = await log();
@@ -75,7 +79,9 @@ describe('sending', () => {
 
   test('an event whose transaction rolls back is never sent', async () => {
     const channel = await channelTo();
-    await expect(transaction(() => happen().then(() => Promise.reject(new Error('No'))))).rejects.toThrow('No');
+    await expect(transaction(() => happen().then(() => Promise.reject(new Error('No'))))).rejects.toThrow(
+      'No',
+    );
     await dispatch(app.projectId);
     expect(await channel.log()).toEqual([]);
   });
@@ -87,24 +93,38 @@ describe('sending', () => {
     await dispatch(app.projectId);
     await editChannel(app.author, channel.id, { paused: false });
     await happen(drift('medium'));
-    await happen({ type: 'apply.failed', change: { id: 'c', title: 'T' }, loadBalancerName: 'shop', message: 'No.' });
+    await happen({
+      type: 'apply.failed',
+      change: { id: 'c', title: 'T' },
+      loadBalancerName: 'shop',
+      message: 'No.',
+    });
     await happen(drift('high'));
     await channel.attempted();
     expect(channel.payloads()).toMatchObject([{ data: { events: [{ severity: 'high' }] } }]);
   });
 
   test('a failure is retried under the same id, no sooner than the receiver asks', async () => {
-    const channel = await channelTo((_request, count) => (count === 1 ? [429, '', { 'retry-after': '600' }] : [204, '']));
+    const channel = await channelTo((_request, count) =>
+      count === 1 ? [429, '', { 'retry-after': '600' }] : [204, ''],
+    );
     await happen();
     const first = await channel.attempted();
     expect(first.status).toBe('pending');
-    expect(Date.parse(first.nextAttemptAt) - Date.parse(first.attempts[0].at)).toBeGreaterThanOrEqual(600_000);
-    expect(await channel.attempted(2)).toMatchObject({ status: 'delivered', attempts: [{ status: 429 }, { status: 204 }] });
+    expect(Date.parse(first.nextAttemptAt) - Date.parse(first.attempts[0].at)).toBeGreaterThanOrEqual(
+      600_000,
+    );
+    expect(await channel.attempted(2)).toMatchObject({
+      status: 'delivered',
+      attempts: [{ status: 429 }, { status: 204 }],
+    });
     expect(channel.requests.map(({ headers }) => headers['webhook-id'])).toEqual([first.id, first.id]);
   });
 
   test('after the last retry a delivery has failed, and can be sent again by hand', async () => {
-    const channel = await channelTo((_request, count) => (count <= 9 ? [500, '', { 'retry-after': '600' }] : [200, '']));
+    const channel = await channelTo((_request, count) =>
+      count <= 9 ? [500, '', { 'retry-after': '600' }] : [200, ''],
+    );
     await happen();
     for (let count = 1; count < 9; count++) expect((await channel.attempted(count)).status).toBe('pending');
     const { id, status } = await channel.attempted(9);
@@ -118,7 +138,10 @@ describe('sending', () => {
     const slack = await channelTo(() => [404, 'channel_not_found'], { kind: 'slack' });
     await happen();
     expect([(await gone.attempted()).status, (await slack.attempted()).status]).toEqual(['failed', 'failed']);
-    await vi.waitUntil(async () => (await listChannels(app.author)).find(({ id }) => id === gone.id).pausedBecause, 30_000);
+    await vi.waitUntil(
+      async () => (await listChannels(app.author)).find(({ id }) => id === gone.id).pausedBecause,
+      30_000,
+    );
     expect(slack.requests[0].headers['webhook-signature']).toBeUndefined();
   });
 
@@ -135,7 +158,9 @@ describe('sending', () => {
     for (const daysLeft of [40, 13, 12, 6, 5, 0.5, -1, -9]) counts.push(await warningsAt(daysLeft));
     expect(counts).toEqual([0, 1, 1, 2, 2, 3, 4, 4]);
     await channel.attempted();
-    expect(channel.requests.map(({ body }) => body).join()).toContain(`shop: the certificate ${name} expires on`);
+    expect(channel.requests.map(({ body }) => body).join()).toContain(
+      `shop: the certificate ${name} expires on`,
+    );
   });
 });
 
@@ -144,7 +169,10 @@ describe('where a message may go', () => {
     const elsewhere = await mockServer(() => [200, '']);
     const channel = await channelTo(() => [307, '', { location: elsewhere.url }]);
     const { status, attempts } = await testChannel(app.author, channel.id);
-    expect([status, attempts[0].error]).toEqual(['failed', expect.stringContaining('Redirects are not followed')]);
+    expect([status, attempts[0].error]).toEqual([
+      'failed',
+      expect.stringContaining('Redirects are not followed'),
+    ]);
     expect(elsewhere.requests).toEqual([]);
   });
 
@@ -156,10 +184,14 @@ describe('where a message may go', () => {
     const allowed = settings.webhookAllowed;
     onTestFinished(() => void (settings.webhookAllowed = allowed));
     settings.webhookAllowed = [];
-    expect((await testChannel(app.author, byName.id)).attempts[0].error).toMatch(/Nothing was sent.*not a public address/);
+    expect((await testChannel(app.author, byName.id)).attempts[0].error).toMatch(
+      /Nothing was sent.*not a public address/,
+    );
     expect(byName.requests).toHaveLength(1);
     const url = `https://${byName.host.replace('localhost', '127.0.0.1')}/`;
-    const refusal = await refusalOf(addChannel(app.author, app.projectId, { name: 'Local', kind: 'webhook', url }));
+    const refusal = await refusalOf(
+      addChannel(app.author, app.projectId, { name: 'Local', kind: 'webhook', url }),
+    );
     expect(refusal.message).toContain('PLUMBLINE_WEBHOOK_ALLOW');
   });
 });
@@ -167,7 +199,10 @@ describe('where a message may go', () => {
 describe('channels', () => {
   test('the address and the signing secret are in no reply and no table after creation', async () => {
     const channel = await channelTo(() => 'drop');
-    const replies = [await testChannel(app.author, channel.id), await editChannel(app.author, channel.id, { name: 'New' })];
+    const replies = [
+      await testChannel(app.author, channel.id),
+      await editChannel(app.author, channel.id, { name: 'New' }),
+    ];
     const tables = ['channel', 'delivery', 'secret', 'auditEntry'].map((table) => db()[table].findMany());
     const everything = JSON.stringify([replies, await listChannels(app.author), await Promise.all(tables)]);
     expect(everything).toContain('closed the connection');

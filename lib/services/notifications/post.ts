@@ -30,12 +30,17 @@ export async function post(url: URL, headers: Record<string, string>, body: stri
   });
   const [response] = (await once(request.end(body), 'response')) as [http.IncomingMessage];
   response.destroy();
-  return { status: response.statusCode ?? 0, retryAfterSeconds: Number(response.headers['retry-after']) || 0 };
+  return {
+    status: response.statusCode ?? 0,
+    retryAfterSeconds: Number(response.headers['retry-after']) || 0,
+  };
 }
 
 async function permittedAddresses(url: URL): Promise<LookupAddress[]> {
   const found = await dns.lookup(literalAddressOf(url) ?? url.hostname, { all: true });
-  const objections = found.map(({ address }) => objectionTo(address, url.protocol, runtime().settings.webhookAllowed));
+  const objections = found.map(({ address }) =>
+    objectionTo(address, url.protocol, runtime().settings.webhookAllowed),
+  );
   const permitted = found.filter((_address, index) => !objections[index]);
   if (permitted.length === 0) throw new Refusal('forbidden', `Nothing was sent. ${objections[0]}`);
   return permitted;

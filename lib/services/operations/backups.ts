@@ -11,7 +11,8 @@ import type { User } from '../views/accounts';
 
 const DAY_MS = 86_400_000;
 
-export const backupName = (): string => `plumbline-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.jsonl.gz`;
+export const backupName = (): string =>
+  `plumbline-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.jsonl.gz`;
 
 /** A new backup, as a download. It goes through a file, so that a slow client does not hold the database. */
 export async function downloadBackup(user: User): Promise<Response> {

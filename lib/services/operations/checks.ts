@@ -32,11 +32,17 @@ export function checkSettings(settings: Settings, environment: Environment): Che
     .filter(([name, meant]) => distance(name, meant) <= 2 || meant === name.replace('PLUMBLINE_', ''));
   const isLocal = isLocalOnly(settings);
   return [
-    check('Settings', 'All are valid.', ...misspelt.map(([name, meant]) => `${name} is not a setting. Did you mean ${meant}?`)),
+    check(
+      'Settings',
+      'All are valid.',
+      ...misspelt.map(([name, meant]) => `${name} is not a setting. Did you mean ${meant}?`),
+    ),
     check(
       'Address',
       isLocal ? `${settings.url}, on this machine only.` : settings.url,
-      !isLocal && settings.url.startsWith('http:') && 'The console is on a network with no TLS. Put a proxy in front, and set PLUMBLINE_URL to its https address.',
+      !isLocal &&
+        settings.url.startsWith('http:') &&
+        'The console is on a network with no TLS. Put a proxy in front, and set PLUMBLINE_URL to its https address.',
       !isLocal && isSandboxOpen(settings) && 'Anybody who can reach the console can open the sandbox.',
     ),
   ];
@@ -50,7 +56,10 @@ export async function checkStorage(): Promise<Check[]> {
   const replicas = await findReplicas();
   const strangers = replicas.filter(({ keyId }) => !keys.encryption.has(keyId)).map(({ host }) => host);
   return [
-    check('Database', `${settings.databaseUrl ? 'PostgreSQL' : 'Embedded PostgreSQL'} ${version}, ${megabytes(bytes)}.`),
+    check(
+      'Database',
+      `${settings.databaseUrl ? 'PostgreSQL' : 'Embedded PostgreSQL'} ${version}, ${megabytes(bytes)}.`,
+    ),
     check(
       'Data folder',
       `${settings.dataDir}, with ${megabytes(bavail * bsize)} free.`,
@@ -59,18 +68,25 @@ export async function checkStorage(): Promise<Check[]> {
     check(
       'Key',
       `The key ${keys.id} is current, and every secret can be read.`,
-      unreadable > 0 && `Secrets that were encrypted with a key that this console lacks: ${unreadable}. Add that key to secret.key or PLUMBLINE_SECRET_KEY.`,
-      strangers.length > 0 && `The key differs on ${strangers.join(', ')}. Give every console the same PLUMBLINE_SECRET_KEY.`,
+      unreadable > 0 &&
+        `Secrets that were encrypted with a key that this console lacks: ${unreadable}. Add that key to secret.key or PLUMBLINE_SECRET_KEY.`,
+      strangers.length > 0 &&
+        `The key differs on ${strangers.join(', ')}. Give every console the same PLUMBLINE_SECRET_KEY.`,
     ),
     check(
       'Jobs',
-      replicas.length > 0 ? 'Scans, applies and notifications have a console to run on.' : 'No console is running.',
-      replicas.length > 0 && !replicas.some(({ runsJobs }) => runsJobs) && 'Every console is web only, so nothing is scanned or applied. Start one that runs jobs.',
+      replicas.length > 0
+        ? 'Scans, applies and notifications have a console to run on.'
+        : 'No console is running.',
+      replicas.length > 0 &&
+        !replicas.some(({ runsJobs }) => runsJobs) &&
+        'Every console is web only, so nothing is scanned or applied. Start one that runs jobs.',
     ),
     check(
       'Administrator',
       'There is one.',
-      (await needsFirstAdministrator()) && 'There is none yet. Create one on the first page, or with "plumbline admin create".',
+      (await needsFirstAdministrator()) &&
+        'There is none yet. Create one on the first page, or with "plumbline admin create".',
     ),
     checkBackups(settings),
   ];
@@ -81,5 +97,9 @@ function checkBackups({ databaseUrl, dataDir }: Settings): Check {
   const [last] = storedBackups(dataDir);
   if (!last) return check('Backups', 'A running console takes one every day.');
   const taken = `The last was taken on ${last.createdAt.toISOString().slice(0, 10)}.`;
-  return check('Backups', taken, Date.now() - last.createdAt.getTime() > OVERDUE_MS && `${taken} A running console takes one every day.`);
+  return check(
+    'Backups',
+    taken,
+    Date.now() - last.createdAt.getTime() > OVERDUE_MS && `${taken} A running console takes one every day.`,
+  );
 }

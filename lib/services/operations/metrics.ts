@@ -50,7 +50,8 @@ export async function readMetrics(headers: Headers): Promise<string> {
     new Gauge({ name: `plumbline_${name}`, help, labelNames, registers: [stored] });
 
   const [backup] = storedBackups(settings.dataDir);
-  if (backup) gauge('last_backup_timestamp_seconds', 'When the console last backed up.').set(seconds(backup.createdAt));
+  if (backup)
+    gauge('last_backup_timestamp_seconds', 'When the console last backed up.').set(seconds(backup.createdAt));
   const up = gauge('database_up', 'Whether the database answers.');
   try {
     await readDatabase(gauge);
@@ -64,14 +65,21 @@ export async function readMetrics(headers: Headers): Promise<string> {
 
 const seconds = (time: Date | undefined): number => (time?.getTime() ?? 0) / 1000;
 
-async function readDatabase(gauge: (name: string, help: string, ...labels: string[]) => Gauge): Promise<void> {
+async function readDatabase(
+  gauge: (name: string, help: string, ...labels: string[]) => Gauge,
+): Promise<void> {
   const changes = gauge('changes', 'Changes.', 'status');
   for (const { status, count } of await countChanges()) changes.set({ status }, count);
   const loadBalancers = gauge('load_balancers', 'Managed and watched load balancers.', 'mode');
   for (const { mode, count } of await countLoadBalancers()) loadBalancers.set({ mode }, count);
   const drift = gauge('open_drift', 'Fields that have drifted.', 'severity');
   for (const { severity, count } of await countOpenDrift()) drift.set({ severity }, count);
-  const scans = gauge('last_scan_timestamp_seconds', 'When the last complete scan began.', 'project', 'connection');
+  const scans = gauge(
+    'last_scan_timestamp_seconds',
+    'When the last complete scan began.',
+    'project',
+    'connection',
+  );
   for (const { id, name, connection } of await findProjects())
     scans.set({ project: name, connection }, seconds(await lastCompleteScan(id)));
 }

@@ -11,8 +11,14 @@ export async function getOperations(user: User): Promise<OperationsView> {
   const { settings } = runtime();
   return {
     checks: [...checkSettings(settings, process.env), ...(await checkStorage())],
-    consoles: (await findReplicas()).map(({ keyId, seenAt, ...replica }) => ({ ...replica, seenAt: seenAt.toISOString() })),
-    backups: storedBackups(settings.dataDir).map((backup) => ({ ...backup, createdAt: backup.createdAt.toISOString() })),
+    consoles: (await findReplicas()).map(({ keyId, seenAt, ...replica }) => ({
+      ...replica,
+      seenAt: seenAt.toISOString(),
+    })),
+    backups: storedBackups(settings.dataDir).map((backup) => ({
+      ...backup,
+      createdAt: backup.createdAt.toISOString(),
+    })),
     backupFolder: backupFolder(settings.dataDir),
   };
 }

@@ -10,7 +10,10 @@ export interface SharedState {
 }
 
 /** Keeps an emulator's state in the database. With replicas, each has an emulator, and they take turns with that state. */
-export function shareState(emulator: () => Emulator, { withReplicas }: { withReplicas: boolean }): SharedState {
+export function shareState(
+  emulator: () => Emulator,
+  { withReplicas }: { withReplicas: boolean },
+): SharedState {
   // Waiting here, and not for the lock, leaves the pool's connections to others.
   const oneAtATime = pLimit(1);
   let unsaved = false;
@@ -40,7 +43,9 @@ export function shareState(emulator: () => Emulator, { withReplicas }: { withRep
     onChange: () => (unsaved = true),
     inTurn: (work) =>
       oneAtATime(() =>
-        withReplicas ? exclusively('sandbox', () => loadIfNewer().then(() => thenSave(work))) : thenSave(work),
+        withReplicas
+          ? exclusively('sandbox', () => loadIfNewer().then(() => thenSave(work)))
+          : thenSave(work),
       ),
   };
 }

@@ -5,6 +5,11 @@ export type Check = { name: string; status: 'ok' | 'warning' | 'failure'; messag
 export type OperationsView = {
   checks: Check[];
   consoles: { id: string; host: string; version: string; runsJobs: boolean; seenAt: Time }[];
-  backups: { name: string; cause: 'daily' | 'before-migration' | 'before-restore'; createdAt: Time; bytes: number }[];
+  backups: {
+    name: string;
+    cause: 'daily' | 'before-migration' | 'before-restore';
+    createdAt: Time;
+    bytes: number;
+  }[];
   backupFolder: string;
 };

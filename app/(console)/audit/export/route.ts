@@ -7,7 +7,8 @@ import { auditFilter } from '../filter';
 export async function GET({ nextUrl }: NextRequest): Promise<Response> {
   const user = await requireUser();
   const { format = 'csv', ...query } = Object.fromEntries(nextUrl.searchParams);
-  if (format !== 'csv' && format !== 'jsonl') return new Response('The format is csv or jsonl.', { status: 400 });
+  if (format !== 'csv' && format !== 'jsonl')
+    return new Response('The format is csv or jsonl.', { status: 400 });
   const made = await respond(() => exportAudit(user, auditFilter(query), format));
   return made.ok ? made.value : new Response(made.message, { status: 400 });
 }

@@ -5,9 +5,13 @@ import { isRefusal } from '@/lib/services/refusal';
 
 export async function GET({ nextUrl: { searchParams } }: NextRequest): Promise<Response> {
   const user = await requireUser();
-  const [format, projectId, loadBalancerId, from, to] = ['format', 'project', 'loadBalancer', 'from', 'to'].map(
-    (name) => searchParams.get(name) || undefined,
-  );
+  const [format, projectId, loadBalancerId, from, to] = [
+    'format',
+    'project',
+    'loadBalancer',
+    'from',
+    'to',
+  ].map((name) => searchParams.get(name) || undefined);
   try {
     return await exportHistory(user, { format, projectId, loadBalancerId, from, to });
   } catch (error) {

@@ -66,7 +66,13 @@ async function TrafficWithHealth({ user, loadBalancer }: OverviewProps): Promise
   return <Traffic loadBalancer={loadBalancer} health={await getBackendHealth(user, loadBalancer.id)} />;
 }
 
-function Traffic({ loadBalancer, health }: { loadBalancer: LoadBalancerView; health?: MemberHealth[] }): ReactNode {
+function Traffic({
+  loadBalancer,
+  health,
+}: {
+  loadBalancer: LoadBalancerView;
+  health?: MemberHealth[];
+}): ReactNode {
   const { live, surroundings, openDrift } = loadBalancer;
   const inGoogle = isInGoogle(loadBalancer);
   const nodes = requestPath(documentOf(live), surroundings);
@@ -84,7 +90,9 @@ function Traffic({ loadBalancer, health }: { loadBalancer: LoadBalancerView; hea
         <PathDiagram
           nodes={nodes}
           marks={Object.fromEntries(openDrift.map(({ resource }) => [resource, 'drifted']))}
-          health={Object.fromEntries(worstLast.map(({ member, healthy, total }) => [member, { healthy, total }]))}
+          health={Object.fromEntries(
+            worstLast.map(({ member, healthy, total }) => [member, { healthy, total }]),
+          )}
         />
       </Card>
       <FrontendTable live={live} surroundings={surroundings} inGoogle={inGoogle} />

@@ -18,7 +18,23 @@ import {
   seconds,
   TEXT,
 } from '../build';
-import { ADVANCED_HTTP, always, APPLICATION, is, isNot, kindsBut, MESH_ONLY, needs, NOT_PROXYLESS, notOn, onlyOn, strictly, supportedOn, typesBut, unsettledOn } from '../conditions';
+import {
+  ADVANCED_HTTP,
+  always,
+  APPLICATION,
+  is,
+  isNot,
+  kindsBut,
+  MESH_ONLY,
+  needs,
+  NOT_PROXYLESS,
+  notOn,
+  onlyOn,
+  strictly,
+  supportedOn,
+  typesBut,
+  unsettledOn,
+} from '../conditions';
 import { isPassthroughService } from '../scheme';
 import { METRIC } from './backend';
 
@@ -141,8 +157,13 @@ export const AFFINITY: Fields = {
       // Classic Application services with affinity have been read back with MAGLEV.
       when: [
         strictly(notOn('CP', 'IN')),
-        strictly(needs({ anyOf: [{ types: typesBut('CA') }, isNot('sessionAffinity', 'NONE')] }, 'A classic Application Load Balancer has no locality policy.')),
-{ ...notOn('CA', 'CP'), harmless: ['MAGLEV'] },
+        strictly(
+          needs(
+            { anyOf: [{ types: typesBut('CA') }, isNot('sessionAffinity', 'NONE')] },
+            'A classic Application Load Balancer has no locality policy.',
+          ),
+        ),
+        { ...notOn('CA', 'CP'), harmless: ['MAGLEV'] },
         strictly(HAS_ENDPOINTS_TO_CHOOSE),
       ],
       default: usualPolicy,

@@ -52,11 +52,13 @@ const RATE: ValueType = { kind: 'float', min: 0 };
 
 const PER_INSTANCE = needs(
   { backends: ['instanceGroup'] },
-  'Only an instance group has a capacity for each instance.', { reportedByRule: true },
+  'Only an instance group has a capacity for each instance.',
+  { reportedByRule: true },
 );
 const PER_ENDPOINT = needs(
   { backends: kindsBut('instanceGroup') },
-  'Only an endpoint group has a capacity for each endpoint.', { reportedByRule: true },
+  'Only an endpoint group has a capacity for each endpoint.',
+  { reportedByRule: true },
 );
 
 /** A capacity for the whole group, for each instance and for each endpoint. */

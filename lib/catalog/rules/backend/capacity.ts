@@ -66,7 +66,10 @@ function* targetSuitsTheGroup(subject: Subject): Findings {
     for (const whole of TARGET_BY_MODE.values()) {
       const [key, proper] = [`${whole}Per${wrong}`, `${whole}Per${right}`];
       if (!isInUse(value[key])) continue;
-      const edits = [{ path: [...path, proper], value: value[proper] || value[key] }, { path: [...path, key] }];
+      const edits = [
+        { path: [...path, proper], value: value[proper] || value[key] },
+        { path: [...path, key] },
+      ];
       yield error(
         'capacity-per-member',
         [...path, key],
@@ -154,7 +157,8 @@ function* sharedGroupHasOneMode({ resource, graph, estate }: Subject): Findings 
 }
 
 export const CAPACITY_RULES: Rule[] = [
-  modeHasOneTarget, targetSuitsTheGroup,
+  modeHasOneTarget,
+  targetSuitsTheGroup,
   scalerLeavesCapacity,
   groupsAreFewEnough,
   sharedGroupHasOneMode,

@@ -173,7 +173,9 @@ function wrongPurpose(address: Resource, types: TypeCode[], shared: string, esta
   );
   if (!estate.own.has(address)) return found;
   const message = `Several rules use this address, which needs the purpose ${SHARED_PURPOSE}.`;
-  return { ...clash(found, found.path), resource: address,
+  return {
+    ...clash(found, found.path),
+    resource: address,
     path: ['purpose'],
     message,
     quickFix: setTo(['purpose'], SHARED_PURPOSE),

@@ -17,7 +17,8 @@ export async function doctor(): Promise<Outcome> {
   return {
     json: { checks },
     isFinding: checks.some(({ status }) => status === 'failure'),
-    lines: () => checks.map(({ name, status, message }) => `${status.padEnd(8)} ${name.padEnd(width)}  ${message}`),
+    lines: () =>
+      checks.map(({ name, status, message }) => `${status.padEnd(8)} ${name.padEnd(width)}  ${message}`),
   };
 }
 
@@ -44,14 +45,21 @@ async function checkDatabase(settings: Settings): Promise<Check[]> {
   const engine = await openEngine(settings);
   const applied = await engine.inSession(appliedMigrations).finally(engine.close);
   const pending = pendingMigrations(readMigrations(settings.migrationsDir), applied, 'this database');
-  if (pending.length > 0) return [fine('Database', `It answers. Migrations that the next start applies: ${pending.length}.`)];
+  if (pending.length > 0)
+    return [fine('Database', `It answers. Migrations that the next start applies: ${pending.length}.`)];
   return withDatabase(async () => [...(await checkStorage()), ...(await checkProjects())]);
 }
 
 async function checkRunningConsole({ url }: Settings): Promise<Check> {
-  const health = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(10_000) }).catch(() => undefined);
+  const health = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(10_000) }).catch(
+    () => undefined,
+  );
   const holder = 'A running console holds the database';
   return health?.ok
     ? fine('Database', `${holder}, and is healthy. Its Operations page has the other checks.`)
-    : { name: 'Database', status: 'warning', message: `${holder}, but none is healthy at ${url}. Check PORT and PLUMBLINE_URL.` };
+    : {
+        name: 'Database',
+        status: 'warning',
+        message: `${holder}, but none is healthy at ${url}. Check PORT and PLUMBLINE_URL.`,
+      };
 }

@@ -18,7 +18,10 @@ export async function backup(name = backupName()): Promise<Outcome> {
   await (process.env.PLUMBLINE_TOKEN ? download(file) : readDatabase(file));
   return {
     json: { file, bytes: fs.statSync(file).size },
-    lines: () => [`Wrote ${file}.`, 'It holds no key. Keep a copy of secret.key, or PLUMBLINE_SECRET_KEY, apart from it.'],
+    lines: () => [
+      `Wrote ${file}.`,
+      'It holds no key. Keep a copy of secret.key, or PLUMBLINE_SECRET_KEY, apart from it.',
+    ],
   };
 }
 
@@ -28,7 +31,10 @@ async function readDatabase(file: string): Promise<void> {
   if (!settings.databaseUrl && !fs.existsSync(databaseFolder(settings.dataDir)))
     throw new Error(`${settings.dataDir} holds no database. Set PLUMBLINE_DATA_DIR or DATABASE_URL.`);
   const engine = await openEngine(settings).catch((error: Error) => {
-    const advice = error.name === 'FolderInUse' ? ' To back up through that console, set PLUMBLINE_URL and PLUMBLINE_TOKEN.' : '';
+    const advice =
+      error.name === 'FolderInUse'
+        ? ' To back up through that console, set PLUMBLINE_URL and PLUMBLINE_TOKEN.'
+        : '';
     throw new Error(error.message + advice);
   });
   await backUp(file, engine).finally(engine.close);
@@ -38,12 +44,20 @@ async function download(file: string): Promise<void> {
   const { url } = operatorSettings();
   const headers = { authorization: `Bearer ${process.env.PLUMBLINE_TOKEN?.trim()}` };
   const reply = await fetch(`${url}/api/v1/backup`, { headers, redirect: 'error' }).catch(() => {
-    throw new Error(`No console answers at ${url}. Unset PLUMBLINE_TOKEN to read a stopped console’s database.`);
+    throw new Error(
+      `No console answers at ${url}. Unset PLUMBLINE_TOKEN to read a stopped console’s database.`,
+    );
   });
-  if (!reply.ok) throw new Error(`${url} answered ${reply.status}. A backup needs an administrator’s token with no limits.`);
+  if (!reply.ok)
+    throw new Error(
+      `${url} answered ${reply.status}. A backup needs an administrator’s token with no limits.`,
+    );
   const partial = `${file}.partial`;
   try {
-    await pipeline(Readable.fromWeb(reply.body as ReadableStream), fs.createWriteStream(partial, { mode: 0o600, flush: true }));
+    await pipeline(
+      Readable.fromWeb(reply.body as ReadableStream),
+      fs.createWriteStream(partial, { mode: 0o600, flush: true }),
+    );
     fs.renameSync(partial, file);
   } finally {
     fs.rmSync(partial, { force: true });

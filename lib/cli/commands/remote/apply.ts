@@ -20,7 +20,9 @@ interface Options {
 
 export async function apply(given: string, { confirm, resume, wait }: Options): Promise<Outcome> {
   const path = changePath(given);
-  let change = await (resume ? send<Change>('POST', `${path}/resume`) : send<Change>('POST', `${path}/apply`, { confirmation: confirm }));
+  let change = await (resume
+    ? send<Change>('POST', `${path}/resume`)
+    : send<Change>('POST', `${path}/apply`, { confirmation: confirm }));
   if (!wait) return { json: change, lines: () => [`Started. Follow it at ${change.url}`] };
 
   const progress = progressOn(process.stderr);
@@ -45,7 +47,11 @@ function outcomeOf(change: Change): Outcome {
   const fieldLines = (fields: Change['plan']['changes'] = []): string[] =>
     fields.map((field) => `  ${lastSegment(field.resource)} ${changeLine(field)}`);
   if (status !== 'applied') {
-    const failures = [`“${title}” was not applied: it is ${status}. ${outcome.message ?? ''}`.trim(), ...fieldLines(outcome.moved), url];
+    const failures = [
+      `“${title}” was not applied: it is ${status}. ${outcome.message ?? ''}`.trim(),
+      ...fieldLines(outcome.moved),
+      url,
+    ];
     return { json: change, lines: () => [], failures };
   }
   const notKept = fieldLines(outcome.notKept);

@@ -9,11 +9,17 @@ import { table } from './table';
 export type Change = z.output<typeof ChangeSchema>;
 
 export async function listChanges({ project }: { project?: string }): Promise<Outcome> {
-  const changes = await getAll<z.output<typeof ChangeSummary>>('/changes', { open: true, projectId: await projectIdOf(project) });
+  const changes = await getAll<z.output<typeof ChangeSummary>>('/changes', {
+    open: true,
+    projectId: await projectIdOf(project),
+  });
   const rows = changes.map((one) => [one.id, one.status, one.loadBalancerName, one.authorName, one.title]);
   return {
     json: { changes },
-    lines: () => (rows.length > 0 ? table([['ID', 'STATUS', 'LOAD BALANCER', 'AUTHOR', 'TITLE'], ...rows]) : ['No open changes.']),
+    lines: () =>
+      rows.length > 0
+        ? table([['ID', 'STATUS', 'LOAD BALANCER', 'AUTHOR', 'TITLE'], ...rows])
+        : ['No open changes.'],
   };
 }
 

@@ -22,7 +22,11 @@ export async function getAll<Item>(path: string, query: Query = {}): Promise<Ite
   const all: Item[] = [];
   let cursor: string | undefined;
   do {
-    const { items, next } = await get<{ items: Item[]; next?: string }>(path, { ...query, limit: PAGE_SIZE, cursor });
+    const { items, next } = await get<{ items: Item[]; next?: string }>(path, {
+      ...query,
+      limit: PAGE_SIZE,
+      cursor,
+    });
     all.push(...items);
     cursor = next;
   } while (cursor);
@@ -32,7 +36,8 @@ export async function getAll<Item>(path: string, query: Query = {}): Promise<Ite
 async function call<Reply>(method: string, path: string, query: Query, body?: object): Promise<Reply> {
   const { origin, token } = connection();
   const url = new URL(`/api/v1${path}`, origin);
-  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+  for (const [name, value] of Object.entries(query))
+    if (value !== undefined) url.searchParams.set(name, String(value));
   const response = await fetch(url, {
     method,
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
@@ -41,7 +46,9 @@ async function call<Reply>(method: string, path: string, query: Query, body?: ob
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: Error & { cause?: NodeJS.ErrnoException }) => {
     const reason = error.cause?.code ?? error.cause?.message ?? error.message;
-    throw new Error(`The console at ${origin} did not answer (${reason}). Check PLUMBLINE_URL, and that it is running.`);
+    throw new Error(
+      `The console at ${origin} did not answer (${reason}). Check PLUMBLINE_URL, and that it is running.`,
+    );
   });
 
   const type = response.headers.get('content-type') ?? '';
@@ -59,6 +66,8 @@ function connection(): { origin: string; token: string } {
     throw new Error('Set PLUMBLINE_URL to the console’s address, such as http://127.0.0.1:3000.');
   const token = process.env.PLUMBLINE_TOKEN?.trim() ?? '';
   if (!/^[\w-]+$/.test(token))
-    throw new Error(`Set PLUMBLINE_TOKEN to an API token, and nothing else. Make one at ${url.origin}/tokens.`);
+    throw new Error(
+      `Set PLUMBLINE_TOKEN to an API token, and nothing else. Make one at ${url.origin}/tokens.`,
+    );
   return { origin: url.origin, token };
 }

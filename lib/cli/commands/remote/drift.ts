@@ -8,7 +8,10 @@ import { findLoadBalancer, loadBalancersIn, projectIdOf } from './look-up';
 
 type Drift = z.output<typeof DriftSchema>;
 
-export async function drift(name: string | undefined, { project, scan }: { project?: string; scan?: boolean }): Promise<Outcome> {
+export async function drift(
+  name: string | undefined,
+  { project, scan }: { project?: string; scan?: boolean },
+): Promise<Outcome> {
   const only = name ? await findLoadBalancer(name, project) : undefined;
   const projectId = only?.project.id ?? (await projectIdOf(project));
   if (scan) await send('POST', '/scans', { projectId });
@@ -17,7 +20,10 @@ export async function drift(name: string | undefined, { project, scan }: { proje
   const unknown = checked
     .filter((one) => one.drift.state === 'unknown' || one.drift.unknownSince)
     .map((one) => ({ id: one.id, name: one.name, project: one.project, since: one.drift.unknownSince }));
-  const doubts = unknown.map((one) => `${one.name} (${one.project.name}) is unknown${one.since ? ` since ${one.since}` : ''}: the last scan could not see all of it.`);
+  const doubts = unknown.map(
+    (one) =>
+      `${one.name} (${one.project.name}) is unknown${one.since ? ` since ${one.since}` : ''}: the last scan could not see all of it.`,
+  );
 
   const groups = [...groupBy(found, ({ loadBalancer }) => loadBalancer.id).values()];
   const ending =
@@ -26,7 +32,13 @@ export async function drift(name: string | undefined, { project, scan }: { proje
       : `No drift in ${counted(checked.length - unknown.length, 'load balancer')}.`;
   return {
     json: { drift: found, unknown },
-    lines: () => [...groups.flatMap((group) => [`${group[0].loadBalancer.name} (${group[0].project.name})`, ...group.flatMap(driftLines)]), ending],
+    lines: () => [
+      ...groups.flatMap((group) => [
+        `${group[0].loadBalancer.name} (${group[0].project.name})`,
+        ...group.flatMap(driftLines),
+      ]),
+      ending,
+    ],
     isFinding: found.length > 0,
     // What could not be seen must never pass for "no drift".
     ...(found.length > 0 ? { warnings: doubts } : { failures: doubts }),

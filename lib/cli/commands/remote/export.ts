@@ -13,9 +13,16 @@ interface Options {
   absent?: boolean;
 }
 
-export async function exportLoadBalancer(name: string, { project, to, source, importBlocks, absent }: Options): Promise<Outcome> {
+export async function exportLoadBalancer(
+  name: string,
+  { project, to, source, importBlocks, absent }: Options,
+): Promise<Outcome> {
   const { id } = await findLoadBalancer(name, project);
   const query = { target: to, source, importBlocks, state: absent ? 'absent' : undefined };
   const exported = await get<z.output<typeof Export>>(`/load-balancers/${id}/export`, query);
-  return { json: exported, lines: () => [exported.text.replace(/\n$/, '')], warnings: exported.warnings.map(noteText) };
+  return {
+    json: exported,
+    lines: () => [exported.text.replace(/\n$/, '')],
+    warnings: exported.warnings.map(noteText),
+  };
 }

@@ -31,9 +31,14 @@ export async function previewFiles(files: string[], options: SourceOptions): Pro
   const found = await send<Preview>('POST', `/projects/${project.id}/imports/preview`, { document });
   const candidates = found.candidates.filter(({ name }) => !options.name || name === options.name);
   if (found.candidates.length === 0) throw new Error('These files hold no load balancer.');
-  if (candidates.length === 0) throw new Error(`These files hold no load balancer named ${options.name}, only ${namesOf(found.candidates)}.`);
+  if (candidates.length === 0)
+    throw new Error(
+      `These files hold no load balancer named ${options.name}, only ${namesOf(found.candidates)}.`,
+    );
   const warnings = [
-    ...(found.movedFrom ? [`The links name the project ${found.movedFrom}, and are moved to ${project.name}.`] : []),
+    ...(found.movedFrom
+      ? [`The links name the project ${found.movedFrom}, and are moved to ${project.name}.`]
+      : []),
     ...notCarried.map(noteText),
     ...found.leftOut.map(({ resource, reason }) => `${resource}: ${reason}`),
   ];
@@ -42,21 +47,35 @@ export async function previewFiles(files: string[], options: SourceOptions): Pro
 
 export const namesOf = (candidates: Candidate[]): string => candidates.map(({ name }) => name).join(', ');
 
-export const openDraft = ({ project, document }: Previewed, { key }: Candidate): Promise<z.output<typeof ImportedDraft>> =>
+export const openDraft = (
+  { project, document }: Previewed,
+  { key }: Candidate,
+): Promise<z.output<typeof ImportedDraft>> =>
   send('POST', `/projects/${project.id}/imports`, { document, key });
 
-export async function importLoadBalancers(files: string[], options: SourceOptions & { preview?: boolean }): Promise<Outcome> {
+export async function importLoadBalancers(
+  files: string[],
+  options: SourceOptions & { preview?: boolean },
+): Promise<Outcome> {
   const previewed = await previewFiles(files, options);
   const { preview, warnings } = previewed;
   const candidates: (Candidate & { draft?: { id: string; url: string } })[] = [];
   for (const candidate of preview.candidates) {
-    const draft = options.preview || !candidate.mayDraft.allowed ? undefined : await openDraft(previewed, candidate);
+    const draft =
+      options.preview || !candidate.mayDraft.allowed ? undefined : await openDraft(previewed, candidate);
     candidates.push({ ...candidate, draft: draft && { id: draft.id, url: draft.url } });
   }
-  const refusals = candidates.flatMap(({ name, mayDraft }) => (mayDraft.allowed ? [] : `${name} cannot be imported. ${mayDraft.reason}`));
+  const refusals = candidates.flatMap(({ name, mayDraft }) =>
+    mayDraft.allowed ? [] : `${name} cannot be imported. ${mayDraft.reason}`,
+  );
   return {
     json: { ...preview, candidates },
-    lines: () => candidates.flatMap((one) => [headingOf(one), ...one.problems.flatMap(problemLines), ...(one.draft ? [`  Draft: ${one.draft.url}`] : [])]),
+    lines: () =>
+      candidates.flatMap((one) => [
+        headingOf(one),
+        ...one.problems.flatMap(problemLines),
+        ...(one.draft ? [`  Draft: ${one.draft.url}`] : []),
+      ]),
     warnings: options.preview ? [...warnings, ...refusals] : warnings,
     failures: options.preview ? [] : refusals,
     isFinding: candidates.some(({ problems }) => problems.some(isError)),
@@ -64,6 +83,7 @@ export async function importLoadBalancers(files: string[], options: SourceOption
 }
 
 function headingOf({ name, resources, standing, differences }: Candidate): string {
-  const against = differences === undefined ? '' : `, ${counted(differences, 'difference')} from its desired state`;
+  const against =
+    differences === undefined ? '' : `, ${counted(differences, 'difference')} from its desired state`;
   return `${name}: ${counted(resources.length, 'resource')}, ${standing}${against}`;
 }

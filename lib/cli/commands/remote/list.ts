@@ -15,7 +15,10 @@ export async function list({ project }: { project?: string }): Promise<Outcome> 
   ]);
   return {
     json: { loadBalancers },
-    lines: () => (rows.length > 0 ? table([['NAME', 'PROJECT', 'TYPE', 'ADDRESSES', 'DRIFT'], ...rows]) : ['No load balancers.']),
+    lines: () =>
+      rows.length > 0
+        ? table([['NAME', 'PROJECT', 'TYPE', 'ADDRESSES', 'DRIFT'], ...rows])
+        : ['No load balancers.'],
   };
 }
 

@@ -17,7 +17,8 @@ export async function findProject(name: string | undefined): Promise<Project> {
     .slice(0, MOST_SUGGESTED)
     .map((project) => (name && found.length > 1 ? `${project.id} (${project.connection})` : project.name));
   if (choices.length === 0) throw new Error('This token reaches no project.');
-  const fault = found.length === 0 ? `This token reaches no project named ${name}.` : 'There are several projects.';
+  const fault =
+    found.length === 0 ? `This token reaches no project named ${name}.` : 'There are several projects.';
   throw new Error(`${fault} Choose with --project: ${choices.join(', ')}.`);
 }
 
@@ -30,7 +31,8 @@ export const loadBalancersIn = async (project: string | undefined): Promise<Load
 export async function findLoadBalancer(name: string, project: string | undefined): Promise<LoadBalancer> {
   const found = (await loadBalancersIn(project)).filter((one) => one.name === name || one.id === name);
   if (found.length === 1) return found[0];
-  if (found.length === 0) throw new Error(`There is no load balancer named ${name}. "plumbline list" shows them all.`);
+  if (found.length === 0)
+    throw new Error(`There is no load balancer named ${name}. "plumbline list" shows them all.`);
   const choices = found.map((one) => `${one.id} (${one.project.name})`).join(', ');
   throw new Error(`Several load balancers are named ${name}. Add --project, or give an id: ${choices}.`);
 }

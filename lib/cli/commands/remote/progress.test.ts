@@ -1,12 +1,20 @@
 import { expect, test } from 'vitest';
 import { progressOn } from './progress';
 
-const steps = ['healthChecks/web', 'backendServices/web'].map((name) => ({ method: 'insert', resource: `projects/p/global/${name}` }));
+const steps = ['healthChecks/web', 'backendServices/web'].map((name) => ({
+  method: 'insert',
+  resource: `projects/p/global/${name}`,
+}));
 
 function written(isTTY) {
   let text = '';
   const progress = progressOn({ isTTY, columns: 40, write: (more) => (text += more) });
-  for (const statuses of [['running', 'pending'], ['done', 'running'], ['done', 'running'], ['done', 'failed']])
+  for (const statuses of [
+    ['running', 'pending'],
+    ['done', 'running'],
+    ['done', 'running'],
+    ['done', 'failed'],
+  ])
     progress.show({ status: 'applying', plan: { steps }, progress: statuses.map((status) => ({ status })) });
   progress.clear();
   return text;

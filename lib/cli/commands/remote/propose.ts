@@ -10,9 +10,15 @@ interface Notes {
   description?: string;
 }
 
-export async function propose(files: string[], { title, description, ...options }: SourceOptions & Notes): Promise<Outcome> {
+export async function propose(
+  files: string[],
+  { title, description, ...options }: SourceOptions & Notes,
+): Promise<Outcome> {
   const previewed = await previewFiles(files, options);
-  const { preview: { candidates }, warnings } = previewed;
+  const {
+    preview: { candidates },
+    warnings,
+  } = previewed;
   if (candidates.length > 1)
     throw new Error(`These files hold several load balancers. Choose with --name: ${namesOf(candidates)}.`);
   const [candidate] = candidates;
@@ -26,11 +32,19 @@ export async function propose(files: string[], { title, description, ...options 
     const { detail, problems, code } = error.details;
     if (code === 'nothing-to-change') return { json: { change: null }, lines: () => [detail], warnings };
     if (!problems?.length) throw error;
-    return { json: { change: null, problems }, lines: () => [detail, ...problems.flatMap(problemLines)], warnings, isFinding: true };
+    return {
+      json: { change: null, problems },
+      lines: () => [detail, ...problems.flatMap(problemLines)],
+      warnings,
+      isFinding: true,
+    };
   }
 }
 
-export async function revert(name: string, { project, ...notes }: Notes & { project?: string }): Promise<Outcome> {
+export async function revert(
+  name: string,
+  { project, ...notes }: Notes & { project?: string },
+): Promise<Outcome> {
   const { id } = await findLoadBalancer(name, project);
   return proposed(await send('POST', `/load-balancers/${id}/revert`, notes));
 }

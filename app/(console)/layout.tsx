@@ -4,13 +4,14 @@ import { SandboxBanner } from '@/components/shell/sandbox-banner';
 import { Sidebar } from '@/components/shell/sidebar';
 import { requireUser } from '@/lib/auth/session';
 import { countChangesFor } from '@/lib/services/changes/queries';
-import { getDriftDashboard } from '@/lib/services/drift/queries';
+import { countDrifted } from '@/lib/services/drift/queries';
+import { searchAction } from './search-action';
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await requireUser();
-  const [waiting, drift] = await Promise.all([
+  const [waiting, drifted] = await Promise.all([
     countChangesFor(user, { waiting: true }),
-    getDriftDashboard(user),
+    countDrifted(user),
   ]);
   return (
     <div className="min-h-dvh lg:flex">
@@ -23,7 +24,8 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       <Sidebar
         user={user}
         waitingChanges={waiting}
-        driftedLoadBalancers={drift.counts.drifted}
+        driftedLoadBalancers={drifted}
+        search={searchAction}
         signOut={signOutAction}
       />
       <div className="min-w-0 flex-1">

@@ -1,4 +1,5 @@
-import { Bell, FolderKanban, GitPullRequestArrow, LogOut, Network, Radar, Users } from 'lucide-react';
+import { LogOut } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
@@ -6,18 +7,46 @@ import type { Tone } from '@/components/ui/tone';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { User } from '@/lib/services/views/accounts';
 import { urls } from '@/lib/urls';
+import { CommandPalette } from './command-palette';
+import { destinationsOf, type Destination } from './destinations';
 import { Logo } from './logo';
 import { NavLink } from './nav-link';
+import type { PaletteProps } from './palette-dialog';
 import { ThemeToggle } from './theme-toggle';
 
 interface SidebarProps {
   user: User;
   waitingChanges: number;
   driftedLoadBalancers: number;
+  search: PaletteProps['search'];
   signOut: () => Promise<ActionResult>;
 }
 
-export function Sidebar({ user, waitingChanges, driftedLoadBalancers, signOut }: SidebarProps): ReactNode {
+export function Sidebar({
+  user,
+  waitingChanges,
+  driftedLoadBalancers,
+  search,
+  signOut,
+}: SidebarProps): ReactNode {
+  const { work, setup } = destinationsOf(user);
+  const pages = [
+    ...[...work, ...setup].map(({ label, href }) => ({ label, href })),
+    { label: 'New load balancer', href: urls.newLoadBalancer() },
+    { label: 'Import', href: urls.importFiles() },
+    { label: 'Your account', href: urls.account() },
+  ];
+  const counts = {
+    [urls.changes()]: <Count of={waitingChanges} tone="info" meaning="waiting for you" />,
+    [urls.drift()]: <Count of={driftedLoadBalancers} tone="warning" meaning="drifted" />,
+  };
+  const links = (destinations: Destination[]): ReactNode =>
+    destinations.map(({ label, href, Icon, alsoUnder }) => (
+      <NavLink key={href} href={href} alsoUnder={alsoUnder}>
+        <Icon aria-hidden /> {label}
+        {counts[href]}
+      </NavLink>
+    ));
   return (
     <aside className="bg-surface grid grid-cols-[1fr_auto] items-center gap-x-2 gap-y-3 border-b p-3 lg:sticky lg:top-0 lg:h-dvh lg:w-52 lg:shrink-0 lg:grid-cols-1 lg:grid-rows-[auto_1fr_auto] lg:items-start lg:border-r lg:border-b-0 print:hidden">
       <div className="px-1.5 lg:py-2">
@@ -27,33 +56,19 @@ export function Sidebar({ user, waitingChanges, driftedLoadBalancers, signOut }:
         aria-label="Console"
         className="relative order-last col-span-2 flex gap-0.5 overflow-x-auto p-0.5 lg:order-none lg:col-span-1 lg:grid"
       >
-        <NavLink href={urls.loadBalancers()} alsoUnder="/drafts">
-          <Network aria-hidden /> Load balancers
-        </NavLink>
-        <NavLink href={urls.changes()}>
-          <GitPullRequestArrow aria-hidden /> Changes
-          <Count of={waitingChanges} tone="info" meaning="waiting for you" />
-        </NavLink>
-        <NavLink href={urls.drift()}>
-          <Radar aria-hidden /> Drift
-          <Count of={driftedLoadBalancers} tone="warning" meaning="drifted" />
-        </NavLink>
-        <NavLink href={urls.projects()}>
-          <FolderKanban aria-hidden /> Projects
-        </NavLink>
-        <NavLink href={urls.notifications()}>
-          <Bell aria-hidden /> Notifications
-        </NavLink>
-        {user.role === 'administrator' && (
-          <NavLink href={urls.people()}>
-            <Users aria-hidden /> People
-          </NavLink>
-        )}
+        <CommandPalette pages={pages} search={search} />
+        {links(work)}
+        <hr className="my-2 max-lg:hidden" />
+        {links(setup)}
       </nav>
       <div className="flex min-w-0 items-center lg:border-t lg:pt-3">
-        <p className="min-w-0 flex-1 truncate pr-1 pl-2 text-xs font-medium" title={user.email}>
+        <Link
+          href={urls.account()}
+          className="min-w-0 flex-1 truncate py-1 pr-1 pl-2 text-xs font-medium hover:underline"
+          title={user.email}
+        >
           {user.name}
-        </p>
+        </Link>
         <ThemeToggle />
         <ActionButton variant="ghost" size="icon" aria-label="Sign out" title="Sign out" action={signOut}>
           <LogOut aria-hidden />

@@ -3,8 +3,31 @@ import path from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 
+const because = (reason, ...services) => services.map((service) => [service, reason]);
+
 /** Services that an action or a download calls and that the API leaves out, each with the reason. */
-const NO_ROUTE = {};
+const NO_ROUTE = Object.fromEntries([
+  ...because(
+    'It is part of signing in.',
+    'createFirstAdministrator',
+    'acceptInvitation',
+    'checkPassword',
+    'recordRefusal',
+    'countTry',
+  ),
+  ...because(
+    'A stolen token must not take the account or the console over.',
+    'changePassword',
+    'rename',
+    'signOutEverywhere',
+    'createToken',
+    'downloadBackup',
+  ),
+  ...because('It has an address of its own.', 'checkHealth', 'readMetrics'),
+  ...because('The lists take a search of their own.', 'search'),
+  ...because('A proposal makes the same check.', 'demandFreeName'),
+  ...because('It is the sandbox’s toy.', 'simulateHandEdit'),
+]);
 
 const filesIn = (folder, pattern) =>
   fs

@@ -1,5 +1,3 @@
-import type { FieldChange } from '@/lib/diff/diff';
-import type { Json } from '@/lib/model/json';
 import type { Problem } from '@/lib/model/problem';
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -10,7 +8,14 @@ export const problemLines = ({ severity, rule, resource, path, message, fix }: P
   `    Fix: ${fix}`,
 ];
 
-export const valueText = (value: Json | undefined): string => JSON.stringify(value) ?? '(not set)';
+export const valueText = (value: unknown): string => JSON.stringify(value) ?? '(not set)';
 
-export const changeLine = ({ path, before, after }: FieldChange): string =>
-  `${path}: ${valueText(before)} -> ${valueText(after)}`;
+export const changeLine = ({
+  path,
+  before,
+  after,
+}: {
+  path: string;
+  before?: unknown;
+  after?: unknown;
+}): string => `${path}: ${valueText(before)} -> ${valueText(after)}`;

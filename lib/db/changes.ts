@@ -2,6 +2,7 @@ import type { ChangeKind, ChangeStatus, Proposal } from '@/lib/services/views/ch
 import type { Outcome } from '@/lib/services/views/runs';
 import { db } from './client';
 import type { Change, ChangeVersion, Prisma, Review } from './generated/client';
+import { containing } from './like';
 import { json, type Typed } from './row';
 
 export type ReviewRow = Typed<Review, { verdict: 'approved' | 'rejected'; user: { name: string } }>;
@@ -42,6 +43,7 @@ export type ChangeFilter = {
   statuses?: ChangeStatus[];
   kind?: ChangeKind;
   followsId?: string;
+  search?: string;
   waitingFor?: Turn;
 };
 
@@ -73,6 +75,13 @@ const whereOf = (filter: ChangeFilter): Prisma.ChangeWhereInput => ({
   kind: filter.kind,
   followsId: filter.followsId,
   OR: filter.waitingFor && waitingFor(filter.waitingFor),
+  AND: filter.search
+    ? {
+        OR: ['title', 'loadBalancerName'].map((column) => ({
+          [column]: { ...containing(filter.search!), mode: 'insensitive' },
+        })),
+      }
+    : undefined,
 });
 
 /** Newest first. Ids sort by time, so `before` is the last id of the previous page. */

@@ -29,6 +29,7 @@ export const CHANGE_ROUTES = [
       query: PageQuery.extend({
         projectId: Id.optional(),
         loadBalancerId: Id.optional(),
+        search: z.string().max(200).optional().describe('Part of a title, or of a load balancer’s name.'),
         open: Flag.optional(),
         waiting: Flag.optional().describe('Only those that need something from the token’s owner.'),
       }),

@@ -28,7 +28,10 @@ export const Note = z
   .meta({ id: 'Note', description: 'Something that was not carried over as it stood.' });
 
 /** `project` is for resources whose source names none. */
-export function readSource({ files, document }: z.output<typeof Source>, project: string): Imported {
+export function readSource(
+  { files, document }: z.output<typeof Source>,
+  project: string,
+): Pick<Imported, 'format' | 'document' | 'notCarried'> {
   if (files && !document) return importTexts(files, { project });
   if (document && !files) return { format: 'plumbline', document: readDocument(document), notCarried: [] };
   throw new Rejection(400, 'body: Give either files or document.');

@@ -52,7 +52,7 @@ const Step = z.object({
   changes: z.array(FieldChange),
 });
 
-const Plan = z
+export const Plan = z
   .object({
     summary: z.array(z.string()),
     steps: z.array(Step),

@@ -71,10 +71,10 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
 
   function runOnce(task: JsonObject, key: string, origin: Origin, inherited: Inherited): Json {
     if (!holds(inherited, origin)) return NOT_READ;
-    const module = shortName(key);
+    const name = shortName(key);
     const defaults = inherited.moduleDefaults
       .flatMap(Object.entries)
-      .filter(([to]) => /^group\/(google\.cloud\.)?gcp$/.test(to) || shortName(to) === module);
+      .filter(([to]) => /^group\/(google\.cloud\.)?gcp$/.test(to) || shortName(to) === name);
     const layers = [...defaults.map(([, given]) => given), task.args, task[key]].map(
       (one) => templates.render(one, inherited.variables) ?? {},
     );
@@ -82,9 +82,9 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
       reading.note(origin, [], 'Only Ansible can work out these parameters. Write them as a mapping.');
       return NOT_READ;
     }
-    if (module !== 'set_fact')
+    if (name !== 'set_fact')
       return readModule(
-        module,
+        name,
         Object.fromEntries(layers.map(asObject).flatMap(Object.entries)),
         origin,
         reading,
@@ -96,14 +96,14 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
 
   function run(task: JsonObject, origin: Origin, inherited: Inherited): Json {
     const keys = Object.keys(task);
-    const module = keys.find((key) => kindOfModule(shortName(key)) || shortName(key) === 'set_fact');
+    const action = keys.find((key) => kindOfModule(shortName(key)) || shortName(key) === 'set_fact');
     const loopKey = keys.find((key) => key === 'loop' || key.startsWith('with_'));
-    if (!module) {
+    if (!action) {
       if (keys.some((key) => INCLUDES.test(key))) reading.note(origin, [], 'Plumbline does not follow this.');
       else reading.passOver(origin, 'This task makes no part of a load balancer.');
       return NOT_READ;
     }
-    if (!loopKey) return runOnce(task, module, origin, inherited);
+    if (!loopKey) return runOnce(task, action, origin, inherited);
     const items = templates.render(task[loopKey], inherited.variables);
     if (!Array.isArray(items) || !['loop', 'with_items', 'with_list'].includes(loopKey)) {
       reading.note(
@@ -121,7 +121,7 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
           : name === indexName
             ? { value: index }
             : inherited.variables(name);
-      return { ...asObject(runOnce(task, module, origin, { ...inherited, variables })), item };
+      return { ...asObject(runOnce(task, action, origin, { ...inherited, variables })), item };
     });
     return { results };
   }

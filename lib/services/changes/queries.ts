@@ -28,6 +28,8 @@ export type ChangeQuery = {
   projectId?: string;
   loadBalancerId?: string;
   kind?: ChangeKind;
+  /** Part of a title, or of a load balancer's name. */
+  search?: string;
   open?: boolean;
   /** Only those that need something from this user next. */
   waiting?: boolean;
@@ -38,7 +40,7 @@ export async function listChanges(
   user: User,
   { before, limit = CHANGES_PER_PAGE, ...query }: ChangeQuery & { before?: string; limit?: number } = {},
 ): Promise<ChangeSummary[]> {
-  if (![before ?? '', query.loadBalancerId ?? ''].every(isStorable)) return [];
+  if (![before ?? '', query.loadBalancerId ?? '', query.search ?? ''].every(isStorable)) return [];
   const projects = await reachableProjects(user, query.projectId);
   const changes = await findChangeHeads({ ...filterOf(user, projects, query), before, limit });
   return withProjects(changes, projects).map(([change, project]) => changeSummary(user, change, project));
@@ -58,6 +60,7 @@ function filterOf(user: User, projects: ProjectRow[], query: ChangeQuery): Chang
     projectIds: idsOf(projects),
     loadBalancerId: query.loadBalancerId,
     kind: query.kind,
+    search: query.search?.trim(),
     statuses: query.open || query.waiting ? OPEN_STATUSES : undefined,
     waitingFor: query.waiting ? turn : undefined,
   };

@@ -24,6 +24,8 @@ export interface Intent extends Asked {
   name: string;
 }
 
+export const NOTHING_TO_CHANGE = 'There is nothing to change: what is live matches this already.';
+
 /** Reads, validates and plans. It writes nothing to Google. */
 export async function workOut(user: User, intent: Intent, overrides: Override[]): Promise<Proposal> {
   const { kind, project, loadBalancerId, name, document, revert, remove } = intent;
@@ -58,8 +60,7 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
   });
   refuseErrors(plan.problems.filter(isError));
   // A deletion has no steps when all was deleted by hand, and must still be able to end the load balancer.
-  if (plan.steps.length === 0 && kind !== 'delete')
-    throw new Refusal('invalid', 'There is nothing to change: what is live matches this already.');
+  if (plan.steps.length === 0 && kind !== 'delete') throw new Refusal('invalid', NOTHING_TO_CHANGE);
   const { errors, alreadyLive, warnings } = judge(plan.revision);
   refuseErrors(errors.filter(isNotOverridden));
   const { objections, ...assessment } = await assess(project, loadBalancerId, plan, surroundings);

@@ -36,14 +36,15 @@ const filterSchema = z.object({
   gone: z.boolean().optional(),
 });
 
-/** All of them, by name. For anything that a person waits for, take `pageLoadBalancers`. */
+/** By name. */
 export async function listLoadBalancers(
   user: User,
   filter: LoadBalancerFilter = {},
+  page?: { skip?: number; take?: number },
 ): Promise<LoadBalancerSummary[]> {
   const projects = await reachableProjects(user, filter.projectId);
   return summariesOf(
-    await findListed({ ...readInput(filterSchema, filter), projectIds: idsOf(projects) }),
+    await findListed({ ...readInput(filterSchema, filter), projectIds: idsOf(projects) }, page),
     projects,
   );
 }

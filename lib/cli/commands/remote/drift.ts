@@ -49,7 +49,7 @@ function driftLines(one: Drift): string[] {
   const suspects = [...new Set(one.suspects.flatMap(({ user }) => user ?? []))];
   return [
     `  ${one.severity}: ${one.resource}${one.snoozedUntil ? ` (snoozed until ${one.snoozedUntil})` : ''}`,
-    `    ${one.path ? changeLine(one as Parameters<typeof changeLine>[0]) : `The resource was ${one.kind}.`}`,
+    `    ${one.path ? changeLine(one) : `The resource was ${one.kind}.`}`,
     ...(one.consequence ? [`    ${one.consequence}`] : []),
     `    Since ${one.openedAt}, by ${suspects.join(' or ') || 'somebody unknown'}.`,
   ];

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { STAGES } from '@/lib/plan/migration';
+import { getMigration, proposeMigrationStage } from '@/lib/services/changes/migrate';
+import { replanChange, reserveAddress } from '@/lib/services/changes/replan';
+import { previewRollback, proposeUndo, rollBackChange } from '@/lib/services/changes/reverse';
+import { proposeRestore } from '@/lib/services/load-balancers/moments';
+import { route } from '../route';
+import { Change, Notes, Plan } from '../schemas/changes';
+import { GivenTime, Link, Problem, Time } from '../schemas/common';
+import { changeReply } from './change-reply';
+
+const Stage = z.enum(STAGES);
+
+const Migration = z.object({
+  stages: z.array(Stage),
+  current: Stage,
+  percentage: z.number().optional(),
+  forward: z.array(Stage),
+  back: z.array(Stage),
+  obstacles: z.array(Problem),
+  settlesAt: Time.optional().describe('Google asks that the next stage wait until then.'),
+});
+
+const PLANS = { method: 'post', needs: 'editor', reply: Change } as const;
+
+/** Changes that Plumbline works out from an earlier change or state. */
+export const FOLLOW_UP_ROUTES = [
+  route(
+    {
+      ...PLANS,
+      name: 'replanChange',
+      path: '/changes/{id}/replan',
+      summary: 'Plan a stale change again, as its next version',
+    },
+    async ({ user, params }) => changeReply(user, await replanChange(user, params.id)),
+  ),
+  route(
+    {
+      ...PLANS,
+      name: 'reserveAddress',
+      path: '/changes/{id}/reserve-address',
+      summary: 'Keep the ephemeral address of a forwarding rule that the change replaces',
+      body: z.strictObject({ rule: Link }),
+    },
+    async ({ user, params, body }) => changeReply(user, await reserveAddress(user, params.id, body.rule)),
+  ),
+  route(
+    {
+      name: 'previewRollback',
+      method: 'get',
+      path: '/changes/{id}/rollback',
+      summary: 'See what rolling a failed change back would do',
+      needs: 'editor',
+      reply: Plan.pick({ steps: true, risks: true }).extend({ confirmation: z.string().optional() }),
+    },
+    ({ user, params }) => previewRollback(user, params.id),
+  ),
+  route(
+    {
+      ...PLANS,
+      name: 'rollBackChange',
+      path: '/changes/{id}/rollback',
+      summary: 'Roll a failed change back',
+      description: 'The answer is the rollback, a change of its own that starts at once.',
+      body: z.strictObject({ confirmation: z.string().optional() }),
+      status: 202,
+    },
+    async ({ user, params, body }) => changeReply(user, await rollBackChange(user, params.id, body)),
+  ),
+  route(
+    {
+      ...PLANS,
+      name: 'proposeUndo',
+      path: '/changes/{id}/undo',
+      summary: 'Propose to undo an applied change',
+      status: 201,
+    },
+    async ({ user, params }) => changeReply(user, await proposeUndo(user, params.id)),
+  ),
+  route(
+    {
+      ...PLANS,
+      name: 'proposeRestore',
+      path: '/load-balancers/{id}/restore',
+      summary: 'Propose to go back to a moment',
+      body: Notes.extend({ at: GivenTime }),
+      status: 201,
+    },
+    async ({ user, params, body: { at, ...notes } }) =>
+      changeReply(user, await proposeRestore(user, params.id, at, notes)),
+  ),
+  route(
+    {
+      name: 'getMigration',
+      method: 'get',
+      path: '/load-balancers/{id}/migration',
+      summary: 'See how far a classic load balancer has moved to global external',
+      needs: 'viewer',
+      reply: Migration,
+    },
+    ({ user, params }) => getMigration(user, params.id),
+  ),
+  route(
+    {
+      ...PLANS,
+      name: 'proposeMigrationStage',
+      path: '/load-balancers/{id}/migration',
+      summary: 'Propose a stage of that move',
+      body: z.strictObject({ stage: Stage, percentage: z.number().optional() }),
+      status: 201,
+    },
+    async ({ user, params, body }) => changeReply(user, await proposeMigrationStage(user, params.id, body)),
+  ),
+];

@@ -1,0 +1,211 @@
+import { z } from 'zod';
+import { adoptAll, adoptLoadBalancer } from '@/lib/services/load-balancers/adopt';
+import { discoverProject } from '@/lib/services/load-balancers/discovery';
+import { pushDesiredState } from '@/lib/services/load-balancers/push';
+import { addProject, testProject } from '@/lib/services/projects/connect';
+import {
+  getProject,
+  getProjectContext,
+  listProjects,
+  setApprovalsNeeded,
+  setExpectedWriters,
+} from '@/lib/services/projects/projects';
+import { PageQuery, pageOf, slice } from '../paging';
+import { route } from '../route';
+import { Created, Link, NamedRef, oneOf, ProjectRef, Resource, TypeCode } from '../schemas/common';
+import { Scan } from '../schemas/drift';
+import { Mode } from '../schemas/load-balancers';
+import { Note, readSource, Source } from './source';
+
+const Project = ProjectRef.extend({
+  impersonate: z.string().optional(),
+  approvalsNeeded: z.int(),
+  expectedWriters: z.array(z.string()),
+  regions: z.array(z.string()),
+  loadBalancerCount: z.int(),
+  lastScan: Scan.optional(),
+}).meta({ id: 'Project' });
+
+const ConnectionReport = z.object({
+  canRead: z.boolean(),
+  canChange: z.boolean().optional(),
+  summary: z.string(),
+  findings: z.array(
+    z.object({
+      kind: oneOf('credentials', 'api-disabled', 'unknown-project', 'permissions', 'unavailable'),
+      message: z.string(),
+      permissions: z.array(z.string()).optional(),
+      role: z.string().optional(),
+    }),
+  ),
+});
+
+const Discovery = z.object({
+  loadBalancers: z.array(
+    z.object({
+      key: Link.describe('What to send as `key` to adopt or watch it.'),
+      name: z.string(),
+      type: TypeCode.optional(),
+      resources: z.array(Link),
+      addresses: z.array(z.string()),
+      shared: z.array(Link).describe('What another load balancer uses too.'),
+      missing: z.array(Link).describe('What it refers to that does not exist.'),
+      signs: z.array(z.looseObject({})).describe('Signs that GKE or Terraform owns it.'),
+      loadBalancerId: z.string().optional().describe('Set once it is managed or watched.'),
+      mode: Mode.optional(),
+    }),
+  ),
+  orphans: z.array(Link),
+  lastScan: Scan.optional(),
+});
+
+export const Pushed = z.object({
+  loadBalancers: z.array(NamedRef.extend({ revision: z.int(), differences: z.int() })),
+  unused: z.array(Link).describe('Resources that belong to no watched load balancer.'),
+  notCarried: z.array(Note),
+});
+
+export const PROJECT_ROUTES = [
+  route(
+    {
+      name: 'listProjects',
+      method: 'get',
+      path: '/projects',
+      summary: 'List projects',
+      needs: 'viewer',
+      query: PageQuery,
+      reply: pageOf(Project),
+    },
+    async ({ user, query }) => slice(await listProjects(user), query),
+  ),
+  route(
+    {
+      name: 'addProject',
+      method: 'post',
+      path: '/projects',
+      summary: 'Connect a project',
+      needs: 'console administrator',
+      body: z.strictObject({
+        name: z.string().describe('The project’s id in Google Cloud.'),
+        connection: z.enum(['google', 'endpoint']).default('google'),
+        impersonate: z.string().optional().describe('A service account to act as.'),
+        approvalsNeeded: z.int().optional(),
+      }),
+      reply: Project,
+      status: 201,
+    },
+    async ({ user, body }) => getProject(user, (await addProject(user, body)).id),
+  ),
+  route(
+    {
+      name: 'getProject',
+      method: 'get',
+      path: '/projects/{id}',
+      summary: 'Read a project',
+      needs: 'viewer',
+      reply: Project,
+    },
+    ({ user, params }) => getProject(user, params.id),
+  ),
+  route(
+    {
+      name: 'setApprovalsNeeded',
+      method: 'put',
+      path: '/projects/{id}/approvals',
+      summary: 'Set how many approvals a change needs',
+      needs: 'administrator',
+      body: z.strictObject({ approvalsNeeded: z.int() }),
+    },
+    ({ user, params, body }) => setApprovalsNeeded(user, params.id, body.approvalsNeeded),
+  ),
+  route(
+    {
+      name: 'setExpectedWriters',
+      method: 'put',
+      path: '/projects/{id}/expected-writers',
+      summary: 'Name the accounts whose edits to watched load balancers are no drift',
+      needs: 'administrator',
+      body: z.strictObject({ accounts: z.array(z.string()) }),
+    },
+    ({ user, params, body }) => setExpectedWriters(user, params.id, body.accounts),
+  ),
+  route(
+    {
+      name: 'testProject',
+      method: 'post',
+      path: '/projects/{id}/test',
+      summary: 'Test a project’s credentials and permissions',
+      needs: 'editor',
+      reply: ConnectionReport,
+    },
+    ({ user, params }) => testProject(user, params.id),
+  ),
+  route(
+    {
+      name: 'listResources',
+      method: 'get',
+      path: '/projects/{id}/resources',
+      summary: 'List what a document may refer to, as last seen',
+      needs: 'viewer',
+      query: PageQuery,
+      reply: pageOf(Resource),
+    },
+    async ({ user, params, query }) => slice((await getProjectContext(user, params.id)).surroundings, query),
+  ),
+  route(
+    {
+      name: 'discoverProject',
+      method: 'get',
+      path: '/projects/{id}/discovery',
+      summary: 'Find a project’s load balancers, as of its last scan',
+      needs: 'viewer',
+      reply: Discovery,
+    },
+    ({ user, params }) => discoverProject(user, params.id),
+  ),
+  route(
+    {
+      name: 'adoptLoadBalancer',
+      method: 'post',
+      path: '/projects/{id}/load-balancers',
+      summary: 'Manage or watch a load balancer that exists',
+      description: 'It writes nothing to Google.',
+      needs: 'editor',
+      body: z.strictObject({ key: Link, mode: Mode }),
+      reply: Created,
+      status: 201,
+    },
+    ({ user, params, body }) => adoptLoadBalancer(user, params.id, body.key, body.mode),
+  ),
+  route(
+    {
+      name: 'adoptAll',
+      method: 'post',
+      path: '/projects/{id}/adopt-all',
+      summary: 'Manage or watch all that were found',
+      needs: 'editor',
+      body: z.strictObject({ mode: Mode }),
+      reply: z.object({
+        ids: z.array(z.string()),
+        refused: z.array(z.object({ name: z.string(), message: z.string() })),
+      }),
+    },
+    ({ user, params, body }) => adoptAll(user, params.id, body.mode),
+  ),
+  route(
+    {
+      name: 'pushDesiredState',
+      method: 'put',
+      path: '/projects/{id}/desired-state',
+      summary: 'Set the desired state of watched load balancers from their code',
+      needs: 'editor',
+      body: Source,
+      bodyLimit: 'files',
+      reply: Pushed,
+    },
+    async ({ user, params, body }) => {
+      const { document, notCarried } = readSource(body, (await getProject(user, params.id)).name);
+      return { ...(await pushDesiredState(user, { projectId: params.id }, document)), notCarried };
+    },
+  ),
+];

@@ -63,7 +63,7 @@ export async function openFolder(folder: string): Promise<Engine> {
 
 /** Emscripten calls a file system's `fsync` if it has one, and the one for Node has none. */
 function passSyncsToDisk(database: PGlite): void {
-  const { NODEFS } = database.Module.FS.filesystems as unknown as { NODEFS: NodeFileSystem };
+  const { NODEFS } = database.Module as unknown as { NODEFS: NodeFileSystem };
   NODEFS.stream_ops.fsync = ({ nfd, node }) => {
     if (nfd !== undefined) fs.fsyncSync(nfd);
     else syncFolder(NODEFS.realPath(node));

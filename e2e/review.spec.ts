@@ -1,64 +1,27 @@
-import { parse, stringify } from 'yaml';
-import { editYaml, field, propose } from './editor-steps';
-import {
-  approveAndApply,
-  changeUrlOf,
-  confirm,
-  expect,
-  expectAccessible,
-  press,
-  test as base,
-} from './fixtures';
-import { freePort, startConsole } from './running-console';
-
-/** A console whose sandbox listens where the tests can reach it, to edit by hand and to inject faults. */
-const test = base.extend({
-  plumbline: [
-    async ({}, provide) => {
-      const port = await freePort();
-      const running = await startConsole({
-        PLUMBLINE_SANDBOX_OPERATION_MS: '50',
-        PLUMBLINE_SANDBOX_PORT: String(port),
-      });
-      await provide({ ...running, emulator: `http://127.0.0.1:${port}` });
-      await running.remove();
-    },
-    { scope: 'worker', timeout: 120_000 },
-  ],
-});
+import { dump, load } from 'js-yaml';
+import { edit, editYaml, field, openLoadBalancer, propose } from './editor-steps';
+import { approveAndApply, changeUrlOf, confirm, expect, expectAccessible, press, test } from './fixtures';
 
 const link = (collection, name) => `projects/plumbline-sandbox/global/${collection}/${name}`;
 const region = (page, name) => page.getByRole('region', { name });
 
-async function call(plumbline, method, path, body?) {
-  const headers = { 'content-type': 'application/json' };
-  const reply = await fetch(`${plumbline.emulator}/${path}`, { method, headers, body: JSON.stringify(body) });
-  return reply.status === 204 ? {} : { status: reply.status, ...(await reply.json()) };
-}
-const live = (plumbline, collection, name) => call(plumbline, 'GET', `compute/v1/${link(collection, name)}`);
+const live = (plumbline, collection, name) => plumbline.cloud.get(link(collection, name));
 
-async function openLoadBalancer(page, name) {
-  await page.goto('/load-balancers');
-  await page.getByRole('link', { name, exact: true }).click();
-  await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible();
-}
-
-/** `edit` gets a way to find a resource of the open draft, and the list of them all. */
-async function proposeDraft(page, title, edit) {
+/** `change` gets a way to find a resource of the open draft, and the list of them all. */
+async function proposeDraft(page, title, change) {
   await editYaml(page, (text) => {
-    const document = parse(text);
+    const document = load(text);
     const find = (collection, name) =>
       document.resources.find(({ selfLink }) => selfLink.endsWith(link(collection, name)));
-    edit(find, document.resources);
-    return stringify(document);
+    change(find, document.resources);
+    return dump(document);
   });
   return propose(page, title);
 }
 
-async function proposeEdit(page, name, title, edit) {
-  await openLoadBalancer(page, name);
-  await press(page, 'Edit');
-  return proposeDraft(page, title, edit);
+async function proposeEdit(page, name, title, change) {
+  await edit(page, name);
+  return proposeDraft(page, title, change);
 }
 
 async function answer(page, button, label, text, submit = button) {
@@ -147,15 +110,8 @@ test('a stale plan writes nothing, shows what moved and is planned again', async
   });
   await reviewer.goto(url);
   await confirm(reviewer, 'Approve');
-  const { fingerprint } = await live(plumbline, 'backendServices', 'shop-web');
   await press(reviewer, 'Apply');
-  await call(plumbline, 'PATCH', `compute/v1/${link('backendServices', 'shop-web')}`, {
-    fingerprint,
-    description: 'Edited by hand',
-  });
-  await expect
-    .poll(() => live(plumbline, 'backendServices', 'shop-web'))
-    .toMatchObject({ description: 'Edited by hand' });
+  await plumbline.cloud.patch(link('backendServices', 'shop-web'), { description: 'Edited by hand' });
   await press(reviewer.getByRole('dialog'), 'Apply');
 
   await expect(reviewer.getByText('This plan is out of date, so nothing was written')).toBeVisible();
@@ -193,7 +149,7 @@ test.describe('a failed apply', () => {
       count: 1,
       message: 'Not today.',
     };
-    await call(plumbline, 'POST', '_emulator/faults', fault);
+    await plumbline.cloud.control('faults', fault);
     await reviewer.goto(url);
     await confirm(reviewer, 'Approve');
     await confirm(reviewer, 'Apply');
@@ -215,7 +171,7 @@ test.describe('a failed apply', () => {
     await expectAccessible(reviewer);
     await press(dialog, 'Roll back');
     await expect(reviewer.getByText('Rolled back and read back')).toBeVisible();
-    expect((await live(plumbline, 'backendBuckets', 'manual')).status).toBe(404);
+    expect((await plumbline.cloud.call('GET', link('backendBuckets', 'manual'))).status).toBe(404);
     await author.goto(url);
     await expect(author.getByText('Rolled back', { exact: true })).toBeVisible();
     await expectAccessible(author);

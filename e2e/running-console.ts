@@ -5,6 +5,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { expect } from '@playwright/test';
+import { computeApi } from '../test/compute-api';
 
 const BIN = path.resolve(JSON.parse(fs.readFileSync('package.json', 'utf8')).bin.plumbline);
 
@@ -30,12 +31,14 @@ export async function startConsole(settings = {}) {
   const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-e2e-'));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
+  const sandboxPort = await freePort();
   let run;
 
   async function start() {
     run = runPlumbline(['serve', '--port', String(port)], {
       HOME: dataDir,
       PLUMBLINE_DATA_DIR: dataDir,
+      PLUMBLINE_SANDBOX_PORT: String(sandboxPort),
       ...settings,
     });
     const health = () =>
@@ -54,6 +57,8 @@ export async function startConsole(settings = {}) {
   return {
     url,
     dataDir,
+    /** The sandbox's Compute API, for acting behind the console's back. */
+    cloud: computeApi(`http://127.0.0.1:${sandboxPort}`),
     freePort,
     output: () => run.output,
     async restart(signal) {

@@ -42,6 +42,8 @@ export interface Settings {
   /** Address ranges that webhooks may reach although they are private. */
   webhookAllowed: string[];
   sandboxOperationTimeMs: number;
+  /** Where the sandbox's emulator listens on 127.0.0.1, for other tools to reach. 0 takes any free port. */
+  sandboxPort: number;
   logLevel: (typeof LOG_LEVELS)[number];
   metricsToken?: string;
 }
@@ -89,6 +91,7 @@ export function settings(environment: Environment = process.env): Settings {
       'IP addresses or ranges such as 10.0.0.0/8',
     ),
     sandboxOperationTimeMs: read.whole('PLUMBLINE_SANDBOX_OPERATION_MS', 600, 0, 600_000),
+    sandboxPort: read.whole('PLUMBLINE_SANDBOX_PORT', 0, 0, 65_535),
     logLevel: read.choice('PLUMBLINE_LOG_LEVEL', LOG_LEVELS) ?? 'info',
     metricsToken: read.text('PLUMBLINE_METRICS_TOKEN'),
   };

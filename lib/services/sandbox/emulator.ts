@@ -23,6 +23,7 @@ export async function startSandbox(state: EmulatorState): Promise<Sandbox> {
   const { onChange, inTurn } = shareState(() => emulator, { withReplicas: Boolean(settings.databaseUrl) });
   const emulator: Emulator = await startEmulator({
     state,
+    port: settings.sandboxPort,
     operationTimeMs: settings.sandboxOperationTimeMs,
     certificateTimeMs: settings.sandboxOperationTimeMs * CERTIFICATE_TIME_IN_OPERATIONS,
     onChange,

@@ -1,0 +1,150 @@
+import { field, openLoadBalancer } from './editor-steps';
+import { approveAndApply, changeUrlOf, confirm, expect, expectAccessible, press, test } from './fixtures';
+
+test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '20' } });
+
+const link = (collection, name) => `projects/plumbline-sandbox/global/${collection}/${name}`;
+const driftOn = (page, path) =>
+  page
+    .getByRole('main')
+    .getByRole('listitem')
+    .filter({ hasText: path, has: page.getByRole('button', { name: 'Accept…' }) });
+
+async function handEdit(page, { cloud }, name, fields) {
+  await cloud.patch(link('backendServices', name), fields, 'night-shift@example.com');
+  await page.goto('/drift');
+  await press(page, 'Scan now');
+  const drift = driftOn(page, Object.keys(fields)[0]);
+  await expect(drift).toBeVisible();
+  return drift;
+}
+
+test('on a phone, drift appears with no reload, names who did it, and is put back', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
+  const service = link('backendServices', 'shop-web');
+  for (const page of [author, reviewer]) await page.setViewportSize({ width: 390, height: 844 });
+  await author.goto('/drift');
+  await plumbline.cloud.write(
+    'POST',
+    `${service}/setSecurityPolicy`,
+    {},
+    { 'x-emulator-user': 'night-shift@example.com' },
+  );
+  const drift = driftOn(author, 'securityPolicy');
+  await expect(drift).toContainText('Cloud Armor is detached', { timeout: 60_000 });
+  await expect(drift).toContainText(/Critical.*night-shift@example\.com/);
+  expect(await author.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(author);
+
+  await press(drift, 'Revert…');
+  await approveAndApply(reviewer, await changeUrlOf(author));
+  expect((await plumbline.cloud.get(service)).securityPolicy).toContain('edge-protection');
+});
+
+test('drift is found by a search that lives in the address, snoozed, and accepted with no write', async ({
+  author: page,
+  plumbline,
+}) => {
+  const drift = await handEdit(page, plumbline, 'blog', { timeoutSec: 77 });
+  const writes = await plumbline.cloud.writes();
+  await page.goto('/drift?q=nobody');
+  await expect(drift).toHaveCount(0);
+  await page.goto('/drift?q=night-shift');
+  await press(drift, 'Snooze…');
+  await press(page.getByRole('dialog'), 'Snooze');
+  await expect(drift).toHaveCount(0);
+  await page.getByRole('link', { name: /^Snoozed/ }).click();
+  await expect(page).toHaveURL(/show=snoozed.*q=night-shift/);
+  await press(drift, 'Accept…');
+  await expectAccessible(page);
+  await press(page.getByRole('dialog'), 'Accept');
+  await expect(drift).toHaveCount(0);
+  await openLoadBalancer(page, 'blog');
+  await page.getByRole('link', { name: 'Configuration', exact: true }).click();
+  await expect(page.getByRole('main')).toContainText('timeoutSec: 77');
+  expect(await plumbline.cloud.writes()).toBe(writes);
+});
+
+test('an ignored field raises no alert, and its reason is on the load balancer’s page', async ({
+  author: page,
+  plumbline,
+}) => {
+  const drift = await handEdit(page, plumbline, 'api', { description: 'Release 41' });
+  await press(drift, 'Ignore…');
+  await field(page, 'Reason').fill('The release robot writes it.');
+  await press(page.getByRole('dialog'), 'Ignore');
+  await expect(drift).toHaveCount(0);
+  await plumbline.cloud.patch(link('backendServices', 'api'), { description: 'Release 42' });
+  await handEdit(page, plumbline, 'api', { compressionMode: 'AUTOMATIC' });
+  await expect(drift).toHaveCount(0);
+  await openLoadBalancer(page, 'api');
+  await page.getByRole('link', { name: 'Settings', exact: true }).click();
+  await expect(page.getByRole('main')).toContainText('The release robot writes it.');
+  await expectAccessible(page);
+});
+
+test('an earlier moment is compared with now, and restored through review', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
+  const then = new Date().toISOString();
+  await handEdit(author, plumbline, 'shop-web', { affinityCookieTtlSec: 60 });
+  await openLoadBalancer(author, 'shop');
+  await author.goto(`${author.url()}?tab=moment&at=${then}`);
+  await expect(author.getByRole('region', { name: 'What has changed since' })).toContainText(
+    'affinityCookieTtlSec',
+  );
+  await expectAccessible(author);
+  await confirm(author, 'Restore this moment…', 'Propose');
+  await approveAndApply(reviewer, await changeUrlOf(author));
+  expect((await plumbline.cloud.get(link('backendServices', 'shop-web'))).affinityCookieTtlSec ?? 0).toBe(0);
+});
+
+test('a load balancer that Terraform made is found, watched, handed back as code, and adopted, with no write', async ({
+  author: page,
+  plumbline,
+}) => {
+  const { cloud } = plumbline;
+  const loadBalancingScheme = 'EXTERNAL_MANAGED';
+  const [service, map, proxy, rule] = [
+    'backendServices',
+    'urlMaps',
+    'targetHttpProxies',
+    'forwardingRules',
+  ].map((collection) => link(collection, 'wiki'));
+  await cloud.insert(service, { loadBalancingScheme, description: 'Managed by Terraform' });
+  await cloud.insert(map, { defaultService: service });
+  await cloud.insert(proxy, { urlMap: map });
+  await cloud.insert(rule, { loadBalancingScheme, target: proxy, portRange: '80' });
+
+  await page.goto('/projects');
+  await page.getByRole('link', { name: 'plumbline-sandbox', exact: true }).click();
+  await expect(page.getByRole('heading', { name: 'plumbline-sandbox', level: 1 })).toBeVisible();
+  await press(page, 'Scan now');
+  const row = page.getByRole('row', { name: /^wiki/ });
+  await expect(row).toContainText('Terraform');
+  await expectAccessible(page);
+  await press(row, 'Watch');
+  await expect(row).toContainText('Watched');
+
+  const drift = await handEdit(page, plumbline, 'wiki', { timeoutSec: 123 });
+  const writes = await cloud.writes();
+  await expect(drift.getByRole('button', { name: 'Revert…' })).toBeDisabled();
+  await openLoadBalancer(page, 'wiki');
+  const address = page.url();
+  await page
+    .getByRole('link', { name: /^Drift/ })
+    .last()
+    .click();
+  await page.getByRole('link', { name: 'Export what drifted' }).click();
+  await expect(page.getByRole('main')).toContainText(/timeout_sec\s+= 123/);
+
+  await page.goto(`${address}?tab=settings`);
+  await confirm(page, 'Adopt…', 'Adopt');
+  await expect(page.getByRole('button', { name: 'Edit', exact: true })).toBeEnabled();
+  expect(await cloud.writes()).toBe(writes);
+});

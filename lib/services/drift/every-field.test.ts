@@ -1,0 +1,67 @@
+import fc from 'fast-check';
+import { beforeAll, expect, test } from 'vitest';
+import { exclusively } from '@/lib/db/client';
+import { findProject } from '@/lib/db/projects';
+import { entryOfResource } from '@/lib/emulator/state/entry';
+import { ALL_COLLECTIONS, COLLECTIONS, isOwnable } from '@/lib/model/collections';
+import { toUrl } from '@/lib/model/link';
+import { formatPath, withValue } from '@/lib/model/path';
+import { linkOf } from '@/lib/model/resource';
+import { useConsole } from '@/test/console';
+import { asPlace, everyFieldOf, respelt, sample } from '@/test/field-samples';
+import { adoptResources } from '../load-balancers/adopt';
+import { at, US } from '../sandbox/estate';
+import { listDriftHistory } from './queries';
+import { scanNow } from './scan';
+
+const app = useConsole();
+
+/** One resource of each kind with every writable field set. Google would refuse them, so they are stored verbatim. */
+const subjects = ALL_COLLECTIONS.filter(isOwnable).map((collection) => {
+  const { type, body, places } = everyFieldOf(collection);
+  const selfLink = toUrl(at(collection === 'targetPools' ? US : 'global', collection, 'full'));
+  const resource = { ...body, kind: COLLECTIONS[collection].kind, selfLink, name: 'full', id: '1' };
+  if (collection === 'sslCertificates') resource.type = 'SELF_MANAGED';
+  return { type, resource, places: places.filter(({ field }) => !field.secret) };
+});
+const asAdopted = subjects.map(({ resource }) => resource);
+let sandbox;
+
+async function driftOf(resources) {
+  app.emulator.importState({ ...sandbox, entries: [...sandbox.entries, ...resources.map(entryOfResource)] });
+  await scanNow(app.author, app.projectId);
+  const open = await listDriftHistory(app.author, { open: true });
+  return open.map(({ resource, path }) => `${resource} ${asPlace(path)}`);
+}
+
+beforeAll(async () => {
+  sandbox = app.emulator.exportState();
+  await driftOf(asAdopted);
+  const project = await findProject(app.projectId);
+  const found = { name: 'full', resources: asAdopted.map(linkOf), mode: 'watched' as const };
+  await exclusively(project.id, () => adoptResources(app.author, project, found));
+});
+
+test('a change to any one writable field at the emulator is found as exactly that field', async () => {
+  const places = fc.oneof(
+    ...subjects.map(({ resource, places }) =>
+      fc.constantFrom(...places.map((place) => ({ resource, ...place }))),
+    ),
+  );
+  await fc.assert(
+    fc.asyncProperty(places, async ({ resource, path, field }) => {
+      const [one, other] = [1, 0].map((which) => withValue(resource, path, sample(field.type, which)));
+      const changed = JSON.stringify(one) === JSON.stringify(resource) ? other : one;
+      expect(await driftOf(asAdopted.map((each) => (each === resource ? changed : each)))).toEqual([
+        `${linkOf(resource)} ${formatPath(path)}`,
+      ]);
+    }),
+    { seed: 2026, numRuns: 120, endOnFailure: true },
+  );
+});
+
+test('reordering sets and respelling links and numbers is no drift', async () => {
+  const respelled = subjects.map(({ type, resource }) => respelt(type, resource));
+  expect(respelled).not.toEqual(asAdopted);
+  expect(await driftOf(respelled)).toEqual([]);
+});

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fail, run } from '../scripts/run.mjs';
+import { run } from '../scripts/run.mjs';
 
 /** The tables in lib/formats are checked against these versions. */
 const ENVIRONMENTS = {
@@ -11,33 +11,29 @@ const ENVIRONMENTS = {
   ans: ['ansible=13.4', 'google-auth', 'requests'],
 };
 
-export const isInstalled = (program) => !spawnSync(program, ['--version'], { stdio: 'ignore' }).error;
+const isInstalled = (program) => !spawnSync(program, ['--version'], { stdio: 'ignore' }).error;
+
+const folder = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'plumbline-peers');
+const stampOf = (name) => path.join(folder, name, 'installed');
+
+const missing = () =>
+  Object.entries(ENVIRONMENTS).filter(
+    ([name, packages]) =>
+      !fs.existsSync(stampOf(name)) || fs.readFileSync(stampOf(name), 'utf8') !== packages.join(' '),
+  );
+
+export const canInstallClients = () => missing().length === 0 || isInstalled('micromamba');
 
 /** Gives the folder that holds them. */
 export function installClients() {
-  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-  const folder = path.join(cache, 'plumbline-peers');
-  for (const [name, packages] of Object.entries(ENVIRONMENTS)) {
-    const prefix = path.join(folder, name);
-    const stamp = path.join(prefix, 'installed');
-    if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === packages.join(' ')) continue;
-    if (!isInstalled('micromamba'))
-      fail(
-        'These tests need micromamba on the PATH: see https://mamba.readthedocs.io for its one-line installer.',
-      );
+  for (const [name, packages] of missing()) {
     console.log(`Installing ${packages.join(', ')}…`);
+    const prefix = path.join(folder, name);
     fs.rmSync(prefix, { recursive: true, force: true });
-    run('micromamba', [
-      'create',
-      '-qy',
-      '-p',
-      prefix,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...packages,
-    ]);
-    fs.writeFileSync(stamp, packages.join(' '));
+    // Python compiles the few modules that get used, which is quicker than compiling them all.
+    const options = '-qy --no-pyc --override-channels -c conda-forge'.split(' ');
+    run('micromamba', ['create', ...options, '-p', prefix, ...packages]);
+    fs.writeFileSync(stampOf(name), packages.join(' '));
   }
   return folder;
 }

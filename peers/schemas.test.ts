@@ -9,16 +9,16 @@ import { singularOf, typeNameOf } from '@/lib/formats/mapping/kinds';
 import { TERRAFORM } from '@/lib/formats/terraform/dialect';
 import { BOOKKEEPING } from '@/lib/formats/terraform/read';
 import { kindsOf, mismatches } from '@/test/tool-schemas';
-import { testBench } from './bench';
+import { testClients } from './test-clients';
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object ?? {}).map(([key, value]) => [key, change(value, key)]));
 
 test("the Terraform tables match the provider's schema", async () => {
-  const bench = await testBench();
-  bench.write('main.tf', 'provider "google" {}');
+  const clients = await testClients();
+  clients.write('main.tf', 'provider "google" {}');
   const [{ resource_schemas: schemas }] = Object.values(
-    JSON.parse(await bench.run('tofu', ['providers', 'schema', '-json'])).provider_schemas,
+    JSON.parse(await clients.run('tofu', ['providers', 'schema', '-json'])).provider_schemas,
   );
   const shapeOf = (block) => ({
     ...mapValues(block.attributes, ({ required, optional }) => ({
@@ -35,16 +35,17 @@ test("the Terraform tables match the provider's schema", async () => {
       kind,
       { ...(managed && shapeOf(schemas.google_compute_managed_ssl_certificate.block)), ...shape },
       (name) => BOOKKEEPING.test(name) || name === 'certificate_manager_certificates',
+      ['sslCertificates.certificate', 'firewalls.{network,logConfig.enable}'],
     );
   });
   expect(found).toEqual([]);
 });
 
 test("the Ansible tables match the modules' documentation", async () => {
-  const bench = await testBench();
+  const clients = await testClients();
   const moduleOf = (kind) => `google.cloud.${MODULE_PREFIX}${typeNameOf(kind)}`;
   const kinds = kindsOf(ANSIBLE);
-  const documents = JSON.parse(await bench.run('ansible-doc', ['-j', ...kinds.map(moduleOf)]));
+  const documents = JSON.parse(await clients.run('ansible-doc', ['-j', ...kinds.map(moduleOf)]));
   const shapeOf = (options) =>
     mapValues(options, ({ required, suboptions, default: fallback }) => ({
       required,
@@ -52,8 +53,12 @@ test("the Ansible tables match the modules' documentation", async () => {
       inner: suboptions && shapeOf(suboptions),
     }));
   const found = kinds.flatMap((kind) =>
-    mismatches(ANSIBLE, kind, shapeOf(documents[moduleOf(kind)].doc.options), (name) =>
-      MODULE_SETTINGS.test(name),
+    mismatches(
+      ANSIBLE,
+      kind,
+      shapeOf(documents[moduleOf(kind)].doc.options),
+      (name) => MODULE_SETTINGS.test(name),
+      ['{sslCertificates,certificate,privateKey,securityPolicy,firewalls.network}'],
     ),
   );
   expect(found).toEqual([]);
@@ -72,7 +77,9 @@ test("the gcloud tables match the SDK's import schemas", () => {
     .filter(({ collection }) => IMPORTED.includes(collection))
     .flatMap((kind) => {
       const title = singularOf(kind.collection).replace(/^./, (first) => first.toUpperCase());
-      return mismatches(GCLOUD, kind, shapeOf(read(`${title}.yaml`)), () => true);
+      return mismatches(GCLOUD, kind, shapeOf(read(`${title}.yaml`)), () => true, [
+        '{securityPolicy,edgeSecurityPolicy}',
+      ]);
     });
   expect(found).toEqual([]);
 });

@@ -12,6 +12,8 @@ const linkTo = (collection, level) => `projects/demo/${scopeAt(level, LOCATIONS[
 
 function valueOf(type, key, field, level) {
   const { kind } = type;
+  if (key === 'address') return `203.0.113.${level.length}`;
+  if (key === 'backupPool') return `${linkTo('targetPools', level)}-backup`;
   if (kind === 'list') return [valueOf(type.of, key, field, level)];
   if (kind === 'duration') return { seconds: '7', nanos: 8 };
   if (kind === 'object') return bodyOf(fieldsInside(type), level);

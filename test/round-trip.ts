@@ -43,3 +43,13 @@ export const unexplained = (before, after, warnings = [], options = {}) =>
     .map(({ resource, path, before, after }) =>
       `${resource} ${path}: ${JSON.stringify(before)} -> ${JSON.stringify(after)}`.slice(0, 300),
     );
+
+/** The same between resources and what an emulator holds at their links. */
+export async function unexplainedIn(emulator, resources, warnings) {
+  const live = [];
+  for (const resource of resources) {
+    const { status, body } = await emulator.call('GET', resource.selfLink);
+    if (status === 200) live.push(body);
+  }
+  return unexplained(resources, live, warnings);
+}

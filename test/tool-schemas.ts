@@ -11,14 +11,15 @@ export const kindsOf = (dialect) =>
 
 /**
  * Where a dialect's tables differ from a tool's own schema, which is given as
- * `{name: {required, isOutput, fallback, inner}}`. `isOwn` says which names are the tool's own business.
+ * `{name: {required, isOutput, fallback, inner}}`. `isOwn` says which names are the tool's own business,
+ * and `byHand` which fields the tool's writer sees to without the tables.
  */
-export function mismatches(dialect, { collection, level }, topShape, isOwn) {
+export function mismatches(dialect, { collection, level }, topShape, isOwn, byHand = []) {
   const found = [];
   const flattened = (slots) => slots.flatMap((slot) => (slot.name ? [slot] : flattened(slot.inner)));
 
   function compare(slots, fields, shape, place) {
-    for (const slot of flattened(slots)) {
+    for (const slot of flattened(slots).filter((one) => !matchesAny(byHand, one.place))) {
       const known = shape[slot.name];
       if (slot.lacking) {
         if (known && !known.isOutput) found.push(`${slot.place} is there after all`);

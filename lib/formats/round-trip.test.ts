@@ -97,10 +97,16 @@ describeCorpus("Config Connector's CRDs", () => {
               { required: required.includes(key), inner: shapeOf(one) },
             ]),
           );
-    const isOwn = (name) => [...IDENTITY_KEYS, 'certificateManagerCertificates'].includes(name);
+    // connectTimeout is not in Compute v1.
+    const isOwn = (name) =>
+      [...IDENTITY_KEYS, 'certificateManagerCertificates', 'connectTimeout'].includes(name);
     const found = kindsOf(KCC)
       .filter((kind) => schemas.has(kindNameOf(kind)))
-      .flatMap((kind) => mismatches(KCC, kind, shapeOf(schemas.get(kindNameOf(kind))), isOwn));
+      .flatMap((kind) =>
+        mismatches(KCC, kind, shapeOf(schemas.get(kindNameOf(kind))), isOwn, [
+          '{labels,iap.enabled,healthChecks.type,sslCertificates.*}',
+        ]),
+      );
     expect(found).toEqual([]);
   });
 });

@@ -52,6 +52,12 @@ const withScaler = (backend: Json): Json =>
     ? { ...backend, capacityScaler: backend.capacityScaler ?? 1 }
     : backend;
 
+/** Serverless, internet and Private Service Connect groups take no mode, and Google shows one all the same. */
+const withMode = (backend: Json): Json =>
+  isObject(backend) && /\/(global|regions\/[^/]+)\/networkEndpointGroups\//.test(text(backend.group))
+    ? { ...backend, balancingMode: backend.balancingMode || 'UTILIZATION' }
+    : backend;
+
 export function backendServiceDefaults(draft: Draft): Body {
   const { place, before } = draft;
   const body: Body = { loadBalancingScheme: 'EXTERNAL', ...draft.body };
@@ -68,7 +74,7 @@ export function backendServiceDefaults(draft: Draft): Body {
     ...(scheme.startsWith('EXTERNAL') && { enableCDN: false }),
     network: before?.network,
     ...body,
-    ...(hasScalers && { backends: list(body.backends).map(withScaler) }),
+    ...(hasScalers && { backends: list(body.backends).map(withMode).map(withScaler) }),
     ...(object(body.logConfig).enable === true && {
       logConfig: { sampleRate: 1, ...object(body.logConfig) },
     }),

@@ -15,6 +15,8 @@ const INT64_FIELDS = new Set([
   'rangeStart',
   'rangeEnd',
 ]);
+/** The API takes these as text too, which is how Ansible sends them. */
+const FLOAT_FIELDS = /^(capacityScaler|maxUtilization|maxRatePer\w+|sampleRate|failoverRatio|percentage)$/;
 const FREE_MAPS = new Set(['labels', 'metadatas', 'annotations']);
 
 const urlMapDefaults = ({ body }: Draft): Body =>
@@ -52,6 +54,8 @@ const DEFAULTS: Record<string, (draft: Draft) => Body> = {
 function asDecoded(body: Body): Body {
   return rewriteFields(dropEmpty(body), (value, field, path) => {
     if (typeof value === 'number' && INT64_FIELDS.has(field)) return String(value);
+    if (typeof value === 'string' && FLOAT_FIELDS.test(field) && /^\d*\.?\d+$/.test(value))
+      return FREE_MAPS.has(path.split('.')[0]) ? value : Number(value);
     if (FREE_MAPS.has(path) && isObject(value) && !Object.keys(value).length) return undefined;
     return value === '' && path === field && field !== 'description' ? undefined : value;
   });

@@ -47,7 +47,7 @@ export const ANSIBLE: Dialect = {
   requires: [
     ...COMMONLY_REQUIRED,
     'networkEndpointType',
-    'tests.service',
+    '{global/forwardingRules.target,targetTcpProxies.service,tests.service}',
     'iap.{oauth2ClientId,oauth2ClientSecret}',
   ],
   defaults: {
@@ -65,4 +65,5 @@ export const ANSIBLE: Dialect = {
     'outlierDetection.maxEjectionPercent': 10,
     'firewalls.priority': 1000,
   },
+  dropsZero: ['firewalls.priority'],
 };

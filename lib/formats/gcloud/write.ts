@@ -1,7 +1,7 @@
 import { dump } from 'js-yaml';
 import { nounOf } from '@/lib/model/collections';
 import type { LoadBalancerDocument } from '@/lib/model/document';
-import { asList, asObject, type Json, type JsonObject } from '@/lib/model/json';
+import { asList, asObject, asObjects, type Json, type JsonObject } from '@/lib/model/json';
 import { lastSegment, toUrl } from '@/lib/model/link';
 import { collectionOf, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
 import type { ExportOptions, Written } from '../format';
@@ -79,6 +79,13 @@ export function writeGcloud(document: LoadBalancerDocument, { state = 'present' 
     const { labels, instances, ...rest } = all;
     const policies = Object.keys(rest).filter((name) => /security-policy$/.test(kebabCase(name)));
     const fields = Object.fromEntries(Object.entries(rest).filter(([name]) => !policies.includes(name)));
+    for (const key of ['allowed', 'denied'])
+      if (asObjects(resource[key]).some(({ ports }) => asList(ports).length > 1))
+        writing.warn(
+          resource,
+          [key],
+          'gcloud makes an entry of each port. The rule matches the same traffic.',
+        );
     const link = linkOf(resource);
     const followUps: [verb: string, flags: string[]][] = [
       ['update', policies.map((name) => flag(kebabCase(name), rest[name]))],

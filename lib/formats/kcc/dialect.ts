@@ -86,7 +86,7 @@ export const KCC: Dialect = {
   requires: [
     ...COMMONLY_REQUIRED,
     'networkEndpointType',
-    'tests.service',
+    '{targetTcpProxies,tests}.service',
     'subsetting.policy',
     'securitySettings.{clientTlsPolicy,subjectAltNames}',
     'firewalls.logConfig.metadata',

@@ -27,6 +27,8 @@ export interface Dialect {
   requires: Pattern[];
   /** What the tool sends where a field is left out. */
   defaults: Record<Pattern, Json>;
+  /** Where the tool takes 0 for unset. */
+  dropsZero?: Pattern[];
 }
 
 /** A field of the catalog, as one tool knows it. */

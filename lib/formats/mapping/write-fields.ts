@@ -4,7 +4,7 @@ import { fieldIn, isBlank, toNumber } from '@/lib/catalog/values';
 import { asList, isObject, sameJson, type Json, type JsonObject } from '@/lib/model/json';
 import type { Path } from '@/lib/model/path';
 import { identityOf, type Resource } from '@/lib/model/resource';
-import { levelOf, slotsOf, type Dialect, type Slot } from './dialect';
+import { levelOf, matchesAny, slotsOf, type Dialect, type Slot } from './dialect';
 
 /** Fields under the tool's names. A block is a tree, and the rest is whatever the tool's writer made of it. */
 export type Tree<Leaf> = { [name: string]: Leaf | Tree<Leaf> | Tree<Leaf>[] };
@@ -17,6 +17,8 @@ export interface FieldWriter<Leaf> {
 }
 
 const ZEROS: Record<string, Json> = { boolean: false, integer: 0, int64: 0, float: 0, duration: {} };
+
+const MAY_BE_EMPTY = ['headerValue', 'value'];
 
 const same = (a: Json | undefined, b: Json | undefined): boolean =>
   sameJson(toNumber(a) ?? a, toNumber(b) ?? b);
@@ -68,11 +70,17 @@ export function writeFields<Leaf>(resource: Resource, writer: FieldWriter<Leaf>)
     if (required && given === '') return given;
     const fallback = defaultOf(slot.field, resource, parent);
     if (!isBlank(given)) {
+      if (same(given, 0) && fallback && matchesAny(dialect.dropsZero ?? [], slot.place))
+        warn(path, `${tool} cannot send 0 here, so a resource that it makes gets ${String(fallback)}.`);
       const unsaid = toolDefault ?? (given === false ? fallback : undefined);
       return !required && same(given, unsaid) ? undefined : given;
     }
     if (slot.name === '') return {};
-    if (required) return fallback ?? ZEROS[slot.field.type.kind];
+    if (required) {
+      const value = fallback ?? (MAY_BE_EMPTY.includes(slot.key) ? '' : ZEROS[slot.field.type.kind]);
+      if (value === undefined && path.length === 1) warn(path, `${tool} needs this field. Add it by hand.`);
+      return value;
+    }
     if (toolDefault === undefined || same(toolDefault, fallback)) return undefined;
     if (fallback === undefined && toolDefault)
       warn(path, `${tool} cannot leave this unset, and will send ${JSON.stringify(toolDefault)}.`);
@@ -134,7 +142,8 @@ export function writeFields<Leaf>(resource: Resource, writer: FieldWriter<Leaf>)
         const value = block[child.key] ?? (matters ? defaultOf(child.field, resource, block) : undefined);
         return { child, value };
       })
-      .find(({ child, value }) => (matters ? !isBlank(value) : !isOff(value)) && fits(child, value!));
+      .filter(({ child, value }) => !isBlank(value) && fits(child, value!))
+      .find(({ child, value }) => matters || !isOff(value) || !asksForNothing(child, block));
     if (!spare) return matters ? tree : undefined;
     const written = writeValue(spare.child, spare.value!, [...path, spare.child.key]);
     return written === undefined ? undefined : { [spare.child.name]: written };

@@ -8,7 +8,9 @@ export const COMMONLY_REQUIRED: Pattern[] = [
   '{forwardingRules,backendServices}.loadBalancingScheme',
   `${DURATION}.seconds`,
   '{defaultUrlRedirect,urlRedirect}.stripQuery',
-  '{request,response}HeadersToAdd.replace',
+  '{request,response}HeadersToAdd.{headerValue,replace}',
+  'localityLbPolicies.*.name',
+  'zonal/networkEndpointGroups.network',
   'pathRules.routeAction.corsPolicy.disabled',
   'pathRules.routeAction.faultInjectionPolicy.{abort.{httpStatus,percentage},delay.{percentage,fixedDelay}}',
   'routeRules.priority',
@@ -91,6 +93,8 @@ export const TERRAFORM: Dialect = {
     'networkEndpointType',
     'iap.enabled',
     'customMetrics.dryRun',
+    'global/forwardingRules.target',
+    'tests.headers.value',
     'regional/urlMaps.tests.service',
     'firewalls.logConfig.metadata',
   ],
@@ -103,17 +107,21 @@ export const TERRAFORM: Dialect = {
     'backends.balancingMode': 'UTILIZATION',
     'global/backendServices.backends.capacityScaler': 1,
     'backendServices.cdnPolicy.cacheKeyPolicy.{includeHost,includeProtocol,includeQueryString}': false,
-    'backendBuckets.cdnPolicy.requestCoalescing': false,
+    '{backendServices,backendBuckets}.cdnPolicy.requestCoalescing': false,
     'regional/addresses.addressType': 'EXTERNAL',
     quicOverride: 'NONE',
     '{targetTcpProxies,targetSslProxies}.proxyHeader': 'NONE',
     'firewalls.priority': 1000,
+    'backendBuckets.cdnPolicy.{defaultTtl,clientTtl}': 0,
   },
+  dropsZero: [
+    'backendServices.cdnPolicy.{defaultTtl,clientTtl}',
+    '{cdnPolicy.maxTtl,sampleRate,circuitBreakers.maxRetries,outlierDetection.*}',
+  ],
 };
 
 /** A state holds 0 for a number that is not set. Only in these fields is it a value. */
 export const ZERO_IS_A_VALUE: Pattern[] = [
   '{priority,weight,percentage,capacityScaler,sampleRate,drainingTimeoutSec}',
   'cdnPolicy.{defaultTtl,maxTtl,clientTtl,serveWhileStale,negativeCachingPolicy.ttl}',
-  'outlierDetection.enforcing*',
 ];

@@ -16,7 +16,7 @@ import { readMember } from './members';
 
 /** What the provider keeps for itself, or reads back under another name than the API's. */
 export const BOOKKEEPING =
-  /^(name|name_prefix|project|region|zone|timeouts|deletion_policy|recreate_closed_psc|\w*_wo_version|(effective|terraform)_labels|(address|certificate|forwarding_rule|generated|health_check|map|network|numeric|proxy|subnetwork)_id)$/;
+  /^(name|name_prefix|project|region|zone|timeouts|deletion_policy|recreate_closed_psc|\w*_wo(_version)?|(effective|terraform)_labels|(address|certificate|forwarding_rule|generated|health_check|map|network|numeric|proxy|subnetwork)_id)$/;
 
 const UNCHECKED = 'This is known only after apply, and the plan does not say what it will be.';
 

@@ -1,7 +1,7 @@
 import type { LoadBalancerDocument } from '@/lib/model/document';
-import { asString, type Json, type JsonObject } from '@/lib/model/json';
+import { asObject, asString, type Json, type JsonObject } from '@/lib/model/json';
 import { lastSegment, toUrl } from '@/lib/model/link';
-import { identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
+import { collectionOf, identityOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
 import type { ExportOptions, Written } from '../format';
 import { snakeCase, type Slot } from '../mapping/dialect';
 import { isManagedCertificate } from '../mapping/explicit';
@@ -25,6 +25,12 @@ const ENDPOINT_KEYS = {
   regional: ['ipAddress', 'fqdn', 'port'],
   zonal: ['instance', 'ipAddress', 'port'],
 };
+
+const ATTRIBUTION = 'goog-terraform-provisioned';
+const ATTRIBUTED = `The provider adds the label ${ATTRIBUTION}, unless its add_terraform_attribution_label is false.`;
+
+const getsAttribution = (resource: Resource): boolean =>
+  collectionOf(resource) === 'addresses' && !asObject(resource.labels)[ATTRIBUTION];
 
 export function writeTerraform(document: LoadBalancerDocument, { importBlocks }: ExportOptions): Written {
   const writing = new Writing(document, TERRAFORM, whyNot);
@@ -69,6 +75,7 @@ export function writeTerraform(document: LoadBalancerDocument, { importBlocks }:
     }
     // Google never returns the key, so an imported certificate would otherwise be replaced.
     if (importBlocks && body.private_key) body.lifecycle = { ignore_changes: '[private_key]' };
+    if (!importBlocks && getsAttribution(resource)) writing.warn(resource, ['labels'], ATTRIBUTED);
     const head = { name: literal(nameOf(resource)), ...placeOf(resource) };
     declare(addresses.get(resource)!, { ...head, ...body }, linkOf(resource));
   }

@@ -2,15 +2,13 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
-import { testEmulator } from '@/test/emulator';
 import { startFront } from './front';
 
 const { PEERS_CLIENTS: clients, PEERS_SCRATCH: scratch } = process.env;
 
 function demandIsolation() {
   if (!clients || Object.keys(os.networkInterfaces()).join() !== 'lo')
-    throw new Error('The real clients run only in a network namespace of their own: npm run test:peers.');
+    throw new Error('The real clients run only in a network namespace of their own: see peers/isolate.mjs.');
 }
 
 /** Names the installed provider, and no other place to fetch one from. */
@@ -65,15 +63,13 @@ function environmentFor(home, { address, certificateFile }) {
   };
 }
 
-/** An emulator, an empty folder and the real clients pointed at both, for the length of the running test. */
-export async function testBench(resources = []) {
+/** The real clients in an empty folder, pointed at an emulator until `close`. Call it under `runIsolated`. */
+export async function openClients(emulatorUrl) {
   demandIsolation();
-  const home = fs.mkdtempSync(path.join(scratch, 'bench-'));
+  const home = fs.mkdtempSync(path.join(scratch, 'clients-'));
   const folder = path.join(home, 'work');
   fs.mkdirSync(folder);
-  const emulator = await testEmulator({ resources, certificateTimeMs: 0 });
-  const front = await startFront(emulator.url, home);
-  onTestFinished(front.close);
+  const front = await startFront(emulatorUrl, home);
   const environment = environmentFor(home, front);
   fs.writeFileSync(environment.TF_CLI_CONFIG_FILE, tofuConfiguration());
 
@@ -94,7 +90,9 @@ export async function testBench(resources = []) {
   }
 
   return {
-    emulator,
+    folder,
+    environment,
+    close: front.close,
     attempt,
     /** Gives standard output, and throws if the program fails. */
     run,

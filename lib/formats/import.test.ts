@@ -1,0 +1,162 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { discover } from '@/lib/model/discover';
+import { corpusPath, describeCorpus } from '@/test/corpus';
+import { unexplained } from '@/test/round-trip';
+import { CHECK, manifestOf, SERVICE, SOURCES, stateOf } from '@/test/source-files';
+import { checkImport } from './check-import';
+import { importTexts } from './import';
+
+const read = (text, options?) => importTexts([{ name: 'file', text }], options);
+
+describe.each(Object.entries(SOURCES))('%s', (format, text) => {
+  test('is recognised and read', () => {
+    expect(read(text)).toMatchObject({
+      format,
+      notCarried: [],
+      document: {
+        resources: [
+          { selfLink: CHECK, type: 'TCP', tcpHealthCheck: { port: 80 } },
+          { selfLink: SERVICE, timeoutSec: 45, healthChecks: [expect.stringContaining(CHECK)] },
+        ],
+      },
+    });
+  });
+
+  test.each([
+    ['CRLF', text.replaceAll('\n', '\r\n')],
+    ['a byte order mark', `\uFEFF${text}`],
+    ['blank lines and trailing spaces', `\n\n${text.replaceAll('\n', '  \n\n')}`],
+    ['a comment and a document mark', `# Ours\n---\n${text}`],
+    ['an empty last document', `${text}\n---\n`],
+  ])('reads the same with %s', (_, variant) => {
+    expect(read(variant).document).toEqual(read(text).document);
+  });
+
+  test('gives the line and column of a syntax error', () => {
+    const line = text.split('\n').length + 1;
+    expect(() => read(`${text}\n]`)).toThrow(
+      new RegExp(`^file:${line}:\\d+: This is not valid YAML or JSON`),
+    );
+  });
+});
+
+describe('what is not carried over is listed', () => {
+  test('from a state: other resources and unknown attributes, without their values', () => {
+    const imported = read(
+      stateOf(
+        ['google_sql_user', { password: 'hunter2' }],
+        ['google_compute_backend_service', { id: SERVICE, warp_drive: 'hunter2', idle: false }],
+      ),
+    );
+    expect(imported.notCarried).toMatchObject([
+      { subject: 'google_compute_backend_service.this', path: 'warp_drive' },
+      { subject: 'google_sql_user.this', unrelated: true },
+    ]);
+    expect(JSON.stringify(imported)).not.toContain('hunter2');
+  });
+
+  test('from a manifest: a misspelt field', () => {
+    expect(read(manifestOf('ComputeBackendService', 'web', { timeoutSecs: 45 })).notCarried).toMatchObject([
+      { line: 1, path: 'timeoutSecs', message: expect.stringContaining('Did you mean timeoutSec?') },
+    ]);
+  });
+
+  test('from a playbook: what only Ansible can evaluate, by task and line', () => {
+    const { document, notCarried } = read(SOURCES.ansible.replace('{{ seconds }}', '{{ seconds * 2 }}'));
+    expect(document.resources[1]).not.toHaveProperty('timeoutSec');
+    expect(notCarried).toMatchObject([{ subject: 'Task “Service”', line: 11, path: 'timeout_sec' }]);
+  });
+});
+
+test("a state's 0 is unset where the provider cannot send one, and a value where it can", () => {
+  const attributes = {
+    id: SERVICE,
+    outlier_detection: [{ consecutive_errors: 3, enforcing_success_rate: 0 }],
+    backend: [{ group: 'projects/demo/zones/a-b1-c/instanceGroups/web', capacity_scaler: 0, max_rate: 0 }],
+  };
+  const [service] = read(stateOf(['google_compute_backend_service', attributes])).document.resources;
+  expect(service.outlierDetection).toEqual({ consecutiveErrors: 3 });
+  expect(service.backends).toEqual([{ group: expect.any(String), capacityScaler: 0 }]);
+});
+
+test.each(['resource "google_compute_url_map" "web" {\n  name = "web"\n}\n', '{"resource": {"a": {}}}'])(
+  'Terraform configuration gets the command to run',
+  (text) => expect(() => read(text)).toThrow('terraform show -json'),
+);
+
+describe('past a limit', () => {
+  const many = (make) => Array.from({ length: 50_001 }, (_, index) => make(index));
+  const bomb = Array.from({ length: 30 }, (_, n) => `  a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n');
+  const doubling = Array.from({ length: 30 }, (_, n) => `a${n + 1}: "{{ a${n} }}{{ a${n} }}"`).join(', ');
+
+  test.each([
+    ['state', () => stateOf(...many(() => ['null_resource', {}])), '50,000 resources'],
+    ['manifests', () => many((n) => `apiVersion: v1\nkind: K${n}\n`).join('---\n'), '50,000 resources'],
+    ['playbook', () => many((n) => `- gcp_compute_address: {name: a${n}}\n`).join(''), '50,000 resources'],
+    ['nesting', () => `{"terraform_version": ${'['.repeat(100_000)}`, '80 levels'],
+    ['aliases', () => `apiVersion: v1\nkind: K\nspec:\n  a0: &a0 text\n${bomb}`, 'aliases'],
+    [
+      'variables',
+      () => SOURCES.ansible.replace('site: web', `site: "{{ a30 }}", a0: x, ${doubling}`),
+      'expand',
+    ],
+  ])('%s: refused in words', (_, text, message) => expect(() => read(text())).toThrow(message));
+});
+
+describeCorpus('the samples', () => {
+  const inFolder = (folder) =>
+    fs.readdirSync(corpusPath(`peers/samples/${folder}`)).map((name) => `${folder}/${name}`);
+  const readAll = (names) =>
+    importTexts(
+      names.map((name) => ({ name, text: fs.readFileSync(corpusPath(`peers/samples/${name}`), 'utf8') })),
+      { project: 'demo-project' },
+    );
+  const typesIn = ({ document }) => discover(document.resources).loadBalancers.map(({ type }) => type);
+  const lost = ({ notCarried }) => notCarried.filter(({ unrelated }) => !unrelated).map(({ path }) => path);
+
+  describe.each([
+    ['global-external-https', 'GA', 14],
+    ['regional-internal', 'IA', 9],
+  ])('of Terraform for %s', (folder, type, count) => {
+    const sample = (name) => readAll([`terraform/${folder}/${name}`]);
+
+    test.each(['terraform.tfstate', 'show-state.json', 'plan-create.json', 'plan-update.json'])(
+      '%s is one valid load balancer',
+      (name) => {
+        const imported = sample(name);
+        expect(imported.document.resources).toHaveLength(count);
+        expect(typesIn(imported)).toEqual([type]);
+        expect(checkImport(imported).filter(({ severity }) => severity === 'error')).toEqual([]);
+      },
+    );
+
+    test('agree with each other, but for the planned timeout', () => {
+      const [state, shown, updated] = ['terraform.tfstate', 'show-state.json', 'plan-update.json'].map(
+        (name) => sample(name).document.resources,
+      );
+      expect(unexplained(state, shown)).toEqual([]);
+      expect(unexplained(state, updated).filter((change) => !change.includes(' timeoutSec: '))).toEqual([]);
+    });
+  });
+
+  test.each(['export', 'describe', 'list'])('of gcloud %s read singly and together', (command) => {
+    const files = inFolder(`gcloud/${command}`);
+    for (const file of files) expect(readAll([file]).document.resources, file).not.toEqual([]);
+    const listed = readAll(inFolder('gcloud/list')).document.resources;
+    const differences = unexplained(listed, readAll(files).document.resources);
+    expect(differences.filter((change) => !/^\S+ : \{/.test(change))).toEqual([]);
+  });
+
+  test.each(inFolder('config-connector').filter((name) => !/crds|LICENSE/.test(name)))('%s', (folder) => {
+    const imported = readAll(inFolder(folder));
+    expect(imported.document.resources).not.toEqual([]);
+    // Compute v1 has no such field.
+    expect(lost(imported).filter((path) => path !== 'circuitBreakers.connectTimeout')).toEqual([]);
+  });
+
+  test('of Ansible is a classic load balancer', () => {
+    const imported = readAll(['ansible/playbook.yml']);
+    expect([typesIn(imported), lost(imported), imported.document.resources.length]).toEqual([['CA'], [], 7]);
+  });
+});

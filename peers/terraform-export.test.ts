@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { insertProject } from '@/lib/db/projects';
+import { exportDocument } from '@/lib/formats/export';
+import { importTexts } from '@/lib/formats/import';
+import { linkOf } from '@/lib/model/resource';
+import { proposeDraft } from '@/lib/services/changes/propose';
+import { createDraft } from '@/lib/services/drafts';
+import { scanNow } from '@/lib/services/drift/scan';
+import { exportLoadBalancer } from '@/lib/services/exchange/export';
+import { useConsole } from '@/test/console';
+import { describeCorpus } from '@/test/corpus';
+import { unexplained, unexplainedIn } from '@/test/round-trip';
+import { awkwardCase } from './awkward-case';
+import { blueprintCases, covering, fieldsIn, groundFor, isThorough, validCases } from './cases';
+import { clientsOn, testClients } from './test-clients';
+import { zerosCase } from './zeros-case';
+
+const app = useConsole();
+
+/** Each export is a module, so that one run of the provider serves them all. */
+async function exportedAsModules(cases) {
+  const exports = cases.map((one) => ({ ...one, ...exportDocument(one.document, 'terraform') }));
+  const clients = await testClients(exports.flatMap((one) => groundFor(one, one.warnings)));
+  const modules = exports.map(({ text, variables = {} }, index) => {
+    clients.write(`m${index}/main.tf`, text);
+    const secrets = [...text.matchAll(/^variable "(\w+)"/gm)].map(([, name]) => [
+      name,
+      variables[name] ?? 'c2VjcmV0c2VjcmV0c2VjcmV0',
+    ]);
+    return [`m${index}`, { source: `./m${index}`, ...Object.fromEntries(secrets) }];
+  });
+  clients.write('main.tf.json', JSON.stringify({ module: Object.fromEntries(modules) }));
+  await clients.tofu('get');
+  return { clients, exports };
+}
+
+async function expectValid(cases) {
+  const { clients } = await exportedAsModules(cases);
+  const { stdout } = await clients.attempt('tofu', ['validate', '-json']);
+  const faults = JSON.parse(stdout)
+    .diagnostics.filter(({ severity }) => severity === 'error')
+    .map(({ summary, detail, range }) => `${range?.filename}:${range?.start.line} ${summary}: ${detail}`);
+  expect(faults).toEqual([]);
+  expect(await clients.tofu('fmt', '-recursive', '-write=false', '-diff')).toBe('');
+}
+
+async function expectRoundTrip(cases) {
+  const { clients, exports } = await exportedAsModules(cases);
+  await clients.tofu('apply', '-auto-approve', '-parallelism=30');
+  const wanted = exports.flatMap(({ document }) => document.resources);
+  const warnings = exports.flatMap((one) => one.warnings);
+  expect.soft(await unexplainedIn(clients.emulator, wanted, warnings)).toEqual([]);
+  for (const text of [clients.read('terraform.tfstate'), await clients.tofu('show', '-json')]) {
+    const { document, notCarried } = importTexts([{ name: 'state', text }]);
+    expect.soft(notCarried).toEqual([]);
+    expect(unexplained(wanted, document.resources, warnings)).toEqual([]);
+  }
+}
+
+test('each blueprint is valid, and laid out as tofu fmt would', () =>
+  expectValid([...blueprintCases(), awkwardCase]));
+
+test('each blueprint is built by its export, and comes back the same from the state', () =>
+  expectRoundTrip([...blueprintCases(), awkwardCase, zerosCase]));
+
+describeCorpus('the valid cases', () => {
+  test('are each valid', () => expectValid(validCases()));
+
+  test('are built by their exports, and come back the same from the state', () =>
+    expectRoundTrip(isThorough ? validCases() : covering(validCases(), fieldsIn)));
+});
+
+test('for each blueprint that Plumbline has applied, the export plans imports and no change', async () => {
+  const clients = await clientsOn(app.emulator);
+  const cases = blueprintCases();
+  async function applyAndExport({ document, context, project }) {
+    for (const resource of context) await app.emulator.insert(linkOf(resource), resource);
+    const { id: projectId } = await insertProject({ connection: 'sandbox', name: project });
+    await scanNow(app.author, projectId);
+    const draft = await createDraft(app.author, projectId, document);
+    const { loadBalancerId } = await app.land((await proposeDraft(app.author, draft.id)).id);
+    const exported = await exportLoadBalancer(app.author, loadBalancerId, {
+      target: 'terraform',
+      importBlocks: true,
+    });
+    clients.write(exported.fileName, exported.text);
+  }
+  await Promise.all(cases.map(applyAndExport));
+  const shown = await clients.tofu('plan', '-out=plan');
+  const count = cases.flatMap(({ document }) => document.resources).length;
+  const changes = shown.split('\n').filter((line) => /^Plan: |^ {2,}[-+~] /.test(line));
+  expect(changes).toEqual([`Plan: ${count} to import, 0 to add, 0 to change, 0 to destroy.`]);
+});

@@ -1,73 +1,80 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
-import os from 'node:os';
 import path from 'node:path';
 import { expect } from '@playwright/test';
+import { freePort } from '../scripts/postgres.mjs';
 import { computeApi } from '../test/compute-api';
+import { testStorage } from '../test/storage';
 
-const BIN = path.resolve(JSON.parse(fs.readFileSync('package.json', 'utf8')).bin.plumbline);
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+// `npm run test:install` names an installed command, and another version of Node.
+const BIN =
+  process.env.PLUMBLINE_TEST_BIN ??
+  path.resolve(JSON.parse(fs.readFileSync('package.json', 'utf8')).bin.plumbline);
+const NODE = process.env.PLUMBLINE_TEST_NODE || process.execPath;
 
 /** Runs the built command with no setting of the machine's own, and collects what it prints. */
-export function runPlumbline(args, settings) {
+export function runPlumbline(args, settings = {}) {
   const env = { PATH: process.env.PATH, METADATA_SERVER_DETECTION: 'none', ...settings };
-  const child = spawn(process.execPath, [BIN, ...args], { env });
-  const run = { child, output: '', exited: once(child, 'exit') };
+  const child = spawn(NODE, [BIN, ...args], { env });
+  const run = { child, output: '', exited: once(child, 'close') };
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (run.output += text));
   return run;
 }
 
-/** The production build on a port and a data folder of its own. */
+/** The production build on a port, a data folder and a database of its own. */
 export async function startConsole(settings = {}) {
-  const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-e2e-'));
-  const port = await freePort();
+  const storage = await testStorage();
+  const dataDir = storage.environment.PLUMBLINE_DATA_DIR;
+  const port = settings.PORT ?? String(await freePort());
   const url = `http://127.0.0.1:${port}`;
-  const sandboxPort = await freePort();
+  const sandboxPort = String(await freePort());
+  const environment = {
+    HOME: dataDir,
+    PORT: port,
+    PLUMBLINE_SANDBOX_PORT: sandboxPort,
+    ...storage.environment,
+    ...settings,
+  };
   let run;
 
-  async function start() {
-    run = runPlumbline(['serve', '--port', String(port)], {
-      HOME: dataDir,
-      PLUMBLINE_DATA_DIR: dataDir,
-      PLUMBLINE_SANDBOX_PORT: String(sandboxPort),
-      ...settings,
-    });
-    const health = () =>
-      fetch(`${url}/healthz`).then(
-        ({ status }) => status,
-        () => run.output,
-      );
-    await expect.poll(health, { timeout: 90_000 }).toBe(200);
+  async function start(more = {}) {
+    run = runPlumbline(['serve'], { ...environment, ...more });
+    await expect
+      .poll(() => run.output, { timeout: 90_000, intervals: [100] })
+      .toMatch(/is ready at|not start/);
+    expect((await fetch(`${url}/healthz`)).status, run.output).toBe(200);
   }
   async function stop(signal = 'SIGTERM') {
     run.child.kill(signal);
-    await run.exited;
+    const [code] = await run.exited;
+    return code;
   }
 
   await start();
   return {
     url,
     dataDir,
+    freePort,
     /** The sandbox's Compute API, for acting behind the console's back. */
     cloud: computeApi(`http://127.0.0.1:${sandboxPort}`),
-    freePort,
+    start,
+    stop,
     output: () => run.output,
+    setupToken: () => /Set-up token.*: (\w+)/.exec(run.output)[1],
+    /** Another command, with this console's settings. */
+    async command(args, more = {}) {
+      const other = runPlumbline(args, { ...environment, ...more });
+      const [code] = await other.exited;
+      return { code, output: other.output };
+    },
     async restart(signal) {
       await stop(signal);
       await start();
     },
     async remove() {
       await stop();
-      fs.rmSync(dataDir, { recursive: true });
+      await storage.remove();
     },
   };
 }

@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { settings } from './settings';
+import { settingNames, settings } from './settings';
 
 test('with nothing set, the console is on loopback with its data in the working folder', () => {
   expect(settings({ PORT: '', DATABASE_URL: ' ' })).toMatchObject({
@@ -52,4 +53,9 @@ test('a setting that needs another names it', () => {
   expect(() => settings({ PLUMBLINE_OIDC_ISSUER: 'https://example.com' })).toThrow(
     'PLUMBLINE_OIDC_CLIENT_ID must',
   );
+});
+
+test('the manual has a row for every setting', () => {
+  const manual = ['operations', 'team'].map((page) => fs.readFileSync(`docs/${page}.md`, 'utf8')).join('');
+  expect(settingNames().filter((name) => !manual.includes(`| \`${name}\``))).toEqual([]);
 });

@@ -21,7 +21,6 @@ const NO_ROUTE = Object.fromEntries([
     'rename',
     'signOutEverywhere',
     'createToken',
-    'downloadBackup',
   ),
   ...because('It has an address of its own.', 'checkHealth', 'readMetrics'),
   ...because('The lists take a search of their own.', 'search'),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { DocumentError } from '@/lib/formats/document-error';
 import { log } from '@/lib/log';
 import { NOTHING_TO_CHANGE } from '@/lib/services/changes/work-out';
+import { explainOutage } from '@/lib/services/health';
 import { isRefusal, type RefusalKind } from '@/lib/services/refusal';
 import { Problem } from './schemas/common';
 
@@ -42,7 +43,8 @@ const STATUSES: Record<RefusalKind, number> = {
   unavailable: 503,
 };
 
-export function problemResponse(error: Error): Response {
+export function problemResponse(thrown: Error): Response {
+  const error = explainOutage(thrown);
   if (error instanceof Rejection) return respond(error.status, error.message, error.more);
   if (isRefusal(error)) {
     const code = error.message === NOTHING_TO_CHANGE ? 'nothing-to-change' : undefined;

@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startEmulator } from '@/lib/emulator/server';
-import { refusalOf, setting, useConsole } from '@/test/console';
+import { linkOf } from '@/lib/model/resource';
+import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { computeApi } from '@/test/emulator';
 import { administrator, person } from '@/test/people';
 import { listPeople } from './accounts/people';
 import { listAudit } from './audit';
-import { proposeDeletion, proposeDraft, proposeRevert } from './changes/propose';
+import { proposeDeletion, proposeDocument, proposeDraft, proposeRevert } from './changes/propose';
 import { getChange, listChanges } from './changes/queries';
 import { approveChange, rejectChange, reopenChange, withdrawChange } from './changes/review';
 import { applyChange, resumeChange } from './changes/start';
@@ -17,6 +18,7 @@ import { getBackendHealth } from './load-balancers/health';
 import { getLoadBalancer, getRevision, listLoadBalancers } from './load-balancers/queries';
 import { addProject } from './projects/connect';
 import { getProject, getProjectContext, listProjects, setApprovalsNeeded } from './projects/projects';
+import { PARTNER_PROJECT, SANDBOX_PROJECT } from './sandbox/estate';
 import { simulateHandEdit } from './sandbox/hand-edit';
 
 const real = (collection, name) => `projects/real-project/global/${collection}/real-${name}`;
@@ -25,7 +27,8 @@ let google, api, ana, ben;
 const app = useConsole(async () => {
   google ??= await startEmulator();
   api = computeApi(google.url);
-  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url };
+  // A test counts the calls that reach the endpoint, so no poll may run beside it.
+  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url, PLUMBLINE_OPERATION_POLL_SECONDS: '86400' };
 });
 afterAll(() => google.close());
 
@@ -150,5 +153,42 @@ describe('a real project', () => {
       expect(JSON.stringify(await list(app.author)), list.name).not.toMatch(/real-|person-/);
     }
     expect(JSON.stringify(await getProjectContext(app.author, app.projectId))).not.toMatch(/real-/);
+  });
+});
+
+describe('another project’s backend service', () => {
+  it('is seen only with a role there, and routed to only with rights in both', async () => {
+    const root = await administrator();
+    const ids = Object.fromEntries((await listProjects(root)).map(({ name, id }) => [name, id]));
+    const holding = (here, there?) =>
+      person({ [ids[SANDBOX_PROJECT]]: here, ...(there && { [ids[PARTNER_PROJECT]]: there }) });
+    const seenBy = async (user) =>
+      (await getProjectContext(user, app.projectId)).surroundings
+        .map(linkOf)
+        .filter((link) => link.startsWith(`projects/${PARTNER_PROJECT}/global/backendServices/`));
+    const [theirs] = await seenBy(await holding('editor', 'viewer'));
+    expect(theirs).toBeDefined();
+    expect(await seenBy(await holding('administrator'))).toEqual([]);
+
+    const { id: loadBalancerId } = await app.loadBalancer('shop');
+    const { document } = await getRevision(root, loadBalancerId, 1);
+    const routed = setting(inSandbox('urlMaps', 'shop'), 'defaultService', theirs)(document);
+    const lacks = async (call, role) =>
+      expect((await refusalOf(call)).message).toBe(`This needs the ${role} role in ${PARTNER_PROJECT}.`);
+    await lacks(
+      proposeDocument(await holding('administrator', 'viewer'), { loadBalancerId }, routed),
+      'editor',
+    );
+    const author = await holding('editor', 'editor');
+    const { id } = await proposeDocument(author, { loadBalancerId }, routed);
+    await lacks(approveChange(await holding('approver', 'editor'), id), 'approver');
+    await approveChange(await holding('approver', 'approver'), id);
+    await lacks(applyChange(await holding('editor'), id), 'editor');
+    await applyChange(author, id, { confirmation: 'shop' });
+    expect((await app.ended(id)).status).toBe('applied');
+
+    // Once the route is there, a change that leaves it alone touches one project.
+    const slower = setting(inSandbox('backendServices', 'shop-web'), 'timeoutSec', 40)(routed);
+    await proposeDocument(await holding('editor'), { loadBalancerId }, slower);
   });
 });

@@ -101,7 +101,7 @@ const nameOf = ({ document }: Pick<DraftRow, 'document'>): string => document.na
 
 export async function getDraft(user: User, id: string): Promise<DraftView> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
-  const context = await contextOf(project);
+  const context = await contextOf(user, project);
   const owned = new Set(draft.loadBalancerId ? (await loadLoadBalancer(draft.loadBalancerId)).links : []);
   const revised = await findRevisedChange(id);
   return {

@@ -39,7 +39,7 @@ export const SHARING_ROUTES = [
       method: 'get',
       path: '/changes/{id}/share-links',
       summary: 'List a change’s share links',
-      needs: 'viewer',
+      needs: 'editor',
       query: PageQuery,
       reply: pageOf(ShareLink),
     },

@@ -3,6 +3,7 @@ import { invite, inviteAgain } from '@/lib/services/accounts/invitations';
 import { listPeople, setDisabled, setProjectRole, setStanding } from '@/lib/services/accounts/people';
 import { listAudit } from '@/lib/services/audit';
 import { exportAudit } from '@/lib/services/audit-export';
+import { downloadBackup } from '@/lib/services/operations/backups';
 import { listTokens, revokeToken } from '@/lib/services/tokens';
 import { PROJECT_ROLES } from '@/lib/services/views/accounts';
 import { PageQuery, pageOf, slice, upToLimit } from '../paging';
@@ -178,5 +179,17 @@ export const TEAM_ROUTES = [
     },
     ({ user, query: { format, projectId, ...filter } }) =>
       exportAudit(user, { ...filter, project: projectId }, format),
+  ),
+  route(
+    {
+      ...ADMINISTERS,
+      name: 'downloadBackup',
+      method: 'get',
+      path: '/backup',
+      summary: 'Download a backup of the whole database',
+      description: 'It holds no key. `plumbline backup` calls this when PLUMBLINE_TOKEN is set.',
+      download: ['application/gzip'],
+    },
+    ({ user }) => downloadBackup(user),
   ),
 ];

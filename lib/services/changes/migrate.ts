@@ -23,7 +23,7 @@ const shareSchema = z.number(SHARE).min(0, SHARE).max(100, SHARE);
 
 export async function getMigration(user: User, loadBalancerId: string): Promise<MigrationView> {
   const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
-  const surroundings = await lastSeenAround(project);
+  const surroundings = await lastSeenAround(user, project);
   const migration = migrationOf(desired, surroundings);
   if (!migration)
     throw new Refusal(
@@ -81,7 +81,7 @@ export async function proposeMigrationStage(
     throw new Refusal('conflict', `Its owner must first move ${describeLinks(borrowed)}.`);
 
   const { name } = loadBalancer;
-  const document = documentAt(desired, { stage, percentage, direction }, await lastSeenAround(project));
+  const document = documentAt(desired, { stage, percentage, direction }, await lastSeenAround(user, project));
   const words = STAGE_WORDS[stage];
   const share = percentage === undefined ? '' : ` (${percentage}%)`;
   const title =

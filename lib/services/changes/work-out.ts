@@ -16,6 +16,7 @@ import type { Asked, ChangeKind, Override, Proposal } from '../views/changes';
 import { assess } from './assess';
 import { freshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
+import { demandInOtherProjects } from './other-projects';
 
 export interface Intent extends Asked {
   kind: Exclude<ChangeKind, 'undo' | 'rollback'>;
@@ -30,9 +31,10 @@ export const NOTHING_TO_CHANGE = 'There is nothing to change: what is live match
 export async function workOut(user: User, intent: Intent, overrides: Override[]): Promise<Proposal> {
   const { kind, project, loadBalancerId, name, document, revert, remove } = intent;
   await checkOwnership(project, loadBalancerId, name, document);
-  const surroundings = await freshSurroundings(project, document);
   const existing = loadBalancerId ? await reachEditable(user, loadBalancerId) : undefined;
   const before = existing?.desired;
+  await demandInOtherProjects(user, project, 'editor', { before, after: document });
+  const surroundings = await freshSurroundings(project, document);
   const owned = new Set([
     ...(existing?.loadBalancer.links ?? []),
     ...(await findUnconfirmedLinks(project.id, name)),

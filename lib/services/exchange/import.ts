@@ -36,7 +36,7 @@ interface Placed {
 /** What importing a document into a project would give. It stores nothing. */
 export async function previewImport(user: User, projectId: string, value: unknown): Promise<ImportPreview> {
   const project = await reachProject(user, projectId);
-  const { placed, surroundings, ...rest } = await placeAll(project, value);
+  const { placed, surroundings, ...rest } = await placeAll(user, project, value);
   return {
     ...rest,
     candidates: placed.map(({ key, document, standing, existing, desired }) => ({
@@ -61,7 +61,7 @@ export async function draftFromImport(
   key: Link,
 ): Promise<{ id: string }> {
   const project = await reachProject(user, projectId);
-  const found = (await placeAll(project, value)).placed.find((one) => one.key === key);
+  const found = (await placeAll(user, project, value)).placed.find((one) => one.key === key);
   if (!found) throw new Refusal('not-found', `What was read holds no load balancer at ${key}.`);
   const { document, standing, existing } = found;
   demand(mayDraft(user, project, standing));
@@ -86,6 +86,7 @@ function mayDraft(user: User, project: ProjectRow, standing: Placed['standing'])
 }
 
 async function placeAll(
+  user: User,
   project: ProjectRow,
   value: unknown,
 ): Promise<Omit<ImportPreview, 'candidates'> & { placed: Placed[]; surroundings: Resource[] }> {
@@ -95,7 +96,7 @@ async function placeAll(
   const { parts, leftOut } = splitByLoadBalancer(
     movedFrom ? moveToProject(source, movedFrom, project.name) : source,
   );
-  const surroundings = await lastSeenAround(project);
+  const surroundings = await lastSeenAround(user, project);
   const live = new Set(surroundings.map(linkOf));
   const owners = await findOwners(project.id);
   const placed: Placed[] = [];

@@ -35,7 +35,7 @@ export async function getProject(user: User, id: string): Promise<ProjectView> {
 }
 
 export async function getProjectContext(user: User, id: string): Promise<ProjectContext> {
-  return contextOf(await reachProject(user, id));
+  return contextOf(user, await reachProject(user, id));
 }
 
 export async function setApprovalsNeeded(user: User, id: string, count: number): Promise<void> {

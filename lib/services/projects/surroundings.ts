@@ -6,29 +6,38 @@ import { partsOf, type Link } from '@/lib/model/link';
 import { isControllersGroup } from '@/lib/model/owner-signs';
 import { referencesOf } from '@/lib/model/references';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
-import { idsOf, projectRef } from '../access';
+import { idsOf, projectRef, reachableProjects } from '../access';
+import type { User } from '../views/accounts';
 import type { ProjectContext } from '../views/projects';
 
 /** What a load balancer can use from another project. */
 const SHAREABLE = ['backendServices', 'backendBuckets', 'networks', 'subnetworks'];
 
-/** What the other projects on this connection have to share, as last scanned. */
-async function neighbouringResources(project: ProjectRow, links?: Link[]): Promise<Resource[]> {
-  const neighbours = (await findProjects()).filter(
+/** What those of `projects` on this connection have to share, as last scanned. */
+async function neighbouringResources(
+  project: ProjectRow,
+  projects: ProjectRow[],
+  links?: Link[],
+): Promise<Resource[]> {
+  const neighbours = projects.filter(
     ({ id, connection }) => connection === project.connection && id !== project.id,
   );
   return findLive(idsOf(neighbours), { collections: SHAREABLE, links });
 }
 
-export async function lastSeenAround(project: ProjectRow): Promise<Resource[]> {
-  return [...(await findLive([project.id])), ...(await neighbouringResources(project))];
+/** Of other projects, only those that the user may see. */
+export async function lastSeenAround(user: User, project: ProjectRow): Promise<Resource[]> {
+  return [
+    ...(await findLive([project.id])),
+    ...(await neighbouringResources(project, await reachableProjects(user))),
+  ];
 }
 
-export async function contextOf(project: ProjectRow): Promise<ProjectContext> {
+export async function contextOf(user: User, project: ProjectRow): Promise<ProjectContext> {
   return {
     project: projectRef(project),
     regions: project.regions,
-    surroundings: await lastSeenAround(project),
+    surroundings: await lastSeenAround(user, project),
   };
 }
 
@@ -66,7 +75,9 @@ export async function findReferredTo(
 export async function findSurroundings(project: ProjectRow, resources: Resource[]): Promise<Resource[]> {
   const own = await findReferredTo(project.id, resources);
   const foreign = linksIn([...resources, ...own]).filter((link) => partsOf(link).project !== project.name);
-  return foreign.length > 0 ? [...own, ...(await neighbouringResources(project, foreign))] : own;
+  return foreign.length > 0
+    ? [...own, ...(await neighbouringResources(project, await findProjects(), foreign))]
+    : own;
 }
 
 const linksIn = (resources: Resource[]): Link[] => resources.flatMap(referencesOf).map(({ link }) => link);

@@ -3,7 +3,7 @@ import { findLive } from '@/lib/db/snapshots';
 import type { Write } from '@/lib/gcp/gateway';
 import { asList, asObject, asString } from '@/lib/model/json';
 import { collectionOf, describeLink, linkOf, type Resource } from '@/lib/model/resource';
-import { reach } from '../access';
+import { demand, may, reach } from '../access';
 import { driftsIn } from '../drift/queries';
 import { scanCompletely, scanProject } from '../drift/scan';
 import { describeFailure } from '../failure';
@@ -22,6 +22,7 @@ interface HandEdit extends Write {
 /** Plays a colleague who changes a field straight through the Compute API, and then scans. */
 export async function simulateHandEdit(user: User, loadBalancerId: string): Promise<{ message: string }> {
   const [{ links }, project] = await reach(user, 'load balancer', findLoadBalancer, loadBalancerId);
+  demand(may(user, project, 'editor'));
   if (project.connection !== 'sandbox')
     throw new Refusal('forbidden', 'Hand edits are simulated only in the sandbox.');
   await scanCompletely(project);

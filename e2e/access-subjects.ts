@@ -1,0 +1,93 @@
+import { inProject, site, untilChange } from './team-steps';
+
+const DAY_MS = 86_400_000;
+let made = 0;
+
+/**
+ * Fills in the <words> of an entry in the access table, making each subject at its first mention.
+ * The console's administrator, `root`, makes them, except that drafts and "own" changes are the `owner`'s.
+ */
+export function subjects({ root, endpoint, receiver, projectId, lasting }, owner) {
+  const name = `site-${(made += 1)}`;
+  const inIt = `/projects/${projectId}`;
+  const service = inProject('backendServices', 'site');
+  const scan = () => root.api('POST /scans', { projectId });
+  const idOf = async (reply) => (await reply).id;
+  const propose = (author) => idOf(author.api(`POST ${inIt}/changes`, { document: site(name) }));
+  const allDrift = async () =>
+    (await root.api(`GET /drift?open=true&loadBalancerId=${await get('loadBalancer')}`)).items;
+
+  async function adopt(document) {
+    await endpoint.create(document);
+    await scan();
+    const key = document.resources.at(-1).selfLink;
+    return idOf(root.api(`POST ${inIt}/load-balancers`, { key, mode: 'managed' }));
+  }
+  async function run(status) {
+    const id = await get('change');
+    await root.api(`POST /changes/${id}/emergency-apply`, { reason: 'To have one.' });
+    await untilChange(root, id, status);
+    return id;
+  }
+  const classic = () =>
+    JSON.parse(JSON.stringify(site('classic')).replaceAll('EXTERNAL_MANAGED', 'EXTERNAL'));
+
+  const makers = {
+    name: () => name,
+    now: () => new Date().toISOString(),
+    tomorrow: () => new Date(Date.now() + DAY_MS).toISOString(),
+    project: () => projectId,
+    receiver: () => receiver.url,
+    service: () => service,
+    document: () => site(name),
+    documentKey: () => inProject('urlMaps', name),
+    rule: () => inProject('forwardingRules', name),
+    edited: () => site('site', { description: name }),
+    loadBalancer: () => (lasting.site ??= adopt(site('site'))),
+    classic: () => (lasting.classic ??= adopt(classic())),
+    sandboxLoadBalancer: async () => (await root.api('GET /load-balancers?search=blog')).items[0].id,
+    spare: () => adopt(site(name)),
+    unadopted: () => endpoint.create(site(name)).then(scan).then(makers.rule),
+    draft: () => idOf(owner.api(`POST ${inIt}/drafts`, { document: site(name) })),
+    draftVersion: async () => (await owner.api(`GET /drafts/${await get('draft')}`)).version,
+    change: () => propose(root),
+    ownChange: () => propose(owner),
+    approved: async () => idOf(root.api(`POST /changes/${await get('ownChange')}/approve`)),
+    applied: () => run('applied'),
+    async failed() {
+      await endpoint.control('POST', 'faults', { kind: 'failed-operation', path: 'forwardingRules' });
+      return run('failed').finally(() => endpoint.control('DELETE', 'faults'));
+    },
+    shareLink: async () => idOf(root.api(`POST /changes/${await get('change')}/share-links`)),
+    async drift() {
+      await get('loadBalancer');
+      await endpoint.patch(service, { timeoutSec: 100 + made });
+      await scan();
+      return (await allDrift())[0].id;
+    },
+    async ignoreRule() {
+      const rule = { resource: service, path: 'customResponseHeaders', reason: name };
+      return idOf(root.api(`POST /load-balancers/${await get('loadBalancer')}/ignore-rules`, rule));
+    },
+    channel: () => idOf(root.api(`POST ${inIt}/channels`, { name, kind: 'webhook', url: receiver.url })),
+    delivery: async () => idOf(root.api(`POST /channels/${await get('channel')}/test`)),
+    person: async () =>
+      (await root.api('POST /people', { name, email: `${name}@example.com`, role: 'member' })).userId,
+    async token() {
+      await root.act('createTokenAction', { name, role: 'viewer', days: '7' });
+      return (await root.api('GET /tokens')).items.find((token) => token.name === name).id;
+    },
+  };
+
+  const known = {};
+  const get = (word) => (known[word] ??= makers[word]());
+
+  return async function fill(template) {
+    let json = JSON.stringify(template);
+    for (const [, word] of json.matchAll(/<(\w+)>/g)) {
+      const value = await get(word);
+      json = json.replaceAll(`"<${word}>"`, JSON.stringify(value)).replaceAll(`<${word}>`, value);
+    }
+    return JSON.parse(json);
+  };
+}

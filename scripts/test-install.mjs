@@ -1,0 +1,36 @@
+// Installs Plumbline outside the checkout, from `npm pack` and from git, and runs the browser journey on each.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { node, root, run } from './run.mjs';
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-install-'));
+process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+
+function prove(name, source, settings) {
+  console.log(`\nInstalling from ${source}`);
+  const cwd = path.join(folder, name);
+  fs.mkdirSync(cwd);
+  fs.writeFileSync(path.join(cwd, 'package.json'), '{ "private": true }');
+  run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', source], { cwd });
+
+  const bin = path.join(cwd, 'node_modules/.bin/plumbline');
+  const env = { ...process.env, PLUMBLINE_TEST_BIN: bin, ...settings };
+  const version = (program) => execFileSync(program, ['--version'], { cwd }).toString().trim();
+  const database = env.PLUMBLINE_TEST_DATABASE_URL ? 'PostgreSQL' : 'the embedded database';
+  console.log(
+    `Plumbline ${version(bin)} on Node ${version(env.PLUMBLINE_TEST_NODE || process.execPath)} and ${database}`,
+  );
+  run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', 'e2e/journey.spec.ts'], { env });
+}
+
+node('scripts/build.mjs', '--if-stale');
+run('npm', ['pack', '--silent', '--pack-destination', folder]);
+const [tarball] = fs.readdirSync(folder);
+
+// Between them, the two runs cover both versions of Node and both databases, where those are given.
+prove('packed', path.join(folder, tarball), { PLUMBLINE_TEST_DATABASE_URL: '' });
+// This is the last commit, with no uncommitted change.
+prove('cloned', `git+${pathToFileURL(path.resolve(root))}`, { PLUMBLINE_TEST_NODE: '' });

@@ -29,9 +29,11 @@ interface PreviewProps {
 export function Preview({ project, imported, preview, draft }: PreviewProps): ReactNode {
   const { candidates, leftOut, movedFrom } = preview;
   const notCarried = [
-    ...imported.notCarried,
+    ...imported.notCarried.filter(({ unrelated }) => !unrelated),
     ...leftOut.map(({ resource, reason }) => ({ subject: resource, path: '', message: reason })),
   ];
+  const unrelated = imported.notCarried.filter((note) => note.unrelated);
+  const leftBehind = notCarried.length + unrelated.length;
   return (
     <>
       {movedFrom && (
@@ -43,7 +45,7 @@ export function Preview({ project, imported, preview, draft }: PreviewProps): Re
       <Card
         flush
         title="Preview"
-        description={`Read as: ${SOURCE_FORMATS[imported.format]}. Nothing has been stored.`}
+        description={`Read as: ${SOURCE_FORMATS[imported.format]}. Nothing has been stored.${leftBehind > 0 ? ' What is not carried over is listed below.' : ''}`}
       >
         {candidates.length === 0 ? (
           <EmptyState icon={SearchX} title="No load balancer in this">
@@ -57,9 +59,19 @@ export function Preview({ project, imported, preview, draft }: PreviewProps): Re
           </ul>
         )}
       </Card>
-      {notCarried.length > 0 && (
-        <Card title="Not carried over" description={countOf(notCarried.length, 'item')}>
-          <Notes notes={notCarried} />
+      {leftBehind > 0 && (
+        <Card title="Not carried over" description={countOf(leftBehind, 'item')}>
+          <div className="grid gap-3">
+            {notCarried.length > 0 && <Notes notes={notCarried} />}
+            {unrelated.length > 0 && (
+              <details>
+                <summary className="text-muted mb-2">
+                  {countOf(unrelated.length, 'item')} that no load balancer needs
+                </summary>
+                <Notes notes={unrelated} />
+              </details>
+            )}
+          </div>
         </Card>
       )}
     </>

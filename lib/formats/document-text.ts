@@ -8,16 +8,24 @@ import {
   MAX_ALIAS_GROWTH,
   MAX_BYTES,
   MAX_RESOURCES,
+  MAX_VALUES,
   TOO_LARGE,
   TOO_MANY,
   TOO_MANY_ALIASES,
+  TOO_MANY_VALUES,
 } from './limits';
 import { parsePlainJson } from './plain-json';
 import { joinDocuments } from './read-document';
 import { locator, parseYaml } from './yaml';
 
 /** What starts a resource in each format but Terraform's, so that too many are refused before they are parsed. */
-const RESOURCE_MARKS = [/\bselfLink"?:/g, /^(- |  )?apiVersion:/gm, /\bgcp_compute_\w+:/g, /^(- )?name:/gm];
+const RESOURCE_MARKS = [
+  /\bselfLink"?:/g,
+  /^(- |  )?apiVersion:/gm,
+  /\bgcp_compute_\w+:/g,
+  /^name:/gm,
+  /^- /gm,
+];
 
 /** Reads a Plumbline document in YAML or JSON. Throws a `DocumentError`. */
 export function parseDocumentText(source: string, fileName?: string): LoadBalancerDocument {
@@ -28,7 +36,8 @@ export function parseDocumentText(source: string, fileName?: string): LoadBalanc
 /** The value of each YAML document, within the limits. Ansible's tags are read only in what `isPlaybook` accepts. */
 export function parseValues(text: string, isPlaybook?: (value: Json) => boolean): Json[] {
   if (text.length > MAX_BYTES) throw new DocumentError(TOO_LARGE);
-  if (RESOURCE_MARKS.some((mark) => count(text, mark) > MAX_RESOURCES)) throw new DocumentError(TOO_MANY);
+  if (RESOURCE_MARKS.some((mark) => hasMore(text, mark, MAX_RESOURCES))) throw new DocumentError(TOO_MANY);
+  if ([/,/g, /\n/g].some((mark) => hasMore(text, mark, MAX_VALUES))) throw new DocumentError(TOO_MANY_VALUES);
   const json = parsePlainJson(text);
   if (json) return json;
   const tagged =
@@ -64,8 +73,9 @@ export function documentToYaml(document: LoadBalancerDocument): string {
 
 const headed = ({ kind, selfLink, ...fields }: Resource): Resource => ({ kind, selfLink, ...fields });
 
-function count(text: string, pattern: RegExp): number {
+function hasMore(text: string, mark: RegExp, limit: number): boolean {
+  const pattern = new RegExp(mark);
   let found = 0;
-  while (pattern.test(text)) found++;
-  return found;
+  while (found <= limit && pattern.test(text)) found++;
+  return found > limit;
 }

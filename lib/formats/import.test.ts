@@ -62,6 +62,12 @@ describe('what is not carried over is listed', () => {
     ]);
   });
 
+  test('from a manifest: a misspelt kind', () => {
+    expect(read(manifestOf('ComputeUrlMap', 'web', {})).notCarried).toMatchObject([
+      { path: 'kind', message: expect.stringContaining('Did you mean ComputeURLMap?') },
+    ]);
+  });
+
   test('from a playbook: what only Ansible can evaluate, by task and line', () => {
     const { document, notCarried } = read(SOURCES.ansible.replace('{{ seconds }}', '{{ seconds * 2 }}'));
     expect(document.resources[1]).not.toHaveProperty('timeoutSec');
@@ -85,6 +91,10 @@ test.each(['resource "google_compute_url_map" "web" {\n  name = "web"\n}\n', '{"
   (text) => expect(() => read(text)).toThrow('terraform show -json'),
 );
 
+test("gcloud's export with no name is refused for that", () => {
+  expect(() => read(`defaultService: ${SERVICE}`)).toThrow('neither a name nor a selfLink');
+});
+
 describe('past a limit', () => {
   const many = (make) => Array.from({ length: 50_001 }, (_, index) => make(index));
   const bomb = Array.from({ length: 30 }, (_, n) => `  a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n');
@@ -94,6 +104,8 @@ describe('past a limit', () => {
     ['state', () => stateOf(...many(() => ['null_resource', {}])), '50,000 resources'],
     ['manifests', () => many((n) => `apiVersion: v1\nkind: K${n}\n`).join('---\n'), '50,000 resources'],
     ['playbook', () => many((n) => `- gcp_compute_address: {name: a${n}}\n`).join(''), '50,000 resources'],
+    ['list', () => JSON.stringify(many(() => ({}))), '50,000 resources'],
+    ['values', () => `a: [${'1,'.repeat(4_000_001)}]`, '4 million values'],
     ['nesting', () => `{"terraform_version": ${'['.repeat(100_000)}`, '80 levels'],
     ['aliases', () => `apiVersion: v1\nkind: K\nspec:\n  a0: &a0 text\n${bomb}`, 'aliases'],
     [

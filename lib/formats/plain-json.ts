@@ -1,8 +1,10 @@
 import type { Json } from '@/lib/model/json';
 import { DocumentError } from './document-error';
-import { checkPlainData, MAX_DEPTH, TOO_DEEP } from './limits';
+import { checkPlainData, MAX_DEPTH, MAX_RESOURCES, TOO_DEEP, TOO_MANY } from './limits';
 
 const SAFE_DIGITS = 15;
+/** A list of resources is no deeper than `values.root_module.resources`. */
+const RESOURCE_LIST_DEPTH = 4;
 
 /**
  * JSON.parse is quicker than the YAML parser, but it drops a repeated key and gives no line for a fault.
@@ -20,10 +22,12 @@ export function parsePlainJson(text: string): Json[] | undefined {
   }
 }
 
-/** Counts the keys, refuses what is too deep, and quotes each integer that a number would round. */
+/** Counts the keys, refuses what is too deep or too many, and quotes each integer that a number would round. */
 function scan(text: string): { keys: number; exact: string } {
   const pieces: string[] = [];
-  let [keys, depth, digits, copied] = [0, 0, 0, 0];
+  /** For each open bracket, the items so far. A mapping's are not counted. */
+  const open: number[] = [];
+  let [keys, digits, copied] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     const isDigit = character >= '0' && character <= '9';
@@ -39,9 +43,15 @@ function scan(text: string): { keys: number; exact: string } {
     if (character === '"')
       for (at++; at < text.length && text[at] !== '"'; at++) at += text[at] === '\\' ? 1 : 0;
     else if (character === ':') keys++;
-    else if (character === '[' || character === '{') depth++;
-    else if (character === ']' || character === '}') depth--;
-    if (depth > MAX_DEPTH) throw new DocumentError(TOO_DEEP, placeOf(text, at));
+    else if (character === '[' || character === '{') open.push(character === '[' ? 1 : -Infinity);
+    else if (character === ']' || character === '}') open.pop();
+    else if (
+      character === ',' &&
+      open.length <= RESOURCE_LIST_DEPTH &&
+      ++open[open.length - 1] > MAX_RESOURCES
+    )
+      throw new DocumentError(TOO_MANY);
+    if (open.length > MAX_DEPTH) throw new DocumentError(TOO_DEEP, placeOf(text, at));
   }
   return { keys, exact: pieces.join('') + text.slice(copied) };
 }

@@ -1,5 +1,7 @@
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/model/json';
 import type { Path } from '@/lib/model/path';
+import { DocumentError } from '../document-error';
+import { MAX_RESOURCES, TOO_MANY } from '../limits';
 import { toBoolean } from '../mapping/read-fields';
 import type { Origin, ParsedFile, Reading } from '../mapping/reading';
 import { lineFinder } from '../yaml';
@@ -113,6 +115,7 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
       );
       return NOT_READ;
     }
+    if (items.length > MAX_RESOURCES) throw new DocumentError(TOO_MANY, origin);
     const { loop_var: itemName = 'item', index_var: indexName } = asObject(task.loop_control);
     const results = (loopKey === 'with_items' ? items.flat() : items).map((item, index) => {
       const variables: Variables = (name) =>

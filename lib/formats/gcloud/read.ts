@@ -35,7 +35,7 @@ function collectionsFor(body: JsonObject): Collection[] {
 }
 
 const isExported = (body: Json): boolean =>
-  isObject(body) && typeof body.name === 'string' && !body.selfLink && collectionsFor(body).length > 0;
+  isObject(body) && !body.selfLink && !body.items && collectionsFor(body).length > 0;
 
 export function isGcloudExport(values: Json[]): boolean {
   const bodies = bodiesIn(values);
@@ -109,6 +109,8 @@ export function readGcloudExports(files: ParsedFile[], others: Resource[], readi
   }
 
   for (const { file, body } of bodies) {
+    if (!body.selfLink && typeof body.name !== 'string')
+      throw new DocumentError('A resource here has neither a name nor a selfLink. Add one.', { file });
     const origin = { subject: String(body.name), file };
     const identity = parseLink(asString(body.selfLink) ?? '') ?? identityOf(body, origin);
     checkIdentity(origin, identity);

@@ -1,3 +1,4 @@
+import { nearMiss } from '@/lib/catalog/near-miss';
 import type { Collection } from '@/lib/model/collections';
 import { asObject, asString, isObject, type Json, type JsonObject } from '@/lib/model/json';
 import { lastSegment, type LinkParts } from '@/lib/model/link';
@@ -16,6 +17,16 @@ const COLLECTIONS_BY_KIND = new Map<string, Collection | 'serviceAttachments'>([
   ['ComputeInstanceGroupManager', 'instanceGroups'],
   ['ComputeServiceAttachment', 'serviceAttachments'],
 ]);
+
+/** The kind that was probably meant, where a manifest of Compute names none that is known. */
+export function kindMeantBy({ kind, body }: Manifest): string | undefined {
+  if (COLLECTIONS_BY_KIND.has(kind) || !isOfCompute(body)) return undefined;
+  const bare = (name: string): string => name.replace(/^Compute/i, '');
+  const meant = nearMiss(bare(kind), [...COLLECTIONS_BY_KIND.keys()].map(bare));
+  return meant && `Compute${meant}`;
+}
+
+const isOfCompute = ({ apiVersion }: JsonObject): boolean => String(apiVersion).startsWith(`${API_GROUP}/`);
 
 export const isManifest = (value: Json): boolean =>
   isObject(value) && 'apiVersion' in value && 'kind' in value;
@@ -61,8 +72,7 @@ export class Manifests {
     this.all = files.flatMap(manifestsIn);
     for (const manifest of this.all) this.index.set(keyOf(manifest.kind, manifest), manifest);
     for (const manifest of this.all) {
-      const isCompute = asString(manifest.body.apiVersion)?.startsWith(`${API_GROUP}/`);
-      const collection = isCompute && COLLECTIONS_BY_KIND.get(manifest.kind);
+      const collection = isOfCompute(manifest.body) && COLLECTIONS_BY_KIND.get(manifest.kind);
       if (!collection) continue;
       manifest.identity = this.identityOf(manifest, collection);
       checkIdentity(manifest.origin, manifest.identity);

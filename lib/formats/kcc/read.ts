@@ -9,7 +9,7 @@ import type { Position } from '../mapping/read-fields';
 import type { ParsedFile, Reading } from '../mapping/reading';
 import { certificateManagerLink, fromProvider } from '../terraform/habits';
 import { KCC, referenceKeyOf, WRAPPED_TEXT } from './dialect';
-import { Manifests, type Manifest } from './manifests';
+import { kindMeantBy, Manifests, type Manifest } from './manifests';
 
 export const IDENTITY_KEYS = ['resourceID', 'location', 'region', 'zone', 'projectRef'];
 
@@ -111,7 +111,9 @@ export function readKcc(files: ParsedFile[], reading: Reading): void {
   const manifests = new Manifests(files, reading);
   for (const manifest of manifests.all) {
     const { identity, origin } = manifest;
-    if (!identity || !isCollection(identity.collection)) reading.passOver(origin);
+    const meant = kindMeantBy(manifest);
+    if (meant) reading.note(origin, ['kind'], `Plumbline knows no such kind. Did you mean ${meant}?`);
+    else if (!identity || !isCollection(identity.collection)) reading.passOver(origin);
     else reading.add(origin, fromProvider(readManifest(manifest, identity, manifests, reading)));
   }
 }

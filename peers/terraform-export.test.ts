@@ -15,7 +15,8 @@ import { blueprintCases, covering, fieldsIn, groundFor, isThorough, validCases }
 import { clientsOn, testClients } from './test-clients';
 import { zerosCase } from './zeros-case';
 
-const app = useConsole();
+// Nothing here waits for drift, and each blueprint adds a project to poll.
+const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
 
 /** Each export is a module, so that one run of the provider serves them all. */
 async function exportedAsModules(cases) {
@@ -73,7 +74,7 @@ describeCorpus('the valid cases', () => {
 test('for each blueprint that Plumbline has applied, the export plans imports and no change', async () => {
   const clients = await clientsOn(app.emulator);
   const cases = blueprintCases();
-  async function applyAndExport({ document, context, project }) {
+  for (const { document, context, project } of cases) {
     for (const resource of context) await app.emulator.insert(linkOf(resource), resource);
     const { id: projectId } = await insertProject({ connection: 'sandbox', name: project });
     await scanNow(app.author, projectId);
@@ -85,7 +86,6 @@ test('for each blueprint that Plumbline has applied, the export plans imports an
     });
     clients.write(exported.fileName, exported.text);
   }
-  await Promise.all(cases.map(applyAndExport));
   const shown = await clients.tofu('plan', '-out=plan');
   const count = cases.flatMap(({ document }) => document.resources).length;
   const changes = shown.split('\n').filter((line) => /^Plan: |^ {2,}[-+~] /.test(line));

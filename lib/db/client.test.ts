@@ -44,7 +44,7 @@ it('keeps the job queue’s writes out of a transaction that rolls back', async 
 it('carries on after a script fails inside its own transaction', async () => {
   const results = await Promise.allSettled([executeSql('BEGIN; SELECT 1 / 0; COMMIT'), note('kept')]);
   expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
-  await vacuum();
+  if (!storage.environment.DATABASE_URL) await vacuum();
   expect(await noted()).toEqual(['kept']);
 });
 

@@ -137,7 +137,9 @@ describe('a proposal', () => {
     const [{ rule }] = (await refusalOf(proposeDraft(app.author, id))).problems;
     const propose = (user, reason) => proposeDraft(user, id, { overrides: [{ rule, reason }] });
     expect((await refusalOf(propose(app.author, ' '))).message).toMatch(/reason/);
-    expect((await refusalOf(propose({ ...app.author, role: 'member' }, 'Why not'))).kind).toBe('forbidden');
+    expect(
+      (await refusalOf(propose({ ...app.author, role: 'member', everyProject: 'editor' }, 'Why not'))).kind,
+    ).toBe('forbidden');
     const change = await getChange(app.reviewer, (await propose(app.author, 'Google allows it now.')).id);
     expect(change.overrides).toMatchObject([{ rule, reason: 'Google allows it now.', problems: [{ rule }] }]);
     await withdrawChange(app.author, change.id);

@@ -196,6 +196,8 @@ describe('an apply', () => {
       progress.some(({ status }) => status === 'waiting'),
     );
     await app.restart();
+    // On a shared database, the first request loads the stored sandbox over whatever was set before it.
+    await app.emulator.get(certificate);
     app.emulator.setCertificateStatus({
       certificate: plan.steps.find(({ method }) => method === 'wait').resource,
       status: 'ACTIVE',

@@ -58,6 +58,7 @@ export async function proposeMigrationStage(
   input: { stage: Stage; percentage?: number },
 ): Promise<{ id: string }> {
   const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
+  demand(may(user, project, 'editor'));
   const { forward, back, current, obstacles, borrowed, mayPropose } = await getMigration(
     user,
     loadBalancerId,

@@ -53,6 +53,7 @@ export const ACTIONS = {
   createFirstAdministratorAction: ['anybody', { ...WRONG, token: 'wrong' }],
   acceptInvitationAction: ['anybody', 'unknown', WRONG],
   signOutAction: ['anybody'],
+  resetSandboxAction: ['sandbox'],
   searchAction: ['account', 'site'],
   renameAction: ['account', { name: 'Renamed' }],
   changePasswordAction: ['account', { current: WRONG.password, password: WRONG.password }],

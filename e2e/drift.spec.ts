@@ -136,10 +136,6 @@ test('a load balancer that Terraform made is found, watched, handed back as code
   await expect(drift.getByRole('button', { name: 'Revert…' })).toBeDisabled();
   await openLoadBalancer(page, 'wiki');
   const address = page.url();
-  await page
-    .getByRole('link', { name: /^Drift/ })
-    .last()
-    .click();
   await page.getByRole('link', { name: 'Export what drifted' }).click();
   await expect(page.getByRole('main')).toContainText(/timeout_sec\s+= 123/);
 

@@ -13,7 +13,7 @@ const sandboxPage = (button) =>
     const page = await context.newPage();
     await page.goto('/');
     await press(page, button);
-    await expect(page.getByRole('heading', { name: 'Load balancers' })).toBeVisible();
+    await page.waitForURL('/load-balancers');
     await provide(page);
     await context.close();
     expect(errors).toEqual([]);
@@ -22,16 +22,24 @@ const sandboxPage = (button) =>
 export const test = base.extend({
   /** The environment of the console that the tests in a file share. */
   settings: [{ PLUMBLINE_SANDBOX_OPERATION_MS: '100' }, { scope: 'worker', option: true }],
-  plumbline: [
+  consoles: [
     async ({ settings }, provide) => {
-      // For work on a screen, the tests can use a console that is running already.
-      if (process.env.PLUMBLINE_E2E_URL) return provide({ url: process.env.PLUMBLINE_E2E_URL });
-      const running = await startConsole(settings);
-      await provide(running);
-      await running.remove();
+      let current;
+      await provide(async (file) => {
+        if (current?.file !== file) {
+          await current?.running.remove();
+          current = { file, running: await startConsole(settings) };
+        }
+        return current.running;
+      });
+      await current?.running.remove();
     },
     { scope: 'worker', timeout: 120_000 },
   ],
+  /** Each file has a console of its own, so that nothing depends on which files ran before. */
+  plumbline: async ({ consoles }, provide, { file }) =>
+    // For work on a screen, the tests can use a console that is running already.
+    provide(process.env.PLUMBLINE_E2E_URL ? { url: process.env.PLUMBLINE_E2E_URL } : await consoles(file)),
   baseURL: ({ plumbline }, provide) => provide(plumbline.url),
   author: sandboxPage('Open the sandbox'),
   reviewer: sandboxPage('As the reviewer'),

@@ -44,6 +44,8 @@ export interface Settings {
   sandboxOperationTimeMs: number;
   /** Where the sandbox's emulator listens on 127.0.0.1, for other tools to reach. 0 takes any free port. */
   sandboxPort: number;
+  /** Whether a new or reset sandbox has a sample past, with drift and a review that waits. */
+  sandboxStory: boolean;
   logLevel: (typeof LOG_LEVELS)[number];
   metricsToken?: string;
 }
@@ -92,6 +94,7 @@ export function settings(environment: Environment = process.env): Settings {
     ),
     sandboxOperationTimeMs: read.whole('PLUMBLINE_SANDBOX_OPERATION_MS', 600, 0, 600_000),
     sandboxPort: read.whole('PLUMBLINE_SANDBOX_PORT', 0, 0, 65_535),
+    sandboxStory: read.flag('PLUMBLINE_SANDBOX_STORY') ?? true,
     logLevel: read.choice('PLUMBLINE_LOG_LEVEL', LOG_LEVELS) ?? 'info',
     metricsToken: read.text('PLUMBLINE_METRICS_TOKEN'),
   };

@@ -28,6 +28,7 @@ export function useConsole(environment = () => ({})) {
     const given = {
       ...storage.environment,
       PLUMBLINE_SANDBOX_OPERATION_MS: '0',
+      PLUMBLINE_SANDBOX_STORY: 'false',
       ...(await environment()),
       ...more,
     };

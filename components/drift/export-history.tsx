@@ -24,15 +24,17 @@ function month(offset: number): Range {
 export function ExportHistory({
   projectId,
   loadBalancerId,
+  size,
 }: {
   projectId?: string;
   loadBalancerId?: string;
+  size?: 'sm';
 }): ReactNode {
   const [open, setOpen] = useState(false);
   const [{ from, to }, setRange] = useState(ALL_TIME);
   return (
     <>
-      <Button onClick={() => setOpen(true)}>
+      <Button size={size} onClick={() => setOpen(true)}>
         <Download aria-hidden /> Export history
       </Button>
       <Dialog

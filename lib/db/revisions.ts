@@ -1,6 +1,7 @@
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { RevisionCause } from '@/lib/services/views/load-balancers';
 import { db } from './client';
+import { now } from './clock';
 import type { Revision } from './generated/client';
 import { json, type Typed } from './row';
 
@@ -48,7 +49,7 @@ export async function appendRevision(
     data: { revision: { increment: 1 } },
     select: { revision: true },
   });
-  await db().revision.createMany({ data: { ...revision, number, document: json(revision.document) } });
+  await db().revision.createMany({ data: { ...revision, number, createdAt: now(), document: json(revision.document) } });
   return number;
 }
 

@@ -4,6 +4,7 @@ import { partsOf, type Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
 import type { Attribution } from '@/lib/services/views/drift';
 import { db } from './client';
+import { now } from './clock';
 import type { Snapshot } from './generated/client';
 import { json, type Typed } from './row';
 
@@ -55,7 +56,7 @@ export async function storeSightings(
   known: Map<Link, string>,
   attributionOf?: (link: Link) => Attribution,
 ): Promise<Set<Link>> {
-  const now = new Date();
+  const at = now();
   const changed = [...sightings]
     .map(([link, resource]) => ({ link, resource, digest: resource && digestOf(resource) }))
     .filter(({ link, digest }) => digest !== known.get(link));
@@ -68,14 +69,14 @@ export async function storeSightings(
       });
   await db().snapshot.updateMany({
     where: { projectId, goneAt: null, link: { in: changed.map(({ link }) => link) } },
-    data: { goneAt: now },
+    data: { goneAt: at },
   });
   await db().snapshot.createMany({
     data: changed.flatMap(({ link, resource, digest }) => {
       if (!resource || !digest) return [];
       const { collection } = partsOf(link);
       const madeBy = attributionOf && json(attributionOf(link));
-      return { projectId, link, collection, digest, resource: json(resource), seenAt: now, madeBy };
+      return { projectId, link, collection, digest, resource: json(resource), seenAt: at, madeBy };
     }),
   });
   return new Set(changed.map(({ link }) => link));

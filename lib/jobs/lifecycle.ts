@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { clearLeases } from '@/lib/db/changes';
 import { runningSandbox, startSandbox } from '@/lib/services/sandbox/emulator';
-import { seededSandboxState } from '@/lib/services/sandbox/seed';
+import { proposeSampleChange, seededSandbox } from '@/lib/services/sandbox/seed';
 import type { Settings } from '@/lib/settings';
 import { startHeartbeat } from './heartbeat';
 import { startJobs } from './queues';
@@ -24,9 +24,11 @@ export async function startConsole(settings: Settings): Promise<() => Promise<vo
     if (!settings.databaseUrl) await clearLeases();
 
     started.push(await startHeartbeat());
-    const sandbox = await startSandbox(await seededSandboxState());
+    const { state, isNew } = await seededSandbox();
+    const sandbox = await startSandbox(state);
     runningSandbox.set(sandbox);
     started.push(sandbox.stop);
+    if (isNew) await proposeSampleChange();
     started.push(await startJobs());
     return stop;
   } catch (error) {

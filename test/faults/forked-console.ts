@@ -10,6 +10,7 @@ export async function forkConsole(endpoint) {
     DATABASE_URL: '',
     METADATA_SERVER_DETECTION: 'none',
     PLUMBLINE_DATA_DIR: temporaryFolder(),
+    PLUMBLINE_SANDBOX_STORY: 'false',
     PLUMBLINE_COMPUTE_ENDPOINT: endpoint,
   };
   const pending = new Map();

@@ -4,12 +4,12 @@ import type { ReactNode } from 'react';
 import { queryOf, type PageInput } from '@/app/page-input';
 import { DriftChart } from '@/components/drift/drift-chart';
 import { DriftCounts, fieldInWords, LastScans, MostChanged } from '@/components/drift/drift-overview';
+import { ExportHistory } from '@/components/drift/export-history';
 import { FilterForm, type Choices } from '@/components/drift/filter-form';
 import { HandEdit } from '@/components/drift/hand-edit';
 import { pageIn } from '@/components/drift/pager';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
-import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
@@ -69,9 +69,7 @@ export default async function DriftPage(input: PageInput): Promise<ReactNode> {
         actions={
           <>
             {inSandbox.length > 0 && <HandEdit loadBalancers={inSandbox} edit={handEditAction} />}
-            <ButtonLink href={urls.notifications({ project: projectId })} prefetch={false}>
-              Notifications
-            </ButtonLink>
+            <ExportHistory projectId={projectId} />
             {projects.length > 0 && (
               <ScanButton
                 projectId={projectId}

@@ -11,7 +11,7 @@ import { findLiveDigests, storeSightings } from '@/lib/db/snapshots';
 import { changedFields } from '@/lib/diff/merge';
 import { takeFields } from '@/lib/diff/take';
 import { isOwnable } from '@/lib/model/collections';
-import { partsOf } from '@/lib/model/link';
+import { partsOf, type Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import type { Step } from '@/lib/plan/types';
 import { apartFrom } from '../drift/overlap';
@@ -28,6 +28,13 @@ export async function loadBalancerOf(run: Subject): Promise<LoadBalancerRow> {
   await updateChange(id, { loadBalancerId: created.id });
   run.change = { ...run.change, loadBalancerId: created.id };
   return created;
+}
+
+/** For what a wait has seen, such as a certificate that is now active. The applied state stays, so an edit is still drift. */
+export async function recordSighting({ project, change }: Subject, link: Link, seen: Resource | undefined): Promise<void> {
+  if (partsOf(link).project !== project.name) return;
+  await storeSightings(project.id, new Map([[link, seen]]), await findLiveDigests(project.id, link));
+  if (change.loadBalancerId) await trackDrift(await loadLoadBalancer(change.loadBalancerId), change);
 }
 
 /** Moves the live and the applied state together, so that no scan can take a step for drift. */

@@ -13,7 +13,7 @@ import type { StepError, StepStatus } from '../views/runs';
 import { awaitFate, type Fate } from './fate';
 import type { Run } from './lease';
 import { isWorthWaitingOut } from './outage';
-import { recordReadBack } from './read-back';
+import { recordReadBack, recordSighting } from './read-back';
 
 const MAX_ROUNDS = 3;
 
@@ -46,8 +46,11 @@ export class StepAttempt {
     const current = await gateway.get(this.step.resource);
     const message = hopelessWait(this.step.resource, current);
     if (message) return this.fail({ message });
-    const isOver = waitIsOver(this.step, current);
-    await this.journal(isOver ? { status: 'done', finishedAt: new Date() } : { status: 'waiting' });
+    if (!waitIsOver(this.step, current)) return this.journal({ status: 'waiting' });
+    await this.run.record(async () => {
+      await recordSighting(this.run, this.step.resource, current);
+      await this.store({ status: 'done', finishedAt: new Date() });
+    });
   }
 
   private async write(gateway: Gateway): Promise<void> {

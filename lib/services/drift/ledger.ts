@@ -1,4 +1,5 @@
 import { labelOfPath } from '@/lib/catalog/describe-value';
+import { now } from '@/lib/db/clock';
 import { insertDriftEvent } from '@/lib/db/drift-events';
 import { addToTally } from '@/lib/db/drift-tallies';
 import {
@@ -55,7 +56,7 @@ const addEvent = (
   drift: DriftPlace,
   kind: DriftEventRow['kind'],
   details: Partial<EventDetails>,
-  at = new Date(),
+  at = now(),
 ): Promise<string> => insertDriftEvent(drift, { kind, details: { suspects: [], ...details }, at });
 
 function alert(
@@ -85,7 +86,7 @@ const placeOf = ({ id, projectId }: Owner, difference: Difference): Omit<DriftPl
 });
 
 export async function openDrift(owner: Owner, difference: Difference, suspects: Suspect[]): Promise<void> {
-  const [state, at] = [stateOf(owner.name, difference, suspects), new Date()];
+  const [state, at] = [stateOf(owner.name, difference, suspects), now()];
   const drift = await insertDrift({ ...placeOf(owner, difference), ...state, openedAt: at, closedAt: null });
   await addToTally(drift, 'opened', at);
   await alert(
@@ -104,7 +105,7 @@ export async function recordQuietly(
   reason: 'noted' | 'expected',
   suspects: Suspect[],
 ): Promise<void> {
-  const [state, at] = [stateOf(owner.name, difference, suspects), new Date()];
+  const [state, at] = [stateOf(owner.name, difference, suspects), now()];
   const rating = reason === 'noted' && { severity: 'low' as const, consequence: null };
   const drift = await insertDrift({
     ...placeOf(owner, difference),
@@ -145,7 +146,7 @@ export async function closeDrift(
   row: DriftRow,
   details: Partial<EventDetails> & { reason: CloseReason },
 ): Promise<void> {
-  const at = new Date();
+  const at = now();
   await updateDrift(row.id, { closedAt: at, snoozedUntil: null });
   await addToTally(row, 'closed', at);
   await addEvent(row, 'closed', { ...row.values, ...details }, at);

@@ -1,78 +1,111 @@
 import { SANDBOX_ACCOUNTS } from '@/lib/auth/sandbox-accounts';
+import { countChanges } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
-import { insertProject } from '@/lib/db/projects';
+import { asOf } from '@/lib/db/clock';
+import { emptySandboxProject } from '@/lib/db/empty-sandbox';
+import { findOwners } from '@/lib/db/load-balancers';
+import { findProjects, insertProject, updateProject, type ProjectRow } from '@/lib/db/projects';
 import { findSandboxState, storeSandboxState } from '@/lib/db/sandbox-state';
-import { insertUser } from '@/lib/db/users';
-import { startEmulator, type EmulatorState } from '@/lib/emulator/server';
-import { createGateway, type Gateway, type Write } from '@/lib/gcp/gateway';
+import { findUserByEmail, insertUser } from '@/lib/db/users';
+import type { EmulatorState } from '@/lib/emulator/server';
 import { linkOf, type Resource } from '@/lib/model/resource';
-import { PLUMBLINE } from '../audit';
+import { demand, idsOf, may } from '../access';
+import { audit, PLUMBLINE } from '../audit';
+import { proposeDocument } from '../changes/propose';
+import { acceptDrift } from '../drift/decisions';
+import type { Reading } from '../drift/read-project';
 import { recordScan } from '../drift/scan';
 import { adoptResources } from '../load-balancers/adopt';
-import { CONSOLE_ACCOUNT } from './emulator';
-import { FOUNDATIONS, PARTNER_PROJECT, REGIONAL_CERTIFICATE, SANDBOX_PROJECT } from './estate';
+import { getLoadBalancer, listLoadBalancers } from '../load-balancers/queries';
+import { Refusal } from '../refusal';
+import { runtime } from '../runtime';
+import type { User } from '../views/accounts';
+import { runningSandbox } from './emulator';
+import { SANDBOX_PROJECT } from './estate';
 import { EXAMPLES } from './examples';
+import { rehearse, type Rehearsal } from './rehearsal';
+import { EPISODES, STORY_DAYS, STORY_EXAMPLES, TERRAFORM, WAITING_REVIEW } from './story';
+
+const HOUR_MS = 3_600_000;
+
+const hasStory = (): boolean => runtime().settings.sandboxStory;
+const examples = (): ((typeof EXAMPLES)[number] | (typeof STORY_EXAMPLES)[number])[] => [...EXAMPLES, ...(hasStory() ? STORY_EXAMPLES : [])];
+const rehearseAll = (): Promise<Rehearsal> => rehearse(examples().flatMap(({ resources }) => resources), hasStory() ? EPISODES : []);
+const hoursAgo = (hours: number): Date => new Date(Date.now() - hours * HOUR_MS);
+const reviewer = async (): Promise<User> => (await findUserByEmail(SANDBOX_ACCOUNTS.reviewer.email)) as User;
 
 /** The stored state of the sandbox's emulator. The first start builds it, all in one transaction or not at all. */
-export async function seededSandboxState(): Promise<EmulatorState> {
-  if (!(await findSandboxState())) await seed();
-  return (await findSandboxState()) as EmulatorState;
+export async function seededSandbox(): Promise<{ state: EmulatorState; isNew: boolean }> {
+  const isNew = !(await findSandboxState()) && (await seed());
+  return { state: (await findSandboxState()) as EmulatorState, isNew };
 }
 
-async function seed(): Promise<void> {
-  const { state, projects, regions } = await buildEstate();
-  await exclusively('sandbox', async () => {
-    if (await findSandboxState()) return;
-    await storeSandboxState(state);
+async function seed(): Promise<boolean> {
+  const rehearsal = await rehearseAll();
+  return exclusively('sandbox', async () => {
+    if (await findSandboxState()) return false;
     for (const account of Object.values(SANDBOX_ACCOUNTS)) await insertUser(account);
-    for (const { name, resources } of projects) {
-      const project = await insertProject({ connection: 'sandbox', name });
-      await recordScan(project, { startedAt: new Date(), resources, regions, failures: [], operations: [] });
-      for (const example of name === SANDBOX_PROJECT ? EXAMPLES : [])
-        await adoptResources(PLUMBLINE, project, {
-          name: example.name,
-          resources: example.resources.map(linkOf),
-        });
-    }
+    const projects = [];
+    for (const { name } of rehearsal.projects) projects.push(await insertProject({ connection: 'sandbox', name }));
+    await store(projects, rehearsal);
+    return true;
   });
 }
 
-/** Through the API of an emulator that takes no time, so that everything has the server's defaults. */
-async function buildEstate() {
-  const emulator = await startEmulator({
-    operationTimeMs: 0,
-    certificateTimeMs: 0,
-    resources: [REGIONAL_CERTIFICATE],
+/** Back to how it first was. Accounts, tokens, notification channels and the audit log stay. */
+export async function resetSandbox(user: User): Promise<void> {
+  const projects = (await findProjects()).filter(({ connection }) => connection === 'sandbox');
+  for (const project of projects) demand(may(user, project, 'administrator'));
+  const rehearsal = await rehearseAll();
+  await exclusively('sandbox', async () => {
+    for (const { id } of projects)
+      await exclusively(id, async () => {
+        if ((await countChanges({ projectIds: idsOf(projects), statuses: ['queued', 'applying'] })) > 0)
+          throw new Refusal('conflict', 'A change is being applied. Reset the sandbox once it has ended.');
+        await emptySandboxProject(id);
+        await updateProject(id, { approvalsNeeded: 1, expectedWriters: [] });
+      });
+    await store(projects, rehearsal);
+    await audit(user, 'sandbox.reset', 'Reset the sandbox.');
+    runningSandbox.get().emulator.importState(rehearsal.state);
   });
-  try {
-    const gateway = createGateway({
-      endpoint: emulator.url,
-      headers: { 'x-emulator-user': CONSOLE_ACCOUNT },
-    });
-    for (const resource of [...FOUNDATIONS, ...EXAMPLES.flatMap((example) => example.resources)])
-      await create(gateway, resource);
-    const projects = await Promise.all(
-      [SANDBOX_PROJECT, PARTNER_PROJECT].map(async (name) => ({
-        name,
-        ...(await gateway.readProject(name)),
-      })),
-    );
-    const regions = await gateway.listRegions(SANDBOX_PROJECT);
-    return { projects, regions, state: { ...emulator.exportState(), operations: [] } };
-  } finally {
-    await emulator.close();
+  await proposeSampleChange();
+}
+
+async function store(projects: ProjectRow[], rehearsal: Rehearsal): Promise<void> {
+  await storeSandboxState(rehearsal.state);
+  for (const project of projects) {
+    let { resources } = rehearsal.projects.find(({ name }) => name === project.name)!;
+    const scan = (startedAt: Date, operations: Reading['operations'] = []): Promise<void> =>
+      asOf(startedAt, () => recordScan(project, { startedAt, resources, regions: rehearsal.regions, failures: [], operations }));
+    const start = hoursAgo(hasStory() ? STORY_DAYS * 24 : 0);
+    await scan(start);
+    if (project.name !== SANDBOX_PROJECT) continue;
+    for (const example of examples())
+      await asOf(start, () => adoptResources(PLUMBLINE, project, { ...example, resources: example.resources.map(linkOf) }));
+    if (!hasStory()) continue;
+
+    await updateProject(project.id, { expectedWriters: [TERRAFORM] });
+    const owners = await findOwners(project.id);
+    for (const { hoursAgo: hours, by, link, method, result, accepted } of rehearsal.played) {
+      const at = hoursAgo(hours);
+      // An expected writer is trusted only where no operation can have been missed since the scan before.
+      await updateProject(project.id, { operationsReadAt: at });
+      resources = resources.map((resource: Resource) => (linkOf(resource) === link ? result : resource));
+      await scan(at, [{ projectId: project.id, name: crypto.randomUUID(), link, method, user: by, at, seenAt: at, done: true, failed: false }]);
+      if (accepted)
+        await asOf(hoursAgo(hours - 3), async () => acceptDrift(await reviewer(), owners.get(link)!.id, undefined, { note: accepted }));
+    }
+    await scan(new Date());
   }
 }
 
-/** What an insert cannot set has a call of its own. */
-async function create(
-  gateway: Gateway,
-  { selfLink: link, securityPolicy, instances, networkEndpoints, ...body }: Resource,
-): Promise<void> {
-  const write = async (call: Write): Promise<unknown> =>
-    gateway.awaitOperation(await gateway.start(call, crypto.randomUUID()));
-  await write({ method: 'insert', link, body });
-  if (securityPolicy) await write({ method: 'setSecurityPolicy', link, body: { securityPolicy } });
-  if (instances) await write({ method: 'addInstances', link, body: { instances } });
-  if (networkEndpoints) await write({ method: 'attachNetworkEndpoints', link, body: { networkEndpoints } });
+/** By the reviewer's account, so that it waits for whoever opens the sandbox. It needs the running emulator. */
+export async function proposeSampleChange(): Promise<void> {
+  if (!hasStory()) return;
+  const { loadBalancer, edit, ...notes } = WAITING_REVIEW;
+  const user = await reviewer();
+  const { id } = (await listLoadBalancers(user)).find(({ name }) => name === loadBalancer)!;
+  const { document } = await getLoadBalancer(user, id);
+  await proposeDocument(user, { loadBalancerId: id }, { ...document, resources: edit(document.resources) }, notes);
 }

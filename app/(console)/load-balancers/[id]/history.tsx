@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ExportHistory } from '@/components/drift/export-history';
 import { Pager } from '@/components/drift/pager';
 import { Timeline } from '@/components/overview/timeline';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
@@ -19,6 +20,7 @@ export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): P
       flush
       actions={
         <>
+          <ExportHistory loadBalancerId={id} size="sm" />
           <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })} prefetch={false}>
             Go to a moment
           </ButtonLink>

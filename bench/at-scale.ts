@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { build, chainNames, editByHand, inProject } from './estate';
+import { atMost, measure, percentile, residentMb, spreadOf, timed } from './measure';
+import { ON_DEMAND, postgres, startConsole, startEmulator, stopLater } from './processes';
+
+const PROJECTS = Array.from({ length: 20 }, (_, index) => `project-${index}`);
+const PEOPLE = 20;
+const READING_MS = 2_000;
+
+/** Projects of 500 resources: two make 1,000 resources and 200 load balancers, and twenty make ten times that. */
+export async function* atScale() {
+  const resources = await build(await startEmulator([], { latencyMs: 0 }), 100);
+  const emulator = await startEmulator(PROJECTS.flatMap((project) => inProject(resources, project)));
+  yield* on('PostgreSQL', emulator, await postgres());
+  yield* on('the embedded database', emulator);
+}
+
+let edits = 30;
+
+async function* on(engine, emulator, databaseUrl?) {
+  const server = await startConsole(emulator, { ...ON_DEMAND, ...(databaseUrl && { DATABASE_URL: databaseUrl }) });
+  const sql = databaseUrl && (await connect(databaseUrl));
+  const projects = [];
+  const scan = () => server.api('POST', '/scans');
+  const drift = () => Promise.all(projects.map(({ name }) => editByHand(emulator, chainNames(5), ++edits, name)));
+
+  async function growTo(count) {
+    for (const name of PROJECTS.slice(projects.length, count)) projects.push({ name, ...(await server.adopt(name)) });
+    await server.start();
+    await scan();
+    return measure(scan, { emulator, server, before: drift });
+  }
+  const thousand = await growTo(2);
+  const open = await browserOf(server);
+  const pages = (turn) => ['/drift', '/load-balancers', `/load-balancers/${projects[0].loadBalancerIds[turn % 100]}?tab=history`];
+  if (sql) yield await unchanged(server, sql, () => server.api('POST', '/scans', { projectId: projects[0].id }));
+  const tenth = sql && (await pageTimes(sql, open, pages));
+
+  const tenThousand = await growTo(20);
+  yield {
+    work: `Scan of 10,000 resources in 20 projects, on ${engine}`,
+    targets: [atMost('Times the time of 1,000', tenThousand.ms / thousand.ms, 12), atMost('Peak memory', tenThousand.peakMb, sql ? 500 : 900, ' MB')],
+    measured: { '1,000': thousand, '10,000': tenThousand },
+  };
+
+  if (sql) {
+    const full = await pageTimes(sql, open, pages);
+    const names = ['Dashboard', 'List', 'Timeline'];
+    yield {
+      work: 'Pages with 2,000 load balancers and 1,000,000 drift events, on PostgreSQL',
+      targets: names.flatMap((name, index) => [
+        atMost(`${name}, 95%`, percentile(full[index], 0.95), 200, ' ms'),
+        atMost(`${name}, times the median at a tenth of the data`, spreadOf(full[index]).ms / spreadOf(tenth[index]).ms, 2),
+      ]),
+      measured: Object.fromEntries(names.map((name, index) => [name, spreadOf(full[index])])),
+    };
+  }
+
+  const { times, errors } = await browsingDuring(async () => {
+    for (let run = 0; run < 5; run++) await drift().then(scan);
+  }, open, pages);
+  yield {
+    work: `${PEOPLE} people browsing during scans of 10,000 resources, on ${engine}`,
+    targets: [atMost('Errors', errors, 0), sql ? atMost('95%', percentile(times, 0.95), 500, ' ms') : atMost('Slowest', Math.max(...times), 1000, ' ms')],
+    measured: { [`${times.length} pages`]: spreadOf(times) },
+  };
+  await server.stop();
+}
+
+async function connect(connectionString) {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  stopLater(() => client.end());
+  return async (text) => (await client.query(text)).rows?.[0];
+}
+
+/** Fetches whole pages as a signed-in browser does, without spending this machine's cores on drawing them. */
+async function browserOf(server) {
+  const page = await server.signIn();
+  const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
+  await page.context().browser().close();
+  return async (address) => {
+    const reply = await fetch(server.url + address, { headers: { cookie }, redirect: 'manual' });
+    assert.equal(reply.status, 200);
+    assert.match(await reply.text(), /site-\d/);
+  };
+}
+
+async function unchanged(server, sql, scan) {
+  const state = async () => ({
+    ...(await sql('SELECT pg_database_size(current_database())::float AS bytes, count(*)::int AS snapshots FROM "Snapshot"')),
+  });
+  const before = await state();
+  const memory = [];
+  for (let count = 0; count < 100; count++) memory.push(await scan().then(() => residentMb(server.pid)));
+  const after = await state();
+  return {
+    work: '100 scans with no change',
+    targets: [
+      atMost('New snapshots', after.snapshots - before.snapshots, 0),
+      atMost('The database grows by', (after.bytes - before.bytes) / 2 ** 20, 1, ' MB'),
+      atMost('Peak memory in the second half, over that in the first', Math.max(...memory.slice(50)) / Math.max(...memory.slice(0, 50)), 1.1),
+    ],
+  };
+}
+
+/** Gives each load balancer 250 closed drifts of two events, over a year, and then times each page 40 times. */
+async function pageTimes(sql, open, pages) {
+  await sql(`
+    CREATE TEMPORARY TABLE past AS
+      SELECT gen_random_uuid()::text AS id, l."projectId", l.id AS "loadBalancerId", l.links[1] AS link, l.name,
+             now() - random() * interval '365 days' - interval '1 hour' AS at
+      FROM "LoadBalancer" l, generate_series(1, 250)
+      WHERE l.name LIKE 'site-%' AND NOT EXISTS (SELECT FROM "Drift" d WHERE d."loadBalancerId" = l.id AND d."closedAt" IS NOT NULL)
+      ORDER BY at;
+    INSERT INTO "Drift" (id, "projectId", "loadBalancerId", link, path, field, "values", severity, "searchText", "openedAt", "closedAt")
+      SELECT id, "projectId", "loadBalancerId", link, 'description', 'backendServices description', '{"after": "x"}', 'medium', name, at, at + interval '1 hour' FROM past;
+    INSERT INTO "DriftEvent" (id, "driftId", "projectId", "loadBalancerId", kind, details, at)
+      SELECT gen_random_uuid(), id, "projectId", "loadBalancerId", kind, details::json, at + later
+      FROM past, (VALUES ('opened', '{"after": "x", "suspects": []}', interval '0'),
+                         ('closed', '{"after": "x", "suspects": [], "reason": "restored-by-hand"}', interval '1 hour')) AS event (kind, details, later);
+    INSERT INTO "DriftTally" (day, "projectId", field, opened, closed)
+      SELECT at::date, "projectId", 'backendServices description', count(*), count(*) FROM past GROUP BY 1, 2;
+    DROP TABLE past;
+    ANALYZE`);
+  const times = [[], [], []];
+  for (let turn = -5; turn < 40; turn++)
+    for (const [index, address] of pages(Math.abs(turn)).entries()) {
+      const ms = await timed(() => open(address));
+      if (turn >= 0) times[index].push(ms);
+    }
+  return times;
+}
+
+/** Each person opens a page, reads it for about two seconds, and opens the next. */
+async function browsingDuring(work, open, pages) {
+  const times = [];
+  let [errors, isOver] = [0, false];
+  for (const address of pages(0)) await open(address);
+  const people = Array.from({ length: PEOPLE }, async (_, person) => {
+    await sleep((person / PEOPLE) * READING_MS);
+    for (let turn = person; !isOver; turn++) {
+      times.push(await timed(() => open(pages(turn)[turn % 3]).catch(() => errors++)));
+      await sleep(READING_MS);
+    }
+  });
+  await work().finally(() => (isOver = true));
+  await Promise.all(people);
+  return { times, errors };
+}

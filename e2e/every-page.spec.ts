@@ -1,0 +1,111 @@
+import fs from 'node:fs';
+import { parse } from 'csv-parse/sync';
+import { edit, field, openLoadBalancer, openSection } from './editor-steps';
+import { confirm, expect, expectAccessible, press, test } from './fixtures';
+
+test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '20', PLUMBLINE_SANDBOX_STORY: 'true' } });
+
+const WAITING = /^Send 10%/;
+
+test('every page fits a phone and a desk, and passes axe in the light and in the dark', async ({ author: page }) => {
+  test.slow();
+  const addressOf = async (list, name) => {
+    await page.goto(list);
+    return page.getByRole('link', { name, exact: true }).first().getAttribute('href');
+  };
+  const [shop, blog] = [await addressOf('/load-balancers', 'shop'), await addressOf('/load-balancers', 'blog')];
+  const project = await addressOf('/projects', 'plumbline-sandbox');
+  const addresses = [
+    ...['', '/new', '/import'].map((rest) => `/load-balancers${rest}`),
+    ...['', '?tab=history', '?tab=configuration', '?tab=settings', '?tab=compare', '/export'].map((rest) => shop + rest),
+    ...[`${blog}/migrate`, '/changes', await addressOf('/changes', WAITING), '/drift', '/drift?show=history'],
+    ...['/projects', project, `${project}?show=settings`, '/notifications', '/tokens', '/audit', '/account', '/nothing-here'],
+  ];
+  await edit(page, 'shop');
+  for (const section of ['Frontends', 'Routing', 'Backends', 'YAML']) {
+    await openSection(page, section);
+    addresses.push(page.url());
+  }
+
+  for (const address of addresses)
+    await test.step(address, async () => {
+      await page.goto(address);
+      await expect(page.getByRole('heading').first()).toBeVisible();
+      for (const [width, colorScheme] of [[1440, 'light'], [390, 'dark']] as const) {
+        await page.setViewportSize({ width, height: 900 });
+        await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+        await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+        await expectAccessible(page);
+      }
+    });
+});
+
+test('a change is made, reviewed and applied by keyboard alone', async ({ author, reviewer }) => {
+  /** Tabs until the control has the focus, and presses Enter. */
+  async function activate(page, control, key = 'Enter') {
+    await expect(control).toBeVisible();
+    await page.waitForLoadState('networkidle');
+    for (let count = 0; !(await control.evaluate((element) => element === document.activeElement)); count++) {
+      expect(count, 'Tab never reaches it').toBeLessThan(150);
+      await page.keyboard.press('Tab');
+    }
+    await page.keyboard.press(key);
+  }
+  const button = (within, name) => within.getByRole('button', { name, exact: true });
+  async function find(page, text, option) {
+    await page.waitForLoadState('networkidle');
+    await page.keyboard.press('Control+k');
+    await expect(page.getByRole('combobox')).toBeFocused();
+    await page.keyboard.type(text);
+    await expect(page.getByRole('option', { selected: true })).toContainText(option);
+    await expectAccessible(page);
+    await page.keyboard.press('Enter');
+  }
+
+  await find(author, '10.10.0.20', 'billing');
+  await activate(author, button(author, 'Edit'));
+  await activate(author, author.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Backends' }));
+  await activate(author, field(author, 'Timeout').first(), 'Control+a');
+  await author.keyboard.type('2m');
+  await activate(author, button(author, 'Propose'));
+  await activate(author, field(author, 'Title'), 'Control+a');
+  await author.keyboard.type('Patience for invoices');
+  await activate(author, button(author, 'Propose change'));
+  await author.waitForURL(/\/changes\//);
+
+  await find(reviewer, 'invoices', 'Patience for invoices');
+  for (const name of ['Approve', 'Apply']) {
+    await activate(reviewer, button(reviewer.getByRole('main'), name));
+    await activate(reviewer, button(reviewer.getByRole('dialog'), name));
+    await expect(reviewer.getByRole('dialog')).toBeHidden();
+  }
+  await expect(reviewer.getByText('Applied and read back')).toBeVisible();
+});
+
+test('an auditor gets every change to one load balancer, with who approved it', async ({ author: page }) => {
+  await page.goto('/changes');
+  await page.getByRole('link', { name: WAITING }).click();
+  await confirm(page, 'Approve');
+  await confirm(page, 'Apply');
+  await expect(page.getByText('Applied and read back')).toBeVisible();
+
+  await openLoadBalancer(page, 'api');
+  await page.getByRole('link', { name: 'History', exact: true }).click();
+  await press(page, 'Export history');
+  await field(page, 'First day (UTC)').fill(new Date(Date.now() - 31 * 86_400_000).toISOString().slice(0, 10));
+  await expectAccessible(page);
+  const download = page.waitForEvent('download');
+  await press(page.getByRole('dialog'), 'Download');
+  const rows = parse(fs.readFileSync(await (await download).path()), { bom: true }).slice(1).map((cells) => cells.join(' | '));
+  expect(rows.filter((row) => !row.includes('| api |'))).toEqual([]);
+  expect(rows).toContainEqual(expect.stringMatching(/compressionMode.*releases@sample\.example|releases@sample\.example.*compressionMode/));
+  expect(rows).toContainEqual(expect.stringMatching(/(?=.*Send 10%)(?=.*Sandbox reviewer)(?=.*Sandbox author)/));
+});
+
+test('the sandbox can be reset', async ({ author: page }) => {
+  await confirm(page, 'Reset…', 'Reset');
+  await expect(page.getByRole('navigation', { name: 'Console' })).toContainText(/Changes\s*1 waiting for you\s*Drift\s*2 drifted/);
+  await page.goto('/changes');
+  await expect(page.getByRole('link', { name: WAITING })).toHaveCount(1);
+  await expect(page.getByText('Patience for invoices')).toHaveCount(0);
+});

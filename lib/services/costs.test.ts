@@ -1,0 +1,88 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { beforeAll, expect, test, vi } from 'vitest';
+import { findProject } from '@/lib/db/projects';
+import { inSandbox, setting, useConsole } from '@/test/console';
+import { proposeDocument } from './changes/propose';
+import { pollOperations } from './drift/operations';
+import { getDriftDashboard } from './drift/queries';
+import { scanNow } from './drift/scan';
+import { adoptAll } from './load-balancers/adopt';
+import { pageLoadBalancers } from './load-balancers/queries';
+import { getTimeline } from './load-balancers/timeline';
+
+const counting = new AsyncLocalStorage<{ queries: number }>();
+
+// Every query starts at db(). Jobs that run meanwhile are not counted.
+vi.mock('@/lib/db/client', async (original) => {
+  const client = await original<typeof import('@/lib/db/client')>();
+  const db = () => {
+    const count = counting.getStore();
+    if (count) count.queries++;
+    return client.db();
+  };
+  return { ...client, db };
+});
+
+const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '86400' }));
+const blog = inSandbox('backendServices', 'blog');
+let [timeoutSec, loadBalancer, small, large] = [40, undefined, undefined, undefined];
+
+const WORK = {
+  'a scan that finds one edit': () => scanNow(app.author, app.projectId),
+  'a scan that finds nothing': () => scanNow(app.author, app.projectId),
+  'a poll': async () => pollOperations(await findProject(app.projectId)),
+  'a plan': () => proposeDocument(app.author, { loadBalancerId: loadBalancer.id }, setting(blog, 'description', 'The blog')(loadBalancer.document)),
+  'the dashboard': () => getDriftDashboard(app.author),
+  'the list': () => pageLoadBalancers(app.author),
+  'a timeline': () => getTimeline(app.author, loadBalancer.id),
+};
+
+async function costs() {
+  await app.emulator.patch(blog, { timeoutSec: timeoutSec++ });
+  const all = {};
+  for (const [name, work] of Object.entries(WORK)) {
+    const [count, before] = [{ queries: 0 }, app.emulator.stats().requests];
+    await counting.run(count, work);
+    all[name] = { ...count, requests: app.emulator.stats().requests - before };
+  }
+  return all;
+}
+
+async function addLoadBalancers(count) {
+  const loadBalancingScheme = 'EXTERNAL_MANAGED';
+  for (let index = 0; index < count; index++) {
+    const [service, map, proxy, rule] = ['backendServices', 'urlMaps', 'targetHttpProxies', 'forwardingRules'].map((collection) => inSandbox(collection, `site-${index}`));
+    await app.emulator.insert(service, { loadBalancingScheme });
+    await app.emulator.insert(map, { defaultService: service });
+    await app.emulator.insert(proxy, { urlMap: map });
+    await app.emulator.insert(rule, { loadBalancingScheme, target: proxy, portRange: '80' });
+  }
+  expect((await adoptAll(app.author, app.projectId, 'managed')).ids).toHaveLength(count);
+}
+
+beforeAll(async () => {
+  loadBalancer = await app.loadBalancer('blog');
+  await costs();
+  small = await costs();
+  await addLoadBalancers(20);
+  large = await costs();
+  console.log(large);
+});
+
+test('six times the load balancers cost no more requests and no more queries', () => {
+  expect(large).toEqual(small);
+});
+
+test.each([
+  ['a scan that finds one edit', 40, 99],
+  ['a scan that finds nothing', 40, 99],
+  ['a poll', 1, 99],
+  ['a plan', 45, 99],
+  ['the dashboard', 0, 99],
+  ['the list', 0, 99],
+  ['a timeline', 0, 99],
+])('%s takes at most %i requests and %i queries', (name, requests, queries) => {
+  expect(large[name].requests).toBeLessThanOrEqual(requests);
+  expect(large[name].queries).toBeGreaterThan(0);
+  expect(large[name].queries).toBeLessThanOrEqual(queries);
+});

@@ -1,0 +1,57 @@
+import { expect, it } from 'vitest';
+import { executeSql } from '@/lib/db/client';
+import { isError } from '@/lib/model/problem';
+import { validateDocument } from '@/lib/plan/validate';
+import { inSandbox, refusalOf, useConsole } from '@/test/console';
+import { person } from '@/test/people';
+import { listChanges } from '../changes/queries';
+import { approveChange } from '../changes/review';
+import { applyChange } from '../changes/start';
+import { getDriftDashboard } from '../drift/queries';
+import { scanNow } from '../drift/scan';
+import { compareMoments } from '../load-balancers/moments';
+import { listLoadBalancers } from '../load-balancers/queries';
+import { getProjectContext } from '../projects/projects';
+import { resetSandbox } from './seed';
+
+const app = useConsole(() => ({ PLUMBLINE_SANDBOX_STORY: 'true' }));
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+
+async function expectTheStory() {
+  await scanNow(app.author);
+  const { open, days } = await getDriftDashboard(app.author);
+  expect(open).toMatchObject([
+    { severity: 'critical', path: 'securityPolicy', suspects: [{ user: 'on-call@sample.example' }] },
+    { path: 'timeoutSec', before: 900, loadBalancer: { watched: true } },
+  ]);
+  expect(days.reduce((sum, { opened }) => sum + opened, 0)).toBe(10);
+  expect(await listChanges(app.author)).toMatchObject([{ status: 'proposed', waitsForMe: true }]);
+  expect((await listLoadBalancers(app.author)).map(({ type }) => type)).toEqual(['GA', 'IA', 'CA', 'IN', 'GA', 'GP']);
+}
+
+it('opens with valid load balancers, a month of history, a waiting review and a serious drift', async () => {
+  await expectTheStory();
+  const { surroundings } = await getProjectContext(app.author, app.projectId);
+  for (const { name } of await listLoadBalancers(app.author))
+    expect(validateDocument((await app.loadBalancer(name)).document, { surroundings }).filter(isError)).toEqual([]);
+  const { id } = await app.loadBalancer('blog');
+  expect(await compareMoments(app.author, id, daysAgo(20), daysAgo(14))).toMatchObject([{ before: 30, after: 90 }]);
+});
+
+it('is told again after a reset, which a viewer may not ask for', async () => {
+  const [{ id }] = await listChanges(app.author);
+  await approveChange(app.author, id);
+  await applyChange(app.author, id);
+  expect((await app.ended(id)).status).toBe('applied');
+  expect((await refusalOf(resetSandbox(await person({ [app.projectId]: 'viewer' })))).kind).toBe('forbidden');
+  await resetSandbox(app.author);
+  await expectTheStory();
+  expect((await app.emulator.call('GET', inSandbox('backendServices', 'api-orders'))).status).toBe(404);
+  await app.restart();
+  await expectTheStory();
+});
+
+it('leaves the revisions of any other project beyond deleting', async () => {
+  await executeSql(`UPDATE "Project" SET connection = 'endpoint'`);
+  await expect(executeSql('DELETE FROM "Revision"')).rejects.toThrow('append-only');
+});

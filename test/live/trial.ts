@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { diffResources } from '@/lib/diff/diff';
+import { documentOf } from '@/lib/model/document';
+import { lastSegment } from '@/lib/model/link';
+import { linkOf } from '@/lib/model/resource';
+import { planOffline } from '@/lib/plan/offline';
+import { proposeDeletion, proposeDocument } from '@/lib/services/changes/propose';
+import { getChange } from '@/lib/services/changes/queries';
+import { withdrawChange } from '@/lib/services/changes/review';
+import { applyChange } from '@/lib/services/changes/start';
+import { scanNow } from '@/lib/services/drift/scan';
+import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
+
+const fieldLine = ({ resource, path, before, after }) => `${lastSegment(resource)} ${path}: ${JSON.stringify(before)} against ${JSON.stringify(after)}`;
+
+async function apply(user, { id }) {
+  let change = await getChange(user, id);
+  await applyChange(user, id, { confirmation: change.confirmation });
+  do await sleep(100);
+  while (['queued', 'applying'].includes((change = await getChange(user, id)).status));
+  if (change.status === 'failed') await withdrawChange(user, id);
+  return change;
+}
+
+/** Creates a load balancer, checks it, and deletes it. Gives what was live, and all that went wrong. */
+export async function tryOut(user, projectId, document) {
+  const created = await apply(user, await proposeDocument(user, { projectId }, document));
+  const faults = created.status === 'applied' ? [] : [`The apply ended as ${created.status}: ${created.outcome.message}`];
+  if (!created.loadBalancerId) return { live: [], faults };
+  let live = [];
+  try {
+    if (faults.length === 0) {
+      await scanNow(user, projectId);
+      const found = await getLoadBalancer(user, created.loadBalancerId);
+      live = found.live;
+      faults.push(
+        ...found.openDrift.map((field) => `Drift, applied against live: ${fieldLine(field)}`),
+        ...found.notKept.map((field) => `Not kept, sent against stored: ${fieldLine(field)}`),
+        ...planOffline(found.document, documentOf(live)).steps.map(({ method, resource }) => `Planned again: ${method} ${resource}`),
+      );
+    }
+  } finally {
+    const deleted = await apply(user, await proposeDeletion(user, created.loadBalancerId));
+    if (deleted.status !== 'applied') faults.push(`NOT CLEANED UP: ${deleted.outcome.message}`);
+  }
+  return { live, faults };
+}
+
+/** Addresses differ by nature. A field that only one side has counts, though it is output-only or at its default. */
+export function differences(emulated, real) {
+  const values = diffResources(emulated, real).filter(({ path }) => !/^(IPAddress|address)$/.test(path));
+  const oneSided = real.flatMap((resource) => {
+    const twin = emulated.find((one) => linkOf(one) === linkOf(resource)) ?? resource;
+    const keys = [...new Set([...Object.keys(twin), ...Object.keys(resource)])].filter((key) => key in twin !== key in resource);
+    return keys.map((path) => ({ resource: linkOf(resource), path, before: twin[path], after: resource[path] }));
+  });
+  return [...new Set([...values, ...oneSided].map(fieldLine))].map((line) => `Emulator against Google: ${line}`);
+}

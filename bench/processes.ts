@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { chromium } from 'playwright';
 import config from '../playwright.config.js';
 import { computeApi } from '../test/compute-api';
-import { freePort, startPostgres } from '../test/postgres';
+import { freePort, startPostgres } from '../scripts/postgres.mjs';
 
 export const LATENCY_MS = 50;
 const BIN = path.resolve('dist/cli/plumbline.js');
@@ -43,11 +43,19 @@ export async function until(holds, everyMs = 20) {
   }
 }
 
-export const answers = (url) => fetch(url).then(({ ok }) => ok, () => false);
+export const answers = (url) =>
+  fetch(url).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 
 /** Starts Node in a process group of its own, and stops all of that later. */
 export function startNode(args, env) {
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'ignore', 'inherit'], detached: true });
+  const child = spawn(process.execPath, args, {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+    detached: true,
+  });
   const exited = once(child, 'exit');
   async function stop() {
     if (child.exitCode === null && !child.signalCode) process.kill(-child.pid, 'SIGTERM');
@@ -57,7 +65,10 @@ export function startNode(args, env) {
   return { pid: child.pid, stop };
 }
 
-export async function startEmulator(resources = [], { latencyMs = LATENCY_MS, operationMs = 0, port = 0 } = {}) {
+export async function startEmulator(
+  resources = [],
+  { latencyMs = LATENCY_MS, operationMs = 0, port = 0 } = {},
+) {
   port ||= await freePort();
   const load = resources.length > 0 ? ['--load', scratchFile(resources)] : [];
   const options = ['--port', port, '--latency', latencyMs, '--operation-time', operationMs].map(String);
@@ -75,14 +86,28 @@ export async function postgres() {
 }
 
 /** Only the scans that the benchmark asks for, so that it counts their requests alone. */
-export const ON_DEMAND = { PLUMBLINE_OPERATION_POLL_SECONDS: '86400', PLUMBLINE_SCAN_INTERVAL_SECONDS: '86400' };
+export const ON_DEMAND = {
+  PLUMBLINE_OPERATION_POLL_SECONDS: '86400',
+  PLUMBLINE_SCAN_INTERVAL_SECONDS: '86400',
+};
 
 /** The production build, with an administrator, connected to an emulator. */
 export async function startConsole(emulator, settings = {}) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const env = { PORT: String(port), PLUMBLINE_DATA_DIR: scratchFolder(), PLUMBLINE_COMPUTE_ENDPOINT: emulator.url, PLUMBLINE_SANDBOX_STORY: 'false', PLUMBLINE_LOG_LEVEL: 'error', ...settings };
-  await plumbline(['admin', 'create', '--email', ADMINISTRATOR.email, '--password-stdin'], env, ADMINISTRATOR.password);
+  const env = {
+    PORT: String(port),
+    PLUMBLINE_DATA_DIR: scratchFolder(),
+    PLUMBLINE_COMPUTE_ENDPOINT: emulator.url,
+    PLUMBLINE_SANDBOX_STORY: 'false',
+    PLUMBLINE_LOG_LEVEL: 'error',
+    ...settings,
+  };
+  await plumbline(
+    ['admin', 'create', '--email', ADMINISTRATOR.email, '--password-stdin'],
+    env,
+    ADMINISTRATOR.password,
+  );
   const token = (await plumbline(['token', 'create'], env)).trim();
 
   async function api(method, address, body?) {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { freePort } from '../test/postgres';
+import { freePort } from '../scripts/postgres.mjs';
 import { atMost, measure } from './measure';
 import { answers, scratchFolder, startNode, until } from './processes';
 import fs from 'node:fs';
@@ -7,7 +7,13 @@ import fs from 'node:fs';
 export async function* starting() {
   const port = await freePort();
   const dataDir = scratchFolder();
-  const env = { PORT: String(port), PLUMBLINE_DATA_DIR: dataDir, HOME: dataDir, PATH: `${path.dirname(process.execPath)}:${process.env.PATH}`, npm_config_update_notifier: 'false' };
+  const env = {
+    PORT: String(port),
+    PLUMBLINE_DATA_DIR: dataDir,
+    HOME: dataDir,
+    PATH: `${path.dirname(process.execPath)}:${process.env.PATH}`,
+    npm_config_update_notifier: 'false',
+  };
   let running;
   async function start() {
     running = startNode([process.env.npm_execpath, 'start'], env);
@@ -19,5 +25,9 @@ export async function* starting() {
   }
   await start().then(stop);
   const { ms, least, most, peakMb } = await measure(start, { after: stop });
-  yield { work: 'Second npm start, to the first page', targets: [atMost('Time', ms / 1000, 4, ' s')], measured: { Plumbline: { ms, least, most, peakMb } } };
+  yield {
+    work: 'Second npm start, to the first page',
+    targets: [atMost('Time', ms / 1000, 4, ' s')],
+    measured: { Plumbline: { ms, least, most, peakMb } },
+  };
 }

@@ -53,7 +53,6 @@ export const ACTIONS = {
   createFirstAdministratorAction: ['anybody', { ...WRONG, token: 'wrong' }],
   acceptInvitationAction: ['anybody', 'unknown', WRONG],
   signOutAction: ['anybody'],
-  resetSandboxAction: ['sandbox'],
   searchAction: ['account', 'site'],
   renameAction: ['account', { name: 'Renamed' }],
   changePasswordAction: ['account', { current: WRONG.password, password: WRONG.password }],
@@ -123,6 +122,8 @@ export const ACTIONS = {
   resendDeliveryAction: ['administrator', '<delivery>'],
   // Last, since it ends the sessions.
   signOutEverywhereAction: ['account'],
+  // Last, since it empties the sandbox. It takes no argument: the subject only says that it acts there.
+  resetSandboxAction: ['administrator', '<sandboxLoadBalancer>'],
 };
 
 /** Then the `body`, the `query` and the path's parameters. Left out, `id` is a subject of the path's own kind. */

@@ -31,6 +31,7 @@ export async function startConsole(settings = {}) {
   const sandboxPort = String(await freePort());
   const environment = {
     HOME: dataDir,
+    PLUMBLINE_SANDBOX_STORY: 'false',
     PORT: port,
     PLUMBLINE_SANDBOX_PORT: sandboxPort,
     ...storage.environment,

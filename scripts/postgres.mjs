@@ -32,7 +32,7 @@ function owner() {
 }
 
 /** `url` is a database whose owner is no superuser, as on Cloud SQL, but may create others. */
-export async function startPostgres() {
+export async function startPostgres({ durable = false } = {}) {
   if (!programs) throw new Error('These tests need PostgreSQL: install it (apt-get install postgresql).');
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-postgres-'));
   const user = owner();
@@ -41,7 +41,7 @@ export async function startPostgres() {
   const env = { PGDATA: 'data', PGHOST: '127.0.0.1', PGPORT: String(port), PGUSER: 'postgres', LC_ALL: 'C' };
   const run = (program, ...args) =>
     execFileSync(path.join(programs, program), args, { ...user, cwd: folder, env, stdio: 'pipe' });
-  const options = "-c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off";
+  const options = `-c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable}`;
   const start = () => run('pg_ctl', 'start', '--log=log', `--options=${options}`);
   const crash = () => run('pg_ctl', 'stop', '--mode=immediate');
 

@@ -31,7 +31,12 @@ const WORK = {
   'a scan that finds one edit': () => scanNow(app.author, app.projectId),
   'a scan that finds nothing': () => scanNow(app.author, app.projectId),
   'a poll': async () => pollOperations(await findProject(app.projectId)),
-  'a plan': () => proposeDocument(app.author, { loadBalancerId: loadBalancer.id }, setting(blog, 'description', 'The blog')(loadBalancer.document)),
+  'a plan': () =>
+    proposeDocument(
+      app.author,
+      { loadBalancerId: loadBalancer.id },
+      setting(blog, 'description', 'The blog')(loadBalancer.document),
+    ),
   'the dashboard': () => getDriftDashboard(app.author),
   'the list': () => pageLoadBalancers(app.author),
   'a timeline': () => getTimeline(app.author, loadBalancer.id),
@@ -51,7 +56,12 @@ async function costs() {
 async function addLoadBalancers(count) {
   const loadBalancingScheme = 'EXTERNAL_MANAGED';
   for (let index = 0; index < count; index++) {
-    const [service, map, proxy, rule] = ['backendServices', 'urlMaps', 'targetHttpProxies', 'forwardingRules'].map((collection) => inSandbox(collection, `site-${index}`));
+    const [service, map, proxy, rule] = [
+      'backendServices',
+      'urlMaps',
+      'targetHttpProxies',
+      'forwardingRules',
+    ].map((collection) => inSandbox(collection, `site-${index}`));
     await app.emulator.insert(service, { loadBalancingScheme });
     await app.emulator.insert(map, { defaultService: service });
     await app.emulator.insert(proxy, { urlMap: map });
@@ -66,7 +76,6 @@ beforeAll(async () => {
   small = await costs();
   await addLoadBalancers(20);
   large = await costs();
-  console.log(large);
 });
 
 test('six times the load balancers cost no more requests and no more queries', () => {
@@ -74,13 +83,13 @@ test('six times the load balancers cost no more requests and no more queries', (
 });
 
 test.each([
-  ['a scan that finds one edit', 40, 99],
-  ['a scan that finds nothing', 40, 99],
-  ['a poll', 1, 99],
-  ['a plan', 45, 99],
-  ['the dashboard', 0, 99],
-  ['the list', 0, 99],
-  ['a timeline', 0, 99],
+  ['a scan that finds one edit', 27, 27],
+  ['a scan that finds nothing', 27, 14],
+  ['a poll', 1, 4],
+  ['a plan', 30, 28],
+  ['the dashboard', 0, 12],
+  ['the list', 0, 5],
+  ['a timeline', 0, 5],
 ])('%s takes at most %i requests and %i queries', (name, requests, queries) => {
   expect(large[name].requests).toBeLessThanOrEqual(requests);
   expect(large[name].queries).toBeGreaterThan(0);

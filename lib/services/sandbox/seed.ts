@@ -29,8 +29,15 @@ import { EPISODES, STORY_DAYS, STORY_EXAMPLES, TERRAFORM, WAITING_REVIEW } from 
 const HOUR_MS = 3_600_000;
 
 const hasStory = (): boolean => runtime().settings.sandboxStory;
-const examples = (): ((typeof EXAMPLES)[number] | (typeof STORY_EXAMPLES)[number])[] => [...EXAMPLES, ...(hasStory() ? STORY_EXAMPLES : [])];
-const rehearseAll = (): Promise<Rehearsal> => rehearse(examples().flatMap(({ resources }) => resources), hasStory() ? EPISODES : []);
+const examples = (): ((typeof EXAMPLES)[number] | (typeof STORY_EXAMPLES)[number])[] => [
+  ...EXAMPLES,
+  ...(hasStory() ? STORY_EXAMPLES : []),
+];
+const rehearseAll = (): Promise<Rehearsal> =>
+  rehearse(
+    examples().flatMap(({ resources }) => resources),
+    hasStory() ? EPISODES : [],
+  );
 const hoursAgo = (hours: number): Date => new Date(Date.now() - hours * HOUR_MS);
 const reviewer = async (): Promise<User> => (await findUserByEmail(SANDBOX_ACCOUNTS.reviewer.email)) as User;
 
@@ -46,7 +53,8 @@ async function seed(): Promise<boolean> {
     if (await findSandboxState()) return false;
     for (const account of Object.values(SANDBOX_ACCOUNTS)) await insertUser(account);
     const projects = [];
-    for (const { name } of rehearsal.projects) projects.push(await insertProject({ connection: 'sandbox', name }));
+    for (const { name } of rehearsal.projects)
+      projects.push(await insertProject({ connection: 'sandbox', name }));
     await store(projects, rehearsal);
     return true;
   });
@@ -55,7 +63,13 @@ async function seed(): Promise<boolean> {
 /** Back to how it first was. Accounts, tokens, notification channels and the audit log stay. */
 export async function resetSandbox(user: User): Promise<void> {
   const projects = (await findProjects()).filter(({ connection }) => connection === 'sandbox');
-  for (const project of projects) demand(may(user, project, 'administrator'));
+  demand(
+    may(
+      user,
+      projects.find(({ name }) => name === SANDBOX_PROJECT)!,
+      'administrator',
+    ),
+  );
   const rehearsal = await rehearseAll();
   await exclusively('sandbox', async () => {
     for (const { id } of projects)
@@ -77,12 +91,16 @@ async function store(projects: ProjectRow[], rehearsal: Rehearsal): Promise<void
   for (const project of projects) {
     let { resources } = rehearsal.projects.find(({ name }) => name === project.name)!;
     const scan = (startedAt: Date, operations: Reading['operations'] = []): Promise<void> =>
-      asOf(startedAt, () => recordScan(project, { startedAt, resources, regions: rehearsal.regions, failures: [], operations }));
+      asOf(startedAt, () =>
+        recordScan(project, { startedAt, resources, regions: rehearsal.regions, failures: [], operations }),
+      );
     const start = hoursAgo(hasStory() ? STORY_DAYS * 24 : 0);
     await scan(start);
     if (project.name !== SANDBOX_PROJECT) continue;
     for (const example of examples())
-      await asOf(start, () => adoptResources(PLUMBLINE, project, { ...example, resources: example.resources.map(linkOf) }));
+      await asOf(start, () =>
+        adoptResources(PLUMBLINE, project, { ...example, resources: example.resources.map(linkOf) }),
+      );
     if (!hasStory()) continue;
 
     await updateProject(project.id, { expectedWriters: [TERRAFORM] });
@@ -92,9 +110,23 @@ async function store(projects: ProjectRow[], rehearsal: Rehearsal): Promise<void
       // An expected writer is trusted only where no operation can have been missed since the scan before.
       await updateProject(project.id, { operationsReadAt: at });
       resources = resources.map((resource: Resource) => (linkOf(resource) === link ? result : resource));
-      await scan(at, [{ projectId: project.id, name: crypto.randomUUID(), link, method, user: by, at, seenAt: at, done: true, failed: false }]);
+      await scan(at, [
+        {
+          projectId: project.id,
+          name: crypto.randomUUID(),
+          link,
+          method,
+          user: by,
+          at,
+          seenAt: at,
+          done: true,
+          failed: false,
+        },
+      ]);
       if (accepted)
-        await asOf(hoursAgo(hours - 3), async () => acceptDrift(await reviewer(), owners.get(link)!.id, undefined, { note: accepted }));
+        await asOf(hoursAgo(hours - 3), async () =>
+          acceptDrift(await reviewer(), owners.get(link)!.id, undefined, { note: accepted }),
+        );
     }
     await scan(new Date());
   }
@@ -107,5 +139,10 @@ export async function proposeSampleChange(): Promise<void> {
   const user = await reviewer();
   const { id } = (await listLoadBalancers(user)).find(({ name }) => name === loadBalancer)!;
   const { document } = await getLoadBalancer(user, id);
-  await proposeDocument(user, { loadBalancerId: id }, { ...document, resources: edit(document.resources) }, notes);
+  await proposeDocument(
+    user,
+    { loadBalancerId: id },
+    { ...document, resources: edit(document.resources) },
+    notes,
+  );
 }

@@ -4,7 +4,7 @@ import { findBrowser } from './scripts/browser.mjs';
 // There is no webServer: the fixtures start the built command themselves, and restart it where a test needs that.
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 180_000,

@@ -4,7 +4,7 @@ import { version } from '../package.json';
 import { isHostName, SettingError, SettingReader, type Environment } from './setting-reader';
 import { signInSettings, type SignInSettings } from './sign-in-settings';
 
-export { SettingError, wholeNumber } from './setting-reader';
+export { wholeNumber } from './setting-reader';
 
 export const RELEASE = version;
 

@@ -1,8 +1,6 @@
 import { db } from './client';
 import type { AuditEntry, Prisma } from './generated/client';
 
-export type AuditRow = AuditEntry;
-
 export interface AuditQuery {
   /** Unset for every entry. */
   visible?: { projectIds: string[]; userId?: string };

@@ -20,9 +20,6 @@ export const findDrafts = (projectIds: string[]): Promise<DraftRow[]> =>
     take: MOST_LISTED,
   }) as Promise<DraftRow[]>;
 
-export const findLatestDraft = (where: Omit<NewDraft, 'document'>): Promise<{ id: string } | null> =>
-  db().draft.findFirst({ where, orderBy: { updatedAt: 'desc' }, select: { id: true } });
-
 export type NewDraft = Pick<DraftRow, 'projectId' | 'authorId' | 'document'> &
   Partial<Pick<DraftRow, 'loadBalancerId' | 'baseRevision'>>;
 

@@ -1,8 +1,6 @@
 import { db } from './client';
 import type { Replica } from './generated/client';
 
-export type ReplicaRow = Replica;
-
 /** A console that has not reported for this long counts as gone. */
 export const REPLICA_SILENCE_MS = 30_000;
 

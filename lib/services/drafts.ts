@@ -3,7 +3,6 @@ import {
   deleteDraft,
   findDraft,
   findDrafts,
-  findLatestDraft,
   insertDraft,
   updateDraft,
   type DraftRow,
@@ -57,21 +56,6 @@ export async function demandFreeName(user: User, projectId: string, name: string
       'conflict',
       `${project.name} has a load balancer named ${name} already. Choose another name.`,
     );
-}
-
-/** The draft that the user left unfinished on the current revision, or else a new one. */
-export async function resumeDraft(user: User, loadBalancerId: string): Promise<{ id: string }> {
-  const { loadBalancer, project } = await reachEditable(user, loadBalancerId);
-  const own = {
-    projectId: project.id,
-    loadBalancerId,
-    baseRevision: loadBalancer.revision,
-    authorId: user.id,
-  };
-  const latest = await findLatestDraft(own);
-  return latest && !(await findRevisedChange(latest.id))
-    ? latest
-    : draftFromLoadBalancer(user, loadBalancerId);
 }
 
 /** With an older `revision`, the draft is the change that would restore it. */

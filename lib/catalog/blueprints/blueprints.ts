@@ -27,7 +27,7 @@ export interface Blueprint {
   protocol: FrontendProtocol;
   /** What it sends traffic to. `groups` is any kind of group that the type takes. */
   backend: 'serverless' | 'machines' | 'groups' | 'bucket' | 'pool';
-  /** What it asks for, besides the place that the type needs: see `inputsOf`. */
+  /** What it asks for, besides the place that the type needs. */
   inputs: BlueprintInput[];
 }
 
@@ -175,11 +175,6 @@ export function placeInputsOf(type: TypeCode): BlueprintInput[] {
 
 export const offersStandardTier = (type: TypeCode): boolean =>
   isClassic(type) || (TYPES[type].scope === 'regional' && !isInternal(type));
-
-export const inputsOf = (blueprint: Blueprint, type: TypeCode): BlueprintInput[] => [
-  ...placeInputsOf(type),
-  ...blueprint.inputs,
-];
 
 /** A starting document. Nothing remembers the blueprint afterwards. */
 export function buildBlueprint(id: string, values: BlueprintValues): LoadBalancerDocument {

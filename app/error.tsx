@@ -37,11 +37,12 @@ export default function ErrorPage({ error }: { error: Error & { digest?: string 
   return (
     <div role="alert">
       {outage ? (
-        <EmptyState icon={DatabaseZap} title={outage}>
+        <EmptyState isPage icon={DatabaseZap} title={outage}>
           Nothing stored is lost, and applies carry on from where they were. This page comes back by itself.
         </EmptyState>
       ) : (
         <EmptyState
+          isPage
           icon={CircleAlert}
           title="This page could not be shown"
           action={<Button onClick={() => window.location.reload()}>Try again</Button>}

@@ -7,6 +7,7 @@ import { urls } from '@/lib/urls';
 export default function NotFound(): ReactNode {
   return (
     <EmptyState
+      isPage
       icon={SearchX}
       title="There is nothing here for this account"
       action={<ButtonLink href={urls.loadBalancers()}>Go to load balancers</ButtonLink>}

@@ -26,13 +26,22 @@ export async function* applying() {
 
   async function apply() {
     let { status } = await server.api('POST', `/changes/${change.id}/apply`);
-    await until(async () => !['queued', 'applying'].includes(({ status } = await server.api('GET', `/changes/${change.id}`)).status), 50);
+    await until(
+      async () =>
+        !['queued', 'applying'].includes(
+          ({ status } = await server.api('GET', `/changes/${change.id}`)).status,
+        ),
+      50,
+    );
     assert.equal(status, 'applied');
   }
   const ours = await measure(apply, {
     emulator,
     server,
-    before: async (run) => (change = await server.api('POST', `/projects/${project.id}/changes`, { document: fifteenResources(`ours-${run}`) })),
+    before: async (run) =>
+      (change = await server.api('POST', `/projects/${project.id}/changes`, {
+        document: { name: `ours-${run}`, resources: fifteenResources(`ours-${run}`) },
+      })),
   });
   const theirs = await measure(() => clients.tofu('apply', '-auto-approve'), {
     emulator,
@@ -44,7 +53,10 @@ export async function* applying() {
   const chainMs = Math.max(...steps.map((step) => depthOf(steps, step))) * (OPERATION_MS + LATENCY_MS);
   yield {
     work: 'Apply of a 15-resource load balancer, operations taking 1 s',
-    targets: [atMost(`Over the longest chain of ${chainMs} ms`, (ours.ms / chainMs - 1) * 100, 15, '%'), atMost('Time as a share of OpenTofu’s', ours.ms / theirs.ms, 1)],
+    targets: [
+      atMost(`Over the longest chain of ${chainMs} ms`, (ours.ms / chainMs - 1) * 100, 15, '%'),
+      atMost('Time as a share of OpenTofu’s', ours.ms / theirs.ms, 1),
+    ],
     measured: { Plumbline: ours, 'tofu apply': theirs },
   };
 }

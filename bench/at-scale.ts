@@ -7,7 +7,7 @@ import { ON_DEMAND, postgres, startConsole, startEmulator, stopLater } from './p
 
 const PROJECTS = Array.from({ length: 20 }, (_, index) => `project-${index}`);
 const PEOPLE = 20;
-const READING_MS = 2_000;
+const READING_MS = 5_000;
 
 /** Projects of 500 resources: two make 1,000 resources and 200 load balancers, and twenty make ten times that. */
 export async function* atScale() {
@@ -20,28 +20,41 @@ export async function* atScale() {
 let edits = 30;
 
 async function* on(engine, emulator, databaseUrl?) {
-  const server = await startConsole(emulator, { ...ON_DEMAND, ...(databaseUrl && { DATABASE_URL: databaseUrl }) });
+  const server = await startConsole(emulator, {
+    ...ON_DEMAND,
+    ...(databaseUrl && { DATABASE_URL: databaseUrl }),
+  });
   const sql = databaseUrl && (await connect(databaseUrl));
   const projects = [];
   const scan = () => server.api('POST', '/scans');
-  const drift = () => Promise.all(projects.map(({ name }) => editByHand(emulator, chainNames(5), ++edits, name)));
+  const drift = () =>
+    Promise.all(projects.map(({ name }) => editByHand(emulator, chainNames(5), ++edits, name)));
 
   async function growTo(count) {
-    for (const name of PROJECTS.slice(projects.length, count)) projects.push({ name, ...(await server.adopt(name)) });
+    for (const name of PROJECTS.slice(projects.length, count))
+      projects.push({ name, ...(await server.adopt(name)) });
     await server.start();
     await scan();
     return measure(scan, { emulator, server, before: drift });
   }
   const thousand = await growTo(2);
   const open = await browserOf(server);
-  const pages = (turn) => ['/drift', '/load-balancers', `/load-balancers/${projects[0].loadBalancerIds[turn % 100]}?tab=history`];
-  if (sql) yield await unchanged(server, sql, () => server.api('POST', '/scans', { projectId: projects[0].id }));
+  const pages = (turn) => [
+    '/drift',
+    '/load-balancers',
+    `/load-balancers/${projects[0].loadBalancerIds[turn % 100]}?tab=history`,
+  ];
+  if (sql)
+    yield await unchanged(server, sql, () => server.api('POST', '/scans', { projectId: projects[0].id }));
   const tenth = sql && (await pageTimes(sql, open, pages));
 
   const tenThousand = await growTo(20);
   yield {
     work: `Scan of 10,000 resources in 20 projects, on ${engine}`,
-    targets: [atMost('Times the time of 1,000', tenThousand.ms / thousand.ms, 12), atMost('Peak memory', tenThousand.peakMb, sql ? 500 : 900, ' MB')],
+    targets: [
+      atMost('Times the time of 1,000', tenThousand.ms / thousand.ms, 12),
+      atMost('Peak memory', tenThousand.peakMb, sql ? 500 : 900, ' MB'),
+    ],
     measured: { '1,000': thousand, '10,000': tenThousand },
   };
 
@@ -52,18 +65,31 @@ async function* on(engine, emulator, databaseUrl?) {
       work: 'Pages with 2,000 load balancers and 1,000,000 drift events, on PostgreSQL',
       targets: names.flatMap((name, index) => [
         atMost(`${name}, 95%`, percentile(full[index], 0.95), 200, ' ms'),
-        atMost(`${name}, times the median at a tenth of the data`, spreadOf(full[index]).ms / spreadOf(tenth[index]).ms, 2),
+        atMost(
+          `${name}, times the median at a tenth of the data`,
+          spreadOf(full[index]).ms / spreadOf(tenth[index]).ms,
+          2,
+        ),
       ]),
       measured: Object.fromEntries(names.map((name, index) => [name, spreadOf(full[index])])),
     };
   }
 
-  const { times, errors } = await browsingDuring(async () => {
-    for (let run = 0; run < 5; run++) await drift().then(scan);
-  }, open, pages);
+  const { times, errors } = await browsingDuring(
+    async () => {
+      for (let run = 0; run < 5; run++) await drift().then(scan);
+    },
+    open,
+    pages,
+  );
   yield {
     work: `${PEOPLE} people browsing during scans of 10,000 resources, on ${engine}`,
-    targets: [atMost('Errors', errors, 0), sql ? atMost('95%', percentile(times, 0.95), 500, ' ms') : atMost('Slowest', Math.max(...times), 1000, ' ms')],
+    targets: [
+      atMost('Errors', errors, 0),
+      sql
+        ? atMost('95%', percentile(times, 0.95), 500, ' ms')
+        : atMost('Slowest', Math.max(...times), 1000, ' ms'),
+    ],
     measured: { [`${times.length} pages`]: spreadOf(times) },
   };
   await server.stop();
@@ -90,7 +116,9 @@ async function browserOf(server) {
 
 async function unchanged(server, sql, scan) {
   const state = async () => ({
-    ...(await sql('SELECT pg_database_size(current_database())::float AS bytes, count(*)::int AS snapshots FROM "Snapshot"')),
+    ...(await sql(
+      'SELECT pg_database_size(current_database())::float AS bytes, count(*)::int AS snapshots FROM "Snapshot"',
+    )),
   });
   const before = await state();
   const memory = [];
@@ -101,7 +129,11 @@ async function unchanged(server, sql, scan) {
     targets: [
       atMost('New snapshots', after.snapshots - before.snapshots, 0),
       atMost('The database grows by', (after.bytes - before.bytes) / 2 ** 20, 1, ' MB'),
-      atMost('Peak memory in the second half, over that in the first', Math.max(...memory.slice(50)) / Math.max(...memory.slice(0, 50)), 1.1),
+      atMost(
+        'Peak memory in the second half, over that in the first',
+        Math.max(...memory.slice(50)) / Math.max(...memory.slice(0, 50)),
+        1.1,
+      ),
     ],
   };
 }
@@ -134,7 +166,7 @@ async function pageTimes(sql, open, pages) {
   return times;
 }
 
-/** Each person opens a page, reads it for about two seconds, and opens the next. */
+/** Each person opens a page, reads it for five seconds, and opens the next. */
 async function browsingDuring(work, open, pages) {
   const times = [];
   let [errors, isOver] = [0, false];

@@ -16,9 +16,14 @@ export async function* inTheBrowser() {
   await page.goto('/drift', { waitUntil: 'networkidle' });
   const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
   page.removeAllListeners('response');
-  yield { work: 'JavaScript on the dashboard’s first load', targets: [atMost('Compressed with gzip', bytes / 1000, 200, ' kB')] };
+  yield {
+    work: 'JavaScript on the dashboard’s first load',
+    targets: [atMost('Compressed with gzip', bytes / 1000, 200, ' kB')],
+  };
 
-  const draft = await server.api('POST', `/projects/${project.id}/drafts`, { document: withRouteRules(1000) });
+  const draft = await server.api('POST', `/projects/${project.id}/drafts`, {
+    document: { name: 'many', resources: withRouteRules(1000) },
+  });
   await page.goto(`/drafts/${draft.id}`, { waitUntil: 'networkidle' });
   await openSection(page, 'Routing');
   await page.getByText('/page-3/', { exact: false }).first().click();
@@ -35,7 +40,11 @@ function withRouteRules(count) {
   const resources = chain('many');
   const service = linkTo('backendServices', 'many');
   const names = Array.from({ length: count / 50 }, (_, index) => `host-${index}`);
-  const routeRules = Array.from({ length: 50 }, (_, index) => ({ priority: index + 1, matchRules: [{ prefixMatch: `/page-${index}/` }], service }));
+  const routeRules = Array.from({ length: 50 }, (_, index) => ({
+    priority: index + 1,
+    matchRules: [{ prefixMatch: `/page-${index}/` }],
+    service,
+  }));
   Object.assign(resources[2], {
     hostRules: names.map((name) => ({ hosts: [`${name}.example.com`], pathMatcher: name })),
     pathMatchers: names.map((name) => ({ name, defaultService: service, routeRules })),
@@ -58,7 +67,7 @@ async function keystrokes(page, box) {
   }`);
   for (let count = 1; count <= 100; count++) {
     await page.keyboard.press(count % 2 ? 'Backspace' : '0');
-    await page.waitForFunction(`window.times.length >= ${count}`);
+    await page.waitForFunction((wanted) => window['times'].length >= wanted, count);
     await page.waitForTimeout(100);
   }
   return page.evaluate('window.times');

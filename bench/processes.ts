@@ -87,7 +87,7 @@ export async function postgres() {
 
 /** Only the scans that the benchmark asks for, so that it counts their requests alone. */
 export const ON_DEMAND = {
-  PLUMBLINE_OPERATION_POLL_SECONDS: '86400',
+  PLUMBLINE_OPERATION_POLL_SECONDS: '3600',
   PLUMBLINE_SCAN_INTERVAL_SECONDS: '86400',
 };
 

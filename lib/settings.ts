@@ -85,7 +85,7 @@ export function settings(environment: Environment = process.env): Settings {
     sandboxEntry: read.flag('PLUMBLINE_SANDBOX_ENTRY'),
     computeEndpoint: computeEndpoint(environment),
     scanIntervalSeconds: read.whole('PLUMBLINE_SCAN_INTERVAL_SECONDS', 300, 1, A_DAY_IN_SECONDS),
-    operationPollSeconds: read.whole('PLUMBLINE_OPERATION_POLL_SECONDS', 7, 1, A_DAY_IN_SECONDS),
+    operationPollSeconds: read.whole('PLUMBLINE_OPERATION_POLL_SECONDS', 7, 1, 3_600),
     retentionDays: read.whole('PLUMBLINE_RETENTION_DAYS', 0, 0, 36_500) || undefined,
     webhookAllowed: read.list(
       'PLUMBLINE_WEBHOOK_ALLOW',

@@ -8,7 +8,7 @@ import config from '../playwright.config.js';
 const running = await startConsole({ PLUMBLINE_SANDBOX_STORY: 'true' });
 const browser = await chromium.launch(config.use.launchOptions);
 try {
-  const page = await browser.newPage({ baseURL: running.url, viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ baseURL: running.url, viewport: { width: 1440, height: 900 } });
   async function take(name) {
     await page.mouse.move(0, 0);
     await page.waitForLoadState('networkidle');

@@ -7,7 +7,7 @@ export default function ShareNotFound(): ReactNode {
   return (
     <Card>
       <h1 className="sr-only">Shared change</h1>
-      <EmptyState icon={Link2Off} title="This link does not work">
+      <EmptyState isPage icon={Link2Off} title="This link does not work">
         It has expired, was revoked or was not copied whole. Ask the person who sent it for a new one.
       </EmptyState>
     </Card>

@@ -3,8 +3,9 @@ import type { DriftDashboard } from '@/lib/services/views/drift';
 
 const LOWEST_CEILING = 4;
 
-const dayInWords = (day: string): string =>
-  new Date(day).toLocaleDateString('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
+const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
+
+const dayInWords = (day: string): string => DAY.format(new Date(day));
 
 export function DriftChart({ days }: Pick<DriftDashboard, 'days'>): ReactNode {
   const ceiling = Math.max(LOWEST_CEILING, ...days.flatMap(({ opened, closed }) => [opened, closed]));

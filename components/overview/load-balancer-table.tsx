@@ -17,7 +17,8 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
     <Table
       label="Load balancers"
       columns={['Name', 'Type', 'Addresses', 'Hosts', 'State']}
-      className="min-w-220"
+      // A phone shows the name and the state.
+      className="md:min-w-220 max-md:[&_tr>:not(:first-child,:last-child)]:hidden"
     >
       {loadBalancers.map(
         ({

@@ -21,7 +21,7 @@ export function NavLink({ href, alsoUnder, children }: NavLinkProps): ReactNode 
       prefetch={false}
       aria-current={current ? 'page' : undefined}
       className={cn(
-        'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4',
+        'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4 max-sm:[&>svg]:hidden',
         current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-sunken hover:text-ink',
       )}
     >

@@ -45,14 +45,14 @@ export function PaletteDialog({ pages, search, close }: PaletteProps): ReactNode
 
   const { loadBalancers, changes } = answer.text === text ? answer.found : NOTHING;
   const groups = {
-    'Go to': pages
-      .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
-      .map(({ label, href }) => ({ href, title: label, detail: null })),
     'Load balancers': loadBalancers.map(({ id, name, project, matches }) => ({
       href: urls.loadBalancer(id),
       title: <Mono>{name}</Mono>,
       detail: <Mono>{[...matches, project.name].join(' · ')}</Mono>,
     })),
+    'Go to': pages
+      .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
+      .map(({ label, href }) => ({ href, title: label, detail: null })),
     Changes: changes.map(({ id, title, status }) => ({
       href: urls.change(id),
       title,

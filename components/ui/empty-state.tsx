@@ -7,15 +7,18 @@ interface EmptyStateProps {
   /** What to do next. */
   children: ReactNode;
   action?: ReactNode;
+  /** Where it is all that the page has, its title is the page's heading. */
+  isPage?: boolean;
 }
 
-export function EmptyState({ icon: Icon, title, children, action }: EmptyStateProps): ReactNode {
+export function EmptyState({ icon: Icon, title, children, action, isPage }: EmptyStateProps): ReactNode {
+  const Title = isPage ? 'h1' : 'p';
   return (
     <div className="grid justify-items-center gap-1 px-6 py-12 text-center">
       <span className="bg-sunken text-muted mb-2 rounded-lg border p-2.5">
         <Icon aria-hidden className="size-5" />
       </span>
-      <p className="font-medium">{title}</p>
+      <Title className="font-medium">{title}</Title>
       <p className="text-muted max-w-md">{children}</p>
       {action && <div className="mt-3 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>

@@ -37,3 +37,14 @@ export async function updateSecret(id: string, data: Encrypted): Promise<void> {
 export async function deleteSecret(projectId: string | null, id: string): Promise<void> {
   await db().secret.deleteMany({ where: { projectId, id } });
 }
+
+/** Deletes those that no draft and no load balancer's current revision refers to, and returns how many. */
+export const deleteRetiredSecrets = (projectId: string): Promise<number> => db().$executeRaw`
+  WITH "inUse" AS MATERIALIZED (
+    SELECT r.document::text FROM "LoadBalancer" l
+    JOIN "Revision" r ON r."loadBalancerId" = l.id AND r.number = l.revision
+    WHERE l."projectId" = ${projectId} AND l."deletedAt" IS NULL
+    UNION ALL SELECT document::text FROM "Draft" WHERE "projectId" = ${projectId}
+  )
+  DELETE FROM "Secret" s
+  WHERE s."projectId" = ${projectId} AND NOT EXISTS (SELECT FROM "inUse" WHERE strpos(document, s.id) > 0)`;

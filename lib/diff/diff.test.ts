@@ -272,3 +272,19 @@ test('the desired form keeps unknown fields and drops what the server owns', () 
   });
   expect(toDesired(live)).toEqual(resource('backendServices/s', { future: { name: 'kept' } }));
 });
+
+test('presentMatch: false is a test of its own, unless the match has another', () => {
+  const map = (match) => ({
+    kind: 'compute#urlMap',
+    selfLink: 'projects/demo/global/urlMaps/web',
+    pathMatchers: [
+      {
+        name: 'all',
+        routeRules: [{ priority: 1, matchRules: [{ headerMatches: [{ headerName: 'x-a', ...match }] }] }],
+      },
+    ],
+  });
+  const differs = (a, b) => diffResources([map(a)], [map(b)]).length > 0;
+  expect(differs({ exactMatch: '' }, { presentMatch: false })).toBe(true);
+  expect(differs({ exactMatch: 'a' }, { exactMatch: 'a', presentMatch: false })).toBe(false);
+});

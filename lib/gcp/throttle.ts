@@ -1,7 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import pLimit from 'p-limit';
 
-export const MAX_IN_FLIGHT = 16;
+/** Enough for all of a scan's lists to go out together. */
+export const MAX_IN_FLIGHT = 32;
 
 /** Bounds one project's requests in flight. The bound halves when Google says to slow down, and creeps back. */
 export class Throttle {

@@ -69,7 +69,12 @@ export async function startJobs(): Promise<() => Promise<void>> {
   const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {
     for (const { name, schedule } of ownQueues)
       await schedule((id, singletonSeconds) =>
-        send(name, id, singletonSeconds ? { singletonSeconds } : {}),
+        // pg-boss remembers a job only until it is archived.
+        send(
+          name,
+          id,
+          singletonSeconds ? { singletonSeconds: Math.min(singletonSeconds, HOUR_SECONDS) } : {},
+        ),
       ).catch((error: unknown) => report(error, { queue: name }));
   });
 

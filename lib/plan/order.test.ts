@@ -186,3 +186,41 @@ test('a balancing mode that another user of the group rules out is refused befor
   const backends = [{ group: group('shop').selfLink, balancingMode: 'RATE', maxRatePerInstance: 10 }];
   expect(rulesOf(planOver(shop(), withApi({ backends })))).toEqual(['error balancing-mode-in-use']);
 });
+
+describe('a service that its routes are leaving', () => {
+  const backends = [{ group: group('shop').selfLink, balancingMode: 'UTILIZATION' }];
+  const before = edit(shop(), { 'backendServices/shop': { backends, iap: { enabled: true } } });
+  const moved = (
+    fields,
+    route = { 'urlMaps/shop': { defaultService: link('backendServices/api') } } as object,
+    ...more
+  ) =>
+    planOver(
+      before,
+      edit(before, { ...route, 'backendServices/shop': fields }, service('api', { backends }), ...more),
+    );
+
+  test.each([{ iap: { enabled: false } }, { backends: [] }])(
+    'gets %o only after they have left',
+    (fields) => {
+      const weakening = (plan) => callsOf(plan).find((call) => call.endsWith(' backendServices/shop'));
+      const plan = moved(fields);
+      expect(waitsFor(plan, weakening(plan), 'update urlMaps/shop')).toBe(true);
+      expect(plan.risks.map(({ kind }) => kind)).not.toContain('traffic-stops');
+
+      const newMap = resource('urlMaps/next', { defaultService: link('backendServices/api') });
+      const repointed = moved(
+        fields,
+        { 'targetHttpsProxies/shop': { urlMap: link('urlMaps/next') } },
+        newMap,
+      );
+      expect(waitsFor(repointed, weakening(repointed), 'setUrlMap targetHttpsProxies/shop')).toBe(true);
+    },
+  );
+
+  test('is a risk where it is emptied and a route stays', () => {
+    expect(moved({ backends: [] }, {}).risks).toMatchObject([
+      { kind: 'traffic-stops', message: expect.stringContaining('no backend') },
+    ]);
+  });
+});

@@ -8,9 +8,12 @@ import type { Circumstances } from './immutability';
 import { orderFrontends } from './order-frontends';
 import { isProxyOnly } from './prerequisites';
 import { planError } from './problems';
+import { protectionsLost, servedIn } from './protections';
 import { putAfter } from './sequence';
 import type { World } from './world';
 import { isPolicyCall } from './writes';
+
+const MEMBERS = ['instanceGroups', 'networkEndpointGroups', 'instances'];
 
 export const actsOn = (action: Action, collection: string): boolean =>
   partsOf(action.resource).collection === collection;
@@ -62,11 +65,11 @@ export function orderActions(actions: Action[], circumstances: Circumstances): P
     demand(wait, inserts.get(wait.resource));
   problems.push(...orderBalancingModes(actions, world));
   orderReadiness(writes, lastOf(writes.filter(({ incidental }) => !incidental)), circumstances);
-  orderUnprotecting(actions, world);
   orderMigrations(writes, circumstances);
   orderPrerequisites(actions, circumstances);
   problems.push(...orderFrontends(actions, circumstances));
 
+  orderWeakening(actions, circumstances);
   for (const { replaces, resource } of inserts.values()) {
     const [deletion, successor] = [replaces && deletes.get(replaces), inserts.get(resource)];
     if (deletion && successor) putAfter(deletion, successor);
@@ -97,14 +100,25 @@ function orderReadiness(writes: Action[], ready: Map<Link, Action>, { world, fut
   }
 }
 
-/** A policy comes off a service only when the routes that are leaving it have left. */
-function orderUnprotecting(actions: Action[], world: World): void {
-  const detaching = actions.filter(
-    (action) => isPolicyCall(action.method) && linksTakenUp(action, world).length === 0,
-  );
-  for (const detach of detaching)
-    for (const action of actions)
-      if (linksLetGo(action, world).includes(detach.resource)) putAfter(detach, action);
+/** A service loses a protection or a backend only when the routes that are leaving it have left. */
+function orderWeakening(actions: Action[], { world, future }: Circumstances): void {
+  const served = servedIn(future);
+  const leaving = new Map<Link, Action[]>();
+  for (const action of actions) {
+    const letGo = linksLetGo(action, world);
+    // What stays in service waits for no frontend: that would lengthen the gap while a rule is replaced.
+    const abandoned = letGo
+      .flatMap((link) => world.live.get(link) ?? [])
+      .flatMap((resource) => world.live.downstreamOf(resource).map(linkOf))
+      .filter((link) => !served.has(link));
+    for (const link of new Set([...letGo, ...abandoned]))
+      leaving.set(link, [...(leaving.get(link) ?? []), action]);
+  }
+  const weakens = (action: Action): boolean =>
+    protectionsLost(action.expected, action.result).length > 0 ||
+    linksLetGo(action, world).some((link) => MEMBERS.includes(partsOf(link).collection));
+  for (const action of actions.filter((one) => one.result && weakens(one)))
+    for (const other of leaving.get(action.resource) ?? []) putAfter(action, other);
 }
 
 /** A classic rule may lead to managed services, but a managed rule never to classic ones. */

@@ -1,14 +1,30 @@
+import type { ResourceGraph } from '@/lib/model/graph';
+import { lastSegment, type Link } from '@/lib/model/link';
 import { formatPath, valueAt, type Path } from '@/lib/model/path';
-import type { Resource } from '@/lib/model/resource';
+import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import type { Step } from './types';
 
-export const PROTECTIONS: { path: Path; name: string; without: string }[] = [
+const PROTECTIONS: { path: Path; name: string; without: string }[] = [
   { path: ['securityPolicy'], name: 'Cloud Armor policy', without: 'requests are no longer filtered' },
   { path: ['edgeSecurityPolicy'], name: 'edge policy', without: 'cached content is no longer filtered' },
   { path: ['iap', 'enabled'], name: 'Identity-Aware Proxy', without: 'nobody has to sign in' },
   { path: ['sslPolicy'], name: 'SSL policy', without: 'old TLS versions and ciphers are accepted' },
   { path: ['serverTlsPolicy'], name: 'server TLS policy', without: 'client certificates are not checked' },
 ];
+
+export const protectionsLost = (before?: Resource, after?: Resource): typeof PROTECTIONS =>
+  PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(after, path));
+
+/** All that some forwarding rule leads to. */
+export const servedIn = (graph: ResourceGraph): Set<Link> =>
+  new Set(
+    graph.resources
+      .filter((resource) => collectionOf(resource) === 'forwardingRules')
+      .flatMap((rule) => graph.downstreamOf(rule).map(linkOf)),
+  );
+
+/** Google may answer with another host or with the project's number. */
+const nameIn = (value: unknown): string => lastSegment(String(value));
 
 /** The protections that a step sets and that `state` is without. With no state, all that it sets. */
 export function protectionsMissing(
@@ -17,6 +33,7 @@ export function protectionsMissing(
 ): { name: string; field: string }[] {
   return PROTECTIONS.filter(({ path }) => {
     const wanted = valueAt(result, path);
-    return wanted && wanted !== valueAt(expected, path) && !valueAt(state, path);
+    const isIn = (resource?: Resource): boolean => nameIn(valueAt(resource, path)) === nameIn(wanted);
+    return wanted && !isIn(expected) && !isIn(state);
   }).map(({ name, path }) => ({ name, field: formatPath(path) }));
 }

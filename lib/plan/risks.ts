@@ -1,12 +1,11 @@
 import { frontendAddressOf } from '@/lib/diff/frontend-address';
-import type { Json } from '@/lib/model/json';
-import { partsOf } from '@/lib/model/link';
-import { valueAt } from '@/lib/model/path';
+import { asList, type Json } from '@/lib/model/json';
+import { partsOf, type Link } from '@/lib/model/link';
 import { collectionOf, describeLink, type Resource } from '@/lib/model/resource';
 import { describeFrontend, isExternal, shareAddress, sharePort } from './frontends';
 import type { Circumstances } from './immutability';
 import { lostSecrets } from './losses';
-import { PROTECTIONS } from './protections';
+import { protectionsLost, servedIn } from './protections';
 import { canShareReservation } from './reserve';
 import type { Target } from './targets';
 import type { Risk, Step } from './types';
@@ -18,6 +17,7 @@ export function risksOf(steps: Step[], targets: Target[], circumstances: Circums
   const results = new Map(steps.map(({ resource, result }) => [resource, result]));
   return [
     ...steps.flatMap((step) => risksOfStep(step, newRules, circumstances)),
+    ...emptiedServices(targets, results, circumstances),
     ...lostSecrets(steps, circumstances.world.base),
     ...targets.flatMap((target) => lostProtections(target, results.get(target.link) ?? target.wanted)),
   ];
@@ -100,15 +100,33 @@ function frontendRisks(
   ];
 }
 
+function emptiedServices(
+  targets: Target[],
+  results: Map<Link, Resource | undefined>,
+  { future }: Circumstances,
+): Risk[] {
+  const hasMembers = (resource?: Resource): boolean =>
+    asList(resource?.backends ?? resource?.instances).length > 0;
+  const emptied = targets.filter(
+    ({ link, live }) => hasMembers(live) && results.get(link) && !hasMembers(results.get(link)),
+  );
+  const served = emptied.length > 0 ? servedIn(future) : undefined;
+  return emptied
+    .filter(({ link }) => served?.has(link))
+    .map(({ link }) => ({
+      kind: 'traffic-stops',
+      resource: link,
+      message: `The ${describeLink(link)} is left with no backend, so what is sent to it fails.`,
+    }));
+}
+
 function lostProtections({ link, live, replaces }: Target, after: Resource): Risk[] {
   const before = live ?? replaces?.resource;
-  return PROTECTIONS.filter(({ path }) => valueAt(before, path) && !valueAt(after, path)).map(
-    ({ name, without }) => ({
-      kind: 'protection-removed',
-      resource: link,
-      message: `The ${describeLink(link)} loses its ${name}, so ${without}.`,
-    }),
-  );
+  return protectionsLost(before, after).map(({ name, without }) => ({
+    kind: 'protection-removed',
+    resource: link,
+    message: `The ${describeLink(link)} loses its ${name}, so ${without}.`,
+  }));
 }
 
 /** A step that cuts a frontend off says so itself, for those who read only the steps. */

@@ -23,7 +23,7 @@ vi.mock('@/lib/db/client', async (original) => {
   return { ...client, db };
 });
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '86400' }));
+const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
 const blog = inSandbox('backendServices', 'blog');
 let [timeoutSec, loadBalancer, small, large] = [40, undefined, undefined, undefined];
 

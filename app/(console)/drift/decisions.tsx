@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react';
-import { ChoiceField } from '@/components/drift/choice-field';
 import { DriftDifference } from '@/components/drift/drift-difference';
-import { IgnoreFields } from '@/components/drift/ignore-fields';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { NoteField } from '@/components/ui/text-field';
@@ -13,7 +11,8 @@ import { may } from '@/lib/services/access';
 import type { User } from '@/lib/services/views/accounts';
 import type { Permission } from '@/lib/services/views/common';
 import type { DriftView } from '@/lib/services/views/drift';
-import { acceptAction, ignoreAction, revertAction, snoozeAction, wakeAction } from './actions';
+import { acceptAction, revertAction } from './actions';
+import { PutOff } from './put-off';
 
 export const whyNot = (permission: Permission): string | undefined =>
   permission.allowed ? undefined : permission.reason;
@@ -32,48 +31,16 @@ export function Decisions({ user, drift }: { user: User; drift: DriftView }): Re
         Revert…
       </ActionButton>
       <AcceptDialog drifts={[drift]} trigger="Accept…" disabledReason={notAnEditor} />
-      {snoozedUntil ? (
-        <ActionButton size="sm" disabledReason={notAnEditor} action={wakeAction.bind(null, id)}>
-          End snooze
-        </ActionButton>
-      ) : (
-        <ActionDialog
-          trigger="Snooze…"
-          size="sm"
-          disabledReason={notAnEditor}
-          title="Snooze this drift"
-          description="It stays open, and leaves the dashboard until the time is up or its value changes again."
-          action={snoozeAction.bind(null, id)}
-          submit="Snooze"
-        >
-          <ChoiceField
-            label="For"
-            name="hours"
-            defaultValue={24}
-            options={[
-              [1, 'An hour'],
-              [8, '8 hours'],
-              [24, 'A day'],
-              [168, 'A week'],
-              [720, '30 days'],
-            ]}
-          />
-          <NoteField label="Note" hint="Optional." name="note" />
-        </ActionDialog>
-      )}
-      <ActionDialog
-        trigger="Ignore…"
-        size="sm"
-        disabledReason={whyNot(may(user, project, 'administrator'))}
-        title={`Ignore a field of the ${describeLink(resource)}`}
-        description="For what somebody else manages. It is no longer drift, and applies leave it alone."
-        action={ignoreAction.bind(null, loadBalancer.id)}
-        submit="Ignore"
-      >
-        <input type="hidden" name="resource" value={resource} />
-        <ChoiceField label="Field" name="path" options={scopesOf(drift)} />
-        <IgnoreFields />
-      </ActionDialog>
+      <PutOff
+        id={id}
+        loadBalancerId={loadBalancer.id}
+        resource={resource}
+        subject={describeLink(resource)}
+        scopes={scopesOf(drift)}
+        isSnoozed={Boolean(snoozedUntil)}
+        notAnEditor={notAnEditor}
+        notAnAdministrator={whyNot(may(user, project, 'administrator'))}
+      />
     </>
   );
 }

@@ -8,6 +8,7 @@ import { adoptAll, adoptLoadBalancer } from '@/lib/services/load-balancers/adopt
 import { addProject } from '@/lib/services/projects/connect';
 import { setApprovalsNeeded, setExpectedWriters } from '@/lib/services/projects/projects';
 import { Refusal } from '@/lib/services/refusal';
+import { eraseProjectSecrets } from '@/lib/services/secrets/erase';
 import { urls } from '@/lib/urls';
 import { asSignedIn, Id } from '../signed-in-action';
 
@@ -40,6 +41,10 @@ export async function setApprovalsAction(id: string, values: FormValues): Promis
 
 export async function setExpectedWritersAction(id: string, values: FormValues): Promise<ActionResult> {
   return asSignedIn((user) => setExpectedWriters(user, Id.parse(id), Writers.parse(values).writers));
+}
+
+export async function eraseSecretsAction(id: string): Promise<ActionResult> {
+  return asSignedIn((user) => eraseProjectSecrets(user, Id.parse(id)));
 }
 
 export async function adoptAction(

@@ -10,6 +10,7 @@ import {
   setApprovalsNeeded,
   setExpectedWriters,
 } from '@/lib/services/projects/projects';
+import { eraseProjectSecrets } from '@/lib/services/secrets/erase';
 import { PageQuery, pageOf, slice } from '../paging';
 import { route } from '../route';
 import { Created, Link, NamedRef, oneOf, ProjectRef, Resource, TypeCode } from '../schemas/common';
@@ -207,5 +208,15 @@ export const PROJECT_ROUTES = [
       const { document, notCarried } = readSource(body, (await getProject(user, params.id)).name);
       return { ...(await pushDesiredState(user, { projectId: params.id }, document)), notCarried };
     },
+  ),
+  route(
+    {
+      name: 'eraseProjectSecrets',
+      method: 'delete',
+      path: '/projects/{id}/secrets',
+      summary: 'Erase the stored secrets that no load balancer or draft uses any more',
+      needs: 'administrator',
+    },
+    ({ user, params }) => eraseProjectSecrets(user, params.id),
   ),
 ];

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { settings, wholeNumber } from '@/lib/settings';
 import { checkPortIsFree } from '../port';
 
@@ -21,5 +22,7 @@ export async function serve(options: { port?: string; only?: string }): Promise<
     NEXT_MANUAL_SIG_HANDLE: 'true',
     NEXT_TELEMETRY_DISABLED: '1',
   });
+  // On a large machine, V8 would let the heap reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   await import(server.href);
 }

@@ -1,4 +1,6 @@
 import type { ChangeRow } from '@/lib/db/changes';
+import { changedFields, overlapping } from '@/lib/diff/merge';
+import { takeFields } from '@/lib/diff/take';
 import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
 import { sameJson } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
@@ -20,8 +22,14 @@ export function finalRevision(
   const editedByOthers = [...new Set([...before.resources, ...current.resources].map(linkOf))].filter(
     (link) => !change.links.includes(link) && !sameJson(entryFor(before, link), entryFor(current, link)),
   );
+  // Drift that the change leaves alone can have been accepted meanwhile, also in a resource that it writes.
+  const accepted = overlapping(
+    changedFields(before.resources, current.resources, { intent: 'neither' }),
+    plan.untouchedDrift,
+  ).filter(({ path }) => path !== '');
   return [...editedByOthers, ...settled].reduce((document, link) => withEntryFrom(current, document, link), {
     ...plan.revision,
+    resources: takeFields(plan.revision.resources, current.resources, accepted),
     name,
   } as LoadBalancerDocument);
 }

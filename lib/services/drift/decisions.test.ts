@@ -46,6 +46,20 @@ describe('accepting', () => {
   });
 });
 
+describe('an acceptance between a proposal and its apply', () => {
+  it('stays in the desired state', async () => {
+    const { id } = await drifted({ compressionMode: 'AUTOMATIC' });
+    const change = await app.proposeEdit('blog', setting(blog, 'description', 'Proposed first'));
+    await acceptDrift(app.author, id);
+    await app.land(change);
+    const { document, notKept, openDrift } = await scanned('blog');
+    expect(document.resources).toContainEqual(
+      expect.objectContaining({ compressionMode: 'AUTOMATIC', description: 'Proposed first' }),
+    );
+    expect([notKept, openDrift]).toEqual([[], []]);
+  });
+});
+
 describe('a snooze', () => {
   const totals = async () => (await getDriftDashboard(app.author)).totals;
 

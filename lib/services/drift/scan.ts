@@ -3,6 +3,7 @@ import type { ProjectRow } from '@/lib/db/projects';
 import type { Resource } from '@/lib/model/resource';
 import { demand, may, reachableProjects, reachProject } from '../access';
 import { Refusal } from '../refusal';
+import { runtime } from '../runtime';
 import type { User } from '../views/accounts';
 import { readProject, type Reading } from './read-project';
 import { recordScan } from './record-scan';
@@ -10,6 +11,9 @@ import { recordScan } from './record-scan';
 export { recordScan };
 
 const PROJECTS_AT_ONCE = 4;
+
+/** The embedded database has one connection. Scans queue here, so that a page waits behind one of them at most. */
+const oneAtATime = pLimit(1);
 
 /** Scans one project, or all that the user may scan, and returns when the results are stored. */
 export async function scanNow(user: User, projectId?: string): Promise<void> {
@@ -21,7 +25,8 @@ export async function scanNow(user: User, projectId?: string): Promise<void> {
 
 export async function scanProject(project: ProjectRow): Promise<Reading> {
   const reading = await readProject(project);
-  await recordScan(project, reading);
+  const record = (): Promise<void> => recordScan(project, reading);
+  await (runtime().settings.databaseUrl ? record() : oneAtATime(record));
   return reading;
 }
 

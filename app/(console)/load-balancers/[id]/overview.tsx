@@ -1,6 +1,5 @@
 import { Suspense, type ReactNode } from 'react';
 import { NotKept } from '@/components/change/not-kept';
-import { DriftList } from '@/components/drift/drift-list';
 import { PathDiagram } from '@/components/load-balancer/diagram';
 import { requestPath } from '@/components/load-balancer/request-path';
 import { BackendTable } from '@/components/overview/backend-table';
@@ -8,7 +7,6 @@ import { CertificateTable } from '@/components/overview/certificate-table';
 import { FrontendTable } from '@/components/overview/frontend-table';
 import { GoogleLink } from '@/components/overview/google-link';
 import { LiveRouting } from '@/components/overview/live-routing';
-import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { documentOf } from '@/lib/model/document';
 import { asList } from '@/lib/model/json';
@@ -16,35 +14,13 @@ import { collectionOf, type Resource } from '@/lib/model/resource';
 import { getBackendHealth, type MemberHealth } from '@/lib/services/load-balancers/health';
 import type { User } from '@/lib/services/views/accounts';
 import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
-import { revertAction } from '../../drift/actions';
 
 type OverviewProps = { user: User; loadBalancer: LoadBalancerView };
 
 export function Overview({ user, loadBalancer }: OverviewProps): ReactNode {
-  const { id, live, surroundings, openDrift, notKept } = loadBalancer;
-  const revertAll = revertAction.bind(
-    null,
-    id,
-    openDrift.map((drift) => drift.id),
-  );
+  const { live, surroundings, notKept } = loadBalancer;
   return (
     <>
-      {openDrift.length > 0 && (
-        <Card
-          title="Open drift"
-          className="border-warning/40"
-          actions={
-            openDrift.length > 1 && (
-              <ActionButton size="sm" action={revertAll}>
-                Revert all…
-              </ActionButton>
-            )
-          }
-          flush
-        >
-          <DriftList drifts={openDrift} revert={revertAction} />
-        </Card>
-      )}
       <NotKept changes={notKept} />
       <Suspense fallback={<Traffic loadBalancer={loadBalancer} />}>
         <TrafficWithHealth user={user} loadBalancer={loadBalancer} />

@@ -9,7 +9,7 @@ import { Mono } from '@/components/ui/mono';
 import { NoteField } from '@/components/ui/text-field';
 import type { ProjectView } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
-import { setApprovalsAction, setExpectedWritersAction } from '../actions';
+import { eraseSecretsAction, setApprovalsAction, setExpectedWritersAction } from '../actions';
 
 export function ProjectSettings({ project }: { project: ProjectView }): ReactNode {
   const { id, name, impersonate, approvalsNeeded, expectedWriters, lastScan, operationsUnread, mayEdit } =
@@ -88,6 +88,24 @@ export function ProjectSettings({ project }: { project: ProjectView }): ReactNod
             </li>
           ))}
         </ul>
+      </Card>
+      <Card
+        title="Stored secrets"
+        actions={
+          <ActionDialog
+            {...dialog}
+            trigger="Erase retired ones…"
+            submit="Erase"
+            title={`Erase the retired secrets of ${name}`}
+            description="This erases those that no load balancer or draft uses any more. Going back to one will need it entered again. Earlier backups still hold them, encrypted."
+            action={eraseSecretsAction.bind(null, id)}
+          />
+        }
+      >
+        <p className="text-muted">
+          Private keys, IAP secrets and signed URL keys that were entered here are kept, encrypted, so that
+          what was deleted can be made again.
+        </p>
       </Card>
     </div>
   );

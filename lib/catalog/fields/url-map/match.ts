@@ -8,7 +8,11 @@ const ADVANCED = [refusing(onlyOn(...ADVANCED_HTTP))];
 const NOT_FOR_GRPC = [refusing(NOT_GRPC)];
 
 const EQUALS = field('Equals', 'The whole value.', TEXT, { common: true });
-const PRESENT = flag('Is present', 'Any value will do.');
+const OTHER_TESTS = ['exactMatch', 'prefixMatch', 'suffixMatch', 'regexMatch', 'rangeMatch'];
+const PRESENT = flag('Is present', 'Any value will do.', {
+  // Alone, `false` is a test of its own.
+  default: (_map, match) => (OTHER_TESTS.some((key) => match[key] !== undefined) ? false : undefined),
+});
 const MATCHES = field('Matches', 'A regular expression in RE2 syntax, for the whole value.', REGEX, {
   when: ADVANCED,
 });

@@ -41,7 +41,7 @@ function withRouteRules(count) {
   const service = linkTo('backendServices', 'many');
   const names = Array.from({ length: count / 50 }, (_, index) => `host-${index}`);
   const routeRules = Array.from({ length: 50 }, (_, index) => ({
-    priority: index + 1,
+    priority: index < 3 ? index + 1 : (index + 1) * 10,
     matchRules: [{ prefixMatch: `/page-${index}/` }],
     service,
   }));
@@ -54,7 +54,7 @@ function withRouteRules(count) {
 
 /** Each key turns a free priority into a taken one, or back, so only validation can flip the box's state. */
 async function keystrokes(page, box) {
-  await box.fill('400');
+  await box.fill('30');
   await page.waitForTimeout(1_000);
   await page.evaluate(`{
     const box = document.activeElement;

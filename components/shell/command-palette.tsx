@@ -1,11 +1,10 @@
 'use client';
 
 import { Search } from 'lucide-react';
-import dynamic from 'next/dynamic';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { PaletteProps } from './palette-dialog';
 
-const PaletteDialog = dynamic(() => import('./palette-dialog').then((module) => module.PaletteDialog));
+const PaletteDialog = lazy(async () => ({ default: (await import('./palette-dialog')).PaletteDialog }));
 
 /** The button and the shortcut. The palette's own code loads when it first opens. */
 export function CommandPalette(props: Omit<PaletteProps, 'close'>): ReactNode {
@@ -34,7 +33,7 @@ export function CommandPalette(props: Omit<PaletteProps, 'close'>): ReactNode {
           Ctrl K
         </kbd>
       </button>
-      {open && <PaletteDialog {...props} close={() => setOpen(false)} />}
+      <Suspense>{open && <PaletteDialog {...props} close={() => setOpen(false)} />}</Suspense>
     </>
   );
 }

@@ -22,7 +22,9 @@ beforeAll(async () => {
   fs.writeFileSync(path.join(folder, 'package.json'), '{"type": "module"}');
   await once((server = serve({ fetch: api.fetch, hostname: '127.0.0.1', port: 0 })), 'listening');
   for (const who of ['author', 'reviewer'])
-    tokens[who] = (await createToken(app[who], { name: 'CI', role: 'approver', projectIds: [app.projectId] })).secret;
+    tokens[who] = (
+      await createToken(app[who], { name: 'CI', role: 'approver', projectIds: [app.projectId] })
+    ).secret;
 });
 afterAll(() => {
   server.close();
@@ -30,26 +32,43 @@ afterAll(() => {
 });
 
 const run = (line, { as = 'author', input = '' } = {}) =>
-  new Promise<any>((resolve) => {
+  new Promise((resolve) => {
     const env = { PLUMBLINE_URL: `http://127.0.0.1:${server.address().port}`, PLUMBLINE_TOKEN: tokens[as] };
-    execFile(process.execPath, [path.join(folder, 'cli/plumbline.js'), ...line.split(' ')], { env }, (error, out, err) =>
-      resolve({ code: error?.code ?? 0, out, err }),
+    execFile(
+      process.execPath,
+      [path.join(folder, 'cli/plumbline.js'), ...line.split(' ')],
+      { env },
+      (error, out, err) => resolve({ code: error?.code ?? 0, out, err }),
     ).stdin.end(input);
   });
 
-const blogWith = async (timeoutSec) => documentToYaml(setting(blog, 'timeoutSec', timeoutSec)((await app.loadBalancer('blog')).document));
+const blogWith = async (timeoutSec) =>
+  documentToYaml(setting(blog, 'timeoutSec', timeoutSec)((await app.loadBalancer('blog')).document));
 
 test('lists, exports and imports', async () => {
   expect((await run('list')).out).toMatch(/^blog +plumbline-sandbox +Classic.*in sync$/m);
-  expect((await run('export blog --to terraform')).out).toContain('resource "google_compute_backend_service"');
+  expect((await run('export blog --to terraform')).out).toContain(
+    'resource "google_compute_backend_service"',
+  );
   const { out } = await run('import - --json', { input: documentToYaml(await app.site('till')) });
-  expect(JSON.parse(out).candidates).toMatchObject([{ name: 'till', draft: { url: expect.stringContaining('/drafts/') } }]);
+  expect(JSON.parse(out).candidates).toMatchObject([
+    { name: 'till', draft: { url: expect.stringContaining('/drafts/') } },
+  ]);
 });
 
 test('proposes, prints the review link, and applies once somebody else has approved', async () => {
-  expect(await run('propose -', { input: await blogWith(-1) })).toMatchObject({ code: 1, out: expect.stringContaining('timeoutSec') });
-  expect(await run('propose -', { input: await blogWith(30) })).toMatchObject({ code: 0, out: expect.stringContaining('nothing to change') });
-  const link = (await run('propose - --title Patience', { input: await blogWith(45) })).out.trim().split('\n').at(-1);
+  expect(await run('propose -', { input: await blogWith(-1) })).toMatchObject({
+    code: 1,
+    out: expect.stringContaining('timeoutSec'),
+  });
+  expect(await run('propose -', { input: await blogWith(30) })).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('nothing to change'),
+  });
+  const link = (await run('propose - --title Patience', { input: await blogWith(45) })).out
+    .trim()
+    .split('\n')
+    .at(-1);
   expect(link).toMatch(/^http:.*\/changes\/[\w-]+$/);
   expect((await run('changes')).out).toContain('Patience');
   for (const command of ['apply', 'approve']) expect((await run(`${command} ${link}`)).code).toBe(2);
@@ -64,18 +83,36 @@ test('exits 0 with no drift, 2 where it cannot tell, and 1 with drift', async ()
   expect(await run('drift --scan')).toMatchObject({ code: 2, err: expect.stringContaining('unknown since') });
   app.emulator.clearFaults();
   await app.emulator.patch(blog, { timeoutSec: 5 }, 'eve@example.com');
-  expect(await run('drift blog --scan')).toMatchObject({ code: 1, out: expect.stringMatching(/timeoutSec: 45 -> 5[^]*eve@example.com/) });
-  expect(JSON.parse((await run('revert blog --json')).out).change.plan.changes).toMatchObject([{ after: 45 }]);
+  expect(await run('drift blog --scan')).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/timeoutSec: 45 -> 5[^]*eve@example.com/),
+  });
+  expect(JSON.parse((await run('revert blog --json')).out).change.plan.changes).toMatchObject([
+    { after: 45 },
+  ]);
 });
 
 test('pushes the desired state of a watched load balancer', async () => {
   await setMode(app.author, (await app.loadBalancer('api')).id, 'watched');
-  const code = setting(inSandbox('backendServices', 'api'), 'description', 'From the code')((await app.loadBalancer('api')).document);
-  expect(await run('push-state -', { input: documentToYaml(code) })).toMatchObject({ code: 0, out: expect.stringContaining('1 difference') });
+  const code = setting(
+    inSandbox('backendServices', 'api'),
+    'description',
+    'From the code',
+  )((await app.loadBalancer('api')).document);
+  expect(await run('push-state -', { input: documentToYaml(code) })).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('1 difference'),
+  });
   expect((await run('drift api')).code).toBe(1);
 });
 
 test('says what is wrong with a token or a name', async () => {
-  expect(await run('list', { as: 'wrong' })).toMatchObject({ code: 2, err: expect.stringContaining('unknown, expired or revoked') });
-  expect(await run('export nothing --to kcc')).toMatchObject({ code: 2, err: expect.stringContaining('no load balancer named nothing') });
+  expect(await run('list', { as: 'wrong' })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('unknown, expired or revoked'),
+  });
+  expect(await run('export nothing --to kcc')).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('no load balancer named nothing'),
+  });
 });

@@ -58,9 +58,8 @@ async function failStep(rig, { id, plan }, index, { fault, stops, requestTimeout
   const stopped = await rig.changeWhen(
     id,
     'the fault to have its effect',
-    ({ status, outcome, may }) =>
-      !['queued', 'applying'].includes(status) ||
-      (hasStruck && stops === 'paused' && outcome.awaySince && may.rollBack.allowed),
+    ({ status, outcome }) =>
+      !['queued', 'applying'].includes(status) || (hasStruck && stops === 'paused' && outcome.awaySince),
   );
   assert(hasStruck, 'The fault never struck.');
   assert.equal(
@@ -69,6 +68,8 @@ async function failStep(rig, { id, plan }, index, { fault, stops, requestTimeout
     stopped.outcome.message,
   );
   if (stops === 'failed') assert.equal(stopped.progress[index].status, 'failed');
+  if (stops === 'paused' && ending === 'rolled back')
+    await until('the apply to give up', async () => (await server.ask('prolongOutage', id)) === 'failed');
   tap.steps = [];
   if (requestTimeoutMs) await server.ask('setRequestTimeout', 30_000);
 

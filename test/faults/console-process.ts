@@ -1,4 +1,6 @@
 // A console that does what the process that forked it asks, and that may be killed at any moment.
+import { findChange, updateChange } from '@/lib/db/changes';
+import { exclusively } from '@/lib/db/client';
 import { createGateway } from '@/lib/gcp/gateway';
 import { startConsole } from '@/lib/jobs/lifecycle';
 import { findEnabledUser } from '@/lib/db/users';
@@ -15,7 +17,17 @@ import { runtime } from '@/lib/services/runtime';
 import { settings } from '@/lib/settings';
 import { administrator } from '../people';
 
+/** As if Google had been away for an hour, which is longer than an apply waits. Gives the change's status. */
+const prolongOutage = async (_user, id) =>
+  exclusively((await findChange(id)).projectId, async () => {
+    const { status, outcome } = await findChange(id);
+    const awaySince = new Date(Date.now() - 3_600_000).toISOString();
+    if (status === 'applying') await updateChange(id, { outcome: { ...outcome, awaySince } });
+    return status;
+  });
+
 const SERVICES = {
+  prolongOutage,
   addProject,
   createDraft,
   draftFromLoadBalancer,

@@ -25,7 +25,10 @@ export async function* besideTofu() {
     before: (run) => editByHand(emulator, DRIFTED, 40 + run),
     async after(run) {
       const { items } = await server.api('GET', `/drift?open=true&projectId=${projectId}`);
-      assert.deepEqual(items.map(({ after }) => after), DRIFTED.map(() => 40 + run));
+      assert.deepEqual(
+        items.map(({ after }) => after),
+        DRIFTED.map(() => 40 + run),
+      );
     },
   });
   const refresh = await measure(() => tofu('plan', '-refresh-only'), { emulator });
@@ -36,17 +39,32 @@ export async function* besideTofu() {
   };
 
   const cold = await measure(() => snapshot(emulator), { emulator });
-  yield { work: 'plumbline snapshot of the same, cold', targets: [atLeast('Times faster', refresh.ms / cold.ms, 5)], measured: { Plumbline: cold } };
+  yield {
+    work: 'plumbline snapshot of the same, cold',
+    targets: [atLeast('Times faster', refresh.ms / cold.ms, 5)],
+    measured: { Plumbline: cold },
+  };
 
   await editByHand(emulator, DRIFTED, 30);
   await server.api('POST', '/scans', { projectId });
-  const { items: [{ id }] } = await server.api('GET', `/load-balancers?search=site-0&projectId=${projectId}`);
+  const {
+    items: [{ id }],
+  } = await server.api('GET', `/load-balancers?search=site-0&projectId=${projectId}`);
   const { document } = await server.api('GET', `/load-balancers/${id}`);
   document.resources.find(({ kind }) => kind === 'compute#backendService').timeoutSec = 45;
-  const propose = async () => assert.equal((await server.api('POST', `/load-balancers/${id}/changes`, { document })).plan.steps.length, 1);
+  const propose = async () =>
+    assert.equal(
+      (await server.api('POST', `/load-balancers/${id}/changes`, { document })).plan.steps.length,
+      1,
+    );
   const plan = await measure(propose, { emulator, server });
-  write('main.tf', read('main.tf').replace(/resource "google_compute_backend_service" .*\n/, '$&  timeout_sec = 45\n'));
-  const tofuPlan = await measure(async () => assert.match(await tofu('plan'), /0 to add, 1 to change/), { emulator });
+  write(
+    'main.tf',
+    read('main.tf').replace(/resource "google_compute_backend_service" .*\n/, '$&  timeout_sec = 45\n'),
+  );
+  const tofuPlan = await measure(async () => assert.match(await tofu('plan'), /0 to add, 1 to change/), {
+    emulator,
+  });
   yield {
     work: 'Plan of one field in that estate, with fresh reads',
     targets: [atLeast('Times faster', tofuPlan.ms / plan.ms, 50)],
@@ -58,7 +76,10 @@ export async function* besideTofu() {
   const tofuValidate = await measure(() => small.tofu('validate'));
   yield {
     work: 'plumbline validate of one load balancer, cold',
-    targets: [atMost('Time', validate.ms, 300, ' ms'), atLeast('Times faster', tofuValidate.ms / validate.ms, 3)],
+    targets: [
+      atMost('Time', validate.ms, 300, ' ms'),
+      atLeast('Times faster', tofuValidate.ms / validate.ms, 3),
+    ],
     measured: { Plumbline: validate, 'tofu validate': tofuValidate },
   };
 }

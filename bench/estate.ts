@@ -3,7 +3,8 @@ import { plumbline, scratchFile, stopLater } from './processes';
 
 export const PROJECT = 'demo-project';
 
-export const linkTo = (collection, name, project = PROJECT) => `projects/${project}/global/${collection}/${name}`;
+export const linkTo = (collection, name, project = PROJECT) =>
+  `projects/${project}/global/${collection}/${name}`;
 
 /** Five resources: a forwarding rule, a proxy, a URL map, a backend service and a health check. */
 export function chain(name) {
@@ -14,7 +15,12 @@ export function chain(name) {
     { selfLink: link('backendServices'), loadBalancingScheme, healthChecks: [link('healthChecks')] },
     { selfLink: link('urlMaps'), defaultService: link('backendServices') },
     { selfLink: link('targetHttpProxies'), urlMap: link('urlMaps') },
-    { selfLink: link('forwardingRules'), loadBalancingScheme, portRange: '80', target: link('targetHttpProxies') },
+    {
+      selfLink: link('forwardingRules'),
+      loadBalancingScheme,
+      portRange: '80',
+      target: link('targetHttpProxies'),
+    },
   ];
 }
 
@@ -30,7 +36,8 @@ export async function build(emulator, count) {
   return JSON.parse(await snapshot(emulator)).resources;
 }
 
-export const inProject = (resources, project) => JSON.parse(JSON.stringify(resources).replaceAll(`/${PROJECT}/`, `/${project}/`));
+export const inProject = (resources, project) =>
+  JSON.parse(JSON.stringify(resources).replaceAll(`/${PROJECT}/`, `/${project}/`));
 
 /** OpenTofu in a folder of its own, with these resources as its configuration. */
 export async function tofuWith(emulator, resources) {
@@ -42,4 +49,8 @@ export async function tofuWith(emulator, resources) {
 
 /** A new value in some backend services, behind both tools' backs. */
 export const editByHand = (emulator, names, timeoutSec, project = PROJECT) =>
-  Promise.all(names.map((name) => emulator.patch(linkTo('backendServices', name, project), { timeoutSec }, 'on-call@example.com')));
+  Promise.all(
+    names.map((name) =>
+      emulator.patch(linkTo('backendServices', name, project), { timeoutSec }, 'on-call@example.com'),
+    ),
+  );

@@ -8,13 +8,25 @@ import { starting } from './starting';
 import { watching } from './watching';
 import { stopAll } from './processes';
 
-const GROUPS = { tofu: besideTofu, apply: applying, watch: watching, scale: atScale, browser: inTheBrowser, start: starting };
+const GROUPS = {
+  tofu: besideTofu,
+  apply: applying,
+  watch: watching,
+  scale: atScale,
+  browser: inTheBrowser,
+  start: starting,
+};
 
 const { values: options } = parseArgs({
-  options: { check: { type: 'boolean' }, json: { type: 'boolean' }, only: { type: 'string', default: Object.keys(GROUPS).join() } },
+  options: {
+    check: { type: 'boolean' },
+    json: { type: 'boolean' },
+    only: { type: 'string', default: Object.keys(GROUPS).join() },
+  },
 });
 const chosen = options.only.split(',');
-if (chosen.some((name) => !(name in GROUPS))) throw new Error(`--only takes some of ${Object.keys(GROUPS).join(', ')}.`);
+if (chosen.some((name) => !(name in GROUPS)))
+  throw new Error(`--only takes some of ${Object.keys(GROUPS).join(', ')}.`);
 
 const say = (line) => (options.json ? console.error(line) : console.log(line));
 const whole = (number) => Math.round(number).toLocaleString('en');
@@ -30,7 +42,9 @@ function measurementLine([name, { ms, least, most, requests, cpuMs, peakMb }]) {
 
 const machine = `${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${whole(os.totalmem() / 2 ** 30)} GB, Node ${process.version}, load ${os.loadavg()[0].toFixed(1)}`;
 say(`${machine}. Medians of five, with their range, against the emulator at 50 ms a request.`);
-say('Plumbline is a running server, unless a row says cold. OpenTofu is a command, and always starts cold.\n');
+say(
+  'Plumbline is a running server, unless a row says cold. OpenTofu is a command, and always starts cold.\n',
+);
 
 const rows = [];
 for (const name of chosen)
@@ -39,7 +53,9 @@ for (const name of chosen)
       rows.push(row);
       say(`${row.targets.every(({ met }) => met) ? 'ok     ' : 'MISSED '} ${row.work}`);
       for (const { what, value, unit, bound, met } of row.targets)
-        say(`        ${what}: ${Number(value.toPrecision(3))}${unit} (${met ? 'target' : 'MISSES'} ${bound}${unit})`);
+        say(
+          `        ${what}: ${Number(value.toPrecision(3))}${unit} (${met ? 'target' : 'MISSES'} ${bound}${unit})`,
+        );
       for (const entry of Object.entries(row.measured ?? {})) say(measurementLine(entry));
     }
   } finally {

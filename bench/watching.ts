@@ -15,14 +15,20 @@ export async function* watching() {
   await sleep(60_000);
   const idle = (await emulator.requests()) - before;
 
-  const appears = await measure((run) => page.getByRole('link', { name: `site-${run}`, exact: true }).waitFor({ timeout: 60_000 }), {
-    server,
-    // Each edit falls at another point between two polls.
-    before: (run) => sleep(run * 1_400).then(() => editByHand(emulator, [`site-${run}`], 99)),
-  });
+  const appears = await measure(
+    (run) => page.getByRole('link', { name: `site-${run}`, exact: true }).waitFor({ timeout: 60_000 }),
+    {
+      server,
+      // Each edit falls at another point between two polls.
+      before: (run) => sleep(run * 1_400).then(() => editByHand(emulator, [`site-${run}`], 99)),
+    },
+  );
   yield {
     work: 'A hand edit appears on the dashboard',
-    targets: [atMost('Slowest', appears.most / 1000, 15, ' s'), atMost('Requests in an idle minute', idle, 10)],
+    targets: [
+      atMost('Slowest', appears.most / 1000, 15, ' s'),
+      atMost('Requests in an idle minute', idle, 10),
+    ],
     measured: { Plumbline: appears },
   };
 }

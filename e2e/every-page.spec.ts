@@ -7,19 +7,35 @@ test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '20', PLUMBLINE_SANDBOX_S
 
 const WAITING = /^Send 10%/;
 
-test('every page fits a phone and a desk, and passes axe in the light and in the dark', async ({ author: page }) => {
+test('every page fits a phone and a desk, and passes axe in the light and in the dark', async ({
+  author: page,
+}) => {
   test.slow();
   const addressOf = async (list, name) => {
     await page.goto(list);
     return page.getByRole('link', { name, exact: true }).first().getAttribute('href');
   };
-  const [shop, blog] = [await addressOf('/load-balancers', 'shop'), await addressOf('/load-balancers', 'blog')];
+  const [shop, blog] = [
+    await addressOf('/load-balancers', 'shop'),
+    await addressOf('/load-balancers', 'blog'),
+  ];
   const project = await addressOf('/projects', 'plumbline-sandbox');
   const addresses = [
     ...['', '/new', '/import'].map((rest) => `/load-balancers${rest}`),
-    ...['', '?tab=history', '?tab=configuration', '?tab=settings', '?tab=compare', '/export'].map((rest) => shop + rest),
+    ...['', '?tab=history', '?tab=configuration', '?tab=settings', '?tab=compare', '/export'].map(
+      (rest) => shop + rest,
+    ),
     ...[`${blog}/migrate`, '/changes', await addressOf('/changes', WAITING), '/drift', '/drift?show=history'],
-    ...['/projects', project, `${project}?show=settings`, '/notifications', '/tokens', '/audit', '/account', '/nothing-here'],
+    ...[
+      '/projects',
+      project,
+      `${project}?show=settings`,
+      '/notifications',
+      '/tokens',
+      '/audit',
+      '/account',
+      '/nothing-here',
+    ],
   ];
   await edit(page, 'shop');
   for (const section of ['Frontends', 'Routing', 'Backends', 'YAML']) {
@@ -31,7 +47,10 @@ test('every page fits a phone and a desk, and passes axe in the light and in the
     await test.step(address, async () => {
       await page.goto(address);
       await expect(page.getByRole('heading').first()).toBeVisible();
-      for (const [width, colorScheme] of [[1440, 'light'], [390, 'dark']] as const) {
+      for (const [width, colorScheme] of [
+        [1440, 'light'],
+        [390, 'dark'],
+      ] as const) {
         await page.setViewportSize({ width, height: 900 });
         await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
         await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
@@ -64,7 +83,10 @@ test('a change is made, reviewed and applied by keyboard alone', async ({ author
 
   await find(author, '10.10.0.20', 'billing');
   await activate(author, button(author, 'Edit'));
-  await activate(author, author.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Backends' }));
+  await activate(
+    author,
+    author.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Backends' }),
+  );
   await activate(author, field(author, 'Timeout').first(), 'Control+a');
   await author.keyboard.type('2m');
   await activate(author, button(author, 'Propose'));
@@ -92,19 +114,31 @@ test('an auditor gets every change to one load balancer, with who approved it', 
   await openLoadBalancer(page, 'api');
   await page.getByRole('link', { name: 'History', exact: true }).click();
   await press(page, 'Export history');
-  await field(page, 'First day (UTC)').fill(new Date(Date.now() - 31 * 86_400_000).toISOString().slice(0, 10));
+  await field(page, 'First day (UTC)').fill(
+    new Date(Date.now() - 31 * 86_400_000).toISOString().slice(0, 10),
+  );
   await expectAccessible(page);
   const download = page.waitForEvent('download');
   await press(page.getByRole('dialog'), 'Download');
-  const rows = parse(fs.readFileSync(await (await download).path()), { bom: true }).slice(1).map((cells) => cells.join(' | '));
+  const rows = parse(fs.readFileSync(await (await download).path()), { bom: true })
+    .slice(1)
+    .map((cells) => cells.join(' | '));
   expect(rows.filter((row) => !row.includes('| api |'))).toEqual([]);
-  expect(rows).toContainEqual(expect.stringMatching(/compressionMode.*releases@sample\.example|releases@sample\.example.*compressionMode/));
-  expect(rows).toContainEqual(expect.stringMatching(/(?=.*Send 10%)(?=.*Sandbox reviewer)(?=.*Sandbox author)/));
+  expect(rows).toContainEqual(
+    expect.stringMatching(
+      /compressionMode.*releases@sample\.example|releases@sample\.example.*compressionMode/,
+    ),
+  );
+  expect(rows).toContainEqual(
+    expect.stringMatching(/(?=.*Send 10%)(?=.*Sandbox reviewer)(?=.*Sandbox author)/),
+  );
 });
 
 test('the sandbox can be reset', async ({ author: page }) => {
   await confirm(page, 'Reset…', 'Reset');
-  await expect(page.getByRole('navigation', { name: 'Console' })).toContainText(/Changes\s*1 waiting for you\s*Drift\s*2 drifted/);
+  await expect(page.getByRole('navigation', { name: 'Console' })).toContainText(
+    /Changes\s*1 waiting for you\s*Drift\s*2 drifted/,
+  );
   await page.goto('/changes');
   await expect(page.getByRole('link', { name: WAITING })).toHaveCount(1);
   await expect(page.getByText('Patience for invoices')).toHaveCount(0);

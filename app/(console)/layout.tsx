@@ -29,7 +29,9 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
         signOut={signOutAction}
       />
       <div className="min-w-0 flex-1">
-        {user.role === 'sandbox' && <SandboxBanner user={user} reset={resetSandboxAction} switchTo={switchSandboxAccountAction} />}
+        {user.role === 'sandbox' && (
+          <SandboxBanner user={user} reset={resetSandboxAction} switchTo={switchSandboxAccountAction} />
+        )}
         <main id="content" className="mx-auto grid max-w-350 grid-cols-1 gap-5 px-4 pt-6 pb-16 lg:px-8">
           {children}
         </main>

@@ -23,11 +23,22 @@ export function SandboxBanner({ user, reset, switchTo }: SandboxBannerProps): Re
       <FlaskConical aria-hidden className="text-accent size-3.5 shrink-0" />
       <p className="flex-1">
         <strong className="text-accent font-semibold">Sandbox.</strong> You are the {part}
-        <span className="max-sm:hidden">, working on an emulator with sample data. Nothing here reaches Google Cloud</span>.
+        <span className="max-sm:hidden">
+          , working on an emulator with sample data. Nothing here reaches Google Cloud
+        </span>
+        .
       </p>
-      <span className="max-sm:hidden print:hidden"><ActionDialog trigger="Reset…" variant="ghost" size="sm" title="Reset the sandbox"
-        description="Its load balancers, drafts, changes and history go back to the samples, for everyone who uses it. Real projects are not touched."
-        action={reset} submit="Reset" /></span>
+      <span className="max-sm:hidden print:hidden">
+        <ActionDialog
+          trigger="Reset…"
+          variant="ghost"
+          size="sm"
+          title="Reset the sandbox"
+          description="Its load balancers, drafts, changes and history go back to the samples, for everyone who uses it. Real projects are not touched."
+          action={reset}
+          submit="Reset"
+        />
+      </span>
       <ActionButton variant="ghost" size="sm" className="print:hidden" action={switchTo.bind(null, other)}>
         <ArrowLeftRight aria-hidden /> Switch to {other}
       </ActionButton>

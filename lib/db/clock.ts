@@ -6,4 +6,5 @@ const pretended = new AsyncLocalStorage<Date>();
 export const now = (): Date => pretended.getStore() ?? new Date();
 
 /** For the sandbox's sample past, which is written by the same code as real history. */
-export const asOf = <Result>(moment: Date, work: () => Promise<Result>): Promise<Result> => pretended.run(moment, work);
+export const asOf = <Result>(moment: Date, work: () => Promise<Result>): Promise<Result> =>
+  pretended.run(moment, work);

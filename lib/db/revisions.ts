@@ -49,7 +49,9 @@ export async function appendRevision(
     data: { revision: { increment: 1 } },
     select: { revision: true },
   });
-  await db().revision.createMany({ data: { ...revision, number, createdAt: now(), document: json(revision.document) } });
+  await db().revision.createMany({
+    data: { ...revision, number, createdAt: now(), document: json(revision.document) },
+  });
   return number;
 }
 

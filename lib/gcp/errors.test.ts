@@ -34,6 +34,19 @@ test("an operation's error has a reply's reason, and its field", () => {
   expect(errorFromOperation({ error: { errors } })).toMatchObject({ reason: 'invalid', field: 'timeoutSec' });
 });
 
+test.each([
+  [403, 'userRateLimitExceeded', 'Slow down.', true],
+  [403, 'RESOURCE_OPERATION_RATE_EXCEEDED', 'Operation rate exceeded.', true],
+  [403, 'forbidden', "Quota exceeded for quota metric 'Reads' and limit 'Reads per minute' of it.", true],
+  [403, 'quotaExceeded', "Quota exceeded for quota group 'g' and limit 'Lists per 100 seconds'.", true],
+  [403, 'quotaExceeded', "Quota 'BACKEND_SERVICES' exceeded. Limit: 50.0 globally.", false],
+  [504, 'deadlineExceeded', 'Too slow.', true],
+])('%i %s: %s is worth another try: %s', (status, reason, said, retryable) => {
+  const error = errorFromReply(...apiError(status, reason, said));
+  expect(error.retryable).toBe(retryable);
+  expect(error.reason === 'rateLimitExceeded').toBe(retryable && status === 403);
+});
+
 describeCorpus('recorded errors', () => {
   test('each keeps its reason and words, and none shows a stack trace', () => {
     for (const { status, body } of readCorpus('recordings/errors.json').filter(

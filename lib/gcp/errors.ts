@@ -60,7 +60,9 @@ export const isOutage = (error: unknown): boolean =>
 
 /** These pass with time, though it can take a minute. */
 export const BUSY_REASONS = ['rateLimitExceeded', 'concurrentOperationsQuotaExceeded', 'resourceNotReady'];
-const RETRYABLE_STATUSES = [429, 500, 502, 503];
+const RETRYABLE_STATUSES = [429, 500, 502, 503, 504];
+/** A quota that refills can come as a plain 403, known only by its words. */
+const RATE_QUOTA = /Quota exceeded for quota .* per (?:minute|100 seconds)/;
 
 /** Operations and error details spell some reasons differently from replies. */
 const SYNONYMS = new Map([
@@ -68,6 +70,8 @@ const SYNONYMS = new Map([
   ['resourceAlreadyExists', 'alreadyExists'],
   ['invalidFieldValue', 'invalid'],
   ['serviceDisabled', 'accessNotConfigured'],
+  ['userRateLimitExceeded', 'rateLimitExceeded'],
+  ['resourceOperationRateExceeded', 'rateLimitExceeded'],
 ]);
 
 const OPENINGS = new Map([
@@ -107,14 +111,15 @@ function describe(status: number, error: JsonObject, inOperation = false): Compu
   const reasons = [...entries, ...asObjects(error.details)]
     .flatMap((entry) => asString(entry.reason) ?? asString(entry.code) ?? [])
     .map(spellReason);
-  const reason =
-    reasons.find((one) => BUSY_REASONS.includes(one)) ??
-    reasons[0] ??
-    (status === 404 ? 'notFound' : 'unknown');
   const said = [...new Set(entries.flatMap((entry) => asString(entry.message) ?? []))];
   if (said.length === 0)
     said.push(asString(error.message) ?? `The Compute API answered with status ${status}.`);
   const text = said.join('\n');
+  if (status === 403 && RATE_QUOTA.test(text)) reasons.push('rateLimitExceeded');
+  const reason =
+    reasons.find((one) => BUSY_REASONS.includes(one)) ??
+    reasons[0] ??
+    (status === 404 ? 'notFound' : 'unknown');
   const location = asString(entries[0]?.location);
   const field =
     /[Ff]ield '([^']+)'/.exec(text)?.[1] ?? (location?.startsWith('resource.') ? location : undefined);

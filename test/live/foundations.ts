@@ -5,12 +5,21 @@ export function foundationsFor({ project, zone, prefix }) {
   const region = zone.replace(/-[a-z]$/, '');
   const link = (scope, collection, name) => `projects/${project}/${scope}/${collection}/${prefix}-${name}`;
   const network = link('global', 'networks', 'network');
-  const subnet = (name, ipCidrRange, more = {}) => newResource(link(`regions/${region}`, 'subnetworks', name), { network, ipCidrRange, ...more });
+  const subnet = (name, ipCidrRange, more = {}) =>
+    newResource(link(`regions/${region}`, 'subnetworks', name), { network, ipCidrRange, ...more });
   const apps = subnet('apps', '10.0.0.0/24');
   const namedPorts = ['http', 'https', 'tcp'].map((name) => ({ name, port: 80 }));
-  const group = (name) => newResource(link(`zones/${zone}`, 'instanceGroups', name), { network, subnetwork: apps.selfLink, namedPorts });
+  const group = (name) =>
+    newResource(link(`zones/${zone}`, 'instanceGroups', name), {
+      network,
+      subnetwork: apps.selfLink,
+      namedPorts,
+    });
   const [machines, standby] = [group('machines'), group('standby')];
-  const serverless = newResource(link(`regions/${region}`, 'networkEndpointGroups', 'run'), { networkEndpointType: 'SERVERLESS', cloudRun: { service: prefix } });
+  const serverless = newResource(link(`regions/${region}`, 'networkEndpointGroups', 'run'), {
+    networkEndpointType: 'SERVERLESS',
+    cloudRun: { service: prefix },
+  });
   const resources = [
     newResource(network, { autoCreateSubnetworks: false }),
     apps,
@@ -25,7 +34,15 @@ export function foundationsFor({ project, zone, prefix }) {
     const groups = { serverless: [serverless], bucket: [], pool: [] }[backend] ?? [machines];
     const waiting = inputs.includes('standby') ? [standby.selfLink] : [];
     const backends = [...groups.map(({ selfLink }) => selfLink), ...waiting];
-    return { project, region, network, subnetwork: apps.selfLink, backends, standby: waiting, domains: [`${prefix}.example.com`] };
+    return {
+      project,
+      region,
+      network,
+      subnetwork: apps.selfLink,
+      backends,
+      standby: waiting,
+      domains: [`${prefix}.example.com`],
+    };
   }
   return { resources, valuesFor };
 }

@@ -11,7 +11,8 @@ import { applyChange } from '@/lib/services/changes/start';
 import { scanNow } from '@/lib/services/drift/scan';
 import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
 
-const fieldLine = ({ resource, path, before, after }) => `${lastSegment(resource)} ${path}: ${JSON.stringify(before)} against ${JSON.stringify(after)}`;
+const fieldLine = ({ resource, path, before, after }) =>
+  `${lastSegment(resource)} ${path}: ${JSON.stringify(before)} against ${JSON.stringify(after)}`;
 
 async function apply(user, { id }) {
   let change = await getChange(user, id);
@@ -25,7 +26,8 @@ async function apply(user, { id }) {
 /** Creates a load balancer, checks it, and deletes it. Gives what was live, and all that went wrong. */
 export async function tryOut(user, projectId, document) {
   const created = await apply(user, await proposeDocument(user, { projectId }, document));
-  const faults = created.status === 'applied' ? [] : [`The apply ended as ${created.status}: ${created.outcome.message}`];
+  const faults =
+    created.status === 'applied' ? [] : [`The apply ended as ${created.status}: ${created.outcome.message}`];
   if (!created.loadBalancerId) return { live: [], faults };
   let live = [];
   try {
@@ -36,7 +38,9 @@ export async function tryOut(user, projectId, document) {
       faults.push(
         ...found.openDrift.map((field) => `Drift, applied against live: ${fieldLine(field)}`),
         ...found.notKept.map((field) => `Not kept, sent against stored: ${fieldLine(field)}`),
-        ...planOffline(found.document, documentOf(live)).steps.map(({ method, resource }) => `Planned again: ${method} ${resource}`),
+        ...planOffline(found.document, documentOf(live)).steps.map(
+          ({ method, resource }) => `Planned again: ${method} ${resource}`,
+        ),
       );
     }
   } finally {
@@ -51,8 +55,17 @@ export function differences(emulated, real) {
   const values = diffResources(emulated, real).filter(({ path }) => !/^(IPAddress|address)$/.test(path));
   const oneSided = real.flatMap((resource) => {
     const twin = emulated.find((one) => linkOf(one) === linkOf(resource)) ?? resource;
-    const keys = [...new Set([...Object.keys(twin), ...Object.keys(resource)])].filter((key) => key in twin !== key in resource);
-    return keys.map((path) => ({ resource: linkOf(resource), path, before: twin[path], after: resource[path] }));
+    const keys = [...new Set([...Object.keys(twin), ...Object.keys(resource)])].filter(
+      (key) => key in twin !== key in resource,
+    );
+    return keys.map((path) => ({
+      resource: linkOf(resource),
+      path,
+      before: twin[path],
+      after: resource[path],
+    }));
   });
-  return [...new Set([...values, ...oneSided].map(fieldLine))].map((line) => `Emulator against Google: ${line}`);
+  return [...new Set([...values, ...oneSided].map(fieldLine))].map(
+    (line) => `Emulator against Google: ${line}`,
+  );
 }

@@ -31,7 +31,11 @@ export async function loadBalancerOf(run: Subject): Promise<LoadBalancerRow> {
 }
 
 /** For what a wait has seen, such as a certificate that is now active. The applied state stays, so an edit is still drift. */
-export async function recordSighting({ project, change }: Subject, link: Link, seen: Resource | undefined): Promise<void> {
+export async function recordSighting(
+  { project, change }: Subject,
+  link: Link,
+  seen: Resource | undefined,
+): Promise<void> {
   if (partsOf(link).project !== project.name) return;
   await storeSightings(project.id, new Map([[link, seen]]), await findLiveDigests(project.id, link));
   if (change.loadBalancerId) await trackDrift(await loadLoadBalancer(change.loadBalancerId), change);

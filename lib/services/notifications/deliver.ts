@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { setTimeout as pause } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { findChannel, updateChannel, type ChannelRow } from '@/lib/db/channels';
 import { findDueDelivery, reschedule, storeAttempts, type DeliveryRow } from '@/lib/db/deliveries';
@@ -14,6 +15,8 @@ const HOUR = 3_600;
 const RETRY_SECONDS = [5, 30, 300, 1_800, 2 * HOUR, 5 * HOUR, 10 * HOUR, 18 * HOUR];
 const GONE = 410;
 const SLACK_FINAL_STATUSES = [400, 403, 404];
+/** Slack takes one message a second, and may not show those that come faster. */
+const SLACK_PAUSE_MS = 1_000;
 
 type Outcome = Omit<Attempt, 'at'> & { final?: boolean; retryAfterSeconds?: number };
 
@@ -30,6 +33,7 @@ export async function deliverDue(channelId: string): Promise<void> {
     if (!channel || !delivery || !(await reschedule(delivery, heldUntil()))) return;
     const { status } = await attempt(channel, delivery, RETRY_SECONDS[delivery.attempts.length]);
     if (status !== 'delivered') return;
+    if (channel.kind === 'slack' && (await findDueDelivery(channelId))) await pause(SLACK_PAUSE_MS);
   }
 }
 

@@ -49,6 +49,10 @@ test('a Slack message stays within Slack’s limits and counts what it leaves ou
 
   const [long] = compose('slack', sender, 'apply.failed', [failure('Edit', '🔥'.repeat(5_000))]);
   expect([...JSON.parse(long.body).blocks[1].text.text]).toHaveLength(3_000);
+
+  const project = { ...sender.project, name: 'p'.repeat(200) };
+  const [titled] = compose('slack', { ...sender, project }, 'drift.detected', drifts(1));
+  expect(JSON.parse(titled.body).blocks[0].text.text).toHaveLength(150);
 });
 
 test('a webhook gets every event, in bodies under 20 kB', () => {

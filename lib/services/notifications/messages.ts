@@ -19,6 +19,7 @@ type Announced = Pick<AnnouncementRow, 'id' | 'at' | 'event'>;
 
 /** Slack takes 50 blocks, and an event needs two. */
 const SLACK_EVENTS = 20;
+const SLACK_HEADER_CHARACTERS = 150;
 const SLACK_SECTION_CHARACTERS = 3_000;
 /** With the envelope, a body stays under the 20 kB that Standard Webhooks recommends. */
 const WEBHOOK_EVENT_BYTES = 19_000;
@@ -80,9 +81,9 @@ function inBatches<Event>(events: Event[]): Event[][] {
 /** Slack's markup has no escape for `*` or `_`, so whatever a person wrote goes in `plain_text`. */
 function slackMessage(summary: string, lines: { summary: string; url: string }[]): Message {
   const blocks = [
-    { type: 'header', text: plainText(summary) },
+    { type: 'header', text: plainText(summary, SLACK_HEADER_CHARACTERS) },
     ...lines.flatMap((line) => [
-      { type: 'section', text: plainText(line.summary) },
+      { type: 'section', text: plainText(line.summary, SLACK_SECTION_CHARACTERS) },
       {
         type: 'context',
         elements: [{ type: 'mrkdwn', text: `<${escapeSlack(line.url)}|Open in Plumbline>` }],
@@ -92,10 +93,10 @@ function slackMessage(summary: string, lines: { summary: string; url: string }[]
   return { summary, body: JSON.stringify({ text: escapeSlack(summary), blocks }) };
 }
 
-function plainText(text: string): object {
+function plainText(text: string, longest: number): object {
   const characters = [...text];
-  const fits = characters.length <= SLACK_SECTION_CHARACTERS;
-  const shown = fits ? text : `${characters.slice(0, SLACK_SECTION_CHARACTERS - 1).join('')}…`;
+  const fits = characters.length <= longest;
+  const shown = fits ? text : `${characters.slice(0, longest - 1).join('')}…`;
   return { type: 'plain_text', text: shown, emoji: false };
 }
 

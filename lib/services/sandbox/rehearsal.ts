@@ -16,12 +16,22 @@ export interface Rehearsal {
 
 /** Builds the sandbox through the API of an emulator that takes no time, so that everything has the server's defaults. */
 export async function rehearse(resources: Resource[], episodes: Episode[]): Promise<Rehearsal> {
-  const emulator = await startEmulator({ operationTimeMs: 0, certificateTimeMs: 0, resources: [REGIONAL_CERTIFICATE] });
+  const emulator = await startEmulator({
+    operationTimeMs: 0,
+    certificateTimeMs: 0,
+    resources: [REGIONAL_CERTIFICATE],
+  });
   try {
-    const gateway = createGateway({ endpoint: emulator.url, headers: { 'x-emulator-user': CONSOLE_ACCOUNT } });
+    const gateway = createGateway({
+      endpoint: emulator.url,
+      headers: { 'x-emulator-user': CONSOLE_ACCOUNT },
+    });
     for (const resource of [...FOUNDATIONS, ...resources]) await create(gateway, resource);
     const projects = await Promise.all(
-      [SANDBOX_PROJECT, PARTNER_PROJECT].map(async (name) => ({ name, ...(await gateway.readProject(name)) })),
+      [SANDBOX_PROJECT, PARTNER_PROJECT].map(async (name) => ({
+        name,
+        ...(await gateway.readProject(name)),
+      })),
     );
     const played = [];
     for (const episode of episodes) {
@@ -41,9 +51,13 @@ const write = async (gateway: Gateway, call: Write): Promise<unknown> =>
   gateway.awaitOperation(await gateway.start(call, crypto.randomUUID()));
 
 /** What an insert cannot set has a call of its own. */
-async function create(gateway: Gateway, { selfLink: link, securityPolicy, instances, networkEndpoints, ...body }: Resource): Promise<void> {
+async function create(
+  gateway: Gateway,
+  { selfLink: link, securityPolicy, instances, networkEndpoints, ...body }: Resource,
+): Promise<void> {
   await write(gateway, { method: 'insert', link, body });
   if (securityPolicy) await write(gateway, { method: 'setSecurityPolicy', link, body: { securityPolicy } });
   if (instances) await write(gateway, { method: 'addInstances', link, body: { instances } });
-  if (networkEndpoints) await write(gateway, { method: 'attachNetworkEndpoints', link, body: { networkEndpoints } });
+  if (networkEndpoints)
+    await write(gateway, { method: 'attachNetworkEndpoints', link, body: { networkEndpoints } });
 }

@@ -26,16 +26,27 @@ async function expectTheStory() {
   ]);
   expect(days.reduce((sum, { opened }) => sum + opened, 0)).toBe(10);
   expect(await listChanges(app.author)).toMatchObject([{ status: 'proposed', waitsForMe: true }]);
-  expect((await listLoadBalancers(app.author)).map(({ type }) => type)).toEqual(['GA', 'IA', 'CA', 'IN', 'GA', 'GP']);
+  expect((await listLoadBalancers(app.author)).map(({ type }) => type)).toEqual([
+    'GA',
+    'IA',
+    'CA',
+    'IN',
+    'GA',
+    'GP',
+  ]);
 }
 
 it('opens with valid load balancers, a month of history, a waiting review and a serious drift', async () => {
   await expectTheStory();
   const { surroundings } = await getProjectContext(app.author, app.projectId);
   for (const { name } of await listLoadBalancers(app.author))
-    expect(validateDocument((await app.loadBalancer(name)).document, { surroundings }).filter(isError)).toEqual([]);
+    expect(
+      validateDocument((await app.loadBalancer(name)).document, { surroundings }).filter(isError),
+    ).toEqual([]);
   const { id } = await app.loadBalancer('blog');
-  expect(await compareMoments(app.author, id, daysAgo(20), daysAgo(14))).toMatchObject([{ before: 30, after: 90 }]);
+  expect(await compareMoments(app.author, id, daysAgo(20), daysAgo(14))).toMatchObject([
+    { before: 30, after: 90 },
+  ]);
 });
 
 it('is told again after a reset, which a viewer may not ask for', async () => {

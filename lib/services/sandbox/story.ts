@@ -14,10 +14,15 @@ const ON_CALL = 'on-call@sample.example';
 const RELEASES = 'releases@sample.example';
 
 const service = (name: string): Link => at('global', 'backendServices', name);
-const tcpCheck = (link: Link, port: number): Resource => newResource(link, { type: 'TCP', tcpHealthCheck: { port } });
+const tcpCheck = (link: Link, port: number): Resource =>
+  newResource(link, { type: 'TCP', tcpHealthCheck: { port } });
 
 const orders = [
-  newResource(at(US_ZONE, 'instanceGroups', 'orders-db-us'), { network, subnetwork: usSubnet, instances: [{ instance: `projects/${SANDBOX_PROJECT}/${US_ZONE}/instances/orders-db-1` }] }),
+  newResource(at(US_ZONE, 'instanceGroups', 'orders-db-us'), {
+    network,
+    subnetwork: usSubnet,
+    instances: [{ instance: `projects/${SANDBOX_PROJECT}/${US_ZONE}/instances/orders-db-1` }],
+  }),
   tcpCheck(at(US, 'healthChecks', 'orders-db'), 5432),
   newResource(at(US, 'backendServices', 'orders-db'), {
     loadBalancingScheme: 'INTERNAL',
@@ -45,7 +50,9 @@ const telemetry = [
     portName: 'tcp',
     timeoutSec: 600,
     healthChecks: [at('global', 'healthChecks', 'telemetry')],
-    backends: [{ group: at(US_ZONE, 'instanceGroups', 'blog-us'), balancingMode: 'UTILIZATION', capacityScaler: 1 }],
+    backends: [
+      { group: at(US_ZONE, 'instanceGroups', 'blog-us'), balancingMode: 'UTILIZATION', capacityScaler: 1 },
+    ],
   }),
   newResource(at('global', 'targetTcpProxies', 'telemetry'), { service: service('telemetry') }),
   newResource(at('global', 'forwardingRules', 'telemetry'), {
@@ -71,14 +78,22 @@ export interface Episode extends Write {
 }
 
 const edit = (daysAgo: number, by: string, link: Link, body: JsonObject, accepted?: string): Episode => ({
-  hoursAgo: daysAgo * 24, by, method: 'patch', link, body, accepted,
+  hoursAgo: daysAgo * 24,
+  by,
+  method: 'patch',
+  link,
+  body,
+  accepted,
 });
 
 /** An edit during an incident, and the edit that takes it back. */
-const incident = (daysAgo: number, days: number, link: Link, during: JsonObject, after: JsonObject): Episode[] => [
-  edit(daysAgo, ON_CALL, link, during),
-  edit(daysAgo - days, ON_CALL, link, after),
-];
+const incident = (
+  daysAgo: number,
+  days: number,
+  link: Link,
+  during: JsonObject,
+  after: JsonObject,
+): Episode[] => [edit(daysAgo, ON_CALL, link, during), edit(daysAgo - days, ON_CALL, link, after)];
 
 const slower = (daysAgo: number, days: number, name: string, timeoutSec: number): Episode[] =>
   incident(daysAgo, days, service(name), { timeoutSec }, { timeoutSec: 30 });
@@ -86,14 +101,38 @@ const slower = (daysAgo: number, days: number, name: string, timeoutSec: number)
 /** Oldest first. */
 export const EPISODES: Episode[] = [
   ...slower(26.3, 0.1, 'shop-web', 120),
-  ...incident(26.25, 1.2, at('global', 'healthChecks', 'shop-web'), { unhealthyThreshold: 10 }, { unhealthyThreshold: 2 }),
+  ...incident(
+    26.25,
+    1.2,
+    at('global', 'healthChecks', 'shop-web'),
+    { unhealthyThreshold: 10 },
+    { unhealthyThreshold: 2 },
+  ),
   edit(22.1, TERRAFORM, service('telemetry'), { timeoutSec: 900 }),
-  edit(19.4, RELEASES, service('api'), { compressionMode: 'AUTOMATIC' }, 'Sample data: the mobile app asked for compression.'),
+  edit(
+    19.4,
+    RELEASES,
+    service('api'),
+    { compressionMode: 'AUTOMATIC' },
+    'Sample data: the mobile app asked for compression.',
+  ),
   ...slower(15.2, 2, 'blog', 90),
-  ...incident(12.6, 0.05, at('global', 'backendBuckets', 'shop-assets'), { enableCdn: false }, { enableCdn: true }),
+  ...incident(
+    12.6,
+    0.05,
+    at('global', 'backendBuckets', 'shop-assets'),
+    { enableCdn: false },
+    { enableCdn: true },
+  ),
   ...slower(12.5, 0.3, 'shop-web', 60),
   edit(8.3, TERRAFORM, at('global', 'healthChecks', 'telemetry'), { checkIntervalSec: 10 }),
-  edit(5.2, ON_CALL, at(US, 'backendServices', 'orders-db'), { sessionAffinity: 'CLIENT_IP' }, 'Sample data: the pooler needs it.'),
+  edit(
+    5.2,
+    ON_CALL,
+    at(US, 'backendServices', 'orders-db'),
+    { sessionAffinity: 'CLIENT_IP' },
+    'Sample data: the pooler needs it.',
+  ),
   ...slower(3.1, 0.2, 'shop-web', 300),
   edit(1.3, ON_CALL, service('telemetry'), { timeoutSec: 3600 }),
   { hoursAgo: 2, by: ON_CALL, method: 'setSecurityPolicy', link: service('shop-checkout'), body: {} },
@@ -109,7 +148,9 @@ export const WAITING_REVIEW = {
       protocol: 'HTTP',
       backends: [{ group: at(US, 'networkEndpointGroups', 'checkout-us') }],
     }),
-    ...resources.map((resource) => (resource.kind === 'compute#urlMap' ? { ...resource, ...CANARY } : resource)),
+    ...resources.map((resource) =>
+      resource.kind === 'compute#urlMap' ? { ...resource, ...CANARY } : resource,
+    ),
   ],
 };
 

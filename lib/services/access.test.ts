@@ -28,7 +28,7 @@ const app = useConsole(async () => {
   google ??= await startEmulator();
   api = computeApi(google.url);
   // A test counts the calls that reach the endpoint, so no poll may run beside it.
-  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url, PLUMBLINE_OPERATION_POLL_SECONDS: '86400' };
+  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url, PLUMBLINE_OPERATION_POLL_SECONDS: '3600' };
 });
 afterAll(() => google.close());
 

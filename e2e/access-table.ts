@@ -121,10 +121,10 @@ export const ACTIONS = {
   removeChannelAction: ['administrator', '<channel>'],
   testChannelAction: ['administrator', '<channel>'],
   resendDeliveryAction: ['administrator', '<delivery>'],
+  // Late, since it empties the sandbox. It takes no argument: the subject only says that it acts there.
+  resetSandboxAction: ['administrator', '<sandboxLoadBalancer>'],
   // Last, since it ends the sessions.
   signOutEverywhereAction: ['account'],
-  // Last, since it empties the sandbox. It takes no argument: the subject only says that it acts there.
-  resetSandboxAction: ['administrator', '<sandboxLoadBalancer>'],
 };
 
 /** Then the `body`, the `query` and the path's parameters. Left out, `id` is a subject of the path's own kind. */

@@ -95,7 +95,7 @@ test('a draft saves itself, survives Back, and notices another window', async ({
 
 test('an edit says what it was, is listed, and can be undone', async ({ author: page }) => {
   await edit(page, 'shop');
-  await findSetting(page, 'shop-web timeoutSec');
+  await findSetting(page, 'service shop-web timeoutSec');
   await expect(field(page, 'Timeout')).toBeFocused();
   await field(page, 'Timeout').fill('90s');
   await expect(page.getByText('Was 30s.')).toBeVisible();

@@ -74,9 +74,9 @@ test('a change is made, reviewed and applied by keyboard alone', async ({ author
   async function find(page, text, option) {
     await page.waitForLoadState('networkidle');
     await page.keyboard.press('Control+k');
-    await expect(page.getByRole('combobox')).toBeFocused();
+    await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
     await page.keyboard.type(text);
-    await expect(page.getByRole('option', { selected: true })).toContainText(option);
+    await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(option);
     await expectAccessible(page);
     await page.keyboard.press('Enter');
   }

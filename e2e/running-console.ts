@@ -44,6 +44,7 @@ export async function startConsole(settings = {}) {
     await expect
       .poll(() => run.output, { timeout: 90_000, intervals: [100] })
       .toMatch(/is ready at|not start/);
+    expect(run.output).toContain('is ready at');
     expect((await fetch(`${url}/healthz`)).status, run.output).toBe(200);
   }
   async function stop(signal = 'SIGTERM') {

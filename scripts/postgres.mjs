@@ -1,5 +1,6 @@
 // A PostgreSQL server for tests, in a temporary folder, on loopback.
 import { execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -17,10 +18,16 @@ const programs = [
 /** In CI nothing is skipped: a missing server fails the tests that need one. */
 export const skipsPostgres = !programs && !process.env.CI;
 
+/** From below the range that the system hands to outgoing connections, which could take it before it is used. */
 export async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
+  const port = randomInt(20_000, 32_000);
+  const server = net.createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await once(server.close(), 'close');
   return port;
 }

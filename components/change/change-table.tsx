@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -15,7 +15,7 @@ export function ChangeTable({ changes }: { changes: ChangeSummary[] }): ReactNod
       {changes.map((change) => (
         <tr key={change.id}>
           <Cell>
-            <Link href={urls.change(change.id)} prefetch={false} className="link font-medium wrap-anywhere">
+            <Link href={urls.change(change.id)} className="link font-medium wrap-anywhere">
               {change.title}
             </Link>
             <p className="text-muted text-xs">by {change.authorName}</p>

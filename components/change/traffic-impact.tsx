@@ -1,8 +1,8 @@
 import { ArrowRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Notice } from '@/components/ui/notice';
 import { capitalised } from '@/components/ui/words';
@@ -139,7 +139,7 @@ function Sharing({ resource, users }: SharedResource): ReactNode {
         <span key={name}>
           {index > 0 && ', '}
           {loadBalancerId ? (
-            <Link href={urls.loadBalancer(loadBalancerId)} prefetch={false} className="link">
+            <Link href={urls.loadBalancer(loadBalancerId)} className="link">
               {name}
             </Link>
           ) : (

@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
 import type { CloseReason, DriftEventView } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 
@@ -20,7 +20,7 @@ const REASONS: Record<CloseReason, string> = {
 export function DriftClosing({ event }: { event: DriftEventView }): ReactNode {
   const words = event.reason ? REASONS[event.reason] : 'Closed';
   return event.changeId ? (
-    <Link href={urls.change(event.changeId)} prefetch={false} className="link">
+    <Link href={urls.change(event.changeId)} className="link">
       {words}
     </Link>
   ) : (

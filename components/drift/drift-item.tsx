@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ResourceName } from '@/components/change/resource-name';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import type { DriftView } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
@@ -30,7 +30,7 @@ export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNo
             <>
               <Link
                 href={urls.loadBalancer(loadBalancer.id)}
-                prefetch={false}
+
                 className="link font-mono text-[13px] font-medium wrap-anywhere"
               >
                 {loadBalancer.name}

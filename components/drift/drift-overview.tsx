@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { LastScan } from '@/components/project/last-scan';
 import { ProjectName } from '@/components/project/project-name';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import { capitalised } from '@/components/ui/words';
 import { labelOfPath } from '@/lib/catalog/describe-value';
 import { nounOf } from '@/lib/model/collections';
@@ -26,7 +26,7 @@ export function DriftCounts({
         <Link
           key={state}
           href={urls.loadBalancers({ drift: state, project: projectId })}
-          prefetch={false}
+
           className="group grid content-center justify-items-center gap-1 py-4 lg:py-6"
         >
           <span
@@ -67,7 +67,7 @@ export function MostChanged({
           <li key={field} className="grid grid-cols-[1fr_4rem_2.5rem] items-center gap-3 px-4 py-2.5">
             <Link
               href={urls.drift({ show: 'history', field, project: projectId })}
-              prefetch={false}
+
               className="wrap-anywhere hover:underline"
             >
               {fieldInWords(field)}
@@ -91,7 +91,7 @@ export function LastScans({ scans }: Pick<DriftDashboard, 'scans'>): ReactNode {
       <ul className="divide-y">
         {scans.map(({ project, lastScan }) => (
           <li key={project.id} className="flex flex-wrap justify-between gap-x-4 gap-y-1 px-4 py-2.5">
-            <Link href={urls.project(project.id)} prefetch={false} className="hover:underline">
+            <Link href={urls.project(project.id)} className="hover:underline">
               <ProjectName project={project} />
             </Link>
             <LastScan scan={lastScan} />

@@ -20,7 +20,7 @@ export function Pager({
       {[back, onward].map(
         (way) =>
           way && (
-            <ButtonLink key={way.label} size="sm" href={way.href} prefetch={false}>
+            <ButtonLink key={way.label} size="sm" href={way.href}>
               {way.label}
             </ButtonLink>
           ),

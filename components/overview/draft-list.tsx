@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import type { DraftSummary } from '@/lib/services/views/drafts';
 import { urls } from '@/lib/urls';
@@ -12,7 +12,7 @@ export function DraftList({ drafts }: { drafts: DraftSummary[] }): ReactNode {
       <ul className="divide-y">
         {drafts.map(({ id, name, baseRevision, authorName, mine, updatedAt }) => (
           <li key={id} className="flex flex-wrap items-baseline gap-x-3 px-4 py-2.5">
-            <Link href={urls.draft(id)} prefetch={false} className="link font-mono font-medium wrap-anywhere">
+            <Link href={urls.draft(id)} className="link font-mono font-medium wrap-anywhere">
               {name}
             </Link>
             <span className="text-muted flex-1">

@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeStatusBadge } from '@/components/change/change-status';
 import { DriftStatusBadge, WatchedBadge } from '@/components/drift/drift-badges';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
@@ -39,7 +39,7 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
             <Cell>
               <Link
                 href={urls.loadBalancer(id)}
-                prefetch={false}
+
                 className="link font-mono font-medium wrap-anywhere"
               >
                 {name}
@@ -70,7 +70,7 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
                   <Link
                     key={change.id}
                     href={urls.change(change.id)}
-                    prefetch={false}
+
                     title={change.title}
                     className="flex"
                   >

@@ -1,10 +1,10 @@
 import { BellOff, BellRing, Bot, Check, GitCommitVertical, Info, Radar, UserSearch } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ResourceName } from '@/components/change/resource-name';
 import { DriftDifference } from '@/components/drift/drift-difference';
 import { EventAuthor, EventHeading } from '@/components/drift/drift-event';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import { TONE_SURFACE, TONE_TEXT } from '@/components/ui/tone';
 import { labelOfPath } from '@/lib/catalog/describe-value';
@@ -70,7 +70,7 @@ export function Timeline({
               <Time at={entry.at} />
               <Link
                 href={urls.loadBalancer(loadBalancerId, { tab: 'moment', at: entry.at })}
-                prefetch={false}
+
                 className="link"
               >
                 As it was then
@@ -101,7 +101,7 @@ function RevisionEntry({
             tab: 'configuration',
             revision: String(revision.number),
           })}
-          prefetch={false}
+
           className="link font-medium"
         >
           Revision {revision.number}
@@ -111,7 +111,7 @@ function RevisionEntry({
       <p className="text-muted text-xs wrap-anywhere">
         {revision.changeId && (
           <>
-            <Link href={urls.change(revision.changeId)} prefetch={false} className="link">
+            <Link href={urls.change(revision.changeId)} className="link">
               {changeTitle}
             </Link>{' '}
           </>

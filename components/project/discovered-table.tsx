@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { WatchedBadge } from '@/components/drift/drift-badges';
 import { FirstFew } from '@/components/overview/load-balancer-table';
@@ -6,6 +5,7 @@ import { typeName } from '@/components/overview/type-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import type { ActionResult } from '@/components/ui/use-action';
@@ -38,7 +38,7 @@ export function DiscoveredTable({
             {found.loadBalancerId ? (
               <Link
                 href={urls.loadBalancer(found.loadBalancerId)}
-                prefetch={false}
+
                 className="link font-mono font-medium wrap-anywhere"
               >
                 {found.name}

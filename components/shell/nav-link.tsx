@@ -1,9 +1,9 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 
 interface NavLinkProps {
   href: string;
@@ -18,7 +18,7 @@ export function NavLink({ href, alsoUnder, children }: NavLinkProps): ReactNode 
   return (
     <Link
       href={href}
-      prefetch={false}
+
       aria-current={current ? 'page' : undefined}
       className={cn(
         'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4 max-sm:[&>svg]:hidden',

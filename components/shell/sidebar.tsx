@@ -1,8 +1,8 @@
 import { LogOut } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import type { Tone } from '@/components/ui/tone';
 import type { ActionResult } from '@/components/ui/use-action';
 import type { User } from '@/lib/services/views/accounts';
@@ -64,7 +64,7 @@ export function Sidebar({
       <div className="flex min-w-0 items-center lg:border-t lg:pt-3">
         <Link
           href={urls.account()}
-          prefetch={false}
+
           className="min-w-0 flex-1 truncate py-1 pr-1 pl-2 text-xs font-medium hover:underline"
           title={user.email}
         >

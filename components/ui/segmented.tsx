@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
+import { Link } from './link';
 import type { Tab } from './tabs';
 
 /** A choice among a few. Its options are links, so that the choice is in the URL. */
@@ -12,7 +12,7 @@ export function Segmented({ label, options }: { label: string; options: Tab[] })
           key={option.href}
           href={option.href}
           scroll={false}
-          prefetch={false}
+
           aria-current={option.current || undefined}
           className={cn(
             'flex h-6.5 items-center rounded px-2.5 font-medium whitespace-nowrap',

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { MouseEvent, ReactNode } from 'react';
 import { cn } from './cn';
+import { Link } from './link';
 
 export interface Tab {
   label: string;
@@ -19,7 +19,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
           key={tab.href}
           href={tab.href}
           scroll={false}
-          prefetch={false}
+
           onClick={tab.onClick}
           aria-current={tab.current ? 'page' : undefined}
           className={cn(

@@ -1,5 +1,5 @@
 import PgBoss from 'pg-boss';
-import { executeSql } from '@/lib/db/client';
+import { exclusively, executeSql } from '@/lib/db/client';
 import { isDatabaseAway } from '@/lib/db/outage';
 import { log } from '@/lib/log';
 import { processMetrics } from '@/lib/services/operations/metrics';
@@ -15,6 +15,18 @@ const TICK_MS = 5_000;
 const HOUR_SECONDS = 3_600;
 
 const QUEUES = [...APPLY_QUEUES, ...SCAN_QUEUES, ...NOTIFICATION_QUEUES, ...UPKEEP_QUEUES];
+
+async function makeQueues(boss: PgBoss): Promise<void> {
+  await boss.start();
+  // `short` keeps one waiting job for each id.
+  for (const { name } of QUEUES)
+    await boss.createQueue(name, {
+      name,
+      policy: 'short',
+      retryLimit: 0,
+      expireInSeconds: 12 * HOUR_SECONDS,
+    });
+}
 
 /** Starts the workers and the schedule, and returns what stops them. A web-only console only sends jobs. */
 export async function startJobs(): Promise<() => Promise<void>> {
@@ -32,15 +44,8 @@ export async function startJobs(): Promise<() => Promise<void>> {
     if (!stopping.aborted && !isDatabaseAway(error)) log.error({ ...about, err: error }, 'A job failed.');
   };
   boss.on('error', report);
-  await boss.start();
-  // `short` keeps one waiting job for each id.
-  for (const { name } of QUEUES)
-    await boss.createQueue(name, {
-      name,
-      policy: 'short',
-      retryLimit: 0,
-      expireInSeconds: 12 * HOUR_SECONDS,
-    });
+  // Two consoles that make the queues' tables at the same moment deadlock. The embedded database has one console.
+  await (settings.databaseUrl ? exclusively('job queues', () => makeQueues(boss)) : makeQueues(boss));
 
   const workerIds = new Map<string, string[]>();
   async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {

@@ -1,5 +1,4 @@
 import type { Metadata } from 'next';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { queryOf, type PageInput } from '@/app/page-input';
 import { DriftChart } from '@/components/drift/drift-chart';
@@ -11,6 +10,7 @@ import { pageIn } from '@/components/drift/pager';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
@@ -171,7 +171,7 @@ function Unknown({ unknown }: Pick<DriftDashboard, 'unknown'>): ReactNode {
       {unknown.map(({ id, name }, index) => (
         <span key={id}>
           {index > 0 && ', '}
-          <Link href={urls.loadBalancer(id)} prefetch={false} className="link font-mono text-[13px]">
+          <Link href={urls.loadBalancer(id)} className="link font-mono text-[13px]">
             {name}
           </Link>
         </span>

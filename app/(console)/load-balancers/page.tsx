@@ -74,7 +74,7 @@ export default async function LoadBalancersPage(input: PageInput): Promise<React
         actions={
           projects.some((project) => may(user, project, 'editor').allowed) && (
             <>
-              <ButtonLink href={urls.importFiles()} prefetch={false}>
+              <ButtonLink href={urls.importFiles()}>
                 <Upload aria-hidden /> Import
               </ButtonLink>
               <ButtonLink variant="primary" href={urls.newLoadBalancer()}>

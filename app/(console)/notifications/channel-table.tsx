@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Cell, Table } from '@/components/ui/table';
 import { TextField } from '@/components/ui/text-field';
 import { Time } from '@/components/ui/time';

@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { PersonName } from '@/components/account/person-name';
 import { StandingFields } from '@/components/account/role-fields';
@@ -6,6 +5,7 @@ import { SecretDialog } from '@/components/account/secret-dialog';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Cell, Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';

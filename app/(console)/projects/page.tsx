@@ -1,6 +1,5 @@
 import { FolderLock, Plus } from 'lucide-react';
 import type { Metadata } from 'next';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { LastScan } from '@/components/project/last-scan';
 import { CONNECTION_NAMES } from '@/components/project/project-name';
@@ -8,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { Cell, Table } from '@/components/ui/table';
 import { requireUser } from '@/lib/auth/session';
@@ -52,7 +52,7 @@ export default async function ProjectsPage(): Promise<ReactNode> {
           {projects.map(({ id, name, connection, loadBalancerCount, approvalsNeeded, lastScan }) => (
             <tr key={id}>
               <Cell>
-                <Link href={urls.project(id)} prefetch={false} className="link font-mono font-medium">
+                <Link href={urls.project(id)} className="link font-mono font-medium">
                   {name}
                 </Link>
               </Cell>

@@ -6,7 +6,7 @@ import type { ResourceGraph } from '@/lib/model/graph';
 import { asList } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { formatPath, valueAt, type Path } from '@/lib/model/path';
-import { linkOf, type Resource } from '@/lib/model/resource';
+import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
 
 export interface Setting {
   resource: Link;
@@ -55,7 +55,7 @@ export function searchSettings(settings: Setting[], search: string): Setting[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   return settings
     .filter(({ resource, path, labels }) => {
-      const text = `${labels.join(' ')} ${path} ${resource.split('/').at(-1)}`.toLowerCase();
+      const text = `${labels.join(' ')} ${path} ${describeLink(resource)}`.toLowerCase();
       return words.every((word) => text.includes(word));
     })
     .sort((a, b) => +Boolean(a.reason) - +Boolean(b.reason) || a.labels.length - b.labels.length);

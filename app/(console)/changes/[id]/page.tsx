@@ -1,5 +1,4 @@
 import type { Metadata } from 'next';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { orNotFound, queryOf, type PageInput } from '@/app/page-input';
 import { ChangeReportBody } from '@/components/change/change-report';
@@ -8,6 +7,7 @@ import { ReviewCard } from '@/components/change/review-card';
 import { ProjectName } from '@/components/project/project-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
@@ -64,7 +64,7 @@ export default async function ChangePage(input: PageInput): Promise<ReactNode> {
         description={
           <>
             {loadBalancerId ? (
-              <Link href={urls.loadBalancer(loadBalancerId)} prefetch={false} className="link">
+              <Link href={urls.loadBalancer(loadBalancerId)} className="link">
                 {name}
               </Link>
             ) : (

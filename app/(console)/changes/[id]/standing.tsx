@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeOutcome, Moved } from '@/components/change/change-outcome';
 import { ChangeStatusBadge } from '@/components/change/change-status';
 import { ButtonLink } from '@/components/ui/button-link';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import type { ChangeKind, ChangeRef, ChangeView } from '@/lib/services/views/changes';
 import { urls } from '@/lib/urls';
@@ -51,7 +51,7 @@ function Related({ relation, change }: { relation: string; change: ChangeRef }):
   return (
     <Notice tone="neutral" action={<ChangeStatusBadge status={change.status} />}>
       {relation}{' '}
-      <Link href={urls.change(change.id)} prefetch={false} className="link">
+      <Link href={urls.change(change.id)} className="link">
         {change.title}
       </Link>
     </Notice>

@@ -23,11 +23,9 @@ export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerView
         <HandEdit loadBalancers={[{ id, name }]} edit={handEditAction} />
       )}
       {type === 'CA' && !disabledReason && (
-        <ButtonLink href={urls.migration(id)} prefetch={false}>
-          Move to global external
-        </ButtonLink>
+        <ButtonLink href={urls.migration(id)}>Move to global external</ButtonLink>
       )}
-      <ButtonLink href={urls.exportLoadBalancer(id)} prefetch={false}>
+      <ButtonLink href={urls.exportLoadBalancer(id)}>
         <Download aria-hidden /> Export
       </ButtonLink>
       {mode === 'managed' && (

@@ -21,10 +21,10 @@ export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): P
       actions={
         <>
           <ExportHistory loadBalancerId={id} size="sm" />
-          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })} prefetch={false}>
+          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })}>
             Go to a moment
           </ButtonLink>
-          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'compare' })} prefetch={false}>
+          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'compare' })}>
             Compare two moments
           </ButtonLink>
         </>

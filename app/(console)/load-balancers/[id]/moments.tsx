@@ -48,7 +48,7 @@ export async function MomentView({
             flush
             actions={
               <>
-                <ButtonLink href={urls.loadBalancer(id, { tab: 'compare', from: at })} prefetch={false}>
+                <ButtonLink href={urls.loadBalancer(id, { tab: 'compare', from: at })}>
                   Compare with another moment
                 </ButtonLink>
                 {!deletedAt && changes.length > 0 && (

@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import type { User } from '@/lib/services/views/accounts';
 import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
@@ -23,7 +23,7 @@ export function OpenDrift({ user, loadBalancer }: { user: User; loadBalancer: Lo
       flush
       actions={
         <>
-          <ButtonLink size="sm" href={urls.exportLoadBalancer(id, { source: 'drifted' })} prefetch={false}>
+          <ButtonLink size="sm" href={urls.exportLoadBalancer(id, { source: 'drifted' })}>
             Export what drifted
           </ButtonLink>
           {revertible.length > 1 && (

@@ -1,5 +1,4 @@
 import type { Metadata } from 'next';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { orNotFound, queryOf, type PageInput } from '@/app/page-input';
 import { ChangeStatusBadge } from '@/components/change/change-status';
@@ -7,6 +6,7 @@ import { DriftStatusBadge, WatchedBadge } from '@/components/drift/drift-badges'
 import { typeName } from '@/components/overview/type-name';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
@@ -51,7 +51,7 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
         description={
           <>
             {!deletedAt && `${typeName(type)} · ${region ?? 'Global'} · `}
-            <Link href={urls.project(project.id)} prefetch={false} className="hover:underline">
+            <Link href={urls.project(project.id)} className="hover:underline">
               <ProjectName project={project} />
             </Link>
           </>

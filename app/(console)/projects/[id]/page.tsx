@@ -33,14 +33,8 @@ export default async function ProjectPage(input: PageInput): Promise<ReactNode> 
         status={<Badge tone="accent">{CONNECTION_NAMES[connection]}</Badge>}
         actions={
           <>
-            {mayAdminister && (
-              <ButtonLink href={urls.people({ project: id })} prefetch={false}>
-                People and roles
-              </ButtonLink>
-            )}
-            <ButtonLink href={urls.notifications({ project: id })} prefetch={false}>
-              Notifications
-            </ButtonLink>
+            {mayAdminister && <ButtonLink href={urls.people({ project: id })}>People and roles</ButtonLink>}
+            <ButtonLink href={urls.notifications({ project: id })}>Notifications</ButtonLink>
             <ScanButton projectId={id} disabledReason={whyNot(mayEdit)} />
             {mayEdit.allowed && (
               <ButtonLink variant="primary" href={urls.newLoadBalancer({ project: id })}>

@@ -26,7 +26,7 @@ export function ProjectSettings({ project }: { project: ProjectView }): ReactNod
         actions={
           <>
             {mayEdit.allowed && (
-              <ButtonLink size="sm" href={urls.project(id, { show: 'connection' })} prefetch={false}>
+              <ButtonLink size="sm" href={urls.project(id, { show: 'connection' })}>
                 Test the connection
               </ButtonLink>
             )}

@@ -30,7 +30,6 @@ export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNo
             <>
               <Link
                 href={urls.loadBalancer(loadBalancer.id)}
-
                 className="link font-mono text-[13px] font-medium wrap-anywhere"
               >
                 {loadBalancer.name}

@@ -26,7 +26,6 @@ export function DriftCounts({
         <Link
           key={state}
           href={urls.loadBalancers({ drift: state, project: projectId })}
-
           className="group grid content-center justify-items-center gap-1 py-4 lg:py-6"
         >
           <span
@@ -67,7 +66,6 @@ export function MostChanged({
           <li key={field} className="grid grid-cols-[1fr_4rem_2.5rem] items-center gap-3 px-4 py-2.5">
             <Link
               href={urls.drift({ show: 'history', field, project: projectId })}
-
               className="wrap-anywhere hover:underline"
             >
               {fieldInWords(field)}

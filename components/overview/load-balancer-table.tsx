@@ -37,11 +37,7 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
         }) => (
           <tr key={id}>
             <Cell>
-              <Link
-                href={urls.loadBalancer(id)}
-
-                className="link font-mono font-medium wrap-anywhere"
-              >
+              <Link href={urls.loadBalancer(id)} className="link font-mono font-medium wrap-anywhere">
                 {name}
               </Link>
               <p className="text-muted text-xs">
@@ -52,10 +48,10 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
               {deletedAt ? <span className="text-faint">–</span> : typeName(type)}
               {type && <p className="text-muted text-xs">{region ?? 'Global'}</p>}
             </Cell>
-            <Cell>
+            <Cell className="whitespace-nowrap">
               <FirstFew values={addresses} />
             </Cell>
-            <Cell>
+            <Cell className="min-w-64">
               <FirstFew values={hosts} />
             </Cell>
             <Cell>
@@ -67,13 +63,7 @@ export function LoadBalancerTable({ loadBalancers }: { loadBalancers: LoadBalanc
                 )}
                 {mode === 'watched' && !deletedAt && <WatchedBadge />}
                 {openChanges.map((change) => (
-                  <Link
-                    key={change.id}
-                    href={urls.change(change.id)}
-
-                    title={change.title}
-                    className="flex"
-                  >
+                  <Link key={change.id} href={urls.change(change.id)} title={change.title} className="flex">
                     <ChangeStatusBadge status={change.status} />
                   </Link>
                 ))}

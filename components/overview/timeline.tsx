@@ -70,7 +70,6 @@ export function Timeline({
               <Time at={entry.at} />
               <Link
                 href={urls.loadBalancer(loadBalancerId, { tab: 'moment', at: entry.at })}
-
                 className="link"
               >
                 As it was then
@@ -101,7 +100,6 @@ function RevisionEntry({
             tab: 'configuration',
             revision: String(revision.number),
           })}
-
           className="link font-medium"
         >
           Revision {revision.number}

@@ -38,7 +38,6 @@ export function DiscoveredTable({
             {found.loadBalancerId ? (
               <Link
                 href={urls.loadBalancer(found.loadBalancerId)}
-
                 className="link font-mono font-medium wrap-anywhere"
               >
                 {found.name}

@@ -18,7 +18,6 @@ export function NavLink({ href, alsoUnder, children }: NavLinkProps): ReactNode 
   return (
     <Link
       href={href}
-
       aria-current={current ? 'page' : undefined}
       className={cn(
         'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4 max-sm:[&>svg]:hidden',

@@ -64,7 +64,6 @@ export function Sidebar({
       <div className="flex min-w-0 items-center lg:border-t lg:pt-3">
         <Link
           href={urls.account()}
-
           className="min-w-0 flex-1 truncate py-1 pr-1 pl-2 text-xs font-medium hover:underline"
           title={user.email}
         >

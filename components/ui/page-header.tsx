@@ -13,14 +13,14 @@ interface PageHeaderProps {
 export function PageHeader({ title, back, status, description, actions }: PageHeaderProps): ReactNode {
   return (
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
-      <div className="grid min-w-0 flex-1 basis-80 justify-items-start gap-1">
+      <div className="grid min-w-0 flex-1 basis-80 grid-cols-1 justify-items-start gap-1">
         {back && (
           <Link
             href={back.href}
-            className="text-muted hover:text-ink -ml-1 flex h-6 items-center gap-0.5 text-xs print:hidden"
+            className="text-muted hover:text-ink -ml-1 flex h-6 max-w-full items-center gap-0.5 text-xs print:hidden"
           >
-            <ChevronLeft aria-hidden className="size-3.5" />
-            {back.label}
+            <ChevronLeft aria-hidden className="size-3.5 shrink-0" />
+            <span className="truncate">{back.label}</span>
           </Link>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">

@@ -12,7 +12,6 @@ export function Segmented({ label, options }: { label: string; options: Tab[] })
           key={option.href}
           href={option.href}
           scroll={false}
-
           aria-current={option.current || undefined}
           className={cn(
             'flex h-6.5 items-center rounded px-2.5 font-medium whitespace-nowrap',

@@ -19,7 +19,6 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
           key={tab.href}
           href={tab.href}
           scroll={false}
-
           onClick={tab.onClick}
           aria-current={tab.current ? 'page' : undefined}
           className={cn(

@@ -94,7 +94,7 @@ function Entries({ entries }: { entries: AuditView[] }): ReactNode {
               <Cell className="text-muted">
                 <Time at={at} />
               </Cell>
-              <Cell className="min-w-36">
+              <Cell className="w-52 min-w-36 wrap-anywhere">
                 {userName}
                 {tokenName && <p className="text-muted text-xs">with the token “{tokenName}”</p>}
               </Cell>

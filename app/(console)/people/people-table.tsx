@@ -31,7 +31,7 @@ export function PeopleTable({
       <Table label="People" columns={['Person', 'Role', 'Projects', 'Last sign-in', '[Actions]']}>
         {people.map((person) => (
           <tr key={person.id}>
-            <Cell>
+            <Cell className="min-w-52 wrap-anywhere">
               <PersonName person={person} />
             </Cell>
             <Cell>{capitalised(person.role)}</Cell>

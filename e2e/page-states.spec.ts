@@ -1,0 +1,133 @@
+import { expect, test } from '@playwright/test';
+import { openSection } from './editor-steps';
+import { press } from './fixtures';
+import { startConsole } from './running-console';
+import {
+  addProject,
+  colleague,
+  firstAdministrator,
+  inProject,
+  signInAs,
+  site,
+  startEndpoint,
+  untilChange,
+} from './team-steps';
+
+/** As long as Google allows, with nowhere to break a line. */
+const longName = (first) => first.padEnd(63, 'checkoutfrontend');
+
+const LISTS = ['load-balancers', 'changes', 'drift', 'drift?show=history', 'projects'];
+const OTHERS = ['projects/new', 'notifications', 'people', 'tokens', 'audit', 'operations', 'account'];
+const addressesOf = (pages) => Object.fromEntries(pages.map((page) => [page, `/${page}`]));
+
+let endpoint, plumbline, root, projectId;
+
+test.describe.configure({ mode: 'serial' });
+
+test.beforeAll(async () => {
+  endpoint = await startEndpoint();
+  plumbline = await startConsole({ PLUMBLINE_COMPUTE_ENDPOINT: endpoint.url });
+  root = await firstAdministrator(plumbline);
+});
+
+test.afterAll(() => Promise.all([plumbline?.remove(), endpoint?.stop()]));
+
+test.beforeEach(({ page }) => signInAs(page, root));
+
+/** With PLUMBLINE_E2E_PICTURES set to a folder, each page is also saved there, light and dark, to be looked at. */
+async function expectToFit(page, name) {
+  const folder = process.env.PLUMBLINE_E2E_PICTURES;
+  await expect(page.getByRole('heading').first()).toBeVisible();
+  for (const width of [1440, 390]) {
+    await page.setViewportSize({ width, height: 900 });
+    const widthOfPage = () => page.evaluate(() => document.documentElement.scrollWidth);
+    await expect.configure({ soft: true, timeout: 3_000 }).poll(widthOfPage, { message: name }).toBe(width);
+    for (const colorScheme of folder ? ['light', 'dark'] : []) {
+      await page.emulateMedia({ colorScheme });
+      const path = `${folder}/${name.replaceAll(/\W+/g, '-')}-${width}-${colorScheme}.png`;
+      await page.screenshot({ path, fullPage: true, animations: 'disabled' });
+    }
+  }
+}
+
+async function expectEachToFit(page, state, addresses) {
+  for (const [name, address] of Object.entries(addresses)) {
+    await page.goto(new URL(address, plumbline.url).href);
+    await expectToFit(page, `${state} ${name}`);
+  }
+}
+
+const propose = async (document) => (await root.api(`POST /projects/${projectId}/changes`, { document })).id;
+
+test('a console with nothing in it fits a phone and a desk', async ({ page }) => {
+  await expectEachToFit(page, 'empty', addressesOf([...LISTS, ...OTHERS]));
+  await signInAs(page, await colleague(root, 'newcomer', {}));
+  await expectEachToFit(page, 'no project', addressesOf([...LISTS, 'load-balancers/new']));
+});
+
+test('a slow page shows that it is coming', async ({ page }) => {
+  await page.goto(`${plumbline.url}/load-balancers`, { waitUntil: 'networkidle' });
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/\/changes\?_rsc/, (route) => released.then(() => route.continue()));
+  await page.getByRole('link', { name: 'Changes', exact: true }).click();
+  const bar = page.getByRole('progressbar', { name: 'Loading the page' });
+  await expect(bar).toBeVisible();
+  await expectToFit(page, 'loading');
+  release();
+  await expect(page.getByRole('heading', { name: 'Changes', level: 1 })).toBeVisible();
+  await expect(bar).toBeHidden();
+});
+
+test('names of 63 characters fit every page', async ({ page }) => {
+  test.slow();
+  const name = longName('a');
+  projectId = await addProject(root, 0);
+  await colleague(root, longName('p'), { [projectId]: 'viewer' });
+  const applied = await propose(site(name));
+  await root.api(`POST /changes/${applied}/apply`);
+  await untilChange(root, applied, 'applied');
+  await endpoint.patch(inProject('backendServices', name), { timeoutSec: 5, description: longName('d') });
+  await endpoint.create(site(longName('unknown')));
+  await root.api('POST /scans', { projectId });
+  const waiting = await propose(site(longName('b')));
+  const { items } = await root.api(`GET /load-balancers?projectId=${projectId}`);
+  const { id, drift } = items.find((one) => one.name === name);
+  expect(drift.state).toBe('drifted');
+  const own = `/load-balancers/${id}`;
+
+  await expectEachToFit(page, 'long', {
+    ...addressesOf([...LISTS, 'people', 'audit']),
+    project: `/projects/${projectId}`,
+    applied: `/changes/${applied}`,
+    waiting: `/changes/${waiting}`,
+    shared: (await root.api(`POST /changes/${waiting}/share-links`)).url,
+    export: `${own}/export`,
+    ...Object.fromEntries(
+      ['history', 'configuration', 'settings', 'compare'].map((tab) => [tab, `${own}?tab=${tab}`]),
+    ),
+    overview: own,
+  });
+  await press(page, 'Edit');
+  for (const section of ['Frontends', 'Routing', 'Backends', 'YAML']) {
+    await openSection(page, section);
+    await expectToFit(page, `long ${section}`);
+  }
+});
+
+test('a failed apply and a failed scan say what went wrong, and fit', async ({ page }) => {
+  const failed = await propose(site(longName('f')));
+  await endpoint.control('POST', 'faults', { kind: 'failed-operation', path: 'urlMaps', count: 1 });
+  await root.api(`POST /changes/${failed}/apply`);
+  await untilChange(root, failed, 'failed');
+  await endpoint.control('POST', 'faults', { kind: 'missing-permission', path: 'backendServices' });
+  await root.api('POST /scans', { projectId });
+  await page.goto(`${plumbline.url}/drift`);
+  await expect(page.getByText('compute.backendServices.list').first()).toBeVisible();
+
+  await expectEachToFit(page, 'failed', {
+    ...addressesOf(['load-balancers', 'changes', 'drift', 'projects', 'operations', 'share/none']),
+    project: `/projects/${projectId}`,
+    change: `/changes/${failed}`,
+  });
+});

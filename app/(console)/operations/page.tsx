@@ -66,7 +66,7 @@ export default async function OperationsPage(): Promise<ReactNode> {
         <Table label="Running consoles" columns={['Host', 'Release', 'Runs jobs', 'Last heard from']}>
           {consoles.map(({ id, host, version, runsJobs, seenAt }) => (
             <tr key={id}>
-              <Cell>
+              <Cell className="whitespace-nowrap">
                 <Mono>{host}</Mono>
               </Cell>
               <Cell>

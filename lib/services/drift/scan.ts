@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { ProjectRow } from '@/lib/db/projects';
 import type { Resource } from '@/lib/model/resource';
 import { demand, may, reachableProjects, reachProject } from '../access';
+import { letPagesGoFirst } from '../pages-first';
 import { Refusal } from '../refusal';
 import { runtime } from '../runtime';
 import type { User } from '../views/accounts';
@@ -24,8 +25,9 @@ export async function scanNow(user: User, projectId?: string): Promise<void> {
 }
 
 export async function scanProject(project: ProjectRow): Promise<Reading> {
+  await letPagesGoFirst();
   const reading = await readProject(project);
-  const record = (): Promise<void> => recordScan(project, reading);
+  const record = (): Promise<void> => letPagesGoFirst().then(() => recordScan(project, reading));
   await (runtime().settings.databaseUrl ? record() : oneAtATime(record));
   return reading;
 }

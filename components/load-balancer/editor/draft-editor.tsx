@@ -30,7 +30,7 @@ export function DraftEditor({ draft, actions }: { draft: DraftView; actions: Dra
   const checked = useProblems(state, draft);
   const place = usePlace(draft.id);
   const [editor, creating] = useEditorValue(draft, opened, place, checked.problems);
-  const edited = useEditedResources(draft.base, checked.settled);
+  const edited = useEditedResources(draft.base, state.document);
   const [yamlBeside, setYamlBeside] = useState(false);
 
   const { section, go } = place;
@@ -53,7 +53,7 @@ export function DraftEditor({ draft, actions }: { draft: DraftView; actions: Dra
       <EditorHeader opened={opened} discard={actions.discard} />
       <Card>
         <RequestPathDiagram
-          document={checked.settled}
+          document={state.document}
           surroundings={state.surroundings}
           marks={{ ...edited, ...Object.fromEntries(errors.map((error) => [error.resource, 'error'])) }}
           selected={selectedLink}

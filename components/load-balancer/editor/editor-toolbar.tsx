@@ -1,4 +1,4 @@
-import { Check, Columns2, LoaderCircle, Redo2, Undo2 } from 'lucide-react';
+import { Check, CircleDashed, Columns2, Redo2, Undo2 } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -118,7 +118,7 @@ function SaveState({ opened: { status, state } }: { opened: OpenDraft }): ReactN
     <span role="status" className="text-muted mr-1 flex items-center gap-1 text-xs [&_svg]:size-3.5">
       {status.state === 'saving' ? (
         <>
-          <LoaderCircle aria-hidden className="animate-spin" /> Saving…
+          <CircleDashed aria-hidden /> Saving…
         </>
       ) : status.state === 'saved' && !state.yaml?.error && state.unparsed.length === 0 ? (
         <>

@@ -40,7 +40,15 @@ export function RoutingPanel({ urlMap }: { urlMap: Resource }): ReactNode {
       >
         <SavedTests urlMap={urlMap} />
       </RouteTester>
-      {editing && <RulePanel key={editing.path} urlMap={urlMap} row={editing} />}
+      {editing && (
+        <RulePanel
+          key={editing.path}
+          urlMap={urlMap}
+          kind={editing.kind}
+          path={editing.path}
+          hosts={editing.hosts}
+        />
+      )}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { FieldAt, FieldGroup } from '@/components/form/field-group';
 import { FieldRow } from '@/components/form/field-row';
 import { useFormScope } from '@/components/form/form-host';
@@ -29,8 +29,10 @@ const TITLES = {
   map: 'Default',
 };
 
-/** The side panel in which one row of the list is edited. Edits count as they are made. */
-export function RulePanel({ urlMap, row }: { urlMap: Resource; row: RoutingRow }): ReactNode {
+type RulePanelProps = { urlMap: Resource } & Pick<RoutingRow, 'kind' | 'path' | 'hosts'>;
+
+/** The side panel in which one row is edited. It is not drawn again when the list catches up with an edit. */
+export const RulePanel = memo(function RulePanel({ urlMap, ...row }: RulePanelProps): ReactNode {
   const { document, host, open, replace } = useEditor();
   const path = parsePath(row.path);
   const close = (): void => open(linkOf(urlMap));
@@ -105,7 +107,7 @@ export function RulePanel({ urlMap, row }: { urlMap: Resource; row: RoutingRow }
       </ResourceForm>
     </Dialog>
   );
-}
+});
 
 type MapEdit = { path: Path; put: (urlMap: Resource) => void };
 

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { DEFAULT_TIMING } from '@/lib/gcp/transport';
 import { inSandbox, setting, useConsole } from '@/test/console';
 import { drifting } from '@/test/drifting';
 import { setMode } from '../load-balancers/custody';
@@ -7,6 +8,9 @@ import { armorPolicy } from '../sandbox/estate';
 import { acceptDrift } from './decisions';
 import { getDriftDashboard } from './queries';
 import { scanNow } from './scan';
+
+// A rate limit that never lifts is otherwise retried for a minute and a half.
+Object.assign(DEFAULT_TIMING, { retryDelayMs: 10, retryDeadlineMs: 2_000 });
 
 const app = useConsole();
 const { scanned, rewrite } = drifting(app);

@@ -1,3 +1,4 @@
+// npm run test:faults: fails and kills an apply at every step. `--sample N` runs N cases, chosen by `--seed`.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';

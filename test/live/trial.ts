@@ -50,13 +50,16 @@ export async function tryOut(user, projectId, document) {
   return { live, faults };
 }
 
+/** No domain of a trial points at its load balancer, so Google never issues its certificates. */
+const ONCE_ISSUED = ['subjectAlternativeNames', 'expireTime', 'certificate'];
+
 /** Addresses differ by nature. A field that only one side has counts, though it is output-only or at its default. */
 export function differences(emulated, real) {
   const values = diffResources(emulated, real).filter(({ path }) => !/^(IPAddress|address)$/.test(path));
   const oneSided = real.flatMap((resource) => {
     const twin = emulated.find((one) => linkOf(one) === linkOf(resource)) ?? resource;
     const keys = [...new Set([...Object.keys(twin), ...Object.keys(resource)])].filter(
-      (key) => key in twin !== key in resource,
+      (key) => key in twin !== key in resource && !ONCE_ISSUED.includes(key),
     );
     return keys.map((path) => ({
       resource: linkOf(resource),

@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { expect, it } from 'vitest';
+import { testEmulator } from '../emulator';
+
+const PROJECT = 'scratch-project';
+
+function runLive(emulator, typed) {
+  const args = [
+    'scripts/run-bundled.mjs',
+    'test/live/main.ts',
+    '--project',
+    PROJECT,
+    '--only',
+    'GP ssl-proxy',
+  ];
+  const env = { METADATA_SERVER_DETECTION: 'none', PLUMBLINE_COMPUTE_ENDPOINT: emulator.url };
+  return new Promise((resolve) =>
+    execFile(process.execPath, args, { env }, (error, output) =>
+      resolve({ code: error?.code ?? 0, output, left: emulator.exportState().entries }),
+    ).stdin.end(`${typed}\n`),
+  );
+}
+
+it('builds nothing until the project’s id is typed', async () => {
+  expect(await runLive(await testEmulator(), 'yes')).toMatchObject({ code: 2, left: [] });
+});
+
+it('tries a blueprint, and leaves nothing behind', async () => {
+  expect(await runLive(await testEmulator(), PROJECT)).toEqual({
+    code: 0,
+    output: expect.stringMatching(/ok +GP ssl-proxy\nNo failure/),
+    left: [],
+  });
+});
+
+it('names a field that the project’s API does not keep', async () => {
+  const emulator = await testEmulator();
+  emulator.injectFault({ kind: 'ignored-field', field: 'backends' });
+  expect(await runLive(emulator, PROJECT)).toEqual({
+    code: 1,
+    output: expect.stringMatching(/FAILED +GP ssl-proxy\n.*backends/),
+    left: [],
+  });
+});

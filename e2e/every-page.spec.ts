@@ -45,7 +45,7 @@ test('every page fits a phone and a desk, and passes axe in the light and in the
 
   for (const address of addresses)
     await test.step(address, async () => {
-      await page.goto(address);
+      await page.goto(address, { waitUntil: 'networkidle' });
       await expect(page.getByRole('heading').first()).toBeVisible();
       for (const [width, colorScheme] of [
         [1440, 'light'],

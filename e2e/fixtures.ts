@@ -83,6 +83,8 @@ export async function changeUrlOf(page) {
 }
 
 export async function expectAccessible(page) {
+  // Halfway from one colour to another, a button has the contrast of neither.
+  await page.waitForFunction(() => !document.getAnimations().some((one) => one instanceof CSSTransition));
   const { violations } = await new AxeBuilder({ page })
     .withTags(['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'])
     .analyze();

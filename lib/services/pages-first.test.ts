@@ -18,7 +18,7 @@ it('holds a scan until the page is made', async () => {
 it('lets a scan go on while pages never stop', async () => {
   countPages(1);
   const waiting = letPagesGoFirst();
-  vi.setSystemTime(Date.now() + 1_000);
+  vi.setSystemTime(Date.now() + 2_000);
   await expect(waiting).resolves.toBeUndefined();
   countPages(-1);
 });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { processWide } from '@/lib/process-wide';
 
-const LONGEST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 1_000;
 
 const pages = processWide<number>('count of pages being made');
 

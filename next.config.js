@@ -27,9 +27,14 @@ const config = {
   allowedDevOrigins: ['127.0.0.1'],
   // `npm run typecheck` does this, so that a first start doesn't wait for it.
   typescript: { ignoreBuildErrors: true },
-  // A draft travels whole, and a URL map alone can be 1 MB.
-  // The proxy cuts a longer body short in silence, so its limit is above the one that refuses.
-  experimental: { serverActions: { bodySizeLimit: '16mb' }, proxyClientMaxBodySize: '17mb' },
+  experimental: {
+    // `next dev` would otherwise write an AGENTS.md into the checkout.
+    agentUpgrade: false,
+    // A draft travels whole, and a URL map alone can be 1 MB.
+    serverActions: { bodySizeLimit: '16mb' },
+    // The proxy cuts a longer body short in silence, so its limit is above the one that refuses.
+    proxyClientMaxBodySize: '17mb',
+  },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(securityHeaders).map(([key, value]) => ({ key, value })) },
   ],

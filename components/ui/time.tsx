@@ -1,6 +1,7 @@
 'use client';
 
 import { useSyncExternalStore, type ReactNode } from 'react';
+import { inUtc } from '@/lib/in-utc';
 
 const TICK_MS = 10_000;
 const MINUTE_MS = 60_000;
@@ -23,7 +24,7 @@ function inWords(date: Date, now: number): string {
 export function Time({ at }: { at: string | Date }): ReactNode {
   const now = useSyncExternalStore(subscribe, currentTick, () => undefined);
   const date = new Date(at);
-  const utc = `${date.toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+  const utc = inUtc(date);
   return (
     <time dateTime={date.toISOString()} title={utc} className="whitespace-nowrap">
       {now === undefined ? utc : inWords(date, now)}

@@ -8,6 +8,7 @@ import {
   markShareLinkRevoked,
   type ShareLinkRow,
 } from '@/lib/db/share-links';
+import { inUtc } from '@/lib/in-utc';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
 import { countTry, type RateLimit } from '../rate-limit';
@@ -46,7 +47,7 @@ export function createShareLink(
     const { secret: token, sha256: tokenHash } = newBearerSecret();
     const expiresAt = new Date(Date.now() + days * DAY_MS);
     const link = await insertShareLink({ changeId, tokenHash, label, expiresAt, createdByName: user.name });
-    await audit(user, 'change.share', `Shared “${change.title}” until ${expiresAt.toISOString()}.`, change);
+    await audit(user, 'change.share', `Shared “${change.title}” until ${inUtc(expiresAt)}.`, change);
     return { ...viewOf(link), token };
   });
 }

@@ -5,6 +5,7 @@ import { findDrift, findDrifts, type DriftRow } from '@/lib/db/drifts';
 import { findLoadBalancerHead, loadLoadBalancer } from '@/lib/db/load-balancers';
 import type { FieldAddress } from '@/lib/diff/diff';
 import { describeLink } from '@/lib/model/resource';
+import { inUtc } from '@/lib/in-utc';
 import { demand, may, reach } from '../access';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
@@ -91,7 +92,7 @@ export function snoozeDrift(
   return decide(user, driftId, 'drift.snooze', async (row) => {
     const { until, note } = readInput(snoozeSchema, input);
     await markSnoozed(row, until, user.name, note || undefined);
-    return `Snoozed ${describeField(differenceOf(row))} until ${until.toISOString()}.`;
+    return `Snoozed ${describeField(differenceOf(row))} until ${inUtc(until)}.`;
   });
 }
 

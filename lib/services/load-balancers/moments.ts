@@ -6,6 +6,7 @@ import { diffResources, type FieldChange } from '@/lib/diff/diff';
 import { changedFields } from '@/lib/diff/merge';
 import { takeFields } from '@/lib/diff/take';
 import { toDesired } from '@/lib/diff/writable';
+import { inUtc } from '@/lib/in-utc';
 import { ownedResources, withoutResource } from '@/lib/model/document';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { reach } from '../access';
@@ -20,8 +21,6 @@ import type { User } from '../views/accounts';
 import type { Time } from '../views/common';
 import type { Moment } from '../views/load-balancers';
 import { reachEditable } from './editable';
-
-const inUtc = (time: Date): string => `${time.toISOString().slice(0, 19).replace('T', ' ')} UTC`;
 
 /** What was live at a moment, drift included, as far as scans and applies had seen by then. */
 export async function getMoment(user: User, id: string, at: Time): Promise<Moment> {

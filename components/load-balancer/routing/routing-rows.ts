@@ -6,7 +6,7 @@ import {
   routeRulesOf,
   type Route,
 } from '@/lib/catalog/rules/url-map/routes';
-import { atRoot, objectsIn } from '@/lib/catalog/rules/values';
+import { atRoot, objectsIn, remembered } from '@/lib/catalog/rules/values';
 import {
   asObject,
   asObjects,
@@ -36,7 +36,7 @@ export interface RoutingRow {
 }
 
 /** A URL map in the order that a person reads it: hosts, their rules, their default; then the map's default. */
-export function routingRows(urlMap: Resource): RoutingRow[] {
+export const routingRows = remembered((urlMap: Resource): RoutingRow[] => {
   const hostRows = new Map<unknown, RoutingRow[]>();
   for (const { value, path } of objectsIn(atRoot(urlMap), 'hostRules')) {
     const hosts = asStrings(value.hosts)
@@ -94,7 +94,7 @@ export function routingRows(urlMap: Resource): RoutingRow[] {
     '',
   );
   return [...matched, ...[...hostRows.values()].flat(), fallback];
-}
+});
 
 const rowOf = (
   route: Route,

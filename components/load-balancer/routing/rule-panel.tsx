@@ -31,7 +31,7 @@ const TITLES = {
 
 type RulePanelProps = { urlMap: Resource } & Pick<RoutingRow, 'kind' | 'path' | 'hosts'>;
 
-/** The side panel in which one row is edited. It is not drawn again when the list catches up with an edit. */
+/** The side panel in which one row is edited. It is not drawn again when the page catches up with an edit. */
 export const RulePanel = memo(function RulePanel({ urlMap, ...row }: RulePanelProps): ReactNode {
   const { document, host, open, replace } = useEditor();
   const path = parsePath(row.path);

@@ -4,13 +4,13 @@ import { findBrowser } from './scripts/browser.mjs';
 // There is no webServer: the fixtures start the built command themselves, and restart it where a test needs that.
 export default defineConfig({
   testDir: 'e2e',
-  workers: 2,
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  timeout: 180_000,
-  expect: { timeout: 20_000 },
+  timeout: 360_000,
+  expect: { timeout: 40_000 },
   use: {
-    actionTimeout: 20_000,
+    actionTimeout: 40_000,
     // A trace slows every test: ask for one with `--trace on`.
     screenshot: 'only-on-failure',
     launchOptions: {

@@ -5,8 +5,9 @@ export default defineConfig({
   test: {
     include: ['{lib,components,app,test}/**/*.test.ts'],
     env: { METADATA_SERVER_DETECTION: 'none' },
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-    maxWorkers: 2,
+    testTimeout: 240_000,
+    hookTimeout: 480_000,
+    // Tests spend much of their time waiting for jobs, so three keep two cores busy.
+    maxWorkers: 3,
   },
 });

@@ -12,7 +12,11 @@ import { ResourceName } from './resource-name';
 
 const STATUSES: Record<StepStatus, { tone: Tone; word: string; icon?: ReactNode }> = {
   pending: { tone: 'neutral', word: 'Not started' },
-  running: { tone: 'info', word: 'Running', icon: <LoaderCircle aria-hidden className="animate-spin" /> },
+  running: {
+    tone: 'info',
+    word: 'Running',
+    icon: <LoaderCircle aria-hidden className="motion-safe:animate-spin" />,
+  },
   waiting: { tone: 'info', word: 'Waiting', icon: <Hourglass aria-hidden /> },
   done: { tone: 'success', word: 'Done', icon: <Check aria-hidden /> },
   failed: { tone: 'danger', word: 'Failed', icon: <X aria-hidden /> },

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
-import type { CloseReason, DriftEventView } from '@/lib/services/views/drift';
+import type { CloseReason } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
+import type { EventBrief } from './briefs';
 
 const REASONS: Record<CloseReason, string> = {
   reverted: 'Reverted',
@@ -17,7 +18,7 @@ const REASONS: Record<CloseReason, string> = {
 };
 
 /** Why a drift closed, with a link to the change that closed it. */
-export function DriftClosing({ event }: { event: DriftEventView }): ReactNode {
+export function DriftClosing({ event }: { event: EventBrief }): ReactNode {
   const words = event.reason ? REASONS[event.reason] : 'Closed';
   return event.changeId ? (
     <Link href={urls.change(event.changeId)} className="link">

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Time } from '@/components/ui/time';
-import type { DriftEventView } from '@/lib/services/views/drift';
+import type { EventBrief } from './briefs';
 import { DriftClosing } from './drift-closing';
 import { Suspects } from './suspects';
 
 const HEADINGS = { opened: 'Drift found', changed: 'Drifted again', attributed: 'Traced to an operation' };
 
-export function EventHeading({ event }: { event: DriftEventView }): ReactNode {
+export function EventHeading({ event }: { event: EventBrief }): ReactNode {
   switch (event.kind) {
     case 'snoozed':
       return <>Snoozed until {event.until && <Time at={event.until} />}</>;
@@ -22,7 +22,7 @@ export function EventHeading({ event }: { event: DriftEventView }): ReactNode {
 }
 
 /** Who is behind an event, where anybody is or should be. */
-export function EventAuthor({ event }: { event: DriftEventView }): ReactNode {
+export function EventAuthor({ event }: { event: EventBrief }): ReactNode {
   const { kind, reason, by, note, suspects } = event;
   if (by) return `by ${by}${note ? `: “${note}”` : ''}`;
   const needsOne = kind === 'opened' || kind === 'changed' || reason === 'restored-by-hand';

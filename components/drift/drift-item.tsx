@@ -1,25 +1,28 @@
+'use client';
+
 import type { ReactNode } from 'react';
-import { ResourceName } from '@/components/change/resource-name';
 import { ProjectName } from '@/components/project/project-name';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
-import type { DriftView } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 import { SeverityBadge } from './drift-badges';
-import { DriftDifference } from './drift-difference';
+import type { DriftBrief } from './briefs';
 import { EventAuthor, EventHeading } from './drift-event';
 import { Suspects } from './suspects';
 
 interface DriftItemProps {
-  drift: DriftView;
+  drift: DriftBrief;
+  /** These two need the catalog, so the server words them. */
+  resourceName: ReactNode;
+  difference: ReactNode;
   /** On a load balancer's own page, which need not be named again. */
   inPlace?: boolean;
   /** What can be done about it. */
   children?: ReactNode;
 }
 
-export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNode {
+export function DriftItem({ drift, resourceName, difference, inPlace, children }: DriftItemProps): ReactNode {
   const { loadBalancer, closedAt, events } = drift;
   return (
     <li className="grid grid-cols-1 gap-2 px-4 py-3.5">
@@ -37,7 +40,7 @@ export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNo
               <span className="text-faint"> / </span>
             </>
           )}
-          <ResourceName link={drift.resource} />
+          {resourceName}
         </p>
         {!inPlace && (
           <span className="text-muted text-xs">
@@ -46,19 +49,16 @@ export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNo
         )}
       </div>
       {!closedAt && drift.consequence && <p className="font-medium wrap-anywhere">{drift.consequence}</p>}
-      <DriftDifference kind={drift.kind} change={drift} />
+      {difference}
       <div className="flex flex-wrap items-end justify-between gap-x-4 gap-y-2.5">
         <div className="text-muted min-w-0 flex-1 basis-72 text-xs">
           {closedAt || events.length > 1 ? (
             <ol aria-label="Events" className="grid gap-0.5">
-              {events
-                .slice(0, 1)
-                .concat(events.slice(1).slice(-4))
-                .map((event) => (
-                  <li key={event.id} className="wrap-anywhere">
-                    <Time at={event.at} />: <EventHeading event={event} /> <EventAuthor event={event} />
-                  </li>
-                ))}
+              {events.map((event) => (
+                <li key={event.id} className="wrap-anywhere">
+                  <Time at={event.at} />: <EventHeading event={event} /> <EventAuthor event={event} />
+                </li>
+              ))}
             </ol>
           ) : (
             <p>
@@ -72,7 +72,7 @@ export function DriftItem({ drift, inPlace, children }: DriftItemProps): ReactNo
   );
 }
 
-function StateBadges({ drift: { closeReason, severity, snoozedUntil } }: { drift: DriftView }): ReactNode {
+function StateBadges({ drift: { closeReason, severity, snoozedUntil } }: { drift: DriftBrief }): ReactNode {
   if (closeReason === 'noted') return <Badge>Note</Badge>;
   if (closeReason === 'expected') return <Badge tone="info">Expected</Badge>;
   if (closeReason) return <Badge tone="success">Closed</Badge>;

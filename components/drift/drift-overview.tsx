@@ -1,6 +1,4 @@
 import type { ReactNode } from 'react';
-import { LastScan } from '@/components/project/last-scan';
-import { ProjectName } from '@/components/project/project-name';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { Link } from '@/components/ui/link';
@@ -79,23 +77,6 @@ export function MostChanged({
           </li>
         ))}
       </ol>
-    </Card>
-  );
-}
-
-export function LastScans({ scans }: Pick<DriftDashboard, 'scans'>): ReactNode {
-  return (
-    <Card title="Last scans" flush>
-      <ul className="divide-y">
-        {scans.map(({ project, lastScan }) => (
-          <li key={project.id} className="flex flex-wrap justify-between gap-x-4 gap-y-1 px-4 py-2.5">
-            <Link href={urls.project(project.id)} className="hover:underline">
-              <ProjectName project={project} />
-            </Link>
-            <LastScan scan={lastScan} />
-          </li>
-        ))}
-      </ul>
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import { Time } from '@/components/ui/time';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { certificateFacts } from './certificate-facts';
 import { LinkedName } from './google-link';
-import { FirstFew } from './load-balancer-table';
+import { fewOf, FirstFew } from './first-few';
 
 export function CertificateTable({
   resources,
@@ -29,7 +29,7 @@ export function CertificateTable({
                 <p className="text-muted text-xs">{managed ? 'Google-managed' : 'Self-managed'}</p>
               </Cell>
               <Cell>
-                <FirstFew values={domains} />
+                <FirstFew {...fewOf(domains)} />
               </Cell>
               <Cell>
                 <Badge tone={tone} dot>

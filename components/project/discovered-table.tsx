@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { WatchedBadge } from '@/components/drift/drift-badges';
-import { FirstFew } from '@/components/overview/load-balancer-table';
+import { fewOf, FirstFew } from '@/components/overview/first-few';
 import { typeName } from '@/components/overview/type-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
@@ -49,7 +49,7 @@ export function DiscoveredTable({
           </Cell>
           <Cell>{typeName(found.type)}</Cell>
           <Cell className="whitespace-nowrap">
-            <FirstFew values={found.addresses} />
+            <FirstFew {...fewOf(found.addresses)} />
           </Cell>
           <Cell className="max-w-96">
             <Notes found={found} />

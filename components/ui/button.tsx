@@ -1,9 +1,14 @@
 'use client';
 
 import { LoaderCircle } from 'lucide-react';
-import { Tooltip } from 'radix-ui';
-import type { ComponentProps, ReactNode } from 'react';
+import { lazy, Suspense, useState, type ComponentProps, type ReactNode } from 'react';
 import { buttonClass, type ButtonLook } from './button-style';
+import { cn } from './cn';
+
+// Placing a tooltip takes 16 kB of script, which most visits never need. Without it, the page must carry on.
+const ReasonTooltip = lazy(() =>
+  import('./reason-tooltip').catch(() => ({ default: (): ReactNode => null })),
+);
 
 export interface ButtonProps extends ComponentProps<'button'>, ButtonLook {
   /** Disables the button and says why, while it stays within the keyboard's reach. */
@@ -21,34 +26,27 @@ export function Button({
   onClick,
   ...props
 }: ButtonProps): ReactNode {
+  const [isAsked, setAsked] = useState(false);
   const inert = Boolean(disabledReason) || pending;
-  const button = (
+  const [show, hide] = [() => setAsked(true), () => setAsked(false)];
+  return (
     <button
       type="button"
       {...props}
-      className={buttonClass({ variant, size }, className)}
+      {...(disabledReason && { 'aria-description': disabledReason, onPointerEnter: show, onFocus: show })}
+      {...(isAsked && { onMouseLeave: hide, onBlur: hide })}
+      className={buttonClass({ variant, size }, disabledReason ? cn('relative', className) : className)}
       aria-disabled={inert || undefined}
       aria-busy={pending || undefined}
       onClick={inert ? (event) => event.preventDefault() : onClick}
     >
-      {pending && <LoaderCircle aria-hidden className="animate-spin [&+svg]:hidden" />}
+      {pending && <LoaderCircle aria-hidden className="motion-safe:animate-spin [&+svg]:hidden" />}
       {children}
+      {disabledReason && isAsked && (
+        <Suspense>
+          <ReasonTooltip reason={disabledReason} onClose={hide} />
+        </Suspense>
+      )}
     </button>
-  );
-  if (!disabledReason) return button;
-  return (
-    <Tooltip.Provider delayDuration={100}>
-      <Tooltip.Root>
-        <Tooltip.Trigger asChild>{button}</Tooltip.Trigger>
-        <Tooltip.Portal>
-          <Tooltip.Content
-            sideOffset={6}
-            className="bg-ink text-canvas z-50 max-w-72 rounded-md px-2.5 py-1.5 text-xs"
-          >
-            {disabledReason}
-          </Tooltip.Content>
-        </Tooltip.Portal>
-      </Tooltip.Root>
-    </Tooltip.Provider>
   );
 }

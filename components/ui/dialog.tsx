@@ -40,8 +40,10 @@ export function Dialog({
     if (document.activeElement === document.body && opener.current instanceof HTMLElement)
       opener.current.focus();
   }
+  // A list has several closed dialogs in each row.
+  if (!open) return null;
   return (
-    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+    <Primitive.Root open onOpenChange={onOpenChange}>
       <Primitive.Portal>
         <Primitive.Overlay className="bg-scrim fixed inset-0 z-40" />
         <Primitive.Content

@@ -12,6 +12,14 @@ export const findLastScan = (projectId: string): Promise<ScanRow | null> =>
     orderBy: { startedAt: 'desc' },
   }) as Promise<ScanRow | null>;
 
+/** By project, in one query. */
+export async function findLastScans(projectIds: string[]): Promise<Map<string, ScanRow>> {
+  const rows = await db().$queryRaw<ScanRow[]>`
+    SELECT last.* FROM unnest(${projectIds}::text[]) AS project (id),
+      LATERAL (SELECT * FROM "Scan" WHERE "projectId" = project.id ORDER BY "startedAt" DESC LIMIT 1) AS last`;
+  return new Map(rows.map((row) => [row.projectId, row]));
+}
+
 /** A scan with the outcome of the one before only moves that one's times, so that idle scans store nothing. */
 export async function storeScan(
   scan: Pick<ScanRow, 'projectId' | 'status' | 'failures' | 'startedAt'>,

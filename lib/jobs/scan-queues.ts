@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { hasNewOperations } from '@/lib/db/operations';
 import { findProject, findProjects, type ProjectRow } from '@/lib/db/projects';
-import { findLastScan } from '@/lib/db/scans';
+import { findLastScan, findLastScans, type ScanRow } from '@/lib/db/scans';
 import { log } from '@/lib/log';
 import { pollOperations } from '@/lib/services/drift/operations';
 import { scanProject } from '@/lib/services/drift/scan';
@@ -46,26 +46,22 @@ export const SCAN_QUEUES: Queue[] = [
 ];
 
 async function queueDueScans(send: Send): Promise<void> {
-  for (const { id } of await findProjects())
-    if (await scanIsDue(id)) await send(id, runtime().settings.scanIntervalSeconds);
+  const ids = (await findProjects()).map(({ id }) => id);
+  const lastScans = await findLastScans(ids);
+  for (const id of ids)
+    if (isDueAfter(lastScans.get(id))) await send(id, runtime().settings.scanIntervalSeconds);
 }
 
 /** Proposals, applies and people scan too, and any scan puts the next one off. */
-async function scanIsDue(projectId: string): Promise<boolean> {
-  const last = await findLastScan(projectId);
+function isDueAfter(last?: ScanRow | null): boolean {
   return (
     !last || Math.abs(Date.now() - last.startedAt.getTime()) >= runtime().settings.scanIntervalSeconds * 1000
   );
 }
 
-async function hasUnseenChanges(projectId: string): Promise<boolean> {
-  const last = await findLastScan(projectId);
-  return last !== null && hasNewOperations(projectId, last.startedAt);
-}
-
 async function scanIfDue(projectId: string): Promise<void> {
-  const project = await findProject(projectId);
-  if (project && ((await scanIsDue(projectId)) || (await hasUnseenChanges(projectId))))
+  const [project, last] = [await findProject(projectId), await findLastScan(projectId)];
+  if (project && (!last || isDueAfter(last) || (await hasNewOperations(projectId, last.startedAt))))
     await scanProject(project);
 }
 

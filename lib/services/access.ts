@@ -1,3 +1,4 @@
+import { cache } from 'react';
 import { findProject, findProjects, type ProjectRow } from '@/lib/db/projects';
 import { isStorable } from './input';
 import { Refusal } from './refusal';
@@ -44,8 +45,11 @@ export const mayAdministerConsole = (user: User): Permission =>
     ? { allowed: true }
     : { allowed: false, reason: 'Only an administrator of the console can do this.' };
 
+/** All the parts of one page share a look-up. Outside a page's rendering, nothing is remembered. */
+const allProjects = cache(findProjects);
+
 export async function reachableProjects(user: User, onlyId?: string): Promise<ProjectRow[]> {
-  return (await findProjects()).filter(
+  return (await allProjects()).filter(
     (project) => mayReach(user, project) && (!onlyId || project.id === onlyId),
   );
 }

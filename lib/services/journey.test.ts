@@ -12,6 +12,7 @@ import { scanNow } from './drift/scan';
 import { checkHealth } from './health';
 import { getBackendHealth } from './load-balancers/health';
 import { getLoadBalancer, getRevision, listLoadBalancers } from './load-balancers/queries';
+import { getTimeline } from './load-balancers/timeline';
 import { getProjectContext, setApprovalsNeeded } from './projects/projects';
 import { at, PARTNER_PROJECT } from './sandbox/estate';
 import { simulateHandEdit } from './sandbox/hand-edit';
@@ -106,7 +107,7 @@ describe('the whole journey', () => {
     await app.land((await proposeDeletion(app.author, loadBalancerId)).id);
     expect(await app.loadBalancer('docs')).toBeUndefined();
     expect((await app.emulator.call('GET', service)).status).toBe(404);
-    expect((await getLoadBalancer(app.author, loadBalancerId)).timeline).toHaveLength(6);
+    expect((await getTimeline(app.author, loadBalancerId)).entries).toHaveLength(6);
     expect(
       (await listAudit(app.author)).filter(({ action }) => action === 'change.apply').length,
     ).toBeGreaterThan(3);

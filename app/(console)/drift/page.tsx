@@ -2,10 +2,11 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { queryOf, type PageInput } from '@/app/page-input';
 import { DriftChart } from '@/components/drift/drift-chart';
-import { DriftCounts, fieldInWords, LastScans, MostChanged } from '@/components/drift/drift-overview';
+import { DriftCounts, fieldInWords, MostChanged } from '@/components/drift/drift-overview';
 import { ExportHistory } from '@/components/drift/export-history';
 import { FilterForm, type Choices } from '@/components/drift/filter-form';
 import { HandEdit } from '@/components/drift/hand-edit';
+import { LastScans } from '@/components/drift/last-scans';
 import { pageIn } from '@/components/drift/pager';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
@@ -16,6 +17,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { capitalised } from '@/components/ui/words';
+import { whyNot } from '@/components/ui/why-not';
 import { requireUser } from '@/lib/auth/session';
 import { may, reachableProjects } from '@/lib/services/access';
 import { getDriftDashboard } from '@/lib/services/drift/queries';
@@ -23,7 +25,6 @@ import { pageLoadBalancers } from '@/lib/services/load-balancers/queries';
 import { SEVERITIES, type DriftDashboard, type DriftFilter } from '@/lib/services/views/drift';
 import { urls } from '@/lib/urls';
 import { handEditAction } from './actions';
-import { whyNot } from './decisions';
 import { DriftHistory, OpenDrift } from './lists';
 import { ScanButton } from './scan-button';
 import { typedText } from './typed-text';
@@ -86,39 +87,44 @@ export default async function DriftPage(input: PageInput): Promise<ReactNode> {
         }
       />
       <Unknown unknown={dashboard.unknown} />
-      <div className="grid gap-5 lg:grid-cols-[2fr_3fr]">
+      <div className="grid grid-cols-1 gap-5 lg:grid-cols-[2fr_3fr]">
         <Card title="Load balancers" flush className="grid grid-rows-[auto_1fr]">
           <DriftCounts counts={dashboard.counts} projectId={projectId} />
         </Card>
-        <Card title="Last 30 days" className="max-lg:hidden">
+        <div className="grid grid-cols-1 gap-5 lg:col-span-2">
+          <Tabs
+            label="Which drift"
+            tabs={[
+              tab('Open', undefined, dashboard.totals.alerting),
+              tab('Snoozed', 'snoozed', dashboard.totals.snoozed),
+              tab('History', 'history'),
+            ]}
+          />
+          <FilterForm
+            action={urls.drift()}
+            query={{ ...address, show }}
+            kept={['show']}
+            placeholder="Name, field or account"
+            choices={choicesFor(projects, dashboard, field)}
+          />
+          <Card flush>
+            {show === 'history' ? (
+              <DriftHistory
+                user={user}
+                filter={filter}
+                address={{ show, ...address }}
+                before={query.before}
+              />
+            ) : (
+              <OpenDrift user={user} dashboard={dashboard} address={{ show, ...address }} page={page} />
+            )}
+          </Card>
+        </div>
+        {/* On a phone, the drift itself comes first. */}
+        <Card title="Last 30 days" className="lg:col-start-2 lg:row-start-1">
           <DriftChart days={dashboard.days} />
         </Card>
       </div>
-      <Tabs
-        label="Which drift"
-        tabs={[
-          tab('Open', undefined, dashboard.totals.alerting),
-          tab('Snoozed', 'snoozed', dashboard.totals.snoozed),
-          tab('History', 'history'),
-        ]}
-      />
-      <FilterForm
-        action={urls.drift()}
-        query={{ ...address, show }}
-        kept={['show']}
-        placeholder="Name, field or account"
-        choices={choicesFor(projects, dashboard, field)}
-      />
-      <Card flush>
-        {show === 'history' ? (
-          <DriftHistory user={user} filter={filter} address={{ show, ...address }} before={query.before} />
-        ) : (
-          <OpenDrift user={user} dashboard={dashboard} address={{ show, ...address }} page={page} />
-        )}
-      </Card>
-      <Card title="Last 30 days" className="lg:hidden">
-        <DriftChart days={dashboard.days} />
-      </Card>
       <div className="grid items-start gap-5 lg:grid-cols-2">
         <MostChanged mostChanged={dashboard.mostChanged} projectId={projectId} />
         <LastScans scans={dashboard.scans} />

@@ -6,7 +6,7 @@ import { countListed, findListed } from '@/lib/db/load-balancer-lists';
 import type { ProjectRow } from '@/lib/db/projects';
 import { idsOf, projectRef, reach, reachableProjects, withProjects } from '../access';
 import { readInput, text } from '../input';
-import { lastScanOf } from '../projects/projects';
+import { lastScansOf } from '../projects/projects';
 import type { User } from '../views/accounts';
 import {
   SEVERITIES,
@@ -54,22 +54,17 @@ export async function getDriftDashboard(
   const [projects, query] = await scopeOf(user, filter);
   const { projectIds } = query;
   const skip = (readInput(pageSchema, page) - 1) * DRIFT_PAGE;
-  const [open, alerting, asleep, all, drifted, unknown, unseen, activity, scans] = await Promise.all([
+  const [open, alerting, asleep, all, drifted, unseen, activity, scans] = await Promise.all([
     driftsIn(projects, { ...query, open: true, snoozed }, { worstFirst: true, skip, take: DRIFT_PAGE }),
     countDrifts({ ...query, open: true, snoozed: false }),
     countDrifts({ ...query, open: true, snoozed: true }),
     countListed({ projectIds }),
     countListed({ projectIds, state: 'drifted' }),
-    countListed({ projectIds, state: 'unknown' }),
     findListed({ projectIds, state: 'unseen' }, { take: UNKNOWN_SHOWN }),
     recentActivity(query),
-    Promise.all(
-      projects.map(async (project) => ({
-        project: projectRef(project),
-        lastScan: await lastScanOf(project.id),
-      })),
-    ),
+    lastScansOf(projects),
   ]);
+  const unknown = unseen.length > 0 ? await countListed({ projectIds, state: 'unknown' }) : 0;
   return {
     open,
     hasMore: skip + DRIFT_PAGE < (snoozed ? asleep : alerting),

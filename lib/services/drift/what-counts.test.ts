@@ -5,6 +5,7 @@ import { drifting } from '@/test/drifting';
 import { setMode } from '../load-balancers/custody';
 import { setExpectedWriters } from '../projects/projects';
 import { armorPolicy } from '../sandbox/estate';
+import { getTimeline } from '../load-balancers/timeline';
 import { acceptDrift } from './decisions';
 import { getDriftDashboard } from './queries';
 import { scanNow } from './scan';
@@ -16,7 +17,8 @@ const app = useConsole();
 const { scanned, rewrite } = drifting(app);
 const blog = inSandbox('backendServices', 'blog');
 const api = inSandbox('backendServices', 'api');
-const latestEvent = ({ timeline }) => timeline.find(({ kind }) => kind === 'drift')?.event;
+const latestEvent = async ({ id }) =>
+  (await getTimeline(app.author, id)).entries.find(({ kind }) => kind === 'drift')?.event;
 
 async function expectDrift(name, drift) {
   const { id, openDrift } = await scanned(name);
@@ -79,7 +81,7 @@ describe('drift leaves out', () => {
     rewrite(blog, fields);
     const loadBalancer = await scanned('blog');
     expect(loadBalancer.openDrift).toEqual([]);
-    expect(latestEvent(loadBalancer)).toMatchObject({ kind: 'noted', path: Object.keys(fields)[0] });
+    expect(await latestEvent(loadBalancer)).toMatchObject({ kind: 'noted', path: Object.keys(fields)[0] });
   });
 
   it('but not a known field that appears off its default, though no call is on record', async () => {
@@ -102,7 +104,7 @@ describe('an expected writer', () => {
     await app.emulator.patch(blog, { timeoutSec: 32 }, terraform);
     const loadBalancer = await scanned('blog');
     expect(loadBalancer.openDrift).toEqual([]);
-    expect(latestEvent(loadBalancer)).toMatchObject({
+    expect(await latestEvent(loadBalancer)).toMatchObject({
       kind: 'expected',
       after: 32,
       suspects: [{ user: terraform }],

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { countListed, findListed, type ListFilter } from '@/lib/db/load-balancer-lists';
+import { countListed, findListed, type ListedRow, type ListFilter } from '@/lib/db/load-balancer-lists';
 import { findLoadBalancer, findLoadBalancerHead } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
 import { findDesired, findRevision, findRevisionHeads } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
 import { diffResources } from '@/lib/diff/diff';
@@ -17,13 +18,14 @@ import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type {
   LoadBalancerFilter,
+  LoadBalancerHeading,
   LoadBalancerSummary,
   LoadBalancerView,
   RevisionView,
 } from '../views/load-balancers';
 import { notKeptOf } from './not-kept';
 import { summariesOf } from './summary';
-import { getTimeline, revisionSummary } from './timeline';
+import { revisionSummary } from './timeline';
 
 export const LIST_PAGE = 50;
 
@@ -61,23 +63,35 @@ export async function pageLoadBalancers(
   return { loadBalancers: await summariesOf(rows, projects), total, hasMore: skip + LIST_PAGE < total };
 }
 
+export async function getLoadBalancerHeading(user: User, id: string): Promise<LoadBalancerHeading> {
+  return headingOf(user, ...(await reach(user, 'load balancer', findLoadBalancerHead, id)));
+}
+
+async function headingOf(user: User, row: ListedRow, project: ProjectRow): Promise<LoadBalancerHeading> {
+  const [[summary], lastScan] = await Promise.all([summariesOf([row], [project]), lastScanOf(project.id)]);
+  return {
+    ...summary,
+    lastScan,
+    may: { edit: may(user, project, 'editor'), administer: may(user, project, 'administrator') },
+  };
+}
+
 /** A deleted one can still be read, for its history. */
 export async function getLoadBalancer(user: User, id: string): Promise<LoadBalancerView> {
   const [row, project] = await reach(user, 'load balancer', findLoadBalancer, id);
-  const [desired, live, [summary], openDrift, ignoreRules, revisions, lastScan] = await Promise.all([
+  const [desired, live, heading, openDrift, ignoreRules, revisions] = await Promise.all([
     findDesired(row),
     findLive([project.id], { links: row.links }),
-    summariesOf([row], [project]),
+    headingOf(user, row, project),
     driftsIn([project], { loadBalancerId: id, open: true }, { worstFirst: true }),
     ignoreRulesOf(id),
     findRevisionHeads(id, { limit: LATEST_REVISIONS }),
-    lastScanOf(project.id),
   ]);
   const document = desired ?? documentOf(row.applied.map(toDesired), row.name);
   // Halfway through an apply, the applied state is ahead of the revision.
-  const settled = !summary.openChanges.some(({ status }) => status === 'applying');
+  const settled = !heading.openChanges.some(({ status }) => status === 'applying');
   return {
-    ...summary,
+    ...heading,
     document,
     live,
     surroundings: await findSurroundings(project, [...document.resources, ...live]),
@@ -85,9 +99,6 @@ export async function getLoadBalancer(user: User, id: string): Promise<LoadBalan
     openDrift,
     ignoreRules,
     revisions: revisions.map(revisionSummary),
-    timeline: (await getTimeline(user, id)).entries,
-    lastScan,
-    may: { edit: may(user, project, 'editor'), administer: may(user, project, 'administrator') },
   };
 }
 

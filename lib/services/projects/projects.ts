@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { exclusively } from '@/lib/db/client';
 import { countListed } from '@/lib/db/load-balancer-lists';
 import { updateProject, type ProjectRow } from '@/lib/db/projects';
-import { findLastScan, type ScanRow } from '@/lib/db/scans';
-import { demand, may, mayAdminister, projectRef, reachableProjects, reachProject } from '../access';
+import { findLastScan, findLastScans, type ScanRow } from '@/lib/db/scans';
+import { demand, idsOf, may, mayAdminister, projectRef, reachableProjects, reachProject } from '../access';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
 import type { User } from '../views/accounts';
-import type { ProjectContext, ProjectView, ScanView } from '../views/projects';
+import type { ProjectContext, ProjectRef, ProjectView, ScanView } from '../views/projects';
 import { contextOf } from './surroundings';
 
 const APPROVALS = 'The number of approvals is a whole number from 0 to 10.';
@@ -67,7 +67,17 @@ export async function lastScanOf(projectId: string): Promise<ScanView | undefine
   return scanView(await findLastScan(projectId));
 }
 
-const scanView = (scan: ScanRow | null): ScanView | undefined =>
+export async function lastScansOf(
+  projects: ProjectRow[],
+): Promise<{ project: ProjectRef; lastScan?: ScanView }[]> {
+  const scans = await findLastScans(idsOf(projects));
+  return projects.map((project) => ({
+    project: projectRef(project),
+    lastScan: scanView(scans.get(project.id)),
+  }));
+}
+
+const scanView = (scan?: ScanRow | null): ScanView | undefined =>
   scan ? { status: scan.status, at: scan.finishedAt.toISOString(), failures: scan.failures } : undefined;
 
 async function projectView(user: User, project: ProjectRow): Promise<ProjectView> {

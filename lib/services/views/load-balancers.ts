@@ -70,7 +70,13 @@ export type Moment = {
   policies: Resource[];
 };
 
-export type LoadBalancerView = LoadBalancerSummary & {
+/** What stands above each of its tabs. */
+export type LoadBalancerHeading = LoadBalancerSummary & {
+  lastScan?: ScanView;
+  may: { edit: Permission; administer: Permission };
+};
+
+export type LoadBalancerView = LoadBalancerHeading & {
   /** The desired state. */
   document: LoadBalancerDocument;
   /** What it owns, as last seen. */
@@ -83,9 +89,6 @@ export type LoadBalancerView = LoadBalancerSummary & {
   ignoreRules: IgnoreRuleView[];
   /** The latest few, newest first. */
   revisions: RevisionSummary[];
-  timeline: TimelineEntry[];
-  lastScan?: ScanView;
-  may: { edit: Permission; administer: Permission };
 };
 
 /** What a pushed document did to each watched load balancer that it describes. */

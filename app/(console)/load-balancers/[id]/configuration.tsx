@@ -7,6 +7,7 @@ import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
+import { whyNot } from '@/components/ui/why-not';
 import { documentToYaml } from '@/lib/formats/document-text';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import { linkOf } from '@/lib/model/resource';
@@ -14,7 +15,6 @@ import { getRevision } from '@/lib/services/load-balancers/queries';
 import type { User } from '@/lib/services/views/accounts';
 import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import type { ProjectRef } from '@/lib/services/views/projects';
-import { whyNot } from '../../drift/decisions';
 import { editAction } from '../actions';
 
 type ConfigurationProps = { user: User; loadBalancer: LoadBalancerView; number: number };

@@ -5,13 +5,13 @@ import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { ButtonLink } from '@/components/ui/button-link';
 import { NoteField } from '@/components/ui/text-field';
-import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { whyNot } from '@/components/ui/why-not';
+import type { LoadBalancerHeading } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { handEditAction } from '../../drift/actions';
-import { whyNot } from '../../drift/decisions';
 import { editAction, proposeDeletionAction } from '../actions';
 
-export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerView }): ReactNode {
+export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerHeading }): ReactNode {
   const { id, name, type, mode, project, may } = loadBalancer;
   const disabledReason =
     mode === 'watched'

@@ -7,11 +7,11 @@ import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { getTimeline } from '@/lib/services/load-balancers/timeline';
 import type { User } from '@/lib/services/views/accounts';
-import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import type { LoadBalancerHeading } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { orExplained } from './or-explained';
 
-type HistoryProps = { user: User; loadBalancer: LoadBalancerView; cursor?: string };
+type HistoryProps = { user: User; loadBalancer: LoadBalancerHeading; cursor?: string };
 
 export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): Promise<ReactNode> {
   return orExplained(getTimeline(user, id, cursor), ({ entries, next }) => (

@@ -13,8 +13,8 @@ import { Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { capitalised } from '@/components/ui/words';
 import { requireUser } from '@/lib/auth/session';
-import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
-import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
+import { getLoadBalancer, getLoadBalancerHeading } from '@/lib/services/load-balancers/queries';
+import type { LoadBalancerHeading } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { Configuration } from './configuration';
 import { HeaderActions } from './header-actions';
@@ -31,9 +31,11 @@ const VIEWS_OF_HISTORY = ['moment', 'compare'];
 
 export default async function LoadBalancerPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const loadBalancer = await orNotFound(getLoadBalancer(user, (await input.params).id));
-  const { id, name, type, region, project, deletedAt } = loadBalancer;
-  const query = await queryOf(input);
+  const [{ id }, query] = [await input.params, await queryOf(input)];
+  // The history refreshes itself, and needs none of the documents.
+  const whole = query.tab === 'history' ? undefined : await orNotFound(getLoadBalancer(user, id));
+  const loadBalancer = whole ?? (await orNotFound(getLoadBalancerHeading(user, id)));
+  const { name, type, region, project, deletedAt } = loadBalancer;
   const tabs = deletedAt
     ? ['history', 'configuration']
     : ['overview', 'history', 'configuration', 'settings'];
@@ -41,7 +43,7 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
   const asked = Number(query.revision);
   const revision =
     Number.isInteger(asked) && asked > 0 && asked < loadBalancer.revision ? asked : loadBalancer.revision;
-  const props = { user, loadBalancer };
+  const props = whole && { user, loadBalancer: whole };
   return (
     <>
       <PageHeader
@@ -67,17 +69,17 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
           current: key === (VIEWS_OF_HISTORY.includes(view) ? 'history' : view),
         }))}
       />
-      {view === 'overview' && (
+      {props && view === 'overview' && (
         <>
           <OpenDrift {...props} />
           <Overview {...props} />
         </>
       )}
-      {view === 'history' && <History {...props} cursor={query.before} />}
-      {view === 'moment' && <MomentView {...props} at={query.at} />}
-      {view === 'compare' && <Comparison {...props} from={query.from} to={query.to} />}
-      {view === 'configuration' && <Configuration {...props} number={revision} />}
-      {view === 'settings' && <Settings loadBalancer={loadBalancer} />}
+      {view === 'history' && <History user={user} loadBalancer={loadBalancer} cursor={query.before} />}
+      {props && view === 'moment' && <MomentView {...props} at={query.at} />}
+      {props && view === 'compare' && <Comparison {...props} from={query.from} to={query.to} />}
+      {props && view === 'configuration' && <Configuration {...props} number={revision} />}
+      {props && view === 'settings' && <Settings loadBalancer={props.loadBalancer} />}
     </>
   );
 }
@@ -85,7 +87,7 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
 function Status({
   loadBalancer: { deletedAt, forgotten, drift, mode },
 }: {
-  loadBalancer: LoadBalancerView;
+  loadBalancer: LoadBalancerHeading;
 }): ReactNode {
   if (deletedAt) return <Badge dot>{forgotten ? 'Forgotten' : 'Deleted'}</Badge>;
   return (
@@ -96,7 +98,7 @@ function Status({
   );
 }
 
-function Notices({ loadBalancer }: { loadBalancer: LoadBalancerView }): ReactNode {
+function Notices({ loadBalancer }: { loadBalancer: LoadBalancerHeading }): ReactNode {
   const { drift, lastScan, openChanges, deletedAt } = loadBalancer;
   return (
     <>

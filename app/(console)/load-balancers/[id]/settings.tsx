@@ -11,11 +11,11 @@ import { Cell, Table } from '@/components/ui/table';
 import { TextField } from '@/components/ui/text-field';
 import { Time } from '@/components/ui/time';
 import { capitalised } from '@/components/ui/words';
+import { whyNot } from '@/components/ui/why-not';
 import { ownerSignsOf } from '@/lib/model/owner-signs';
 import { collectionOf, describeLink, linkOf } from '@/lib/model/resource';
 import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import { ignoreAction, removeIgnoreRuleAction } from '../../drift/actions';
-import { whyNot } from '../../drift/decisions';
 import { forgetAction, setModeAction } from '../actions';
 
 type SettingsProps = { loadBalancer: LoadBalancerView };

@@ -8,11 +8,11 @@ import { ActionDialog } from '@/components/ui/action-dialog';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
+import { whyNot } from '@/components/ui/why-not';
 import { discoverProject } from '@/lib/services/load-balancers/discovery';
 import type { User } from '@/lib/services/views/accounts';
 import type { ProjectView } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
-import { whyNot } from '../../drift/decisions';
 import { adoptAction, adoptAllAction } from '../actions';
 
 const PAGE = 50;

@@ -1,0 +1,69 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { ChangeStatusBadge } from '@/components/change/change-status';
+import { DriftStatusBadge, WatchedBadge } from '@/components/drift/drift-badges';
+import { ProjectName } from '@/components/project/project-name';
+import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
+import { Cell } from '@/components/ui/table';
+import type { LoadBalancerSummary } from '@/lib/services/views/load-balancers';
+import { urls } from '@/lib/urls';
+import { FirstFew, type Few } from './first-few';
+import { typeName } from './type-name';
+
+type RowProps = Omit<LoadBalancerSummary, 'addresses' | 'hosts'> & { addresses: Few; hosts: Few };
+
+export function LoadBalancerRow(row: RowProps): ReactNode {
+  const {
+    id,
+    name,
+    mode,
+    project,
+    type,
+    region,
+    addresses,
+    hosts,
+    drift,
+    openChanges,
+    deletedAt,
+    forgotten,
+  } = row;
+  return (
+    <tr>
+      <Cell>
+        <Link href={urls.loadBalancer(id)} className="link font-mono font-medium wrap-anywhere">
+          {name}
+        </Link>
+        <p className="text-muted text-xs">
+          <ProjectName project={project} />
+        </p>
+      </Cell>
+      <Cell>
+        {deletedAt ? <span className="text-faint">–</span> : typeName(type)}
+        {type && <p className="text-muted text-xs">{region ?? 'Global'}</p>}
+      </Cell>
+      <Cell className="whitespace-nowrap">
+        <FirstFew {...addresses} />
+      </Cell>
+      <Cell className="min-w-64">
+        <FirstFew {...hosts} />
+      </Cell>
+      <Cell>
+        <div className="flex flex-wrap gap-1.5">
+          {deletedAt ? (
+            <Badge dot>{forgotten ? 'Forgotten' : 'Deleted'}</Badge>
+          ) : (
+            <DriftStatusBadge drift={drift} />
+          )}
+          {mode === 'watched' && !deletedAt && <WatchedBadge />}
+          {openChanges.map((change) => (
+            <Link key={change.id} href={urls.change(change.id)} title={change.title} className="flex">
+              <ChangeStatusBadge status={change.status} />
+            </Link>
+          ))}
+        </div>
+      </Cell>
+    </tr>
+  );
+}

@@ -11,6 +11,8 @@ export default defineConfig({
   expect: { timeout: 40_000 },
   use: {
     actionTimeout: 40_000,
+    // With no GPU, a spinner keeps a core busy.
+    reducedMotion: 'reduce',
     // A trace slows every test: ask for one with `--trace on`.
     screenshot: 'only-on-failure',
     launchOptions: {

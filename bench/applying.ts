@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chain, linkTo, PROJECT, tofuWith } from './estate';
 import { atMost, measure } from './measure';
-import { LATENCY_MS, ON_DEMAND, startConsole, startEmulator, until } from './processes';
+import { LATENCY_MS, ON_DEMAND, startConsole, startEmulator } from './processes';
 
 const OPERATION_MS = 1_000;
+const CLI_POLL_MS = 500;
 
 /** A chain whose URL map leads to five more services, each with its own health check. */
 function fifteenResources(name) {
@@ -18,6 +20,10 @@ function fifteenResources(name) {
 
 const depthOf = (steps, step) => 1 + Math.max(0, ...step.after.map((index) => depthOf(steps, steps[index])));
 
+/** A step is its operation, and the one round trip that starts it. */
+const chainMsOf = ({ steps }) =>
+  Math.max(...steps.map((step) => depthOf(steps, step))) * (OPERATION_MS + LATENCY_MS);
+
 export async function* applying() {
   const emulator = await startEmulator([], { operationMs: OPERATION_MS });
   const server = await startConsole(emulator, ON_DEMAND);
@@ -25,14 +31,13 @@ export async function* applying() {
   let change, clients;
 
   async function apply() {
+    const earliestEnd = performance.now() + chainMsOf(change.plan);
     let { status } = await server.api('POST', `/changes/${change.id}/apply`);
-    await until(
-      async () =>
-        !['queued', 'applying'].includes(
-          ({ status } = await server.api('GET', `/changes/${change.id}`)).status,
-        ),
-      50,
-    );
+    while (['queued', 'applying'].includes(status)) {
+      // As often as `plumbline apply` asks, and then closely, since asking slows down what is being timed.
+      await sleep(Math.min(CLI_POLL_MS, Math.max(25, earliestEnd - performance.now())));
+      ({ status } = await server.api('GET', `/changes/${change.id}`));
+    }
     assert.equal(status, 'applied');
   }
   const ours = await measure(apply, {
@@ -48,9 +53,7 @@ export async function* applying() {
     before: async (run) => (clients = await tofuWith(emulator, fifteenResources(`theirs-${run}`))),
   });
 
-  // A step is its operation, and the one round trip that starts it.
-  const { steps } = change.plan;
-  const chainMs = Math.max(...steps.map((step) => depthOf(steps, step))) * (OPERATION_MS + LATENCY_MS);
+  const chainMs = chainMsOf(change.plan);
   yield {
     work: 'Apply of a 15-resource load balancer, operations taking 1 s',
     targets: [

@@ -24,7 +24,7 @@ export function runPlumbline(args, settings = {}) {
 
 /** The production build on a port, a data folder and a database of its own. */
 export async function startConsole(settings = {}) {
-  const storage = await testStorage();
+  const storage = await testStorage({ fromNothing: 'PLUMBLINE_TEST_BIN' in process.env });
   const dataDir = storage.environment.PLUMBLINE_DATA_DIR;
   const port = settings.PORT ?? String(await freePort());
   const url = `http://127.0.0.1:${port}`;

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from '@playwright/test';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+// The shell is Chromium without its own interface, and starts a page sooner.
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
 /** The browser for the tests: CHROMIUM_PATH, else one on the PATH, else Playwright's own. */
 export function findBrowser() {

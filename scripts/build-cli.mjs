@@ -13,6 +13,10 @@ await build({
   outdir,
   bundle: true,
   splitting: true,
+  // Parsing is a quarter of a short command's time. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',

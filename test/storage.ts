@@ -2,11 +2,15 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import pg from 'pg';
+import { copyEmptyDatabase } from './empty-database';
 
 export const temporaryFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-'));
 
-/** With PLUMBLINE_TEST_DATABASE_URL set, each test file gets a database of its own on that server. */
-export async function testStorage() {
+/**
+ * With PLUMBLINE_TEST_DATABASE_URL set, each test file gets a database of its own on that server.
+ * `fromNothing` leaves it to the console to make its embedded one.
+ */
+export async function testStorage({ fromNothing = false } = {}) {
   const folder = temporaryFolder();
   const server = process.env.PLUMBLINE_TEST_DATABASE_URL;
   const name = `plumbline_test_${crypto.randomUUID().replaceAll('-', '')}`;
@@ -17,6 +21,7 @@ export async function testStorage() {
     await client.query(sql).finally(() => client.end());
   };
   await onServer(`CREATE DATABASE ${name}`);
+  if (!server && !fromNothing) await copyEmptyDatabase(path.join(folder, 'database'));
   return {
     environment: { PLUMBLINE_DATA_DIR: folder, DATABASE_URL: server && new URL(name, server).href },
     async remove() {

@@ -6,15 +6,7 @@ type BadgeProps = ComponentProps<'span'> & { tone?: Tone; dot?: boolean };
 
 export function Badge({ tone = 'neutral', dot, className, children, ...props }: BadgeProps): ReactNode {
   return (
-    <span
-      {...props}
-      className={cn(
-        'inline-flex h-5 shrink-0 items-center gap-1.5 rounded border px-1.5 font-sans text-xs font-medium tracking-normal whitespace-nowrap [&_svg]:size-3',
-        TONE_SURFACE[tone],
-        TONE_TEXT[tone],
-        className,
-      )}
-    >
+    <span {...props} className={cn('badge', TONE_SURFACE[tone], TONE_TEXT[tone], className)}>
       {dot && <span aria-hidden className="size-1.5 rounded-full bg-current" />}
       {children}
     </span>

@@ -15,11 +15,5 @@ const VARIANTS = {
 const SIZES = { sm: 'h-7 px-2.5 text-xs', md: 'h-8 px-3', lg: 'h-10 px-4', icon: 'size-7' };
 
 export function buttonClass({ variant = 'secondary', size = 'md' }: ButtonLook, className?: string): string {
-  return cn(
-    'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md border font-medium whitespace-nowrap transition-colors',
-    'disabled:opacity-50 aria-disabled:cursor-not-allowed aria-disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0',
-    VARIANTS[variant],
-    SIZES[size],
-    className,
-  );
+  return cn('button', VARIANTS[variant], SIZES[size], className);
 }

@@ -11,6 +11,9 @@ export const findProjects = (): Promise<ProjectRow[]> =>
 export const findProject = (id: string): Promise<ProjectRow | null> =>
   db().project.findUnique({ where: { id } }) as Promise<ProjectRow | null>;
 
+export const findProjectOfChange = (id: string): Promise<ProjectRow | null> =>
+  db().project.findFirst({ where: { changes: { some: { id } } } }) as Promise<ProjectRow | null>;
+
 export const insertProject = (
   data: Pick<ProjectRow, 'connection' | 'name'> &
     Partial<Pick<ProjectRow, 'impersonate' | 'approvalsNeeded'>>,

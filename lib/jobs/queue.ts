@@ -5,6 +5,8 @@ export type Send = (id: string, atMostEverySeconds?: number) => Promise<void>;
 export interface Queue {
   name: string;
   workers: number;
+  /** Whether a job may be queued for a later time. */
+  startsLater?: boolean;
   work(id: string): Promise<unknown>;
   /** Runs every few seconds, on each console that runs jobs. */
   schedule(send: Send): Promise<void>;

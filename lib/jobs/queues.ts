@@ -12,6 +12,8 @@ import { SCAN_QUEUES } from './scan-queues';
 import { UPKEEP_QUEUES } from './upkeep-queues';
 
 const TICK_MS = 5_000;
+/** Only another console's jobs, and those that start later, have to be looked for. The rest wake their workers. */
+const POLL_SECONDS = { looking: 2, woken: 30 };
 const HOUR_SECONDS = 3_600;
 
 const QUEUES = [...APPLY_QUEUES, ...SCAN_QUEUES, ...NOTIFICATION_QUEUES, ...UPKEEP_QUEUES];
@@ -48,9 +50,10 @@ export async function startJobs(): Promise<() => Promise<void>> {
   await (settings.databaseUrl ? exclusively('job queues', () => makeQueues(boss)) : makeQueues(boss));
 
   const workerIds = new Map<string, string[]>();
+  const wake = (name: string): void => workerIds.get(name)?.forEach((id) => boss.notifyWorker(id));
   async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
     const sent = await boss.send(name, { id }, { singletonKey: id, ...options });
-    if (sent) workerIds.get(name)?.forEach((workerId) => boss.notifyWorker(workerId));
+    if (sent) wake(name);
   }
   runningJobs.set({ queue: (name, id, startAfter) => send(name, id, startAfter ? { startAfter } : {}) });
 
@@ -63,12 +66,19 @@ export async function startJobs(): Promise<() => Promise<void>> {
       finish({ outcome: 'failed' });
       report(error, { queue: name, id });
     }
+    // More may be waiting.
+    wake(name);
   }
 
   const ownQueues = runsJobs ? QUEUES : [];
   for (const queue of ownQueues) {
-    const start = (): Promise<string> =>
-      boss.work<{ id: string }>(queue.name, ([job]) => perform(queue, job.data.id));
+    const start = (): Promise<string> => {
+      const looks = queue.startsLater || Boolean(settings.databaseUrl);
+      const pollingIntervalSeconds = looks ? POLL_SECONDS.looking : POLL_SECONDS.woken;
+      return boss.work<{ id: string }>(queue.name, { pollingIntervalSeconds }, ([job]) =>
+        perform(queue, job.data.id),
+      );
+    };
     workerIds.set(queue.name, await Promise.all(Array.from({ length: queue.workers }, start)));
   }
   const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {

@@ -1,6 +1,6 @@
 import { findChange, findChangeHeads, updateChange, updateLease, type ChangeRow } from '@/lib/db/changes';
 import { exclusively } from '@/lib/db/client';
-import { findProject, type ProjectRow } from '@/lib/db/projects';
+import { findProjectOfChange, type ProjectRow } from '@/lib/db/projects';
 import { findStepRuns } from '@/lib/db/step-runs';
 import { log } from '@/lib/log';
 import { runtime } from '../runtime';
@@ -24,8 +24,7 @@ const secondsFromNow = (seconds: number): Date => new Date(Date.now() + seconds 
 
 /** Nothing if the change is over, is held, or must wait for one that writes to the same resource. */
 export async function claim(changeId: string): Promise<Run | undefined> {
-  const projectId = (await findChange(changeId))?.projectId;
-  const project = projectId && (await findProject(projectId));
+  const project = await findProjectOfChange(changeId);
   if (!project) return undefined;
   const leaseOwner = crypto.randomUUID();
   const claimed = await exclusively(project.id, async () => {

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { SANDBOX_ACCOUNTS } from '@/lib/auth/sandbox-accounts';
 import { buildBlueprint } from '@/lib/catalog/blueprints/blueprints';
+import { db } from '@/lib/db/client';
 import { findUserByEmail } from '@/lib/db/users';
 import { startConsole } from '@/lib/jobs/lifecycle';
 import { withResource } from '@/lib/model/document';
@@ -91,10 +92,15 @@ export function useConsole(environment = () => ({})) {
           const change = await getChange(app.author, changeId);
           return holds(change) && change;
         },
-        { timeout: 90_000, interval: 50 },
+        { timeout: 90_000, interval: 150 },
       ),
 
-    ended: (changeId) => app.until(changeId, ({ status }) => status !== 'queued' && status !== 'applying'),
+    /** It asks for the status alone, since the apply shares a thread with the test. */
+    async ended(changeId) {
+      const where = { id: changeId, status: { in: ['queued', 'applying'] } };
+      await vi.waitUntil(async () => (await db().change.count({ where })) === 0, { timeout: 90_000 });
+      return getChange(app.author, changeId);
+    },
 
     async run(changeId) {
       await app.start(changeId);

@@ -11,7 +11,7 @@ export default function ReasonTooltip({ reason, onClose }: { reason: string; onC
         </Tooltip.Trigger>
         <Tooltip.Portal>
           {/* The padding bridges the gap, so that the pointer can move onto the words. */}
-          <Tooltip.Content className="z-50 py-1.5">
+          <Tooltip.Content collisionPadding={8} className="z-50 py-1.5">
             <p className="bg-ink text-canvas max-w-72 rounded-md px-2.5 py-1.5 text-xs">{reason}</p>
           </Tooltip.Content>
         </Tooltip.Portal>

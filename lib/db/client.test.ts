@@ -12,7 +12,7 @@ let storage;
 const open = (more = {}) => openDatabase(settings({ ...storage.environment, ...more }));
 
 beforeAll(async () => {
-  storage = await testStorage();
+  storage = await testStorage({ fromNothing: true });
   await open();
 });
 afterAll(async () => {

@@ -32,7 +32,11 @@ export async function openDatabase(settings: Settings): Promise<void> {
       await engine.close();
       throw error;
     });
-  const client = new PrismaClient({ adapter: engine.adapter, transactionOptions: TRANSACTION_LIMITS });
+  const client = new PrismaClient({
+    adapter: engine.adapter,
+    transactionOptions: TRANSACTION_LIMITS,
+    errorFormat: 'minimal',
+  });
   database.set({ engine, client, transactions: new AsyncLocalStorage() });
 }
 

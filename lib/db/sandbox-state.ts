@@ -1,5 +1,4 @@
 import { db } from './client';
-import { json } from './row';
 
 const ONLY_ROW = 1;
 
@@ -15,13 +14,11 @@ export async function findSandboxVersion(): Promise<string> {
   return version;
 }
 
-/** Returns the new version. */
+/** Returns the new version. It follows each write to the sandbox, and Prisma would walk the whole state, twice. */
 export async function storeSandboxState(state: object): Promise<string> {
-  await db().sandboxState.upsert({
-    where: { id: ONLY_ROW },
-    create: { id: ONLY_ROW, state: json(state) },
-    update: { state: json(state) },
-    select: { id: true },
-  });
-  return findSandboxVersion();
+  const [{ version }] = await db().$queryRaw<{ version: string }[]>`
+    INSERT INTO "SandboxState" (id, state) VALUES (${ONLY_ROW}, ${JSON.stringify(state)}::text::json)
+    ON CONFLICT (id) DO UPDATE SET state = excluded.state
+    RETURNING xmin::text AS version`;
+  return version;
 }

@@ -1,15 +1,15 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
-import { temporaryFolder } from '../storage';
+import { testStorage } from '../storage';
 
 /** A console in a process of its own, on one data folder however often it is killed. */
 export async function forkConsole(endpoint) {
+  const storage = await testStorage();
   const env = {
     ...process.env,
     DATABASE_URL: '',
     METADATA_SERVER_DETECTION: 'none',
-    PLUMBLINE_DATA_DIR: temporaryFolder(),
+    PLUMBLINE_DATA_DIR: storage.environment.PLUMBLINE_DATA_DIR,
     PLUMBLINE_SANDBOX_STORY: 'false',
     PLUMBLINE_COMPUTE_ENDPOINT: endpoint,
   };
@@ -52,7 +52,7 @@ export async function forkConsole(endpoint) {
     },
     async remove() {
       await kill();
-      fs.rmSync(env.PLUMBLINE_DATA_DIR, { recursive: true });
+      await storage.remove();
     },
   };
 }

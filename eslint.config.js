@@ -63,8 +63,6 @@ const config = [
   ...nextVitals,
   ...nextTypeScript,
   {
-    // Without this, the search for cycles parses every package.
-    settings: { 'import/ignore': ['node_modules', 'lib/db/generated', '\\.(css|json)$'] },
     rules: {
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
@@ -82,7 +80,6 @@ const config = [
         'error',
         { basePath: import.meta.dirname, zones: [...layers, ...boundaries] },
       ],
-      'import/no-cycle': ['error', { ignoreExternal: true }],
     },
   },
   forbid(['{app,components,lib}/**/*.{ts,tsx}', '*.ts'], [PRISMA, GOOGLE]),

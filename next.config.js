@@ -30,6 +30,8 @@ const config = {
   experimental: {
     // `next dev` would otherwise write an AGENTS.md into the checkout.
     agentUpgrade: false,
+    // The first page would wait for all the others to load.
+    preloadEntriesOnStart: false,
     // A draft travels whole, and a URL map alone can be 1 MB.
     serverActions: { bodySizeLimit: '16mb' },
     // The proxy cuts a longer body short in silence, so its limit is above the one that refuses.

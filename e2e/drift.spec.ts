@@ -134,6 +134,10 @@ test('a load balancer that Terraform made is found, watched, handed back as code
   const drift = await handEdit(page, plumbline, 'wiki', { timeoutSec: 123 });
   const writes = await cloud.writes();
   await expect(drift.getByRole('button', { name: 'Revert…' })).toBeDisabled();
+  await drift.getByRole('button', { name: 'Revert…' }).focus();
+  await expect(page.getByRole('tooltip')).toContainText(/watch/i);
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('tooltip')).toBeHidden();
   await openLoadBalancer(page, 'wiki');
   const address = page.url();
   await page.getByRole('link', { name: 'Export what drifted' }).click();

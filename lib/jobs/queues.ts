@@ -3,6 +3,7 @@ import { exclusively, executeSql } from '@/lib/db/client';
 import { isDatabaseAway } from '@/lib/db/outage';
 import { log } from '@/lib/log';
 import { processMetrics } from '@/lib/services/operations/metrics';
+import { letPagesGoFirst } from '@/lib/services/pages-first';
 import { runningJobs, runtime } from '@/lib/services/runtime';
 import { APPLY_QUEUES } from './apply-queues';
 import { NOTIFICATION_QUEUES } from './notification-queues';
@@ -82,6 +83,7 @@ export async function startJobs(): Promise<() => Promise<void>> {
     workerIds.set(queue.name, await Promise.all(Array.from({ length: queue.workers }, start)));
   }
   const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {
+    await letPagesGoFirst();
     for (const { name, schedule } of ownQueues)
       await schedule((id, singletonSeconds) =>
         // pg-boss remembers a job only until it is archived.

@@ -86,6 +86,9 @@ export async function expectAccessible(page) {
   // Halfway from one colour to another, a button has the contrast of neither.
   await page.waitForFunction(() => !document.getAnimations().some((one) => one instanceof CSSTransition));
   const { violations } = await new AxeBuilder({ page })
+    // Describing what passes takes longer than the checks, and there are no frames to visit.
+    .options({ resultTypes: ['violations'] })
+    .setLegacyMode()
     .withTags(['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'])
     .analyze();
   expect(violations.map(({ id, nodes }) => ({ id, at: nodes.map(({ html }) => html) }))).toEqual([]);

@@ -181,7 +181,12 @@ describe('another project’s backend service', () => {
     );
     const author = await holding('editor', 'editor');
     const { id } = await proposeDocument(author, { loadBalancerId }, routed);
-    await lacks(approveChange(await holding('approver', 'editor'), id), 'approver');
+    const halfApprover = await holding('approver', 'editor');
+    await lacks(approveChange(halfApprover, id), 'approver');
+    expect((await getChange(halfApprover, id)).may).toMatchObject({
+      approve: { allowed: false, reason: `This needs the approver role in ${PARTNER_PROJECT}.` },
+      reject: { allowed: true },
+    });
     await approveChange(await holding('approver', 'approver'), id);
     await lacks(applyChange(await holding('editor'), id), 'editor');
     await applyChange(author, id, { confirmation: 'shop' });

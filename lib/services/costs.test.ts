@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { findProject } from '@/lib/db/projects';
+import { findProject, insertProject } from '@/lib/db/projects';
 import { inSandbox, setting, useConsole } from '@/test/console';
 import { proposeDocument } from './changes/propose';
 import { pollOperations } from './drift/operations';
@@ -87,11 +87,20 @@ test.each([
   ['a scan that finds nothing', 27, 14],
   ['a poll', 1, 4],
   ['a plan', 30, 28],
-  ['the dashboard', 0, 12],
+  ['the dashboard', 0, 10],
   ['the list', 0, 5],
   ['a timeline', 0, 5],
 ])('%s takes at most %i requests and %i queries', (name, requests, queries) => {
   expect(large[name].requests).toBeLessThanOrEqual(requests);
   expect(large[name].queries).toBeGreaterThan(0);
   expect(large[name].queries).toBeLessThanOrEqual(queries);
+});
+
+test('the dashboard and the list cost no more queries with more projects', async () => {
+  for (const name of ['one-more', 'two-more']) await insertProject({ connection: 'sandbox', name });
+  for (const name of ['the dashboard', 'the list']) {
+    const count = { queries: 0 };
+    await counting.run(count, WORK[name]);
+    expect(count.queries, name).toBe(large[name].queries);
+  }
 });

@@ -3,6 +3,7 @@ import {
   deleteDraft,
   findDraft,
   findDrafts,
+  findUntouchedDrafts,
   insertDraft,
   updateDraft,
   type DraftRow,
@@ -14,6 +15,7 @@ import { findRevision } from '@/lib/db/revisions';
 import { DocumentError } from '@/lib/formats/document-error';
 import { readDocument } from '@/lib/formats/read-document';
 import { typeOfDocument, type LoadBalancerDocument } from '@/lib/model/document';
+import { sameJson } from '@/lib/model/json';
 import { linkOf } from '@/lib/model/resource';
 import {
   demand,
@@ -70,6 +72,16 @@ export async function draftFromLoadBalancer(
     revision === undefined ? desired : (await getRevision(user, loadBalancerId, revision)).document;
   const baseRevision = loadBalancer.revision;
   return start(user, { projectId: project.id, loadBalancerId, baseRevision, document });
+}
+
+/** Somebody who presses Edit only to look around gets the same draft each time, and leaves no pile of them. */
+export async function openForEditing(user: User, loadBalancerId: string): Promise<{ id: string }> {
+  const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
+  demand(may(user, project, 'editor'));
+  const origin = { loadBalancerId, baseRevision: loadBalancer.revision };
+  for (const { id, document } of await findUntouchedDrafts({ ...origin, authorId: user.id }))
+    if (sameJson(document, desired) && !(await findRevisedChange(id))) return { id };
+  return start(user, { ...origin, projectId: project.id, document: desired });
 }
 
 async function start(user: User, draft: Omit<NewDraft, 'authorId'>): Promise<{ id: string }> {

@@ -6,7 +6,15 @@ import { proposeDeletion, proposeDraft, proposeRevert } from './changes/propose'
 import { getChange, listChanges } from './changes/queries';
 import { approveChange, rejectChange, reopenChange, withdrawChange } from './changes/review';
 import { applyChange } from './changes/start';
-import { createDraft, discardDraft, draftFromLoadBalancer, getDraft, listDrafts, saveDraft } from './drafts';
+import {
+  createDraft,
+  discardDraft,
+  draftFromLoadBalancer,
+  getDraft,
+  listDrafts,
+  openForEditing,
+  saveDraft,
+} from './drafts';
 import { getDriftDashboard, listDriftHistory } from './drift/queries';
 import { scanNow } from './drift/scan';
 import { checkHealth } from './health';
@@ -180,6 +188,16 @@ describe('a draft', () => {
     expect(saves.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
     expect(await listDrafts(app.author)).toContainEqual(expect.objectContaining({ id, mine: true }));
     expect((await refusalOf(proposeDraft(app.author, id, { version }))).kind).toBe('conflict');
+  });
+
+  it('is opened again by Edit, but only by its author, and only until it is changed', async () => {
+    const { id } = await app.loadBalancer('blog');
+    const first = await openForEditing(app.author, id);
+    expect(await openForEditing(app.author, id)).toEqual(first);
+    expect((await openForEditing(app.reviewer, id)).id).not.toBe(first.id);
+    const { document, version } = await getDraft(app.author, first.id);
+    await saveDraft(app.author, first.id, { document: { ...document, name: 'journal' }, version });
+    expect((await openForEditing(app.author, id)).id).not.toBe(first.id);
   });
 
   it('keeps any text, in its order, and refuses what is no document', async () => {

@@ -5,18 +5,20 @@ import { z } from 'zod';
 import type { FormValues } from '@/components/ui/action-form';
 import type { ActionResult } from '@/components/ui/use-action';
 import { proposeDeletion } from '@/lib/services/changes/propose';
-import { draftFromLoadBalancer } from '@/lib/services/drafts';
+import { draftFromLoadBalancer, openForEditing } from '@/lib/services/drafts';
 import { forgetLoadBalancer, setMode } from '@/lib/services/load-balancers/custody';
 import { proposeRestore } from '@/lib/services/load-balancers/moments';
 import { urls } from '@/lib/urls';
 import { asSignedIn, Id } from '../signed-in-action';
 
-const RevisionNumber = z.int32().positive().optional();
+const RevisionNumber = z.int32().positive();
 const Notes = z.object({ description: z.string() });
 
 export async function editAction(id: string, revision: number | undefined): Promise<ActionResult> {
   return asSignedIn(async (user) => {
-    const draft = await draftFromLoadBalancer(user, Id.parse(id), RevisionNumber.parse(revision));
+    const draft = await (revision === undefined
+      ? openForEditing(user, Id.parse(id))
+      : draftFromLoadBalancer(user, Id.parse(id), RevisionNumber.parse(revision)));
     redirect(urls.draft(draft.id));
   });
 }

@@ -3,18 +3,9 @@ import { exclusively } from '@/lib/db/client';
 import type { ProjectRow } from '@/lib/db/projects';
 import { demand, reach } from '../access';
 import { Refusal } from '../refusal';
-import type { ProjectRole, User } from '../views/accounts';
+import type { User } from '../views/accounts';
 import type { ChangeAction } from '../views/changes';
-import { permissionsOf } from './permissions';
-import { demandInOtherProjects } from './other-projects';
-
-const ROLES_IN_OTHER_PROJECTS: Partial<Record<ChangeAction, ProjectRole>> = {
-  approve: 'approver',
-  apply: 'editor',
-  resume: 'editor',
-  rollBack: 'editor',
-  emergency: 'administrator',
-};
+import { permissionsAcrossProjects } from './other-projects';
 
 /** A change that the user may do this to now. */
 export async function reachChangeFor(
@@ -23,13 +14,7 @@ export async function reachChangeFor(
   action: ChangeAction,
 ): Promise<[ChangeRow, ProjectRow]> {
   const [change, project] = await reach(user, 'change', findChange, id);
-  demand(permissionsOf(user, change, project)[action]);
-  const role = ROLES_IN_OTHER_PROJECTS[action];
-  if (role) {
-    const { before, plan } = change.proposal;
-    const written = plan.steps.map(({ resource }) => resource);
-    await demandInOtherProjects(user, project, role, { before, after: plan.revision, written });
-  }
+  demand((await permissionsAcrossProjects(user, change, project))[action]);
   return [change, project];
 }
 

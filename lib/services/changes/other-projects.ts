@@ -1,12 +1,24 @@
+import type { ChangeRow } from '@/lib/db/changes';
 import { findProjects, type ProjectRow } from '@/lib/db/projects';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import { partsOf, type Link } from '@/lib/model/link';
 import { referencesOf } from '@/lib/model/references';
-import { demand, may } from '../access';
+import { may } from '../access';
 import type { ProjectRole, User } from '../views/accounts';
+import type { ChangeAction } from '../views/changes';
+import type { Permission } from '../views/common';
+import { permissionsOf } from './permissions';
 
 /** Sending traffic to these exposes them. Anything else, such as a Shared VPC's subnet, is only used. */
 const DESTINATIONS = ['backendServices', 'backendBuckets'];
+
+const ROLES_IN_OTHER_PROJECTS: [ChangeAction, ProjectRole][] = [
+  ['approve', 'approver'],
+  ['apply', 'editor'],
+  ['resume', 'editor'],
+  ['rollBack', 'editor'],
+  ['emergency', 'administrator'],
+];
 
 const linksIn = (document?: LoadBalancerDocument): Link[] =>
   (document?.resources ?? []).flatMap(referencesOf).map(({ link }) => link);
@@ -15,12 +27,12 @@ const linksIn = (document?: LoadBalancerDocument): Link[] =>
  * A change needs `role` also in another of the console's projects that it writes to or starts to send traffic to,
  * and the viewer role in one that it starts to use. For a project that the console doesn't know, IAM alone decides.
  */
-export async function demandInOtherProjects(
+export async function mayInOtherProjects(
   user: User,
   project: ProjectRow,
   role: ProjectRole,
   change: { before?: LoadBalancerDocument; after: LoadBalancerDocument; written?: Link[] },
-): Promise<void> {
+): Promise<Permission> {
   const known = new Set(linksIn(change.before));
   const used = linksIn(change.after)
     .filter((link) => !known.has(link))
@@ -29,9 +41,27 @@ export async function demandInOtherProjects(
     ...(change.written ?? []).map(partsOf),
     ...used.filter(({ collection }) => DESTINATIONS.includes(collection)),
   ];
-  for (const other of await findProjects()) {
-    if (other.connection !== project.connection || other.id === project.id) continue;
-    if (touched.some((parts) => parts.project === other.name)) demand(may(user, other, role));
-    else if (used.some((parts) => parts.project === other.name)) demand(may(user, other, 'viewer'));
-  }
+  if ([...touched, ...used].every((parts) => parts.project === project.name)) return { allowed: true };
+  const permissions = (await findProjects())
+    .filter(({ id, connection }) => connection === project.connection && id !== project.id)
+    .flatMap((other) => {
+      if (touched.some((parts) => parts.project === other.name)) return may(user, other, role);
+      return used.some((parts) => parts.project === other.name) ? may(user, other, 'viewer') : [];
+    });
+  return permissions.find(({ allowed }) => !allowed) ?? { allowed: true };
+}
+
+/** What the user may do to a change, given their roles in every project that it concerns. */
+export async function permissionsAcrossProjects(
+  user: User,
+  change: ChangeRow,
+  project: ProjectRow,
+): Promise<Record<ChangeAction, Permission>> {
+  const permissions = permissionsOf(user, change, project);
+  const { before, plan } = change.proposal;
+  const effect = { before, after: plan.revision, written: plan.steps.map(({ resource }) => resource) };
+  for (const [action, role] of ROLES_IN_OTHER_PROJECTS)
+    if (permissions[action].allowed)
+      permissions[action] = await mayInOtherProjects(user, project, role, effect);
+  return permissions;
 }

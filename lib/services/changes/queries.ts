@@ -19,6 +19,7 @@ import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type { ChangeKind, ChangeRef, ChangeSummary, ChangeView } from '../views/changes';
 import { confirmationFor } from './confirmation';
+import { permissionsAcrossProjects } from './other-projects';
 import { IN_REVIEW, OPEN_STATUSES, permissionsOf, statusOf } from './permissions';
 import { reportOf } from './report';
 
@@ -90,7 +91,7 @@ export async function getChange(user: User, id: string, version?: number): Promi
     confirmation: confirmationFor(change.proposal.plan, change.loadBalancerName),
     appliedByName: change.appliedByName ?? undefined,
     startedAt: change.startedAt?.toISOString(),
-    may: permissionsOf(user, change, project),
+    may: await permissionsAcrossProjects(user, change, project),
   };
 }
 

@@ -7,6 +7,7 @@ import { isError, type Problem } from '@/lib/model/problem';
 import { linkOf } from '@/lib/model/resource';
 import { planChange } from '@/lib/plan/plan';
 import { judgeAgainst } from '@/lib/plan/verdict';
+import { demand } from '../access';
 import { ignoredFields } from '../drift/ignored-fields';
 import { reachEditable } from '../load-balancers/editable';
 import { referredTo } from '../projects/surroundings';
@@ -16,7 +17,7 @@ import type { Asked, ChangeKind, Override, Proposal } from '../views/changes';
 import { assess } from './assess';
 import { freshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
-import { demandInOtherProjects } from './other-projects';
+import { mayInOtherProjects } from './other-projects';
 
 export interface Intent extends Asked {
   kind: Exclude<ChangeKind, 'undo' | 'rollback'>;
@@ -33,7 +34,7 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
   await checkOwnership(project, loadBalancerId, name, document);
   const existing = loadBalancerId ? await reachEditable(user, loadBalancerId) : undefined;
   const before = existing?.desired;
-  await demandInOtherProjects(user, project, 'editor', { before, after: document });
+  demand(await mayInOtherProjects(user, project, 'editor', { before, after: document }));
   const surroundings = await freshSurroundings(project, document);
   const owned = new Set([
     ...(existing?.loadBalancer.links ?? []),

@@ -53,8 +53,9 @@ export async function startJobs(): Promise<() => Promise<void>> {
   const workerIds = new Map<string, string[]>();
   const wake = (name: string): void => workerIds.get(name)?.forEach((id) => boss.notifyWorker(id));
   async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
-    const sent = await boss.send(name, { id }, { singletonKey: id, ...options });
-    if (sent) wake(name);
+    await boss.send(name, { id }, { singletonKey: id, ...options });
+    // Also if that job was there already: a worker may have looked too early to see it.
+    wake(name);
   }
   runningJobs.set({ queue: (name, id, startAfter) => send(name, id, startAfter ? { startAfter } : {}) });
 

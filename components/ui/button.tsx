@@ -34,7 +34,7 @@ export function Button({
       type="button"
       {...props}
       {...(disabledReason && { 'aria-description': disabledReason, onPointerEnter: show, onFocus: show })}
-      {...(isAsked && { onMouseLeave: hide, onBlur: hide })}
+      {...((disabledReason || isAsked) && { onMouseLeave: hide, onBlur: hide })}
       className={buttonClass({ variant, size }, disabledReason ? cn('relative', className) : className)}
       aria-disabled={inert || undefined}
       aria-busy={pending || undefined}

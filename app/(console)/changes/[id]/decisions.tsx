@@ -4,9 +4,9 @@ import { RiskNotices } from '@/components/change/risk-notices';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { NoteField } from '@/components/ui/text-field';
+import { whyNot } from '@/components/ui/why-not';
 import { countOf } from '@/components/ui/words';
 import type { ChangeView } from '@/lib/services/views/changes';
-import type { Permission } from '@/lib/services/views/common';
 import {
   applyAction,
   approveAction,
@@ -22,9 +22,6 @@ import { ConfirmationField } from './confirmation-field';
 import { RollbackDialog } from './rollback-dialog';
 
 type Props = { change: ChangeView };
-
-const whyNot = (permission: Permission): string | undefined =>
-  permission.allowed ? undefined : permission.reason;
 
 /** What can be done with a change now. The next step is always shown, with the reason if it is another's. */
 export function Decisions({ change }: Props): ReactNode {
@@ -44,7 +41,7 @@ export function Decisions({ change }: Props): ReactNode {
           <NoteField label="What should be different?" name="comment" required />
         </ActionDialog>
       )}
-      {(may.approve.allowed || status === 'proposed') && (
+      {(may.approve.allowed || status === 'proposed' || (status === 'rejected' && !mine)) && (
         <ActionDialog
           trigger={
             <>
@@ -153,7 +150,7 @@ export function AdministratorsDecisions({ change }: Props): ReactNode {
   const { id, version, status, may, mine, plan, confirmation } = change;
   return (
     <div className="-mx-2.5 flex flex-wrap empty:hidden print:hidden">
-      {may.emergency.allowed && status !== 'approved' && (
+      {(status === 'proposed' || status === 'rejected') && (
         <ActionDialog
           trigger={
             <>
@@ -162,6 +159,7 @@ export function AdministratorsDecisions({ change }: Props): ReactNode {
           }
           variant="ghost"
           size="sm"
+          disabledReason={whyNot(may.emergency)}
           title="Apply without approval?"
           description="Your name and reason stay on the change and in the audit log. An out-of-date plan is still refused."
           action={emergencyAction.bind(null, id, version)}

@@ -12,6 +12,7 @@ import { Mono } from '@/components/ui/mono';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
 import { requireUser } from '@/lib/auth/session';
+import { mayAdminister } from '@/lib/services/access';
 import type { Risk } from '@/lib/plan/types';
 import { getChange } from '@/lib/services/changes/queries';
 import { listShareLinks } from '@/lib/services/changes/share';
@@ -94,7 +95,9 @@ export default async function ChangePage(input: PageInput): Promise<ReactNode> {
           <>
             <ReviewCard change={change}>
               {may.comment.allowed && <CommentBox id={id} />}
-              {isLatest && <AdministratorsDecisions key={version} change={change} />}
+              {isLatest && mayAdminister(user, change.project) && (
+                <AdministratorsDecisions key={version} change={change} />
+              )}
             </ReviewCard>
             <Sharing change={change} links={links} />
           </>

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { edit, field, openLoadBalancer, openSection } from './editor-steps';
-import { confirm, expect, expectAccessible, press, test } from './fixtures';
+import { confirm, expect, expectAccessible, expectAccessibleAnywhere, press, test } from './fixtures';
 
 test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '20', PLUMBLINE_SANDBOX_STORY: 'true' } });
 
@@ -47,15 +47,7 @@ test('every page fits a phone and a desk, and passes axe in the light and in the
     await test.step(address, async () => {
       await page.goto(address, { waitUntil: 'networkidle' });
       await expect(page.getByRole('heading').first()).toBeVisible();
-      for (const [width, colorScheme] of [
-        [1440, 'light'],
-        [390, 'dark'],
-      ] as const) {
-        await page.setViewportSize({ width, height: 900 });
-        await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-        await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-        await expectAccessible(page);
-      }
+      await expectAccessibleAnywhere(page);
     });
 });
 
@@ -114,24 +106,29 @@ test('an auditor gets every change to one load balancer, with who approved it', 
   await openLoadBalancer(page, 'api');
   await page.getByRole('link', { name: 'History', exact: true }).click();
   await press(page, 'Export history');
-  await field(page, 'First day (UTC)').fill(
-    new Date(Date.now() - 31 * 86_400_000).toISOString().slice(0, 10),
-  );
   await expectAccessible(page);
-  const download = page.waitForEvent('download');
-  await press(page.getByRole('dialog'), 'Download');
-  const rows = parse(fs.readFileSync(await (await download).path()), { bom: true })
-    .slice(1)
-    .map((cells) => cells.join(' | '));
-  expect(rows.filter((row) => !row.includes('| api |'))).toEqual([]);
-  expect(rows).toContainEqual(
-    expect.stringMatching(
-      /compressionMode.*releases@sample\.example|releases@sample\.example.*compressionMode/,
-    ),
+  async function rowsOf(range) {
+    await press(page.getByRole('dialog'), range);
+    const download = page.waitForEvent('download');
+    await press(page.getByRole('dialog'), 'Download');
+    return parse(fs.readFileSync(await (await download).path()), { bom: true, columns: true });
+  }
+  const all = await rowsOf('All time');
+  expect(all.filter(({ loadBalancer }) => loadBalancer !== 'api')).toEqual([]);
+  expect(all).toContainEqual(
+    expect.objectContaining({ path: 'compressionMode', by: 'releases@sample.example' }),
   );
-  expect(rows).toContainEqual(
-    expect.stringMatching(/(?=.*Send 10%)(?=.*Sandbox reviewer)(?=.*Sandbox author)/),
-  );
+  const change = all.findLast(({ summary }) => WAITING.test(summary));
+  expect(change).toMatchObject({ source: 'change', by: 'Sandbox reviewer', approvedBy: 'Sandbox author' });
+
+  const [year, month] = change.at.split('-').map(Number);
+  async function lastMonthSeenFrom(monthsLater) {
+    await page.clock.setFixedTime(Date.UTC(year, month - 1 + monthsLater, 15));
+    return rowsOf('Last month');
+  }
+  expect(await lastMonthSeenFrom(0)).not.toContainEqual(change);
+  expect(await lastMonthSeenFrom(1)).toEqual(all.filter(({ at }) => at.startsWith(change.at.slice(0, 7))));
+  expect(await lastMonthSeenFrom(2)).toEqual([]);
 });
 
 test('the sandbox can be reset', async ({ author: page }) => {

@@ -9,7 +9,16 @@ import {
   problems,
   propose,
 } from './editor-steps';
-import { approveAndApply, expect, expectAccessible, press, test } from './fixtures';
+import {
+  approveAndApply,
+  approveAndStart,
+  confirm,
+  expect,
+  expectAccessible,
+  expectApplied,
+  press,
+  test,
+} from './fixtures';
 
 /** Asks the load balancer's own page, which shows what Google returned and not what was asked for. */
 async function expectLiveRoute(page, name, url, outcome) {
@@ -61,10 +70,12 @@ test('5% of /api goes to a new version, then 50%, and then it is undone', async 
     await openSection(page, 'Routing');
     await page.getByRole('list', { name: 'Rules' }).getByRole('button', { name: /\/api/ }).click();
   }
+  const expectOrdersAt = (outcome) =>
+    expectLiveRoute(page, 'api', 'https://api.example.com/api/orders', outcome);
   async function applyAndExpect(outcome) {
     await press(panel, 'Done');
     await approveAndApply(reviewer, await propose(page));
-    await expectLiveRoute(page, 'api', 'https://api.example.com/api/orders', outcome);
+    await expectOrdersAt(outcome);
   }
 
   await edit(page, 'api');
@@ -83,6 +94,11 @@ test('5% of /api goes to a new version, then 50%, and then it is undone', async 
   await field(panel, 'Share of api-v2').fill('50%');
   await applyAndExpect('api 50%, api-v2 50%');
 
+  await confirm(reviewer, 'Undo', 'Propose the undo');
+  await expect(reviewer.getByRole('heading', { name: /^Undo/, level: 1 })).toBeVisible();
+  await approveAndApply(page, reviewer.url());
+  await expectOrdersAt('api 95%, api-v2 5%');
+
   await reopenRule();
   await panel.getByRole('radio', { name: 'One backend' }).click();
   await applyAndExpect('api');
@@ -91,12 +107,22 @@ test('5% of /api goes to a new version, then 50%, and then it is undone', async 
 test('a domain joins a managed certificate, and the old one serves until the new one is issued', async ({
   author: page,
   reviewer,
+  plumbline: { cloud },
 }) => {
+  const served = async () =>
+    (await cloud.get('projects/plumbline-sandbox/global/targetHttpsProxies/blog')).sslCertificates;
+  const [old] = await served();
+  await cloud.control('timing', { certificateTimeMs: 3_600_000 });
   await edit(page, 'blog');
   await field(page, 'Domains').fill('blog.example.com, news.example.com');
   await expect(page.getByText('the plan replaces the certificate')).toBeVisible();
-  await approveAndApply(reviewer, await propose(page));
-  await expect(reviewer.getByRole('main')).toContainText(/Waits.*certificate/);
+  await approveAndStart(reviewer, await propose(page));
+  await expect(reviewer.getByRole('main')).toContainText('It is waiting for a certificate');
+  expect(await served()).toEqual([old, expect.any(String)]);
+  const [, certificate] = await served();
+  await cloud.control('certificate', { certificate, status: 'ACTIVE' });
+  await expectApplied(reviewer);
+  expect(await served()).toEqual([certificate]);
   await expect(reviewer.getByRole('main')).not.toContainText(
     /interrupts? traffic|traffic (is )?interrupted/i,
   );

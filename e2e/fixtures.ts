@@ -63,7 +63,7 @@ export async function confirm(page, name, answer = name) {
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
-export async function approveAndApply(reviewer, changeUrl) {
+export async function approveAndStart(reviewer, changeUrl) {
   await reviewer.goto(changeUrl);
   await confirm(reviewer, 'Approve');
   await press(reviewer, 'Apply');
@@ -73,7 +73,14 @@ export async function approveAndApply(reviewer, changeUrl) {
   for (const box of await dialog.locator('[data-confirm]').all())
     await box.fill(await box.getAttribute('data-confirm'));
   await press(dialog, 'Apply');
-  await expect(reviewer.getByText('Applied and read back')).toBeVisible({ timeout: 90_000 });
+}
+
+export const expectApplied = (page) =>
+  expect(page.getByText('Applied and read back')).toBeVisible({ timeout: 90_000 });
+
+export async function approveAndApply(reviewer, changeUrl) {
+  await approveAndStart(reviewer, changeUrl);
+  await expectApplied(reviewer);
 }
 
 /** The address of the change that the page is on its way to. */
@@ -92,4 +99,17 @@ export async function expectAccessible(page) {
     .withTags(['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'])
     .analyze();
   expect(violations.map(({ id, nodes }) => ({ id, at: nodes.map(({ html }) => html) }))).toEqual([]);
+}
+
+/** On a phone in the dark, and then on a desk in the light, which is how it leaves the page. */
+export async function expectAccessibleAnywhere(page) {
+  for (const [width, colorScheme] of [
+    [390, 'dark'],
+    [1440, 'light'],
+  ]) {
+    await page.setViewportSize({ width, height: 900 });
+    await page.emulateMedia({ colorScheme });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await expectAccessible(page);
+  }
 }

@@ -4,7 +4,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import { Webhook } from 'standardwebhooks';
-import { expect, expectAccessible, press, test } from './fixtures';
+import { approveAndApply, changeUrlOf, expect, expectAccessible, press, test } from './fixtures';
 
 test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '0', PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1' } });
 
@@ -27,7 +27,11 @@ async function addChannel(page, name, kind, path) {
   await press(page, 'Add');
 }
 
-test('drift arrives at a local receiver, signed, and leaves in an export', async ({ author, plumbline }) => {
+test('drift arrives at a local receiver, signed, leaves in an export, and is put back from the alert', async ({
+  author,
+  reviewer,
+  plumbline,
+}) => {
   const channel = (name) => author.getByRole('table', { name: 'Channels' }).getByRole('row', { name });
   const delivery = (name) => author.getByRole('table', { name: 'Deliveries' }).getByRole('row', { name });
 
@@ -51,7 +55,7 @@ test('drift arrives at a local receiver, signed, and leaves in an export', async
     await expect(delivery('A test from')).toContainText(/Delivered.*2 attempts/);
   });
 
-  await test.step('a hand edit reaches each channel once', async () => {
+  const alert = await test.step('a hand edit reaches each channel once', async () => {
     received.length = 0;
     await author.goto('/load-balancers');
     await author.getByRole('link', { name: 'shop', exact: true }).click();
@@ -70,8 +74,7 @@ test('drift arrives at a local receiver, signed, and leaves in an export', async
       [{ loadBalancer: { name: 'shop' }, suspects: ['on-call@example.com'] }],
     ]);
     expect(received.find(({ path }) => path === '/hush-chat').body).toContain(data.events[0].summary);
-    await author.goto(data.events[0].url);
-    await expect(author.getByRole('main')).toContainText('on-call@example.com');
+    return data.events[0];
   });
 
   await test.step('the log shows it, and nothing shows an address or a secret', async () => {
@@ -82,7 +85,7 @@ test('drift arrives at a local receiver, signed, and leaves in an export', async
     for (const hidden of ['hush-', secret]) expect(everything).not.toContain(hidden);
   });
 
-  await test.step('the history downloads as CSV', async () => {
+  const { before } = await test.step('the history downloads as CSV', async () => {
     await author.goto('/drift');
     await press(author, 'Export history');
     await expectAccessible(author);
@@ -90,5 +93,19 @@ test('drift arrives at a local receiver, signed, and leaves in an export', async
     await press(author, 'Download');
     const rows = parse(fs.readFileSync(await (await downloading).path()), { columns: true, bom: true });
     expect(rows.at(-1)).toMatchObject({ source: 'drift', loadBalancer: 'shop', by: 'on-call@example.com' });
+    return rows.at(-1);
+  });
+
+  await test.step('on a phone, the alert’s link says who changed what, and puts it back', async () => {
+    for (const page of [author, reviewer]) await page.setViewportSize({ width: 390, height: 844 });
+    await author.goto(alert.url);
+    const drift = author
+      .getByRole('listitem')
+      .filter({ has: author.getByRole('button', { name: 'Accept…' }) });
+    await expect(drift).toContainText(alert.path);
+    await expect(drift).toContainText('on-call@example.com');
+    await press(drift, 'Revert…');
+    await approveAndApply(reviewer, await changeUrlOf(author));
+    expect(String((await plumbline.cloud.get(alert.resource))[alert.path])).toBe(before);
   });
 });

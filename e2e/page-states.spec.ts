@@ -17,7 +17,16 @@ import {
 const longName = (first) => first.padEnd(63, 'checkoutfrontend');
 
 const LISTS = ['load-balancers', 'changes', 'drift', 'drift?show=history', 'projects'];
-const OTHERS = ['projects/new', 'notifications', 'people', 'tokens', 'audit', 'operations', 'account'];
+const OTHERS = [
+  'load-balancers/import',
+  'projects/new',
+  'notifications',
+  'people',
+  'tokens',
+  'audit',
+  'operations',
+  'account',
+];
 const addressesOf = (pages) => Object.fromEntries(pages.map((page) => [page, `/${page}`]));
 
 let endpoint, plumbline, root, projectId;
@@ -63,6 +72,12 @@ test('a console with nothing in it fits a phone and a desk', async ({ page }) =>
   await expectEachToFit(page, 'empty', addressesOf([...LISTS, ...OTHERS]));
   await signInAs(page, await colleague(root, 'newcomer', {}));
   await expectEachToFit(page, 'no project', addressesOf([...LISTS, 'load-balancers/new']));
+  const invited = { name: longName('g'), email: 'guest@example.com', role: 'member' };
+  await page.context().clearCookies();
+  await expectEachToFit(page, 'signed out', {
+    home: '/',
+    invitation: (await root.api('POST /people', invited)).url,
+  });
 });
 
 test('a slow page shows that it is coming', async ({ page }) => {
@@ -103,6 +118,7 @@ test('names of 63 characters fit every page', async ({ page }) => {
     waiting: `/changes/${waiting}`,
     shared: (await root.api(`POST /changes/${waiting}/share-links`)).url,
     export: `${own}/export`,
+    migrate: `${own}/migrate`,
     ...Object.fromEntries(
       ['history', 'configuration', 'settings', 'compare'].map((tab) => [tab, `${own}?tab=${tab}`]),
     ),

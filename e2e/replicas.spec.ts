@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
 import { skipsPostgres, startPostgres } from '../scripts/postgres.mjs';
+import { expectAccessibleAnywhere } from './fixtures';
 import { startConsole } from './running-console';
 import {
   addProject,
@@ -97,6 +98,7 @@ test('with the database away, pages say so, and the apply carries on afterwards'
   await signInAs(page, root);
   await page.goto(`${first.url}/changes/${id}`);
   await expect(page.getByText('The database does not answer.')).toBeVisible();
+  await expectAccessibleAnywhere(page);
   for (const path of ['/healthz', '/api/v1/projects'])
     expect(await root.request(path)).toMatchObject({
       status: 503,

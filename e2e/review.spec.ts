@@ -1,6 +1,15 @@
 import { dump, load } from 'js-yaml';
 import { edit, editYaml, field, openLoadBalancer, propose } from './editor-steps';
-import { approveAndApply, changeUrlOf, confirm, expect, expectAccessible, press, test } from './fixtures';
+import {
+  approveAndApply,
+  changeUrlOf,
+  confirm,
+  expect,
+  expectAccessible,
+  expectAccessibleAnywhere,
+  press,
+  test,
+} from './fixtures';
 
 const link = (collection, name) => `projects/plumbline-sandbox/global/${collection}/${name}`;
 const region = (page, name) => page.getByRole('region', { name });
@@ -213,8 +222,7 @@ test('a share link shows one change to a stranger, until it is revoked', async (
   for (const hidden of [secret, 'Between us', 'fingerprint', '/changes/']) expect(sent).not.toContain(hidden);
   await expect(stranger.getByRole('link')).toHaveCount(0);
   await expect(stranger.locator('meta[name=robots]')).toHaveAttribute('content', /noindex/);
-  expect(await stranger.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await expectAccessible(stranger);
+  await expectAccessibleAnywhere(stranger);
 
   await press(author, 'Revoke');
   await expect(author.getByRole('list', { name: 'Share links' })).toContainText('Revoked');

@@ -1,6 +1,6 @@
 import { request as httpRequest } from 'node:http';
 import { field } from './editor-steps';
-import { confirm, expect, expectAccessible, press, test } from './fixtures';
+import { confirm, expect, expectAccessibleAnywhere, press, test } from './fixtures';
 import { startConsole } from './running-console';
 import { PASSWORD, PROJECT, site, startEndpoint } from './team-steps';
 import { Visitor } from './visitor';
@@ -36,7 +36,7 @@ test('the first administrator adds a real project and a colleague, out of the sa
 
   await test.step('the set-up token makes the first administrator', async () => {
     await page.goto('/');
-    await expectAccessible(page);
+    await expectAccessibleAnywhere(page);
     await field(page, 'Set-up token').fill('a guess');
     await field(page, 'Name').fill('First administrator');
     await field(page, 'Email address').fill('root@example.com');
@@ -78,7 +78,7 @@ test('the first administrator adds a real project and a colleague, out of the sa
     await press(page, 'Invite');
     const link = await shownSecret(page, 'Sign-in link');
     await guest.goto(link);
-    await expectAccessible(guest);
+    await expectAccessibleAnywhere(guest);
     await field(guest, 'Password').fill(PASSWORD);
     await press(guest, 'Save and sign in');
     await guest.waitForURL('/load-balancers');
@@ -116,6 +116,7 @@ test('the first administrator adds a real project and a colleague, out of the sa
     await field(guest, 'Password').fill(PASSWORD);
     await press(guest, 'Sign in');
     await expect(guest.getByRole('main')).toContainText('do not match an account');
+    await expectAccessibleAnywhere(guest);
 
     await page.goto('/audit');
     for (const action of ['account.create', 'project.add', 'token.revoke', 'account.refused'])
@@ -125,9 +126,9 @@ test('the first administrator adds a real project and a colleague, out of the sa
     await expect(main.getByRole('row')).toHaveCount(3);
   });
 
-  for (const address of ['/people', '/tokens', '/audit', '/account', '/operations']) {
+  for (const address of ['/projects/new', '/people', '/tokens', '/audit', '/account', '/operations']) {
     await page.goto(address);
-    await expectAccessible(page);
+    await expectAccessibleAnywhere(page);
   }
   expect(violations).toEqual([]);
 });

@@ -200,6 +200,16 @@ describe('a draft', () => {
     expect((await openForEditing(app.author, id)).id).not.toBe(first.id);
   });
 
+  it('is not opened by Edit if it restores a revision', async () => {
+    const site = await app.site('revisited');
+    await app.land(await app.proposeNew(site));
+    const describing = (text) => setting(site.resources[0].selfLink, 'description', text);
+    await app.land(await app.proposeEdit('revisited', describing('second')));
+    const { id } = await app.loadBalancer('revisited');
+    const restoring = await draftFromLoadBalancer(app.author, id, 1);
+    expect((await openForEditing(app.author, id)).id).not.toBe(restoring.id);
+  });
+
   it('keeps any text, in its order, and refuses what is no document', async () => {
     const site = await app.site('text');
     const document = setting(site.resources[0].selfLink, 'description', 'ä \\u0000 😀 "c"')(site);

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { freePort } from '../scripts/postgres.mjs';
 import { computeApi } from '../test/compute-api';
+import { SHORT_LIVED_FLAGS } from '../test/node-flags.js';
 import { testStorage } from '../test/storage';
 
 // `npm run test:install` names an installed command, and another version of Node.
@@ -12,11 +13,12 @@ const BIN =
   process.env.PLUMBLINE_TEST_BIN ??
   path.resolve(JSON.parse(fs.readFileSync('package.json', 'utf8')).bin.plumbline);
 const NODE = process.env.PLUMBLINE_TEST_NODE || process.execPath;
+const FLAGS = process.env.PLUMBLINE_TEST_BIN ? [] : SHORT_LIVED_FLAGS;
 
 /** Runs the built command with no setting of the machine's own, and collects what it prints. */
 export function runPlumbline(args, settings = {}) {
   const env = { PATH: process.env.PATH, METADATA_SERVER_DETECTION: 'none', ...settings };
-  const child = spawn(NODE, [BIN, ...args], { env });
+  const child = spawn(NODE, [...FLAGS, BIN, ...args], { env });
   const run = { child, output: '', exited: once(child, 'close') };
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (run.output += text));
   return run;

@@ -2,12 +2,15 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { build, chainNames, editByHand, inProject } from './estate';
-import { atMost, measure, percentile, residentMb, spreadOf, timed } from './measure';
+import { atMost, measure, peakMbSinceStart, percentile, residentMb, spreadOf, timed } from './measure';
 import { ON_DEMAND, postgres, startConsole, startEmulator, stopLater } from './processes';
 
 const PROJECTS = Array.from({ length: 20 }, (_, index) => `project-${index}`);
 const PEOPLE = 20;
 const READING_MS = 5_000;
+const DASHBOARD_REFRESH_MS = 3_000;
+const DRIFTED = chainNames(5);
+const EVENTS_EACH = 500;
 
 /** Projects of 500 resources: two make 1,000 resources and 200 load balancers, and twenty make ten times that. */
 export async function* atScale() {
@@ -27,15 +30,25 @@ async function* on(engine, emulator, databaseUrl?) {
   const sql = databaseUrl && (await connect(databaseUrl));
   const projects = [];
   const scan = () => server.api('POST', '/scans');
-  const drift = () =>
-    Promise.all(projects.map(({ name }) => editByHand(emulator, chainNames(5), ++edits, name)));
+  async function drift() {
+    edits += 1;
+    await Promise.all(projects.map(({ name }) => editByHand(emulator, DRIFTED, edits, name)));
+  }
+  // A scan that cannot read a project ends early, and answers all the same.
+  async function expectScanned() {
+    const { items } = await server.api('GET', '/drift?open=true&limit=500');
+    assert.equal(items.filter(({ after }) => after === edits).length, projects.length * DRIFTED.length);
+    const unknown = await server.api('GET', '/load-balancers?state=unknown');
+    assert.equal(unknown.items.length, 0);
+  }
 
   async function growTo(count) {
     for (const name of PROJECTS.slice(projects.length, count))
       projects.push({ name, ...(await server.adopt(name)) });
     await server.start();
     await scan();
-    return measure(scan, { emulator, server, before: drift });
+    const measured = await measure(scan, { emulator, server, before: drift, after: expectScanned });
+    return { ...measured, peakMb: peakMbSinceStart(server.pid) };
   }
   const thousand = await growTo(2);
   const open = await browserOf(server);
@@ -44,9 +57,12 @@ async function* on(engine, emulator, databaseUrl?) {
     '/load-balancers',
     `/load-balancers/${projects[0].loadBalancerIds[turn % 100]}?tab=history`,
   ];
-  if (sql)
-    yield await unchanged(server, sql, () => server.api('POST', '/scans', { projectId: projects[0].id }));
-  const tenth = sql && (await pageTimes(sql, open, pages));
+  if (sql) {
+    const row = await unchanged(server, sql, scan);
+    await expectScanned();
+    yield row;
+  }
+  const tenth = sql && (await pageTimes(sql, open, pages, 200));
 
   const tenThousand = await growTo(20);
   yield {
@@ -59,7 +75,7 @@ async function* on(engine, emulator, databaseUrl?) {
   };
 
   if (sql) {
-    const full = await pageTimes(sql, open, pages);
+    const full = await pageTimes(sql, open, pages, 2_000);
     const names = ['Dashboard', 'List', 'Timeline'];
     yield {
       work: 'Pages with 2,000 load balancers and 1,000,000 drift events, on PostgreSQL',
@@ -75,13 +91,11 @@ async function* on(engine, emulator, databaseUrl?) {
     };
   }
 
-  const { times, errors } = await browsingDuring(
-    async () => {
-      for (let run = 0; run < 5; run++) await drift().then(scan);
-    },
-    open,
-    pages,
-  );
+  const {
+    times,
+    errors,
+    result: scans,
+  } = await browsingDuring(() => measure(scan, { server, before: drift, after: expectScanned }), open, pages);
   yield {
     work: `${PEOPLE} people browsing during scans of 10,000 resources, on ${engine}`,
     targets: [
@@ -90,7 +104,7 @@ async function* on(engine, emulator, databaseUrl?) {
         ? atMost('95%', percentile(times, 0.95), 500, ' ms')
         : atMost('Slowest', Math.max(...times), 1000, ' ms'),
     ],
-    measured: { [`${times.length} pages`]: spreadOf(times) },
+    measured: { [`${times.length} pages`]: spreadOf(times), 'A scan meanwhile': scans },
   };
   await server.stop();
 }
@@ -107,8 +121,8 @@ async function browserOf(server) {
   const page = await server.signIn();
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
   await page.context().browser().close();
-  return async (address) => {
-    const reply = await fetch(server.url + address, { headers: { cookie }, redirect: 'manual' });
+  return async (address, headers = {}) => {
+    const reply = await fetch(server.url + address, { headers: { cookie, ...headers }, redirect: 'manual' });
     assert.equal(reply.status, 200);
     assert.match(await reply.text(), /site-\d/);
   };
@@ -139,12 +153,12 @@ async function unchanged(server, sql, scan) {
 }
 
 /** Gives each load balancer 250 closed drifts of two events, over a year, and then times each page 40 times. */
-async function pageTimes(sql, open, pages) {
+async function pageTimes(sql, open, pages, loadBalancers) {
   await sql(`
     CREATE TEMPORARY TABLE past AS
       SELECT gen_random_uuid()::text AS id, l."projectId", l.id AS "loadBalancerId", l.links[1] AS link, l.name,
              now() - random() * interval '365 days' - interval '1 hour' AS at
-      FROM "LoadBalancer" l, generate_series(1, 250)
+      FROM "LoadBalancer" l, generate_series(1, ${EVENTS_EACH / 2})
       WHERE l.name LIKE 'site-%' AND NOT EXISTS (SELECT FROM "Drift" d WHERE d."loadBalancerId" = l.id AND d."closedAt" IS NOT NULL)
       ORDER BY at;
     INSERT INTO "Drift" (id, "projectId", "loadBalancerId", link, path, field, "values", severity, "searchText", "openedAt", "closedAt")
@@ -155,8 +169,11 @@ async function pageTimes(sql, open, pages) {
                          ('closed', '{"after": "x", "suspects": [], "reason": "restored-by-hand"}', interval '1 hour')) AS event (kind, details, later);
     INSERT INTO "DriftTally" (day, "projectId", field, opened, closed)
       SELECT at::date, "projectId", 'backendServices description', count(*), count(*) FROM past GROUP BY 1, 2;
-    DROP TABLE past;
-    ANALYZE`);
+    DROP TABLE past`);
+  // A year's rows would be at rest by now, and not being vacuumed while the pages are timed.
+  await sql('VACUUM ANALYZE');
+  const { events } = await sql('SELECT count(*)::int AS events FROM "DriftEvent"');
+  assert.ok(events >= loadBalancers * EVENTS_EACH);
   const times = [[], [], []];
   for (let turn = -5; turn < 40; turn++)
     for (const [index, address] of pages(Math.abs(turn)).entries()) {
@@ -166,19 +183,25 @@ async function pageTimes(sql, open, pages) {
   return times;
 }
 
-/** Each person opens a page, reads it for five seconds, and opens the next. */
+/** Each person opens a page, reads it for five seconds, and opens the next. A dashboard refreshes itself meanwhile. */
 async function browsingDuring(work, open, pages) {
   const times = [];
   let [errors, isOver] = [0, false];
   for (const address of pages(0)) await open(address);
+  const visit = async (...request) => times.push(await timed(() => open(...request).catch(() => errors++)));
   const people = Array.from({ length: PEOPLE }, async (_, person) => {
     await sleep((person / PEOPLE) * READING_MS);
     for (let turn = person; !isOver; turn++) {
-      times.push(await timed(() => open(pages(turn)[turn % 3]).catch(() => errors++)));
-      await sleep(READING_MS);
+      const address = pages(turn)[turn % 3];
+      await visit(address);
+      const refresh = () => visit('/drift?_rsc', { rsc: '1' });
+      await Promise.all([
+        sleep(READING_MS),
+        address === '/drift' && sleep(DASHBOARD_REFRESH_MS).then(refresh),
+      ]);
     }
   });
-  await work().finally(() => (isOver = true));
+  const result = await work().finally(() => (isOver = true));
   await Promise.all(people);
-  return { times, errors };
+  return { times, errors, result };
 }

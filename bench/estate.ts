@@ -43,6 +43,8 @@ export const inProject = (resources, project) =>
 export async function tofuWith(emulator, resources) {
   const clients = await openClients(emulator.url);
   stopLater(clients.close);
+  // Straight to the emulator, as Plumbline goes: the clients' proxy would add to OpenTofu's times.
+  clients.environment.GOOGLE_COMPUTE_CUSTOM_ENDPOINT = `${emulator.url}/compute/v1/`;
   clients.write('main.tf', await plumbline(['convert', scratchFile(resources), '--to', 'terraform']));
   return clients;
 }

@@ -37,7 +37,11 @@ function proc(pid, file) {
   }
 }
 
-export const residentMb = (pid) => Number(/VmRSS:\s+(\d+)/.exec(proc(pid, 'status'))?.[1] ?? 0) / 1024;
+const statusMb = (pid, key) =>
+  Number(new RegExp(`${key}:\\s+(\\d+)`).exec(proc(pid, 'status'))?.[1] ?? 0) / 1024;
+
+export const residentMb = (pid) => statusMb(pid, 'VmRSS');
+export const peakMbSinceStart = (pid) => statusMb(pid, 'VmHWM');
 
 const statOf = (pid) =>
   proc(pid, 'stat')
@@ -81,7 +85,7 @@ export async function measure(work, { emulator, server, before, after } = {}) {
         : treeMb(descendants().filter(({ pid }) => !earlier.has(pid)));
       peakMb = Math.max(peakMb, mb);
     };
-    const sampler = setInterval(look, server ? 25 : 60);
+    const sampler = setInterval(look, server ? 25 : 200);
     const [requests, cpu] = [await emulator?.requests(), cpuMs(server)];
     const ms = await timed(() => work(run)).finally(() => clearInterval(sampler));
     samples.push({

@@ -6,21 +6,34 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import { partsOf } from '@/lib/model/link';
 import { referencesOf } from '@/lib/model/references';
 import type { Resource } from '@/lib/model/resource';
-import { scanCompletely } from '../drift/scan';
+import { startCompleteScan } from '../drift/scan';
 import { gatewayFor } from '../gateways';
 import { Refusal } from '../refusal';
 
 const CALLS_AT_ONCE = 8;
 
 /** The whole project as it is now, and what a document names in other projects. */
-export async function freshSurroundings(
+export const freshSurroundings = (project: ProjectRow, document: LoadBalancerDocument): Promise<Resource[]> =>
+  withFreshSurroundings(project, document, async (surroundings) => surroundings);
+
+/** `work` runs while the scan is still being stored, so it must write nothing and read no drift. */
+export async function withFreshSurroundings<Result>(
   project: ProjectRow,
   document: LoadBalancerDocument,
-): Promise<Resource[]> {
-  const [own, outsideUsers] = await Promise.all([
-    scanCompletely(project),
+  work: (surroundings: Resource[]) => Promise<Result>,
+): Promise<Result> {
+  const [{ resources, stored }, outsideUsers] = await Promise.all([
+    startCompleteScan(project),
     gatewayFor(project).readOutsideUsers(project.name),
   ]);
+  try {
+    return await work([...resources, ...outsideUsers, ...(await readForeign(project, document))]);
+  } finally {
+    await stored;
+  }
+}
+
+async function readForeign(project: ProjectRow, document: LoadBalancerDocument): Promise<Resource[]> {
   const named = new Set(document.resources.flatMap(referencesOf).map(({ link }) => link));
   const foreign = [...named].filter((link) => {
     const parts = partsOf(link);
@@ -36,5 +49,5 @@ export async function freshSurroundings(
         return undefined;
       }),
   );
-  return [...own, ...outsideUsers, ...found.filter((resource) => resource !== undefined)];
+  return found.filter((resource) => resource !== undefined);
 }

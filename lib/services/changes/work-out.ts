@@ -4,18 +4,18 @@ import { toDesired } from '@/lib/diff/writable';
 import { withResource, type LoadBalancerDocument } from '@/lib/model/document';
 import { sameJson } from '@/lib/model/json';
 import { isError, type Problem } from '@/lib/model/problem';
-import { linkOf } from '@/lib/model/resource';
+import { linkOf, type Resource } from '@/lib/model/resource';
 import { planChange } from '@/lib/plan/plan';
 import { judgeAgainst } from '@/lib/plan/verdict';
 import { demand } from '../access';
 import { ignoredFields } from '../drift/ignored-fields';
-import { reachEditable } from '../load-balancers/editable';
+import { reachEditable, type Editable } from '../load-balancers/editable';
 import { referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
 import type { User } from '../views/accounts';
 import type { Asked, ChangeKind, Override, Proposal } from '../views/changes';
 import { assess } from './assess';
-import { freshSurroundings } from './fresh-surroundings';
+import { withFreshSurroundings } from './fresh-surroundings';
 import { checkOwnership } from './ownership';
 import { mayInOtherProjects } from './other-projects';
 
@@ -30,12 +30,22 @@ export const NOTHING_TO_CHANGE = 'There is nothing to change: what is live match
 
 /** Reads, validates and plans. It writes nothing to Google. */
 export async function workOut(user: User, intent: Intent, overrides: Override[]): Promise<Proposal> {
-  const { kind, project, loadBalancerId, name, document, revert, remove } = intent;
+  const { project, loadBalancerId, name, document } = intent;
   await checkOwnership(project, loadBalancerId, name, document);
   const existing = loadBalancerId ? await reachEditable(user, loadBalancerId) : undefined;
+  demand(await mayInOtherProjects(user, project, 'editor', { before: existing?.desired, after: document }));
+  return withFreshSurroundings(project, document, (surroundings) =>
+    proposalFor(intent, existing, overrides, surroundings),
+  );
+}
+
+async function proposalFor(
+  { kind, project, loadBalancerId, name, document, revert, remove, base: draftedFrom }: Intent,
+  existing: Editable | undefined,
+  overrides: Override[],
+  surroundings: Resource[],
+): Promise<Proposal> {
   const before = existing?.desired;
-  demand(await mayInOtherProjects(user, project, 'editor', { before, after: document }));
-  const surroundings = await freshSurroundings(project, document);
   const owned = new Set([
     ...(existing?.loadBalancer.links ?? []),
     ...(await findUnconfirmedLinks(project.id, name)),
@@ -46,7 +56,7 @@ export async function workOut(user: User, intent: Intent, overrides: Override[])
 
   // The draft first, so that problems point into what its author sees; then as merged with newer revisions.
   refuseErrors(judge(document).errors.filter(isNotOverridden));
-  const base = intent.base ?? before;
+  const base = draftedFrom ?? before;
   // The planner deletes what a base has and a draft lacks, so what is to go is counted as owned.
   const strays = surroundings.filter((resource) => remove?.includes(linkOf(resource)));
   const withStrays = (revision?: LoadBalancerDocument): LoadBalancerDocument | undefined =>

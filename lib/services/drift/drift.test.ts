@@ -5,7 +5,7 @@ import { withoutResource } from '@/lib/model/document';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { proposeDeletion, proposeRevert } from '../changes/propose';
 import { getDriftDashboard, listDriftHistory } from './queries';
-import { readProject } from './read-project';
+import { completeReading, listProject } from './read-project';
 import { recordScan } from './record-scan';
 import { scanNow } from './scan';
 
@@ -115,13 +115,23 @@ describe('a scan', () => {
     expect((await getDriftDashboard(app.author)).counts).toEqual({ 'in-sync': 4, drifted: 0, unknown: 0 });
   });
 
+  it('for a proposal is stored before the proposal is answered, even with a refusal', async () => {
+    const { timeoutSec } = await app.emulator.get(blog);
+    await app.emulator.patch(blog, { timeoutSec: 41 });
+    app.emulator.setTiming({ latencyMs: 100 });
+    expect((await refusalOf(app.proposeEdit('blog', (same) => same))).kind).toBe('invalid');
+    expect((await app.loadBalancer('blog')).openDrift).toMatchObject([{ path: 'timeoutSec', after: 41 }]);
+    await app.emulator.patch(blog, { timeoutSec });
+    expect((await scanned('blog')).openDrift).toEqual([]);
+  });
+
   it('that read before our own write and ends after it sees no drift', async () => {
     const project = await findProject(app.projectId);
     const id = await app.proposeEdit('blog', setting(blog, 'timeoutSec', 11));
     app.emulator.setTiming({ operationTimeMs: 1_500 });
     await app.start(id);
     await app.until(id, ({ progress }) => progress[0].status !== 'pending');
-    const reading = await readProject(project);
+    const reading = await completeReading(project, await listProject(project));
     await app.ended(id);
     await recordScan(project, reading);
     const { openDrift, live } = await app.loadBalancer('blog');

@@ -12,11 +12,14 @@ import type { ScanFailure } from '../views/projects';
 import { ENDPOINTS, holdsOwnEndpoints } from './differences';
 import { readOperations } from './operations';
 
-export interface Reading {
+export interface Listing {
   startedAt: Date;
   resources: Resource[];
   /** One with no collection covers the whole project. */
   failures: ScanFailure[];
+}
+
+export interface Reading extends Listing {
   /** Absent where they could not be listed. */
   operations?: ListedOperation[];
   /** Of the groups whose endpoints may have changed. */
@@ -24,17 +27,23 @@ export interface Reading {
   regions?: string[];
 }
 
-export async function readProject(project: ProjectRow): Promise<Reading> {
+export function listProject(project: ProjectRow): Promise<Listing> {
   const startedAt = new Date();
-  try {
+  return orFailure(startedAt, async () => {
     const read = await gatewayFor(project).readProject(project.name);
-    const { resources } = read;
     const failures = read.failures.map(({ collection, scope, error }) => ({
       collection,
       scope,
       message: error.message,
     }));
-    // After the resources, so that the operation behind each change that was seen is in the list.
+    return { startedAt, resources: read.resources, failures };
+  });
+}
+
+/** Operations come after the resources, so that the one behind each change that was seen is in the list. */
+export function completeReading(project: ProjectRow, listing: Listing): Promise<Reading> {
+  const { startedAt, resources, failures } = listing;
+  return orFailure(startedAt, async () => {
     const [operations, regions] =
       resources.length === 0 && failures.length > 0
         ? []
@@ -43,10 +52,17 @@ export async function readProject(project: ProjectRow): Promise<Reading> {
             optional(project, 'regions', gatewayFor(project).listRegions(project.name)),
           ]);
     const { endpoints, unread } = await readEndpoints(project, resources, operations ?? []);
-    runtime().stopping.throwIfAborted();
     return { startedAt, resources, failures: [...failures, ...unread], operations, endpoints, regions };
+  });
+}
+
+async function orFailure(startedAt: Date, read: () => Promise<Reading>): Promise<Reading> {
+  // A read that was cut short by a stop says nothing about the project.
+  try {
+    const reading = await read();
+    runtime().stopping.throwIfAborted();
+    return reading;
   } catch (error) {
-    // A read that was cut short by a stop says nothing about the project.
     runtime().stopping.throwIfAborted();
     return { startedAt, resources: [], failures: [{ message: describeFailure(error).message }] };
   }

@@ -6,7 +6,7 @@ import { letPagesGoFirst } from '../pages-first';
 import { Refusal } from '../refusal';
 import { runtime } from '../runtime';
 import type { User } from '../views/accounts';
-import { readProject, type Reading } from './read-project';
+import { completeReading, listProject, type Reading } from './read-project';
 import { recordScan } from './record-scan';
 
 export { recordScan };
@@ -26,15 +26,32 @@ export async function scanNow(user: User, projectId?: string): Promise<void> {
 
 export async function scanProject(project: ProjectRow): Promise<Reading> {
   await letPagesGoFirst();
-  const reading = await readProject(project);
+  const reading = await completeReading(project, await listProject(project));
   const record = (): Promise<void> => letPagesGoFirst().then(() => recordScan(project, reading));
   await (runtime().settings.databaseUrl ? record() : oneAtATime(record));
   return reading;
 }
 
-/** For decisions that must not rest on an old or partial view. */
+/** For decisions that must not rest on an old or partial view. Somebody is waiting, so it doesn't give way to pages. */
 export async function scanCompletely(project: ProjectRow): Promise<Resource[]> {
-  const { resources, failures } = await scanProject(project);
-  if (failures.length === 0) return resources;
-  throw new Refusal('unavailable', `${project.name} could not be read in full. ${failures[0].message}`);
+  const { resources, stored } = await startCompleteScan(project);
+  await stored;
+  return resources;
+}
+
+/** The same, but it gives the resources as soon as they are listed. No decision stands until `stored` has resolved. */
+export async function startCompleteScan(
+  project: ProjectRow,
+): Promise<{ resources: Resource[]; stored: Promise<void> }> {
+  const listing = await listProject(project);
+  const stored = completeReading(project, listing).then(async (reading) => {
+    await recordScan(project, reading);
+    const { failures } = reading;
+    if (failures.length > 0)
+      throw new Refusal('unavailable', `${project.name} could not be read in full. ${failures[0].message}`);
+  });
+  if (listing.failures.length > 0) await stored;
+  // It may fail before the caller comes to wait for it.
+  stored.catch(() => undefined);
+  return { resources: listing.resources, stored };
 }

@@ -27,6 +27,7 @@ export type DriftRow = DriftHead & { events: DriftEventRow[] };
 
 export type DriftQuery = Omit<DriftFilter, 'projectId'> & {
   projectIds: string[];
+  loadBalancerIds?: string[];
   open?: boolean;
   snoozed?: boolean;
   kind?: DriftKind;
@@ -48,7 +49,7 @@ export const whereDrift = ({
   ...query
 }: DriftQuery): Prisma.DriftWhereInput => ({
   projectId: { in: projectIds },
-  loadBalancerId: query.loadBalancerId,
+  loadBalancerId: query.loadBalancerIds ? { in: query.loadBalancerIds } : query.loadBalancerId,
   severity: query.severity,
   field: query.field,
   kind: query.kind,

@@ -35,10 +35,23 @@ export const findLoadBalancerHead = (id: string): Promise<LoadBalancerHead | nul
     omit: { applied: true, policies: true },
   }) as Promise<LoadBalancerHead | null>;
 
-export async function findOwners(projectId: string): Promise<Map<Link, LoadBalancerHead>> {
-  const heads = await findLoadBalancerHeads([projectId]);
-  return new Map(heads.flatMap((head) => head.links.map((link) => [link, head])));
-}
+/** The least that says who holds what. Every scan and plan reads it for a whole project. */
+export type Holder = Pick<
+  LoadBalancerRow,
+  'id' | 'projectId' | 'name' | 'mode' | 'revision' | 'links' | 'policyLinks'
+> & { hasFacts: boolean };
+
+export const findHolders = (projectId: string): Promise<Holder[]> =>
+  db().$queryRaw`
+    SELECT id, "projectId", name, mode, revision, COALESCE(links, '{}') AS links,
+      COALESCE("policyLinks", '{}') AS "policyLinks", facts IS NOT NULL AS "hasFacts"
+    FROM "LoadBalancer" WHERE "projectId" = ${projectId} AND "deletedAt" IS NULL`;
+
+export const byHeldLink = (holders: Holder[]): Map<Link, Holder> =>
+  new Map(holders.flatMap((holder) => holder.links.map((link) => [link, holder])));
+
+export const findOwners = (projectId: string): Promise<Map<Link, Holder>> =>
+  findHolders(projectId).then(byHeldLink);
 
 export const insertLoadBalancer = (
   projectId: string,

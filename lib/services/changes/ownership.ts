@@ -1,4 +1,4 @@
-import { findLoadBalancerHeads, findOwners } from '@/lib/db/load-balancers';
+import { byHeldLink, findHolders } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { ownedResources, type LoadBalancerDocument } from '@/lib/model/document';
 import type { Problem } from '@/lib/model/problem';
@@ -12,14 +12,14 @@ export async function checkOwnership(
   name: string,
   document: LoadBalancerDocument,
 ): Promise<void> {
-  const others = (await findLoadBalancerHeads([project.id])).filter(({ id }) => id !== loadBalancerId);
-  if (others.some((other) => other.name === name))
+  const holders = await findHolders(project.id);
+  if (holders.some((other) => other.id !== loadBalancerId && other.name === name))
     throw new Refusal(
       'conflict',
       `${project.name} has a load balancer named ${name} already. Choose another name.`,
     );
 
-  const owners = await findOwners(project.id);
+  const owners = byHeldLink(holders);
   const problems = ownedResources(document).flatMap((resource): Problem[] => {
     const link = linkOf(resource);
     const owner = owners.get(link);

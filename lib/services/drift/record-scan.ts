@@ -1,11 +1,11 @@
 import { exclusively } from '@/lib/db/client';
 import { findDrifts } from '@/lib/db/drifts';
 import {
-  findLoadBalancerHeads,
+  findHolders,
   loadLoadBalancer,
   markUnknown,
   storeApplied,
-  type LoadBalancerHead,
+  type Holder,
 } from '@/lib/db/load-balancers';
 import {
   findUnspentOperations,
@@ -57,7 +57,7 @@ export function recordScan({ id: projectId }: ProjectRow, reading: Reading): Pro
       if (!inFlight.has(linkOf(resource))) sightings.set(linkOf(resource), resource);
     const changed = await storeSightings(projectId, sightings, known, attributionOf);
 
-    const loadBalancers = await findLoadBalancerHeads([projectId]);
+    const loadBalancers = await findHolders(projectId);
     const endpoints = new Map([...(reading.endpoints ?? [])].filter(([link]) => isSeen(link)));
     const scan = { expectedWriters: project.expectedWriters, attributionOf };
     await trackChanged(projectId, loadBalancers, changed, { endpoints, scan });
@@ -67,8 +67,8 @@ export function recordScan({ id: projectId }: ProjectRow, reading: Reading): Pro
       startedAt,
     );
 
-    const unseen = loadBalancers.filter((head) =>
-      watchedLinks(head).some((link) => isHidden(link, failures)),
+    const unseen = loadBalancers.filter((holder) =>
+      watchedLinks(holder).some((link) => isHidden(link, failures)),
     );
     await markUnknown(projectId, idsOf(unseen), previous?.startedAt ?? startedAt);
     const status = failures.length === 0 ? 'complete' : resources.length > 0 ? 'partial' : 'failed';
@@ -76,7 +76,7 @@ export function recordScan({ id: projectId }: ProjectRow, reading: Reading): Pro
   });
 }
 
-const watchedLinks = ({ links, policyLinks }: LoadBalancerHead): Link[] => [...links, ...policyLinks];
+const watchedLinks = ({ links, policyLinks }: Holder): Link[] => [...links, ...policyLinks];
 
 function isHidden(link: Link, failures: ScanFailure[]): boolean {
   return failures.some((failure) => {
@@ -99,7 +99,7 @@ function attributionsFrom(
 /** Only a load balancer that something has happened to is loaded and compared. */
 async function trackChanged(
   projectId: string,
-  loadBalancers: LoadBalancerHead[],
+  loadBalancers: Holder[],
   changed: Set<Link>,
   occasion: Occasion,
 ): Promise<void> {
@@ -108,22 +108,34 @@ async function trackChanged(
   const wasAttached = attached
     ? await findDrifts({ projectIds: [projectId], open: true, kind: 'attached' })
     : [];
-  for (const head of loadBalancers) {
-    const { id } = head;
-    const own = watchedLinks(head).filter((link) => changed.has(link) || occasion.endpoints?.has(link));
-    const hasGuests = attached?.has(id) || wasAttached.some(({ loadBalancerId }) => loadBalancerId === id);
-    if (own.length === 0 && !hasGuests && head.facts) continue;
+  const hasNews = (link: Link): boolean => changed.has(link) || Boolean(occasion.endpoints?.has(link));
+  const hasGuests = (id: string): boolean =>
+    attached?.has(id) || wasAttached.some(({ loadBalancerId }) => loadBalancerId === id);
+  const affected = loadBalancers.filter(
+    (holder) => watchedLinks(holder).some(hasNews) || hasGuests(holder.id) || !holder.hasFacts,
+  );
+  if (affected.length === 0) return;
+  const open = groupBy(
+    await findDrifts({ projectIds: [projectId], loadBalancerIds: idsOf(affected), open: true }),
+    ({ loadBalancerId }) => loadBalancerId,
+  );
+  for (const holder of affected) {
+    const { id } = holder;
     const row = await loadLoadBalancer(id);
-    if (!head.facts) await storeApplied(id, row.applied);
-    await trackDrift(row, undefined, { ...occasion, attached: attached && (attached.get(id) ?? []) });
+    if (!holder.hasFacts) await storeApplied(id, row.applied);
+    await trackDrift(row, undefined, {
+      ...occasion,
+      attached: attached && (attached.get(id) ?? []),
+      open: open.get(id) ?? [],
+    });
     await noteNewDefaults(
-      head,
-      own.filter((link) => changed.has(link)),
+      holder,
+      watchedLinks(holder).filter((link) => changed.has(link)),
     );
   }
 }
 
-async function noteNewDefaults(loadBalancer: LoadBalancerHead, links: Link[]): Promise<void> {
+async function noteNewDefaults(loadBalancer: Holder, links: Link[]): Promise<void> {
   for (const link of links) {
     const [now, earlier] = await findSnapshotTrail(loadBalancer.projectId, link, 2);
     const appeared = earlier && !now.goneAt ? newDefaults(earlier.resource, now.resource) : [];

@@ -20,6 +20,8 @@ export interface Occasion extends Extras {
   scan?: { expectedWriters: string[]; attributionOf: (link: Link) => Attribution };
   /** Why drift ends, where that is because the expected state has moved. */
   closeAs?: CloseReason;
+  /** Its open drift, where the caller has read that already. */
+  open?: DriftRow[];
 }
 
 type Finding = { difference: Difference; attribution: Attribution; quiet?: 'noted' | 'expected' };
@@ -36,7 +38,8 @@ export async function trackDrift(
   occasion: Occasion = {},
 ): Promise<void> {
   const { id, projectId } = loadBalancer;
-  const rows = await findDrifts({ projectIds: [projectId], loadBalancerId: id, open: true });
+  const rows =
+    occasion.open ?? (await findDrifts({ projectIds: [projectId], loadBalancerId: id, open: true }));
   const open = new Map(rows.map((row) => [keyOf(differenceOf(row)), row]));
   const differences = withoutFields(await survey(loadBalancer, rows, occasion), await ignoredFields(id));
   const fromSnapshots = attributor(projectId);

@@ -1,5 +1,5 @@
 import { exclusively } from '@/lib/db/client';
-import { findOwners, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import { findOwners, type Holder } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findRevision } from '@/lib/db/revisions';
 import { diffResources } from '@/lib/diff/diff';
@@ -28,7 +28,7 @@ interface Placed {
   /** All of the load balancer, as it would be after the import. */
   document: LoadBalancerDocument;
   standing: ImportCandidate['standing'];
-  existing?: LoadBalancerHead;
+  existing?: Holder;
   desired?: LoadBalancerDocument;
   leftOut: LeftOut[];
 }
@@ -106,7 +106,7 @@ async function placeAll(
 
 async function place(
   { key, document: part }: Part,
-  owners: Map<Link, LoadBalancerHead>,
+  owners: Map<Link, Holder>,
   live: Set<Link>,
 ): Promise<Placed> {
   const links = part.resources.map(linkOf);

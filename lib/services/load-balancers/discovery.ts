@@ -1,4 +1,4 @@
-import { findOwners, type LoadBalancerHead } from '@/lib/db/load-balancers';
+import { findOwners, type Holder } from '@/lib/db/load-balancers';
 import { findLive } from '@/lib/db/snapshots';
 import { discover } from '@/lib/model/discover';
 import { ResourceGraph } from '@/lib/model/graph';
@@ -16,8 +16,8 @@ const rulesAmong = (links: Link[]): Link[] =>
 /** Who has a discovered load balancer already: the owner of one of its rules, or of what they lead to. */
 export const ownerOf = (
   { resources, anchor }: { resources: Link[]; anchor?: Link },
-  owners: Map<Link, LoadBalancerHead>,
-): LoadBalancerHead | undefined =>
+  owners: Map<Link, Holder>,
+): Holder | undefined =>
   [...rulesAmong(resources), anchor].map((link) => (link ? owners.get(link) : undefined)).find(Boolean);
 
 /** What the last scan found in a project. */

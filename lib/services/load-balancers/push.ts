@@ -5,7 +5,7 @@ import {
   findOwners,
   loadLoadBalancer,
   storeApplied,
-  type LoadBalancerHead,
+  type Holder,
 } from '@/lib/db/load-balancers';
 import { appendRevision, findDesired } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
@@ -82,7 +82,7 @@ export async function pushDesiredState(
 
 async function takeFromCode(
   user: User,
-  head: LoadBalancerHead,
+  head: Holder,
   code: LoadBalancerDocument,
 ): Promise<PushResult['loadBalancers'][number]> {
   const { id, name, projectId } = head;
@@ -121,7 +121,7 @@ async function takeFromCode(
 
 /** What the code's forwarding rules lead to. Code that holds none of them speaks only for the resources that it has. */
 async function linksByCode(
-  { id, projectId, links }: LoadBalancerHead,
+  { id, projectId, links }: Holder,
   code: Resource[],
   applied: Resource[],
 ): Promise<Set<Link>> {

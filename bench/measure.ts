@@ -85,7 +85,7 @@ export async function measure(work, { emulator, server, before, after } = {}) {
         : treeMb(descendants().filter(({ pid }) => !earlier.has(pid)));
       peakMb = Math.max(peakMb, mb);
     };
-    const sampler = setInterval(look, server ? 25 : 200);
+    const sampler = setInterval(look, server ? 25 : 60);
     const [requests, cpu] = [await emulator?.requests(), cpuMs(server)];
     const ms = await timed(() => work(run)).finally(() => clearInterval(sampler));
     samples.push({

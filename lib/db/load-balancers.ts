@@ -23,12 +23,6 @@ export const findLoadBalancer = (id: string): Promise<LoadBalancerRow | null> =>
 export const loadLoadBalancer = (id: string): Promise<LoadBalancerRow> =>
   db().loadBalancer.findUniqueOrThrow({ where: { id } }).then(typed);
 
-export const findLoadBalancerHeads = (projectIds: string[]): Promise<LoadBalancerHead[]> =>
-  db().loadBalancer.findMany({
-    where: { projectId: { in: projectIds }, deletedAt: null },
-    omit: { applied: true, policies: true },
-  }) as Promise<LoadBalancerHead[]>;
-
 export const findLoadBalancerHead = (id: string): Promise<LoadBalancerHead | null> =>
   db().loadBalancer.findUnique({
     where: { id },

@@ -9,7 +9,7 @@ import {
   type DraftRow,
   type NewDraft,
 } from '@/lib/db/drafts';
-import { findLoadBalancerHeads, loadLoadBalancer } from '@/lib/db/load-balancers';
+import { findHolders, loadLoadBalancer } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findRevision } from '@/lib/db/revisions';
 import { DocumentError } from '@/lib/formats/document-error';
@@ -53,7 +53,7 @@ export async function createDraft(user: User, projectId: string, document: unkno
 /** Refuses at the start a name that the proposal would be refused for. */
 export async function demandFreeName(user: User, projectId: string, name: string): Promise<void> {
   const project = await reachProject(user, projectId);
-  if ((await findLoadBalancerHeads([project.id])).some((other) => other.name === name))
+  if ((await findHolders(project.id)).some((other) => other.name === name))
     throw new Refusal(
       'conflict',
       `${project.name} has a load balancer named ${name} already. Choose another name.`,

@@ -1,5 +1,5 @@
 import { exclusively } from '@/lib/db/client';
-import { findLoadBalancerHeads, findOwners, insertLoadBalancer, storeApplied } from '@/lib/db/load-balancers';
+import { findHolders, findOwners, insertLoadBalancer, storeApplied } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { appendRevision } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
@@ -142,7 +142,7 @@ export async function recordMode(
 }
 
 async function freeName(projectId: string, wanted: string): Promise<string> {
-  const taken = new Set((await findLoadBalancerHeads([projectId])).map(({ name }) => name));
+  const taken = new Set((await findHolders(projectId)).map(({ name }) => name));
   let name = wanted;
   for (let suffix = 2; taken.has(name); suffix++) name = `${wanted}-${suffix}`;
   return name;

@@ -1,4 +1,4 @@
-import { findLoadBalancerHeads } from '@/lib/db/load-balancers';
+import { findHolders } from '@/lib/db/load-balancers';
 import { findLive } from '@/lib/db/snapshots';
 import { asString, asStrings } from '@/lib/model/json';
 import { toLink } from '@/lib/model/link';
@@ -15,7 +15,7 @@ export async function announceExpiringCertificates(projectId: string, now = Date
   const expiring = certificates.flatMap((certificate) => warningFor(certificate, now) ?? []);
   if (expiring.length === 0) return;
   const proxies = await findLive([projectId], { collections: ['targetHttpsProxies', 'targetSslProxies'] });
-  const loadBalancers = await findLoadBalancerHeads([projectId]);
+  const loadBalancers = await findHolders(projectId);
 
   for (const { resource, expiresAt, stage } of expiring) {
     const servers = new Set(

@@ -123,6 +123,7 @@ test('a domain joins a managed certificate, and the old one serves until the new
   await cloud.control('certificate', { certificate, status: 'ACTIVE' });
   await expectApplied(reviewer);
   expect(await served()).toEqual([certificate]);
+  await expect(reviewer.getByRole('main')).toContainText(/Waits.*certificate/);
   await expect(reviewer.getByRole('main')).not.toContainText(
     /interrupts? traffic|traffic (is )?interrupted/i,
   );

@@ -3,13 +3,10 @@ import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { orNotFound, type PageInput } from '@/app/page-input';
 import { BatchParts } from '@/components/change/batch-parts';
-import { ReviewTrail } from '@/components/change/review-trail';
 import { RiskNotices, Sentences } from '@/components/change/risk-notices';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
-import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
-import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { ProgressBar } from '@/components/ui/progress-bar';
@@ -28,6 +25,7 @@ import { DrainOfBatch } from '../../../on-call/drain-list';
 import { ReviewsAfterwards } from '../../../on-call/emergencies';
 import { BatchStatus } from '../batch-status';
 import { HeldByRules, TeamRules } from '../../team-rules';
+import { ReviewCard } from '../review';
 import { Decisions } from './decisions';
 
 export const metadata: Metadata = { title: 'Batch' };
@@ -41,7 +39,7 @@ export default async function BatchPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
   const batch = await orNotFound(getBatch(user, (await input.params).id));
   if (await isRollout(batch.id)) redirect(urls.rollout(batch.id));
-  const { status, parts, total, followsId, approvals, approvalsNeeded } = batch;
+  const { status, parts, total, followsId } = batch;
   const projects = new Set(parts.map(({ project }) => project.id)).size;
   const risks = parts.flatMap(({ loadBalancerName, preview }) =>
     preview.risks.map((risk) => ({ ...risk, message: `${loadBalancerName}: ${risk.message}` })),
@@ -98,35 +96,7 @@ export default async function BatchPage(input: PageInput): Promise<ReactNode> {
         </div>
         <div className="grid grid-cols-1 gap-5">
           <TeamRules of={batch} isBatch />
-          <Card
-            title="Review"
-            actions={
-              !followsId && (
-                <Badge>
-                  {IN_REVIEW.includes(status) && approvalsNeeded > 0
-                    ? `${approvals} of ${countOf(approvalsNeeded, 'approval')}`
-                    : countOf(
-                        batch.history.filter(({ kind, voided }) => kind === 'approved' && !voided).length,
-                        'approval',
-                      )}
-                </Badge>
-              )
-            }
-          >
-            {followsId ? (
-              <p>
-                It runs after{' '}
-                <Link href={urls.change(followsId)} className="link">
-                  the change that it follows
-                </Link>
-                , under that change’s approval.
-              </p>
-            ) : (
-              <div className="pt-1.5">
-                <ReviewTrail history={batch.history} />
-              </div>
-            )}
-          </Card>
+          <ReviewCard batch={batch} />
         </div>
       </div>
     </>

@@ -1,20 +1,16 @@
-import { ArrowRight, Check, Pause, Play, Undo2 } from 'lucide-react';
+import { ArrowRight, Pause, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { AcknowledgeField } from '@/components/change/acknowledge-field';
-import { RiskNotices } from '@/components/change/risk-notices';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { ActionMenu } from '@/components/ui/action-menu';
 import { Notice } from '@/components/ui/notice';
 import { NoteField } from '@/components/ui/text-field';
 import { whyNot } from '@/components/ui/why-not';
-import { ScheduleDialog } from '@/components/windows/schedule-dialog';
 import { isDown } from '@/lib/canary/stage-verdict';
 import { IN_REVIEW } from '@/lib/change/life';
 import { lastSegment } from '@/lib/model/link';
 import type { RolloutView } from '@/lib/services/views/rollouts';
-import { scheduleBatchAction } from '../../../windows/actions';
-import { approveBatchAction, rejectBatchAction } from '../../batches/actions';
+import { ReviewDecisions } from '../../batches/review';
 import {
   abortRolloutAction,
   nextStageAction,
@@ -44,63 +40,21 @@ export function Decisions({ rollout }: { rollout: RolloutView }): ReactNode {
   );
 }
 
-function Review({ rollout: { id, status, review, stages } }: { rollout: RolloutView }): ReactNode {
-  const { may, toAcknowledge, approvals } = review;
-  const risks = (
-    <>
-      <RiskNotices risks={toAcknowledge} />
-      <AcknowledgeField risks={toAcknowledge} />
-    </>
-  );
+function Review({ rollout: { id, review, stages } }: { rollout: RolloutView }): ReactNode {
   return (
-    <>
-      {may.reject.allowed && (
-        <ActionDialog
-          trigger="Request changes"
-          title="Request changes"
-          description="It cannot start until you approve it. Its author can withdraw it and propose another."
-          action={rejectBatchAction.bind(null, id)}
-          submit="Request changes"
-        >
-          <NoteField label="What should be different?" name="comment" required />
-        </ActionDialog>
-      )}
-      {(may.approve.allowed || status === 'proposed') && (
-        <ActionDialog
-          icon={<Check aria-hidden />}
-          trigger="Approve"
-          variant={status === 'approved' ? 'secondary' : 'primary'}
-          disabledReason={whyNot(may.approve)}
-          title="Approve this rollout"
-          description="Your approval covers every stage and the way back, as this page shows them."
-          action={approveBatchAction.bind(null, id)}
-          submit="Approve"
-        >
-          {risks}
-          <NoteField label="Comment" hint="Optional." name="comment" />
-        </ActionDialog>
-      )}
-      {status === 'approved' && (
-        <ScheduleDialog of={review} action={scheduleBatchAction.bind(null, id)}>
-          {approvals === 0 && risks}
-        </ScheduleDialog>
-      )}
-      {status === 'approved' && (
-        <ActionDialog
-          icon={<Play aria-hidden />}
-          trigger="Start"
-          variant="primary"
-          disabledReason={whyNot(may.apply)}
-          title="Start this rollout?"
-          description={`First stage: ${stages[0].title}.`}
-          action={startRolloutAction.bind(null, id)}
-          submit="Start"
-        >
-          {review.closure && <Notice tone="warning">{review.closure.message} The rollout will wait.</Notice>}
-          {approvals === 0 && risks}
-        </ActionDialog>
-      )}
-    </>
+    <ReviewDecisions
+      batch={review}
+      approve={{
+        title: 'Approve this rollout',
+        description: 'Your approval covers every stage and the way back, as this page shows them.',
+      }}
+      start={{
+        title: 'Start this rollout?',
+        description: `First stage: ${stages[0].title}.`,
+        action: startRolloutAction.bind(null, id),
+        submit: 'Start',
+      }}
+    />
   );
 }
 

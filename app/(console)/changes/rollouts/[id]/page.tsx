@@ -1,11 +1,9 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { orNotFound, type PageInput } from '@/app/page-input';
-import { ReviewTrail } from '@/components/change/review-trail';
 import { RiskNotices, Sentences } from '@/components/change/risk-notices';
 import { RolloutStatus } from '@/components/rollout/rollout-status';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
-import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
@@ -14,13 +12,13 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
 import { ScheduleNotice } from '@/components/windows/schedule-notice';
 import { requireUser } from '@/lib/auth/session';
-import { IN_REVIEW } from '@/lib/change/life';
 import { lastSegment } from '@/lib/model/link';
 import { countOf } from '@/lib/model/words';
 import { getRollout } from '@/lib/services/rollouts/queries';
 import type { RolloutView } from '@/lib/services/views/rollouts';
 import { urls } from '@/lib/urls';
 import { unscheduleBatchAction } from '../../../windows/actions';
+import { ReviewCard } from '../../batches/review';
 import { HeldByRules, TeamRules } from '../../team-rules';
 import { Comparison, RolloutTraffic } from './comparison';
 import { Decisions } from './decisions';
@@ -80,21 +78,7 @@ export default async function RolloutPage(input: PageInput): Promise<ReactNode> 
             </Card>
           )}
           <TeamRules of={review} isBatch />
-          <Card
-            title="Review"
-            actions={
-              IN_REVIEW.includes(review.status) &&
-              review.approvalsNeeded > 0 && (
-                <Badge>
-                  {review.approvals} of {countOf(review.approvalsNeeded, 'approval')}
-                </Badge>
-              )
-            }
-          >
-            <div className="pt-1.5">
-              <ReviewTrail history={review.history} />
-            </div>
-          </Card>
+          <ReviewCard batch={review} />
         </div>
       </div>
     </>

@@ -1,10 +1,9 @@
 'use client';
 
 import { useSyncExternalStore, type ReactNode } from 'react';
-import { inUtc } from '@/lib/model/time';
+import { inUtc, MINUTE_MS } from '@/lib/model/time';
 
 const TICK_MS = 10_000;
-const MINUTE_MS = 60_000;
 
 function subscribe(onTick: () => void): () => void {
   const timer = setInterval(onTick, TICK_MS);

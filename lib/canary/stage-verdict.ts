@@ -1,10 +1,9 @@
 import type { Verdict } from '@/lib/model/health';
+import { MINUTE_MS } from '@/lib/model/time';
 import { COUNTS, percentileOf, sumOf, type Sample } from '@/lib/model/traffic';
 import { compareWithBefore } from './before-after';
 import { compareServices } from './compare';
 import type { Figures, Look } from './rollout';
-
-export const MINUTE_MS = 60_000;
 
 /** A service that has just got its first requests can need some probes to be called healthy. */
 const DOWN_FOR_MS = 50_000;

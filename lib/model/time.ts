@@ -3,6 +3,7 @@ import { countOf } from './words';
 /** ISO 8601, in UTC. */
 export type Time = string;
 
+export const MINUTE_MS = 60_000;
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 

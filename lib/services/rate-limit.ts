@@ -1,4 +1,5 @@
 import { rateLimiter } from '@/lib/db/rate-limits';
+import { MINUTE_MS } from '@/lib/model/time';
 import { Refusal } from './refusal';
 import { sha256 } from './secrets/bearer';
 
@@ -11,7 +12,7 @@ export type RateLimit = { name: string; most: number; seconds: number };
 export async function countTry({ name, most, seconds }: RateLimit, who: string): Promise<void> {
   const { consumedPoints, msBeforeNext } = await rateLimiter(name, most, seconds).penalty(sha256(who));
   if (consumedPoints <= most) return;
-  const minutes = Math.max(1, Math.ceil(msBeforeNext / 60_000));
+  const minutes = Math.max(1, Math.ceil(msBeforeNext / MINUTE_MS));
   throw new Refusal(
     'unavailable',
     `There have been too many tries. Try again in ${minutes === 1 ? 'a minute' : `${minutes} minutes`}.`,

@@ -1,4 +1,5 @@
 import { startEmulator } from '@/lib/emulator/server';
+import { HOUR_MS } from '@/lib/model/time';
 import { wholeNumber } from '@/lib/settings/values';
 import type { Outcome } from '../outcome';
 import { checkPortIsFree } from '../port';
@@ -6,11 +7,9 @@ import { readDocumentFile } from '../read-file';
 
 type Options = { port: string; load?: string; latency?: string; operationTime?: string };
 
-const AN_HOUR_MS = 3_600_000;
-
 export async function emulator(options: Options): Promise<Outcome> {
   const milliseconds = (name: string, text?: string): number | undefined =>
-    text === undefined ? undefined : wholeNumber(name, text, 0, AN_HOUR_MS);
+    text === undefined ? undefined : wholeNumber(name, text, 0, HOUR_MS);
   const port = wholeNumber('--port', options.port, 0, 65_535);
   const latencyMs = milliseconds('--latency', options.latency);
   const operationTimeMs = milliseconds('--operation-time', options.operationTime);

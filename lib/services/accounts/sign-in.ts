@@ -1,5 +1,6 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import { findEnabledUser, findPasswordHash, findUserByEmail, markSignIn } from '@/lib/db/users';
+import { HOUR_MS } from '@/lib/model/time';
 import type { User } from '@/lib/records/accounts';
 import { audit } from '../audit';
 import { countTry, forgetTries, refundTry } from '../rate-limit';
@@ -66,7 +67,7 @@ export async function recordSignIn(user: User, how: string, address: string): Pr
 
 /** Where every request signs in, the first in a session's length counts as the sign-in. */
 export async function recordReturn(user: User, how: string, address: string): Promise<void> {
-  const since = new Date(Date.now() - runtime().settings.signIn.sessionHours * 3_600_000);
+  const since = new Date(Date.now() - runtime().settings.signIn.sessionHours * HOUR_MS);
   if (await markSignIn(user.id, since)) await auditSignIn(user, how, address);
 }
 

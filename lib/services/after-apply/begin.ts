@@ -2,13 +2,12 @@ import { WATCHED_KINDS, type WatchRecord } from '@/lib/change/watch';
 import { findWatch, storeWatch } from '@/lib/db/change-watches';
 import type { ChangeRow } from '@/lib/db/changes';
 import { findRolloutIdOf } from '@/lib/db/rollouts';
+import { MINUTE_MS } from '@/lib/model/time';
 import { Refusal } from '../refusal';
 import { runtime } from '../runtime';
 import type { Span } from '../traffic/sources';
 import { readingsOf } from './health';
 import { reachOf } from './reach';
-
-export const MINUTE_MS = 60_000;
 
 /** After the watched time: for Monitoring's delay, and for a Google that is briefly away. */
 export const GRACE_MS = 10 * MINUTE_MS;

@@ -3,12 +3,12 @@ import { titleOf } from '@/lib/catalog/graph/outline';
 import type { WatchCheck } from '@/lib/change/watch';
 import type { Holder } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
+import { MINUTE_MS } from '@/lib/model/time';
 import { sumOf, type Sample, type Traffic } from '@/lib/model/traffic';
 import { footprintOf } from '../load-balancers/footprint';
 import { askOnce } from '../traffic/asking';
 import { delayOf, readTraffic, settledEnd } from '../traffic/metrics';
 import { selectionsOf, type Span } from '../traffic/sources';
-import { MINUTE_MS } from './begin';
 
 /** `isFinal` once Monitoring has given all that it will have of the watched time. */
 type Checked = { checks: WatchCheck[]; isFinal: boolean };

@@ -1,5 +1,5 @@
 import { isActive, type Look } from '@/lib/canary/rollout';
-import { isBad, isDown, MINUTE_MS, shownAt } from '@/lib/canary/stage-verdict';
+import { isBad, isDown, shownAt } from '@/lib/canary/stage-verdict';
 import { IN_REVIEW } from '@/lib/change/life';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import {
@@ -9,6 +9,7 @@ import {
   updateRollout,
   type RolloutRow,
 } from '@/lib/db/rollouts';
+import { MINUTE_MS } from '@/lib/model/time';
 import { PLUMBLINE } from '../audit';
 import { currentPart } from '../batches/life';
 import { describeFailure } from '../failure';

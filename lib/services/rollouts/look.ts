@@ -1,18 +1,11 @@
 import type { Look } from '@/lib/canary/rollout';
 import { servesOthers } from '@/lib/canary/route-split';
-import {
-  firstWholeMinute,
-  isBad,
-  judgeStage,
-  MINUTE_MS,
-  shownAt,
-  type Minutes,
-} from '@/lib/canary/stage-verdict';
+import { firstWholeMinute, isBad, judgeStage, shownAt, type Minutes } from '@/lib/canary/stage-verdict';
 import { findChange } from '@/lib/db/changes';
 import { isService, overallHealth, type Verdict } from '@/lib/model/health';
 import { lastSegment, partsOf, type Link } from '@/lib/model/link';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
-import { durationInWords } from '@/lib/model/time';
+import { durationInWords, MINUTE_MS } from '@/lib/model/time';
 import { sumOf, type Sample, type Traffic } from '@/lib/model/traffic';
 import { readHealth } from '../backend-health/read';
 import { currentPart } from '../batches/life';

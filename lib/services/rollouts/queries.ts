@@ -1,6 +1,6 @@
 import { isActive, type Look } from '@/lib/canary/rollout';
-import { MINUTE_MS } from '@/lib/canary/stage-verdict';
 import { findRollout, findRolloutEvents, findRollouts } from '@/lib/db/rollouts';
+import { MINUTE_MS } from '@/lib/model/time';
 import type { User } from '@/lib/records/accounts';
 import { idsOf, listedProjects, projectRef, withProjects } from '../access';
 import { mayInBatch } from '../batches/decide';

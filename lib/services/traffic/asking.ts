@@ -4,6 +4,7 @@ import type { ProjectRow } from '@/lib/db/projects';
 import { isComputeError } from '@/lib/gcp/errors';
 import type { Gateway } from '@/lib/gcp/gateway';
 import { linkOf, type Resource } from '@/lib/model/resource';
+import { MINUTE_MS } from '@/lib/model/time';
 import { ALL_RANGES, RANGES } from '@/lib/model/traffic';
 import type { User } from '@/lib/records/accounts';
 import { reach } from '../access';
@@ -14,7 +15,6 @@ import { footprintOf } from '../load-balancers/footprint';
 import type { Unavailable } from '../views/traffic';
 import type { Span } from './sources';
 
-const MINUTE_MS = 60_000;
 const MOST_CACHED = 100;
 
 const periodSchema = z.object({

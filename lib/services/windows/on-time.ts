@@ -3,6 +3,7 @@ import { findChange, loadChangeHead, type ChangeHead } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { spendSchedule } from '@/lib/db/schedules';
 import { findEnabledUser } from '@/lib/db/users';
+import { MINUTE_MS } from '@/lib/model/time';
 import { countOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
 import type { Schedule } from '@/lib/records/windows';
@@ -29,7 +30,8 @@ export async function applyOnTime(id: string): Promise<void> {
   await (change ? startChange(change, timed.schedule) : startBatch(id, timed.schedule));
 }
 
-const isTooLate = ({ at }: Schedule): boolean => Date.now() - Date.parse(at) > LATEST_START_MINUTES * 60_000;
+const isTooLate = ({ at }: Schedule): boolean =>
+  Date.now() - Date.parse(at) > LATEST_START_MINUTES * MINUTE_MS;
 
 function demandStill(timed: Timed, schedule: Schedule): void {
   if (!isSetTo(timed, schedule)) throw new Refusal('conflict', 'Its set time has been changed.');

@@ -180,7 +180,7 @@ test('a backup of the embedded database restores into PostgreSQL with every row 
 test('the key is rotated, and a locked-out administrator gets back in', { tag: '@full' }, async () => {
   const newKey = 'fedcba9876543210'.repeat(4);
   const onlyNew = { PLUMBLINE_SECRET_KEY: newKey };
-  expect(await succeed(['doctor'], onlyNew)).toContain('a key that this console lacks');
+  expect(await succeed(['doctor'], onlyNew)).toContain('a key that this console does not have');
   await succeed(['key', 'rotate'], { PLUMBLINE_SECRET_KEY: `${newKey},${KEY}` });
   const { password } = JSON.parse(
     await succeed(['admin', 'create', '--email', 'root@example.com', '--json'], onlyNew),

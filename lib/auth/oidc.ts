@@ -76,7 +76,7 @@ export async function completeSignIn(oidc: OidcSettings, attempt: Attempt, searc
     oidc.groups.length > 0 &&
     !oidc.groups.some((group) => groupsOf(claims, oidc.groupsClaim).includes(group))
   )
-    throw new Refusal('forbidden', `${email} is in none of the groups that may sign in.`);
+    throw new Refusal('forbidden', `${email} is not in a group that is allowed to sign in.`);
 
   return admit(
     {

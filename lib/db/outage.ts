@@ -24,5 +24,5 @@ export function outageOf(error: unknown): 'away' | 'full' | undefined {
 
 export const OUTAGES = {
   away: 'The database does not answer.',
-  full: 'The database takes no writes, which usually means that its disk is full.',
+  full: 'The database refuses writes, which usually means that its disk is full.',
 };

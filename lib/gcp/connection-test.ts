@@ -70,7 +70,7 @@ export async function testConnection(gateway: Gateway, project: string): Promise
   if (!Array.isArray(lacks))
     return {
       canRead: true,
-      summary: `${canRead}. Whether it can change it could not be told without writing.`,
+      summary: `${canRead}. Write access could not be checked without making a change.`,
       findings:
         lacks.reason === 'accessNotConfigured'
           ? [...gaps, disabledApi(lacks, 'cloudresourcemanager', project)]

@@ -56,7 +56,7 @@ export async function untilDone(
     if (Date.now() >= deadline)
       throw new ComputeError({
         reason: 'operationTimeout',
-        message: `Operation ${started.name} was still running after ${timing.operationTimeoutMs / 1000} s. It may yet finish.`,
+        message: `Operation ${started.name} was still running after ${timing.operationTimeoutMs / 1000} s. It may still finish.`,
       });
     operation = await askAgain().catch((error: unknown) => {
       if (error instanceof ComputeError && error.reason === 'noAnswer') return started;

@@ -25,7 +25,8 @@ export async function startHeartbeat(): Promise<() => Promise<void>> {
       if (wasAway) log.info('The database answers again.');
       wasAway = false;
     } catch (error) {
-      if (!wasAway) log.error(error, `${OUTAGES[outageOf(error) ?? 'away']} Work resumes when that is over.`);
+      if (!wasAway)
+        log.error(error, `${OUTAGES[outageOf(error) ?? 'away']} Work resumes when that is fixed.`);
       wasAway = true;
     }
   });

@@ -64,7 +64,10 @@ export function mayOnCall(user: User, project: Place & Pick<ProjectRow, 'id' | '
   if (!user.onCallEverywhere && !user.onCallIn?.includes(project.id))
     return { allowed: false, reason: `This needs the on-call right in ${project.name}.` };
   if (user.token && !user.token.onCall)
-    return { allowed: false, reason: 'This token does not carry the on-call right. Make one that does.' };
+    return {
+      allowed: false,
+      reason: 'This token does not have the on-call right. Create a token that has it.',
+    };
   return may(user, project, 'editor');
 }
 

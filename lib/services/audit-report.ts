@@ -51,7 +51,7 @@ const day = (label: string) =>
 export const reportPeriodSchema = z.object({
   from: day('The first day'),
   to: day('The last day').describe('It is included.'),
-  timeZone: timeZoneSchema.default('UTC').describe('In which the days begin, such as Europe/Paris.'),
+  timeZone: timeZoneSchema.default('UTC').describe('The time zone of the days, such as Europe/Paris.'),
   projectId: text('The project', 64).optional(),
 });
 
@@ -135,7 +135,7 @@ function limitsOf(
       `Removed from Plumbline before the period ended, so later hand edits are not known: ${removed}.`,
     horizon &&
       horizon > from &&
-      `Hand edits that were settled before ${inTimeZone(horizon, timeZone).slice(0, 10)} are no longer kept.`,
+      `Hand edits that were resolved before ${inTimeZone(horizon, timeZone).slice(0, 10)} are no longer kept.`,
   ].filter((limit): limit is string => Boolean(limit));
 }
 
@@ -200,7 +200,7 @@ function changeRow(
     endedAt: change.finishedAt?.toISOString(),
     notes: [
       ...events.map(({ userName, text: reason }) => `Emergency, by ${userName}: ${reason}`),
-      ...freezes.map(({ userName, text: reason }) => `${userName} passed a freeze. ${reason}`),
+      ...freezes.map(({ userName, text: reason }) => `${userName} overrode a freeze. ${reason}`),
       ...passings.map(
         ({ userName, text: rules }) =>
           `${userName} started it with team rules not met: ${rules.replaceAll('\n', ' ')}`,
@@ -242,7 +242,7 @@ function emergencyRow(emergency: EmergencyRow, project: ProjectRow, email: strin
 const CLOSINGS: Record<CloseReason, string> = {
   reverted: 'Reverted',
   overwritten: 'Overwritten by a change',
-  'restored-by-hand': 'Put back by hand',
+  'restored-by-hand': 'Reverted by hand',
   superseded: 'Replaced by later drift',
   released: 'No longer watched',
   accepted: 'Accepted',

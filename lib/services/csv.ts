@@ -11,7 +11,7 @@ export function csvDownload<Row>(
   const cells = Readable.from(rows).map((row: Row) => Object.values(columns).map((cell) => cell(row)));
   const csv = stringify({ columns: Object.keys(columns), header: true, bom: true, escape_formulas: true });
   const text = pipeline(cells, csv, (error) => {
-    if (error && error.name !== 'AbortError') log.error(error, `The download of ${name} broke off.`);
+    if (error && error.name !== 'AbortError') log.error(error, `The download of ${name} was interrupted.`);
   });
   return new Response(Readable.toWeb(text) as ReadableStream, {
     headers: {

@@ -22,6 +22,6 @@ export async function checkHealth(): Promise<{ ok: boolean; message?: string }> 
 export function explainOutage(error: unknown): unknown {
   const outage = outageOf(error);
   if (!outage) return error;
-  const advice = outage === 'full' ? 'Make room, then try again.' : 'Try again in a minute.';
+  const advice = outage === 'full' ? 'Free some disk space, then try again.' : 'Try again in a minute.';
   return new Refusal('unavailable', `${OUTAGES[outage]} Nothing stored is lost. ${advice}`);
 }

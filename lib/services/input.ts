@@ -17,4 +17,4 @@ export const text = (label: string, most: number): z.ZodString =>
     .string(`${label} must be text.`)
     .trim()
     .max(most, `${label} can have at most ${most} characters.`)
-    .refine(isStorable, `${label} cannot hold a NUL character.`);
+    .refine(isStorable, `${label} cannot contain a NUL character.`);

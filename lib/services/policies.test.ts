@@ -78,7 +78,7 @@ describe('a policy', () => {
     expect((await refusalOf(adoptSubject(app.author, app.projectId, armorPolicy))).kind).toBe('conflict');
     const shop = await app.loadBalancer('shop');
     const mistake = proposeDocument(app.author, { loadBalancerId: shop.id }, (await subject()).document);
-    expect((await refusalOf(mistake)).message).toContain('this document is of a Cloud Armor policy');
+    expect((await refusalOf(mistake)).message).toContain('this document describes a Cloud Armor policy');
     expect((await refusalOf(proposeDeletion(app.author, id))).problems[0].rule).toBe('subject-in-use');
   });
 

@@ -70,7 +70,7 @@ export const RuleJobSchema = z.discriminatedUnion(
     z.strictObject({
       job: z.literal('waf'),
       sets: z.array(z.enum(Object.keys(WAF_SETS) as WafSet[])),
-      sensitivity: z.literal([1, 2, 3, 4], 'The sensitivity is 1, 2, 3 or 4.').default(1),
+      sensitivity: z.literal([1, 2, 3, 4], 'The sensitivity must be 1, 2, 3 or 4.').default(1),
       ...common,
     }),
     z.strictObject({
@@ -83,7 +83,7 @@ export const RuleJobSchema = z.discriminatedUnion(
       note: common.note,
     }),
   ],
-  'The job is block, allow-only, rate-limit, block-countries, waf, enforce or remove.',
+  'The job must be block, allow-only, rate-limit, block-countries, waf, enforce or remove.',
 );
 
 function readJob(given: unknown): RuleJob {
@@ -176,7 +176,7 @@ function endsOf(
   const timed = priorities.filter((priority) => liftings.get(priority)?.isEdited === false);
   const [first, ...others] = timed.map((priority) => liftings.get(priority)!);
   if (others.some(({ batchId }) => batchId !== first.batchId))
-    throw new Refusal('invalid', 'These blocks end at different times. Enforce each block by itself.');
+    throw new Refusal('invalid', 'These blocks end at different times. Enforce each block separately.');
   return first?.dueAt ? { timed, title: first.title, dueAt: new Date(first.dueAt) } : undefined;
 }
 

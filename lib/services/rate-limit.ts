@@ -15,7 +15,7 @@ export async function countTry({ name, most, seconds }: RateLimit, who: string):
   const minutes = Math.max(1, Math.ceil(msBeforeNext / MINUTE_MS));
   throw new Refusal(
     'unavailable',
-    `There have been too many tries. Try again in ${minutes === 1 ? 'a minute' : `${minutes} minutes`}.`,
+    `There have been too many attempts. Try again in ${minutes === 1 ? 'a minute' : `${minutes} minutes`}.`,
   );
 }
 

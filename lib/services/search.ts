@@ -35,8 +35,8 @@ const FOUND_BY_NAME = [
 
 const ENDINGS: Record<Trail['end'], string | undefined> = {
   arrives: undefined,
-  loops: 'The redirects never end.',
-  'no-listener': 'Nothing listens where it redirects to.',
+  loops: 'The redirects form a loop.',
+  'no-listener': 'No frontend listens at the redirect’s target.',
   elsewhere: 'It redirects to a host that this load balancer does not serve.',
 };
 

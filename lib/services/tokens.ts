@@ -76,7 +76,7 @@ export async function createToken(
   if (user.token) throw new Refusal('forbidden', 'A token cannot make another token. Sign in to make one.');
   const { days, ...scope } = readInput(tokenSchema, input);
   if (scope.onCall && scope.role === 'viewer')
-    throw new Refusal('invalid', 'A viewer token cannot carry the on-call right. Choose the editor role.');
+    throw new Refusal('invalid', 'A viewer token cannot have the on-call right. Choose the editor role.');
   for (const id of scope.projectIds) await reachProject(user, id);
   if ((await findTokens(user.id, new Date())).length >= MOST_ACTIVE)
     throw new Refusal('conflict', `An account can have ${MOST_ACTIVE} active tokens. Revoke one first.`);

@@ -48,7 +48,7 @@ export async function loadBackup(
 }
 
 const notABackup = (cause?: unknown): Error =>
-  new Error('The file is not a Plumbline backup, or it is damaged or cut short. Nothing was changed.', {
+  new Error('The file is not a Plumbline backup, or it is damaged or incomplete. Nothing was changed.', {
     cause,
   });
 

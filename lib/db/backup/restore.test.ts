@@ -43,8 +43,8 @@ it('a backup that cannot be restored changes nothing', async () => {
   const faults = [
     [whole, false, 'The database is not empty.'],
     ['Not a backup.', true, 'not a Plumbline backup'],
-    [whole.subarray(0, whole.length / 2), true, 'cut short'],
-    [gzipSync(text.replace(/\{"end".*\n$/, '')), true, 'cut short'],
+    [whole.subarray(0, whole.length / 2), true, 'incomplete'],
+    [gzipSync(text.replace(/\{"end".*\n$/, '')), true, 'incomplete'],
     [gzipSync(text.replace('"version":1', '"version":2')), true, 'in a newer format'],
     [gzipSync(text.replace(/"name":"\d+_init"/, '"name":"9999_later"')), true, 'A newer release'],
   ];

@@ -22,7 +22,7 @@ export type Restored = BackupSummary & {
 export type RestoreOptions = { replace?: boolean; keepAccess?: boolean };
 
 const NOT_EMPTY =
-  'The database is not empty. Add --replace to put the backup in its place; what it holds now is kept aside.';
+  'The database is not empty. Add --replace to overwrite it with the backup. A copy of the current data is kept.';
 
 /** All of the backup or none of it. */
 export async function restoreBackup(
@@ -77,7 +77,7 @@ async function markRunningChanges(session: SqlSession): Promise<string[]> {
        UPDATE "Rollout" SET phase = 'paused', "pausedFor" = 'restored', trouble = NULL, reason = $1
        WHERE phase = ANY(string_to_array($2, ',')) AND id IN (SELECT id FROM "Batch" WHERE status <> 'proposed') RETURNING id
      ) UPDATE "BatchPart" SET "dueAt" = NULL WHERE "batchId" IN (SELECT id FROM paused)`,
-    ['It may have gone on or been aborted since. Check what is live.', ACTIVE_PHASES.join()],
+    ['It may have continued or been aborted since. Check what is live.', ACTIVE_PHASES.join()],
   );
   // A batch may have been withdrawn since. What follows a change, such as the end of a block, stays due.
   const batches = await rowsOf<{ title: string }>(

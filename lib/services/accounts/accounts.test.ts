@@ -62,7 +62,7 @@ describe('accounts', () => {
     const tries = await Promise.all(
       Array.from({ length: 12 }, () => messageOf(tryFrom('elsewhere', 'a wrong guess'))),
     );
-    expect(tries.filter((message) => /too many tries/.test(message))).toHaveLength(2);
+    expect(tries.filter((message) => /too many attempts/.test(message))).toHaveLength(2);
     expect(await messageOf(tryFrom('elsewhere', password))).toMatch(/Try again in 15 minutes/);
     expect(await tryFrom('home', password)).toEqual(ben);
     expect(await listAudit(ana, { search: 'refused ben@ elsewhere' })).toHaveLength(10);

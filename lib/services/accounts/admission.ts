@@ -17,7 +17,7 @@ export async function admit(identity: Identity, { mayJoin }: { mayJoin: boolean 
   const { domains } = runtime().settings.signIn;
   const email = readInput(emailSchema, identity.email);
   if (domains.length > 0 && !domains.includes(identity.domain?.toLowerCase() ?? ''))
-    throw new Refusal('forbidden', `${email} is in none of the domains that may sign in.`);
+    throw new Refusal('forbidden', `${email} is not in a domain that is allowed to sign in.`);
   const id =
     (await findIdentityOwner(identity)) ??
     (await exclusively(

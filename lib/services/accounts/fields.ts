@@ -17,15 +17,15 @@ export const passwordSchema = z
 
 export const projectRoleSchema = z.enum(
   PROJECT_ROLES,
-  'The role is viewer, editor, approver or administrator.',
+  'The role must be viewer, editor, approver or administrator.',
 );
 
 export const accountSchema = z.object({ name: nameSchema, email: emailSchema, password: passwordSchema });
 
 /** What somebody is on the console as a whole. */
 export const standingSchema = z.object({
-  role: z.enum(['administrator', 'member'], 'The role is administrator or member.'),
+  role: z.enum(['administrator', 'member'], 'The role must be administrator or member.'),
   everyProject: projectRoleSchema.nullable().default(null),
   /** Left out, it stays as it is. */
-  onCallEverywhere: z.boolean('The on-call right is true or false.').optional(),
+  onCallEverywhere: z.boolean('The on-call right must be true or false.').optional(),
 });

@@ -93,7 +93,7 @@ async function setOnCall(
   if (wanted && !isEditor)
     throw new Refusal(
       'invalid',
-      'The on-call right goes with the editor role or a higher one. Choose such a role, or leave the right out.',
+      'The on-call right needs the editor role or a higher one. Choose such a role, or leave the right out.',
     );
   const had = onCallIn.includes(project.id);
   const has = isEditor && (wanted ?? had);
@@ -121,7 +121,10 @@ async function changeAccount(id: string, change: (person: PersonView) => Promise
   await exclusively('accounts', async () => {
     await change(await findPerson(id));
     if ((await findUsers(['administrator'])).length === 0)
-      throw new Refusal('conflict', 'This is the only administrator. Make somebody else one first.');
+      throw new Refusal(
+        'conflict',
+        'This is the only administrator. Make somebody else an administrator first.',
+      );
   });
   await recountReviewsOf(id);
 }

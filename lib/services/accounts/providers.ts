@@ -55,7 +55,7 @@ export function groupsOf(claims: Claims, claim: string): unknown[] {
   if (claims[claim] === undefined && Object.hasOwn(Object(claims._claim_names), claim))
     throw new Refusal(
       'forbidden',
-      `${claims.sub} is in too many groups for the provider to list. Have it send only those that are assigned to the application.`,
+      `${claims.sub} is in too many groups for the provider to list. Set the provider to send only the groups that are assigned to the application.`,
     );
   return [claims[claim]].flat();
 }

@@ -38,7 +38,7 @@ export async function prepareUndo(
 function whenNotPlanned(error: unknown): AutomaticUndo {
   if (!isRefusal(error) || error.kind === 'unavailable')
     return { status: 'pending', reason: `It tries again in a minute. ${describeFailure(error).message}` };
-  return left(error.problems ? 'It cannot be undone as it stands. Undo says why.' : error.message);
+  return left(error.problems ? 'It cannot be undone now. Choose Undo to see why.' : error.message);
 }
 
 async function whatCameLater({ undoBy }: WatchRow, change: ChangeRow): Promise<string | undefined> {
@@ -59,7 +59,7 @@ function whyNotAutomatic(change: ChangeRow, { plan, live, checks = [] }: Proposa
     whyNoPlainReverse(change.proposal.plan, plan) ??
     [
       confirmationFor(plan, change.loadBalancerName) && 'The undo would stop traffic.',
-      risk && `A check of what is live found a risk in going back to ${named(risk.resource)}.`,
+      risk && `A live check found a risk in going back to ${named(risk.resource)}.`,
       checks.some(({ result }) => result === 'failed') &&
         'Google may refuse the undo, and leave it half done.',
     ].find((reason) => typeof reason === 'string')

@@ -22,7 +22,7 @@ export function recordOutage(run: Run, cause: string): Promise<Date> {
       outcome: {
         revision: await reviseForStepsDone(run.change),
         awaySince: since.toISOString(),
-        message: `Google is not answering. The apply carries on when it does. ${cause}`,
+        message: `Google is not answering. The apply continues when Google answers again. ${cause}`,
       },
     });
     return since;

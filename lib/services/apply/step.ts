@@ -77,7 +77,7 @@ export class StepAttempt {
       const check = checkStep(this.step, found);
       if (check === 'done') return this.finish(journal.found ?? found, found);
       if (check !== 'ready') {
-        const message = `The ${describeLink(resource)} has changed since this plan was made, so it was left alone.`;
+        const message = `The ${describeLink(resource)} has changed since this plan was made, so Plumbline did not write to it.`;
         return this.fail({ message, moved: check.moved });
       }
       const call = await unsealCall(this.run.project.id, callFor(this.step, found));
@@ -168,7 +168,7 @@ export class StepAttempt {
     return this.run.record(async (tx) => {
       await recordReadBack(tx, this.run, this.step, found, readBack);
       if (!missing) return this.store({ status: 'done', finishedAt: new Date(), journal: {} });
-      const message = `Google accepted the call, but the ${describeLink(this.step.resource)} is without its ${missing.name}. No later step sent traffic to it.`;
+      const message = `Google accepted the call, but the ${describeLink(this.step.resource)} does not have its ${missing.name}. No later step sent traffic to it.`;
       const journal = { found, error: { message, field: missing.field }, ineffective: true };
       return this.store({ status: 'failed', finishedAt: new Date(), journal });
     });

@@ -42,10 +42,10 @@ export async function workOutUndo(
       await settle(original, project, entry).catch((error: unknown) => {
         if (!isComputeError(error)) throw error;
         const { resource } = original.proposal.plan.steps[entry.index];
-        const message = `What became of step ${entry.index + 1}, on the ${describeLink(resource)}, could not be read. ${error.message}`;
+        const message = `The result of step ${entry.index + 1}, on the ${describeLink(resource)}, could not be read. ${error.message}`;
         // Only a backend lies in a zone, and a zone that is down must not hold up the rest.
         if (!partsOf(resource).scope.startsWith('zones/')) throw new Refusal('unavailable', message);
-        unsettled.push(`${message} If it went through, it is not taken back.`);
+        unsettled.push(`${message} If that step succeeded, it is not rolled back.`);
       });
 
   const { id, loadBalancerId, loadBalancerName, proposal, outcome } =
@@ -92,7 +92,7 @@ const mayHaveRun = ({ resource }: Step): Risk => ({
   kind: 'cannot-restore',
   resource,
   message:
-    'Plumbline was restored from a backup in which this change was running. Steps that ran after the backup was taken are not taken back. Look at the load balancer’s drift, and revert it there.',
+    'Plumbline was restored from a backup in which this change was running. Steps that ran after the backup was taken are not rolled back. Look at the load balancer’s drift, and revert it there.',
 });
 
 /** What a change found: the desired state, but each resource that it wrote as that was live. */

@@ -77,7 +77,10 @@ export async function mergeDraft(
     const unanswered = new Set(moved.conflicts.map(keyOf));
     const stray = choices.find((choice) => !unanswered.delete(keyOf(choice)));
     if (stray)
-      throw new Refusal('invalid', `Give one choice for each conflict, and no others: ${keyOf(stray)}`);
+      throw new Refusal(
+        'invalid',
+        `Give exactly one choice for each conflict. Check this one: ${keyOf(stray)}`,
+      );
     const open = moved.conflicts.find((conflict) => unanswered.has(keyOf(conflict)));
     if (open) throw new Refusal('invalid', `Choose a value for ${placeOf(open)}.`);
     if (!(await updateDraft(draftId, version, moved.document, moved.revision))) throw draftMovedOn();

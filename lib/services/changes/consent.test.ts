@@ -267,7 +267,7 @@ describe('a proposal', () => {
 
     await app.emulator.patch(WEB, { description: 'Again' });
     const editor = await member('editor');
-    expect(await messageOf(replanChange(editor, id))).toMatch(/override holds for one plan/);
+    expect(await messageOf(replanChange(editor, id))).toMatch(/override applies to one plan/);
     expect(await messageOf(replanChange(editor, id, overrides))).toMatch(/Only an administrator/);
     await replanChange(app.author, id, overrides);
     expect((await read(id)).overrides).toHaveLength(2);

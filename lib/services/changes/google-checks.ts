@@ -94,13 +94,13 @@ async function validate(
   const asked = { ...bodyOf(repoint(map, standIns)), kind: map.kind, selfLink: map.selfLink };
   const { loadSucceeded, loadErrors, testFailures } = await gateway.validateUrlMap(asked, schemes);
   if (loadSucceeded && testFailures.length === 0)
-    return passed(`Google accepts it${names && `, with an existing backend standing in for ${names}`}.`);
+    return passed(`Google accepts it${names && `, with an existing backend used in place of ${names}`}.`);
 
   const tests = testFailures.map(({ host, path }) => `Its test of ${host}${path} fails.`);
   const objection = [...loadErrors, ...tests].join(' ');
   // The stand-in may be what is at fault, as may a backend that this change is yet to alter.
   if (backends.some((backend) => backend !== before.get(backend.selfLink)))
-    return { result: 'unknown', detail: `With its backends as they are today, Google objects: ${objection}` };
+    return { result: 'unknown', detail: `With its current backends, Google reports an error: ${objection}` };
   const message = `Google would refuse ${describeLink(linkOf(map))}: ${objection}`;
   return failed(planError('google-refuses-url-map', linkOf(map), message, 'Correct the routing.'));
 }
@@ -120,9 +120,9 @@ async function mayCall(
   const held = await gateway.heldPermissions(project, needed);
   const lacking = needed.filter((permission) => !held.includes(permission));
   const blocked = needs.find(({ permission }) => lacking.includes(permission))?.step;
-  if (!blocked) return passed(`Plumbline’s account holds ${inWords(needed)}.`);
+  if (!blocked) return passed(`Plumbline’s account has ${inWords(needed)}.`);
   const message = `Plumbline’s account lacks ${inWords(lacking)} in ${project}.`;
-  const fix = `Grant it ${inWords([...new Set(lacking.map(roleWith))])}, or another role that has what it lacks. That can take five minutes to work.`;
+  const fix = `Grant it ${inWords([...new Set(lacking.map(roleWith))])}, or another role with those permissions. A new role can take five minutes to work.`;
   return failed(planError('permission-missing', blocked.resource, message, fix));
 }
 
@@ -186,10 +186,7 @@ function newNames(gateway: Gateway, calls: Step[]): Question[] {
   const ask = async (): Promise<Verdict> => {
     const found = await pLimit(CALLS_AT_ONCE).map(links, (link) => gateway.get(link));
     const taken = links.find((_link, index) => found[index]);
-    if (!taken)
-      return passed(
-        `Nothing has the name of what this creates: ${inWords([...new Set(links.map(lastSegment))])}.`,
-      );
+    if (!taken) return passed(`These names are free: ${inWords([...new Set(links.map(lastSegment))])}.`);
     return failed(
       planError('name-taken', taken, `A ${describeLink(taken)} exists already.`, 'Choose another name.'),
     );

@@ -39,10 +39,10 @@ export async function noWayBack(change: Applied, problems: Problem[]): Promise<R
     : await revisionBefore(change);
   const sentences = [
     names.length > 0
-      ? `This cannot be undone, because of what came later: ${inWords([...new Set(names)])}.`
+      ? `This cannot be undone, because of later revisions: ${inWords([...new Set(names)])}.`
       : 'This cannot be undone as it stands.',
     problems[0].message,
-    earlier && `You can restore revision ${earlier} instead, which also takes back everything after it.`,
+    earlier && `You can restore revision ${earlier} instead, which also undoes everything after it.`,
   ];
   return new Refusal('conflict', sentences.filter(Boolean).join(' '), problems);
 }

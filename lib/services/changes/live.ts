@@ -80,5 +80,5 @@ export async function whyNotUnattended(
   isAccepted = (_risk: LiveRisk): boolean => false,
 ): Promise<string | undefined> {
   const risk = (await checkAgain(change, project))?.risks.find((one) => !isAccepted(one));
-  return risk && `A check of what is live found a risk for ${named(risk.resource)}.`;
+  return risk && `A live check found a risk for ${named(risk.resource)}.`;
 }

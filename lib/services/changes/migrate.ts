@@ -69,7 +69,7 @@ async function migrationIn(
   if (!migration)
     throw new Refusal(
       'conflict',
-      `${loadBalancer.name} is not a classic Application load balancer, so it has no such move.`,
+      `${loadBalancer.name} is not a classic Application load balancer, so it cannot be migrated to global external.`,
     );
 
   const live = surroundings.filter((resource) => loadBalancer.links.includes(linkOf(resource)));
@@ -138,11 +138,11 @@ export function demandMayMove(
   if (direction === 'forward' && current === 'classic' && obstacles.length > 0)
     throw new Refusal(
       'invalid',
-      'The global external type would refuse this load balancer as it is.',
+      'This load balancer has settings that the global external type does not allow.',
       obstacles,
     );
   if (stage === 'global' && borrowed.length > 0)
-    throw new Refusal('conflict', `Its owner must first move ${describeLinks(borrowed)}.`);
+    throw new Refusal('conflict', `The owner must first migrate ${describeLinks(borrowed)}.`);
 }
 
 /** A stage that was set by hand is written over, also where the desired state does not change. */
@@ -181,7 +181,7 @@ export async function proposeMigrationStage(
   if (direction === 'back' && !migration.back.includes(stage))
     throw new Refusal(
       'conflict',
-      `The stage that is live is “${STAGE_WORDS[migration.current].title}”. Google allows no move from there straight to the one that you chose.`,
+      `The stage that is live is “${STAGE_WORDS[migration.current].title}”. Google does not allow going straight from there to the stage that you chose.`,
     );
   demandMayMove(migration, stage, direction);
   const { name } = loadBalancer;

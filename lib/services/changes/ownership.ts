@@ -48,7 +48,7 @@ export async function checkOwnership(
   if (own && own.kind !== kind)
     throw new Refusal(
       'invalid',
-      `${own.name} is a ${SUBJECTS[own.kind].noun}, and this document is of a ${SUBJECTS[kind].noun}.`,
+      `${own.name} is a ${SUBJECTS[own.kind].noun}, but this document describes a ${SUBJECTS[kind].noun}.`,
     );
   demandOneRoot(document);
   if (await isNameTaken(project.id, kind, name, loadBalancerId))

@@ -27,7 +27,10 @@ export async function replanChange(user: User, id: string, overrides?: Override[
 export async function reserveAddress(user: User, id: string, rule: Link): Promise<{ id: string }> {
   const [change, project] = await reachChangeFor(user, id, 'reserve');
   if (!change.proposal.plan.risks.some(({ resource, reservable }) => reservable && resource === rule))
-    throw new Refusal('invalid', 'This change loses no ephemeral address of that forwarding rule.');
+    throw new Refusal(
+      'invalid',
+      'This change does not release an ephemeral address of that forwarding rule.',
+    );
   const asked = askedOf(change.proposal);
   const document = withAddressReserved(asked.document, rule, await findLive([project.id]));
   return record(user, change, 'reserve', await planAgain(user, change, project, { ...asked, document }));
@@ -63,7 +66,7 @@ async function planAgain(
   return workOut(user, intent, readOverrides(user, project, overrides)).catch((error: unknown) => {
     const wasOverridden = (rule: string): boolean => proposal.overrides.some((one) => one.rule === rule);
     if (!isRefusal(error) || !error.problems?.some(({ rule }) => wasOverridden(rule))) throw error;
-    const message = `An override holds for one plan. Fix the error, or have an administrator override it again. ${error.message}`;
+    const message = `An override applies to one plan only. Fix the error, or have an administrator override it again. ${error.message}`;
     throw new Refusal(error.kind, message, error.problems);
   });
 }

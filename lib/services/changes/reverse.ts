@@ -101,7 +101,7 @@ export async function queueAutomaticUndo(
 ): Promise<string> {
   const { projectId, authorId, ticket } = original;
   const title = `Undo “${original.title}”`;
-  const description = `Plumbline made this undo by itself, as the author had asked. ${reason}`;
+  const description = `Plumbline made this undo automatically, as the author had asked. ${reason}`;
   const { id } = await insertChange({
     ...reversalOf(original, proposal),
     kind: 'undo',

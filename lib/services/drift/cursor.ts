@@ -3,7 +3,7 @@ import { Refusal } from '../refusal';
 
 type Position = { at: Date; id: string };
 
-const PAGE = 'The page is a whole number from 1 to 100,000.';
+const PAGE = 'The page must be a whole number from 1 to 100,000.';
 
 export const pageSchema = z.int(PAGE).min(1, PAGE).max(100_000, PAGE);
 

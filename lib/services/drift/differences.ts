@@ -52,7 +52,7 @@ export function keyDifferences(expected: Resource, live: Resource | undefined): 
 export const isDeletedKey = ({ path, after }: Pick<FieldChange, 'path' | 'after'>): boolean =>
   keyNameAt(path) !== undefined && after === undefined;
 
-export const KEY_IS_GONE = 'A signed URL key that was deleted is not brought back.';
+export const KEY_IS_GONE = 'A deleted signed URL key cannot be restored.';
 
 export const isPolicy = (link: Link): boolean => partsOf(link).collection === 'securityPolicies';
 

@@ -44,15 +44,13 @@ export const ownerShown = ({
 export function whyNoRevert(row: DriftHead): string | undefined {
   const owner = ownerShown(row);
   if (!owner && isPolicy(row.link))
-    return 'Plumbline does not manage this Cloud Armor policy. Put it back in Google Cloud.';
-  if (!owner) return 'No load balancer here owns this resource. Put it back in Google Cloud.';
+    return 'Plumbline does not manage this Cloud Armor policy. Revert it in Google Cloud.';
+  if (!owner) return 'No load balancer here owns this resource. Revert it in Google Cloud.';
   if (owner.mode === 'watched')
-    return `Plumbline only watches ${owner.name}. Put it back with the tool that writes it.`;
+    return `Plumbline only watches ${owner.name}. Revert it with the tool that manages it.`;
   if (isDeletedKey({ path: row.path, ...row.values }))
     return `${KEY_IS_GONE} Accept this, and add a new key.`;
-  return row.kind === 'recreated'
-    ? 'The old resource cannot be brought back. Accept the new one.'
-    : undefined;
+  return row.kind === 'recreated' ? 'The old resource cannot be restored. Accept the new one.' : undefined;
 }
 
 /** The accounts that may have written an open drift, where expecting them would have kept it quiet. */

@@ -31,7 +31,7 @@ const writersSchema = z
         error: ({ input }) =>
           `“${input}” is not an account. Give its address, such as terraform@my-project.iam.gserviceaccount.com, or * and a domain, such as *@container-engine-robot.iam.gserviceaccount.com.`,
       }),
-    'The expected writers are a list of accounts.',
+    'The expected writers must be a list of accounts.',
   )
   .max(50, 'There can be at most 50 expected writers.');
 
@@ -79,7 +79,7 @@ export async function trustWriter(
       'conflict',
       offered.length > 0
         ? `${account} did not write this. Choose ${offered.join(' or ')}.`
-        : 'A writer can be trusted from a drift that is open, has a known author, and is on a watched load balancer.',
+        : 'To make its author an expected writer, the drift must be open, have a known author and be on a watched load balancer.',
     );
   const withAccount = (accounts: string[]): string[] => [...accounts, account];
   await (everywhere

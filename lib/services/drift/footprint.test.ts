@@ -398,7 +398,7 @@ describe('a backend service in another project', () => {
         (await proposeRestore(app.author, later.id, then)).id,
       );
       expect(description).toBe(
-        `This does not restore:\nWhat it uses of ${PARTNER_PROJECT}: A restore changes nothing there.`,
+        `This does not restore:\nIts resources in ${PARTNER_PROJECT}: A restore does not change other projects.`,
       );
     });
 
@@ -452,7 +452,7 @@ describe('a backend service in another project', () => {
     });
     expect(await comparedSince({ id }, then, outsider)).toEqual({
       changes: [],
-      unchecked: [expect.stringContaining(`${PARTNER_PROJECT} was not compared`)],
+      unchecked: [expect.stringContaining(`${PARTNER_PROJECT} were not compared`)],
     });
     const exported = await exportLoadBalancer(outsider, id, { target: 'plumbline', source: 'drifted' });
     expect(exported.warnings).toMatchObject([
@@ -493,7 +493,7 @@ describe('a backend service in another project', () => {
       otherProjects: ['somebody-elses'],
     });
     expect((await comparedSince(await scanned('far'), new Date().toISOString())).unchecked).toEqual([
-      expect.stringContaining('somebody-elses was not compared'),
+      expect.stringContaining('somebody-elses were not compared'),
     ]);
   });
 
@@ -505,7 +505,7 @@ describe('a backend service in another project', () => {
     const numbered = await scanned('numbered');
     expect(numbered).toMatchObject({ drift: { state: 'unknown' }, otherProjects: ['123456789013'] });
     expect((await comparedSince(numbered, new Date().toISOString())).unchecked).toEqual([
-      expect.stringContaining('not by its number'),
+      expect.stringContaining('use the project’s number'),
     ]);
   });
 });
@@ -550,7 +550,7 @@ describe('a signed URL key', () => {
 
   it('that is deleted by hand can be accepted, and is not brought back', async () => {
     await post(bucket, 'deleteSignedUrlKey?keyName=own');
-    expect(await driftNow()).toMatchObject([{ whyNoRevert: expect.stringContaining('not brought back') }]);
+    expect(await driftNow()).toMatchObject([{ whyNoRevert: expect.stringContaining('cannot be restored') }]);
     await acceptDrift(app.author, await idOf('signed'));
     expect(await scanned('signed')).toMatchObject({
       openDrift: [],

@@ -38,7 +38,7 @@ export async function pollProject(project: ProjectRow): Promise<void> {
   try {
     const outcome = await poll(project, last, allowance).catch((error: unknown) => afterFailure(last, error));
     const { trouble } = outcome;
-    if (trouble && trouble !== last.trouble) log.warn(`Polling of ${project.name} is in trouble. ${trouble}`);
+    if (trouble && trouble !== last.trouble) log.warn(`Polling of ${project.name} is failing. ${trouble}`);
     if (trouble === null && last.trouble) log.info(`Polling of ${project.name} works again.`);
     const troubleSince = trouble === null ? null : trouble ? (last.troubleSince ?? new Date()) : undefined;
     await releasePoll(project.id, holder, { ...outcome, troubleSince, paidUntil: allowance.paidUntil() });
@@ -53,7 +53,7 @@ async function poll(project: ProjectRow, last: PollRow, allowance: Allowance): P
   if (gatewayFor(project).isShortOfQuota(project.name))
     return {
       failures: last.failures || 1,
-      trouble: 'The project has reached its rate limit, and changes and scans go first.',
+      trouble: 'The project has reached its rate limit, so polls wait for changes and scans.',
     };
   const missed = await catchUpOnOperations(project.id);
   const [unread] = await rereadWritten(project, allowance);

@@ -34,7 +34,7 @@ const LONGEST_PAGE = 1_000;
 
 const filterSchema = z.object({
   loadBalancerId: text('The load balancer’s id', 100).optional(),
-  severity: z.enum(SEVERITIES, `The severity is one of ${SEVERITIES.join(', ')}.`).optional(),
+  severity: z.enum(SEVERITIES, `The severity must be one of ${SEVERITIES.join(', ')}.`).optional(),
   field: text('The field', 500).optional(),
   search: text('The search', 200).optional(),
 });

@@ -154,7 +154,7 @@ async function inTurn(
     inPiece(projectId, async (tx) => {
       stopping.throwIfAborted();
       if (await claimRecording(projectId, recorder, true)) return work(tx);
-      throw new Refusal('unavailable', 'Another scan took over before this one was stored. Try again.');
+      throw new Refusal('unavailable', 'Another scan started before this one was stored. Try again.');
     });
   try {
     const [project, lastScan] = [await findProject(projectId), await findLastScan(projectId)];

@@ -23,7 +23,7 @@ export async function demandStandsAlone(
   const { errors } = judgeAgainst({ surroundings, live, base: desired })(mixed);
   if (errors.length === 0) return;
   const remedy = elsewhere
-    ? `It belongs to ${elsewhere}: settle the drift there first.`
-    : 'Choose the drift that goes with it too.';
+    ? `It belongs to ${elsewhere}: accept or revert the drift there first.`
+    : 'Select the related drift too.';
   throw new Refusal('invalid', `This cannot be ${verb} alone. ${errors[0].message} ${remedy}`);
 }

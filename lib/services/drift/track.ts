@@ -183,7 +183,7 @@ async function rated(
   } catch (error) {
     // Anything can be live, and its drift must be recorded all the same.
     log.error(error, 'What a drift does to requests could not be worked out.');
-    const rating = { severity: 'high', consequence: 'What it does to requests was not checked.' } as const;
+    const rating = { severity: 'high', consequence: 'Its effect on requests was not checked.' } as const;
     return findings.map((finding) => (finding.quiet === 'noted' ? finding : { ...finding, rating }));
   }
 }

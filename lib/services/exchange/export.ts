@@ -121,7 +121,12 @@ function liveNotes(
       ? [note(name, `Scans have not seen all of it since ${since}, so this may be out of date.`)]
       : []),
     ...(drift.count > openDrift.length
-      ? [note(name, 'What it uses of another project has drifted. To see how, you need a role there.')]
+      ? [
+          note(
+            name,
+            'A resource that it uses in another project has drifted. To see the drift, you need a role in that project.',
+          ),
+        ]
       : []),
     ...[...unwritten].map(([link, kind]) =>
       note(

@@ -88,7 +88,7 @@ export async function draftFromImport(
   const project = await reachProject(user, projectId);
   const { placed, context, movedFrom } = await placeAll(user, project, value);
   const found = placed.find((one) => one.key === key);
-  if (!found) throw new Refusal('not-found', `What was read holds no load balancer at ${key}.`);
+  if (!found) throw new Refusal('not-found', `The files contain no load balancer with the key ${key}.`);
   const { document, existing } = found;
   demand(
     mayDraft(user, project, found, unknownsIn(document, movedWith(unknown, movedFrom, project)), context),

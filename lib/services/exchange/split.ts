@@ -13,7 +13,7 @@ import type { LeftOut } from '../views/exchange';
 export type Part = { key: Link; document: LoadBalancerDocument & { name: string } };
 
 const CONTEXT = 'Plumbline only refers to this kind of resource. It must exist in the project already.';
-const UNUSED = 'No load balancer in what was read leads to it.';
+const UNUSED = 'No load balancer in these files uses it.';
 
 /** The project that a document's frontends are in. */
 export function homeOf({ resources }: LoadBalancerDocument): string | undefined {

@@ -14,7 +14,7 @@ export const UnknownValues = z
     z.strictObject({
       resource: z.string().max(1_000),
       path: z.string().max(1_000),
-      awaited: z.boolean().optional().describe('The source is sure to set it, so it cannot be left out.'),
+      awaited: z.boolean().optional().describe('The source always sets it, so it cannot be left out.'),
     }),
   )
   .max(100_000)

@@ -98,7 +98,7 @@ export async function reachFindings(
       'not-found',
       ids.length === 1
         ? 'There is no such finding. It may have been fixed.'
-        : 'Some of these findings have gone. Choose again.',
+        : 'Some of these findings no longer exist. Choose again.',
     );
   const views = await viewsOf(user, rows, projects);
   return withProjects(rows, projects).map(([row, project], index) => [row, views[index], project]);
@@ -165,7 +165,7 @@ function whyNotFixable(
   batchId: string | undefined,
   drifted: FieldAddress[],
 ): string | false {
-  if (!details.remedy) return 'The fix needs a decision by a person.';
+  if (!details.remedy) return 'Plumbline cannot fix this automatically: it needs your decision.';
   if (batchId) return 'A batch that fixes it is open already.';
   // A plan changes only what differs from the desired state, so the hand edit could stay.
   if (details.ownerId)

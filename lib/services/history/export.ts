@@ -39,7 +39,7 @@ const COLUMNS: (keyof HistoryRecord)[] = [
 const day = (label: string) => z.iso.date(`${label} must be a day, such as 2026-01-31.`).optional();
 
 export const historyExportSchema = z.object({
-  format: z.enum(['csv', 'json'], 'The format is csv or json.').default('csv'),
+  format: z.enum(['csv', 'json'], 'The format must be csv or json.').default('csv'),
   projectId: z.string().optional(),
   loadBalancerId: z.string().optional(),
   from: day('The first day').describe('The first day, in UTC.'),
@@ -62,7 +62,7 @@ export async function exportHistory(user: User, input: unknown): Promise<Respons
   const text = format === 'csv' ? asCsv(records) : Readable.from(asJson(records), { objectMode: false });
   text.on(
     'error',
-    (error) => error.name !== 'AbortError' && log.error(error, 'An export of the history broke off.'),
+    (error) => error.name !== 'AbortError' && log.error(error, 'An export of the history was interrupted.'),
   );
   const fileName = ['plumbline-history', from && `from-${from}`, to && `to-${to}`].filter(Boolean).join('-');
   return new Response(Readable.toWeb(text) as ReadableStream, {

@@ -62,7 +62,7 @@ export async function adoptSubject(
 }
 
 export const LEFT_TO_GKE =
-  'GKE writes it, and would undo each change. If its cluster is gone, adopt it on its own through the API.';
+  'GKE manages it, and would undo each change. If its cluster is deleted, adopt it separately through the API.';
 
 /**
  * The same for each load balancer in the project whose mode nobody has chosen. It refuses to manage GKE's.

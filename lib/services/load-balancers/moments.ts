@@ -62,8 +62,8 @@ export async function compareMoments(user: User, id: string, from: Time, to: Tim
     .filter((name) => !shown.some((one) => one.name === name))
     .map((name) =>
       isProjectNumber(name)
-        ? `What it uses of project ${name} was not compared. Plumbline knows a project by its id, and not by its number.`
-        : `What it uses of ${name} was not compared. That needs the project in Plumbline, and a role there.`,
+        ? `Its resources in project ${name} were not compared. Their links use the project’s number, and Plumbline knows only its id.`
+        : `Its resources in ${name} were not compared. That project must be in Plumbline, and you need a role in it.`,
     );
   const changes: FieldChange[] = [];
   for (const where of shown) {
@@ -78,7 +78,7 @@ export async function compareMoments(user: User, id: string, from: Time, to: Tim
     );
     const unread = sides.find(({ isUnread }) => isUnread);
     if (unread) {
-      unchecked.push(`What it uses of ${where.name} had not been read at ${inUtc(unread.at)}.`);
+      unchecked.push(`Its resources in ${where.name} had not been read at ${inUtc(unread.at)}.`);
       continue;
     }
     const compared = await changesBetween(where.id, sides[0], sides[1]);
@@ -131,11 +131,12 @@ async function doubtsAbout({ id, name }: ProjectRow, { at, resources }: Side): P
     scan ? scan.failures : [],
   );
   return resources.some((resource) => isHidden(linkOf(resource), failures))
-    ? [`Around ${inUtc(at)}, scans could not read all that it uses of ${name}.`]
+    ? [`Around ${inUtc(at)}, scans could not read all its resources in ${name}.`]
     : [];
 }
 
-const leftAbroad = (name: string): string => `What it uses of ${name}: A restore changes nothing there.`;
+const leftAbroad = (name: string): string =>
+  `Its resources in ${name}: A restore does not change other projects.`;
 
 /** Of what has changed since a moment, what a restore leaves as it is: a sentence for each, which may repeat. */
 export async function listUnrestorable(user: User, id: string, changes: FieldChange[]): Promise<string[]> {
@@ -153,7 +154,7 @@ export async function listUnrestorable(user: User, id: string, changes: FieldCha
   function whyNot(change: FieldChange): string | undefined {
     const { resource, path, before } = change;
     if (!unignored.has(change)) return 'An ignore rule covers it.';
-    if (path === 'id') return 'It was deleted and made again, and the old one cannot be brought back.';
+    if (path === 'id') return 'It was deleted and recreated, and the old one cannot be restored.';
     if (isDeletedKey(change)) return KEY_IS_GONE;
     if (links.includes(resource)) return undefined;
     if (isPolicy(resource)) return 'A Cloud Armor policy is restored on its own page.';
@@ -213,7 +214,7 @@ export async function proposeRestore(
     },
   ).catch((error: unknown) => {
     if (left.length === 0 || !isRefusal(error) || error.code !== 'nothing-to-change') throw error;
-    throw new Refusal('conflict', `There is nothing that a restore can put back. ${lines.join(' ')}`);
+    throw new Refusal('conflict', `There is nothing to restore. ${lines.join(' ')}`);
   });
 }
 
@@ -222,15 +223,15 @@ async function lookBack(
   time: Time,
 ): Promise<{ moment: Moment; footprint: Resource[] }> {
   const { id, name, deletedAt } = loadBalancer;
-  const at = readInput(timeSchema('The moment'), time);
+  const at = readInput(timeSchema('The point in time'), time);
   const horizon = historyHorizon();
   if (horizon && at < horizon)
     throw new Refusal('invalid', `History is kept only back to ${inUtc(horizon)}.`);
   if (loadBalancer.forgotten && deletedAt && at > deletedAt)
-    throw new Refusal('invalid', `${name} was forgotten at ${inUtc(deletedAt)}. Choose an earlier moment.`);
+    throw new Refusal('invalid', `${name} was forgotten at ${inUtc(deletedAt)}. Choose an earlier time.`);
   const revision = await findRevisionAt(id, at);
   if (!revision)
-    throw new Refusal('invalid', `Plumbline knew nothing of ${name} at ${inUtc(at)}. Choose a later moment.`);
+    throw new Refusal('invalid', `Plumbline has no record of ${name} at ${inUtc(at)}. Choose a later time.`);
 
   const desired = ownedResources(revision.document);
   const footprint = await footprintOf(loadBalancer, at);

@@ -64,7 +64,7 @@ export async function pushDesiredState(
     if (part)
       throw new Refusal(
         'unavailable',
-        `This holds ${link}, and ${describeUnread(part)} could not be read. ${part.message}`,
+        `These files contain ${link}, but ${describeUnread(part)} could not be read. ${part.message}`,
       );
   }
   return inProject(project.id, async (tx) => {
@@ -76,7 +76,7 @@ export async function pushDesiredState(
       throw new Refusal(
         'invalid',
         only
-          ? `This holds none of the resources of ${only.name}. Check that it is the right state.`
+          ? `These files contain none of the resources of ${only.name}. Check that it is the right state.`
           : `This describes no watched load balancer in ${project.name}. Watch it first, on the project’s page.`,
       );
     const loadBalancers = [];

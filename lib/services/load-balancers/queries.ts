@@ -39,14 +39,16 @@ const LATEST_REVISIONS = 20;
 
 const filterSchema = z.object({
   search: text('The search', 200).optional(),
-  state: z.enum(['in-sync', 'drifted', 'unknown'], 'The state is in-sync, drifted or unknown.').optional(),
-  mode: z.enum(['managed', 'watched'], 'The mode is managed or watched.').optional(),
+  state: z
+    .enum(['in-sync', 'drifted', 'unknown'], 'The state must be in-sync, drifted or unknown.')
+    .optional(),
+  mode: z.enum(['managed', 'watched'], 'The mode must be managed or watched.').optional(),
   gone: z.boolean().optional(),
 });
 
 const arrangementSchema = z.object({
-  sort: z.enum(SORTS, `The order is one of ${SORTS.join(', ')}.`).optional(),
-  health: z.enum(HEALTH_STATES, `The health is one of ${HEALTH_STATES.join(', ')}.`).optional(),
+  sort: z.enum(SORTS, `The order must be one of ${SORTS.join(', ')}.`).optional(),
+  health: z.enum(HEALTH_STATES, `The health must be one of ${HEALTH_STATES.join(', ')}.`).optional(),
   byProject: z.boolean().optional(),
 });
 

@@ -239,5 +239,5 @@ export const auditMode = (
   auditEach(
     actor,
     mode === 'managed' ? 'load-balancer.adopt' : 'load-balancer.watch',
-    subjects.map((one) => [`${mode === 'managed' ? 'Adopted' : 'Began to watch'} ${one.name}.`, one]),
+    subjects.map((one) => [`${mode === 'managed' ? 'Adopted' : 'Started watching'} ${one.name}.`, one]),
   );

@@ -26,18 +26,20 @@ const MOST_CHANNELS = 20;
 
 const name = text('The name', 80).min(1, 'Give the channel a name.');
 const topics = z
-  .array(z.enum(ALL_TOPICS, `A topic is one of ${ALL_TOPICS.join(', ')}.`))
-  .min(1, 'Choose at least one thing to be told about.');
-const leastSeverity = z.enum(SEVERITIES, `The severity is one of ${SEVERITIES.join(', ')}.`);
+  .array(z.enum(ALL_TOPICS, `A topic must be one of ${ALL_TOPICS.join(', ')}.`))
+  .min(1, 'Choose at least one topic.');
+const leastSeverity = z.enum(SEVERITIES, `The severity must be one of ${SEVERITIES.join(', ')}.`);
 
 export const newChannelSchema = z.strictObject({
   name,
-  kind: z.enum(CHANNEL_KINDS, 'The kind is slack, webhook or pagerduty.'),
+  kind: z.enum(CHANNEL_KINDS, 'The kind must be slack, webhook or pagerduty.'),
   url: text('The address', 2_000)
     .optional()
-    .describe('For PagerDuty, only where it is not the one in the US.'),
+    .describe('For PagerDuty, give it only if your account is not in the US region.'),
   routingKey: text('The integration key', 100).optional().describe('PagerDuty’s integration key.'),
-  topics: topics.optional().describe('Left out, all of them. For PagerDuty, unhealthy and recovered.'),
+  topics: topics
+    .optional()
+    .describe('The default is all topics, or `unhealthy` and `recovered` for PagerDuty.'),
   leastSeverity: leastSeverity.default('low'),
 });
 

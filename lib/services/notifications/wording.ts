@@ -111,9 +111,9 @@ export function describeEvent(event: NotificationEvent, at: Date): { summary: st
       const title = `“${change.title}”`;
       const news = {
         paused: `${by} paused ${title}.`,
-        aborting: `${by} aborted ${title}. It is going back.`,
-        stuck: `${title} was aborted, and is not back.`,
-        back: `${title} was aborted, and is back.`,
+        aborting: `${by} aborted ${title}. It is rolling back.`,
+        stuck: `${title} was aborted, but has not been rolled back.`,
+        back: `${title} was aborted and rolled back.`,
         finished: `${title} has finished.`,
       }['outcome' in event ? event.outcome : 'finished'];
       return { summary: `${loadBalancerName}: ${news} ${message}`.trim(), page: urls.rollout(change.id) };

@@ -94,7 +94,7 @@ describe('the on-call right', () => {
 
     const { id } = await person({ [app.projectId]: 'viewer' });
     expect(await messageOf(setProjectRole(root, app.projectId, id, 'viewer', true))).toMatch(
-      /goes with the editor role/,
+      /needs the editor role or a higher/,
     );
     expect(await messageOf(setProjectRole(onCall, app.projectId, id, 'editor', true))).toMatch(
       /administrator role/,

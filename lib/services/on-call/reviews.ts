@@ -86,7 +86,7 @@ export async function countReviewsDue(user: User): Promise<number> {
 
 const reviewSchema = z
   .object({
-    verdict: z.enum(EMERGENCY_VERDICTS, 'The verdict is justified or questioned.'),
+    verdict: z.enum(EMERGENCY_VERDICTS, 'The verdict must be “justified” or “questioned”.'),
     comment: text('A comment', 5_000).default(''),
   })
   .refine(

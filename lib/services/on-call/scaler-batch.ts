@@ -74,7 +74,7 @@ async function planOne(user: User, title: string, settings: Setting[], mayGoDown
   const unwritten = [...fields].flatMap(([setting, { resource, path }]) =>
     changes.some((change) => change.resource === resource && change.path === path) ? [] : setting,
   );
-  const ignored = 'Plumbline would not write this scaler. A rule may ignore the field.';
+  const ignored = 'Plumbline would not write this capacity scaler. An ignore rule may cover it.';
   return { parts, leftOut: [...byHand, ...leaving(unwritten, ignored)] };
 }
 

@@ -378,7 +378,7 @@ describe('a project that is added with others', () => {
 
   it('can still be adopted, but for GKE’s and what somebody chose to watch, and stops when it is told to', async () => {
     expect((await adoptAll(root, id, 'managed')).refused).toEqual([
-      { name: 'k8s2-um-x', message: expect.stringContaining('GKE writes it') },
+      { name: 'k8s2-um-x', message: expect.stringContaining('GKE manages it') },
     ]);
     expect(
       (await listed())

@@ -52,7 +52,7 @@ const credentialsSchema = z.object({
 
 const termsSchema = z.object({
   approvalsNeeded: approvalsSchema.default(1),
-  watch: z.boolean('“watch” is true or false.').default(true),
+  watch: z.boolean('“watch” must be true or false.').default(true),
 });
 
 export type Credentials = { connection: RealConnection; impersonate?: string };
@@ -167,7 +167,7 @@ export async function setWatching(user: User, id: string, watch: boolean): Promi
   await inProject(id, async () => {
     await updateProject(id, watchingFromNow(watch));
     await storeWatchReport(id, null);
-    const summary = `${watch ? 'Began' : 'Ceased'} to watch new load balancers in ${project.name}.`;
+    const summary = `${watch ? 'Started' : 'Stopped'} watching new load balancers in ${project.name}.`;
     await audit(user, 'project.watching', summary, { id, projectId: id });
   });
   if (watch) await jobs().queue('watch', id);

@@ -23,7 +23,7 @@ import { runtime } from '../runtime';
 import type { PollTrouble, ProjectContext, ProjectRef, ProjectView } from '../views/projects';
 import { contextOf } from './surroundings';
 
-const APPROVALS = 'The number of approvals is a whole number from 0 to 10.';
+const APPROVALS = 'The number of approvals must be a whole number from 0 to 10.';
 
 export const approvalsSchema = z.int(APPROVALS).min(0, APPROVALS).max(10, APPROVALS);
 

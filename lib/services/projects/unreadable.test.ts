@@ -128,7 +128,7 @@ describe('with a zone down and a list forbidden', () => {
     zoneDown();
     const rollback = await app.rollBack(id);
     expect(rollback.status).toBe('applied');
-    expect(rollback.unread[0]).toMatch(/^What became of step \d+, on the network endpoint group doomed/);
+    expect(rollback.unread[0]).toMatch(/^The result of step \d+, on the network endpoint group doomed/);
     expect((await app.emulator.call('GET', inSandbox('healthChecks', 'doomed'))).status).toBe(404);
   });
 });

@@ -10,7 +10,7 @@ const MOST_PARTS = 200;
 
 const Link = z
   .string()
-  .refine((given) => isStorable(given) && toLink(given) === given, 'This is not a link from projects/ on.');
+  .refine((given) => isStorable(given) && toLink(given) === given, 'Give a link that starts with projects/.');
 const Texts = z.array(z.string());
 const Value = (z.unknown() as z.ZodType<Json>).optional();
 const Field = z.object({ resource: Link, path: z.string() });
@@ -100,8 +100,8 @@ const Part = z.object({
 export const Publication = z.strictObject({
   pullRequest: text('The pull request', 500)
     .min(1, 'Name the pull request.')
-    .describe('Its address, or any other name. The same one again makes the next version.'),
-  name: text('The plan’s name', 100).optional().describe('Tells apart the plans of one pull request.'),
+    .describe('Its URL, or any other name. Publishing under the same name again makes a new version.'),
+  name: text('The plan’s name', 100).optional().describe('Names this plan, if one pull request has several.'),
   title: text('The title', 200).optional(),
   commit: text('The commit', 100).optional(),
   parts: z

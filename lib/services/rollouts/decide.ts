@@ -41,7 +41,7 @@ const STATUS_AS_REASON: Record<RolloutStatus, string> = {
   rejected: 'A reviewer has requested changes.',
   running: 'It is running.',
   paused: 'It is paused.',
-  aborting: 'It is going back.',
+  aborting: 'It is rolling back.',
   aborted: 'It was aborted.',
   finished: 'It has finished.',
   withdrawn: 'It was withdrawn.',
@@ -91,7 +91,7 @@ const readReason = (reason: string | undefined): string =>
   readInput(text('The reason', 2_000).default(''), reason);
 
 const movedOn = (): Refusal =>
-  new Refusal('conflict', 'The rollout has moved on meanwhile. Look at it again.');
+  new Refusal('conflict', 'The rollout has changed since you looked. Look at it again.');
 
 /** Where no approval is needed, whoever starts it takes its risks on. */
 export async function startRollout(user: User, id: string, acknowledge?: string[]): Promise<void> {
@@ -123,16 +123,16 @@ export async function nextStage(
     const why =
       look.verdict === 'fine'
         ? `Stage ${stage} was fine. ${look.detail} ${reason}`
-        : `Stage ${stage} was not shown to be fine. ${look.detail} Reason to go on: ${reason}`;
+        : `Stage ${stage} had not passed its checks. ${look.detail} Reason to continue: ${reason}`;
     await moveOn(user, state, why.trim());
   });
   if (!isCurrent) throw movedOn();
   await jobs().queue(objection ? 'rollout' : 'batch', id);
-  if (objection) throw new Refusal('conflict', `It cannot go on. ${objection}`);
+  if (objection) throw new Refusal('conflict', `It cannot continue. ${objection}`);
   if (needsReason)
     throw new Refusal(
       'invalid',
-      `Stage ${stage} has not been shown to be fine. ${look.detail} To go on all the same, give a reason.`,
+      `Stage ${stage} has not passed its checks. ${look.detail} To continue anyway, give a reason.`,
     );
 }
 
@@ -144,7 +144,7 @@ export const pauseRollout = (user: User, id: string, reason?: string): Promise<v
 export async function resumeRollout(user: User, id: string): Promise<void> {
   const read = await reachFor(user, id, 'resume');
   const { moved, editedRest, share } = await readPosition(read);
-  if (moved) throw new Refusal('conflict', `${moved} Put that back first, or abort or withdraw the rollout.`);
+  if (moved) throw new Refusal('conflict', `${moved} Revert that first, or abort or withdraw the rollout.`);
   const [part, { course }] = [currentPart(read.batch), read.rollout];
   // Without its change, that split would count as somebody else's, and would no longer be judged.
   if (

@@ -36,7 +36,11 @@ export async function takeLook(state: State, position: Position): Promise<Look> 
   const { course, stage, look: earlier } = state.rollout;
   const { share, moved, footprint } = position;
   if (moved)
-    return unknownLook(state, 'It is not judged while requests go elsewhere than it sent them.', share);
+    return unknownLook(
+      state,
+      'The stage is not checked while the live routing differs from what the rollout set.',
+      share,
+    );
   // The first stage can move requests well before its change ends, since that waits for health.
   if (stage === 0 && !share) return unknownLook(state, 'No request has been moved yet.', share);
   const [health, minutes] = await Promise.all([healthOf(state, footprint), minutesOf(state, position)]);

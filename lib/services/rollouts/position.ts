@@ -94,7 +94,7 @@ function onRoute(
       if (!live || share === undefined)
         throw new Refusal(
           'conflict',
-          `${now}. The approved way back does not cover that. Withdraw the rollout, and propose a change.`,
+          `${now}. The approved rollback plan does not cover that. Withdraw the rollout, and propose a change.`,
         );
       const revert = changedFields([live], [atShare(live, move, 0)], { intent: 'neither' });
       if (revert.length === 0) return undefined;

@@ -9,7 +9,7 @@ import { Refusal } from '../refusal';
 import { minutesSchema, recordRollout, type RolloutNotes } from './record';
 
 const MOST_SHARES = 3;
-const SHARE = 'A share to test with is a percentage above 0 and below 100.';
+const SHARE = 'A share to test with must be a percentage above 0 and below 100.';
 
 const wantedSchema = z.object({
   percentages: z
@@ -23,9 +23,9 @@ const wantedSchema = z.object({
 });
 
 const LIMITS = [
-  'The same services answer on both infrastructures. Each stage’s errors are compared, for the whole load balancer, with the time before the rollout began. That shows only larger faults, and a small share can hide one. Latency is not judged.',
-  'Unhealthy backends hold a stage up, but do not abort it.',
-  'Google asks for six minutes between stages, on the way back too.',
+  'The same services answer on both infrastructures. Each stage’s errors are compared, for the whole load balancer, with the time before the rollout began. That shows only large problems, and a small share can hide one. Latency is not checked.',
+  'Unhealthy backends delay a stage, but do not abort the rollout.',
+  'Google asks for six minutes between stages, also during a rollback.',
 ];
 
 /** All the stages from where a classic load balancer stands to global external, under one review. */

@@ -26,7 +26,7 @@ import type { RolloutChoices } from '../views/rollouts';
 import { titleOfReturn, titleOfShare } from './position';
 import { minutesSchema, recordRollout, whyTaken, type RolloutNotes } from './record';
 
-const PERCENT = 'A stage’s share is a percentage from 0.1 to 100, in steps of 0.1.';
+const PERCENT = 'A stage’s share must be a percentage from 0.1 to 100, in steps of 0.1.';
 
 const stagesSchema = z
   .array(
@@ -53,7 +53,7 @@ function demandSplits(editable: Editable): void {
     : all(editable, 'urlMaps').length === 0
       ? `${name} has no URL map. Only an Application load balancer can split a route by weight.`
       : !SPLITTING_TYPES.some((type) => types.includes(type)) &&
-        'Cloud Monitoring has no load balancer metrics for a service mesh, or without a frontend, so no stage could be judged.';
+        'Cloud Monitoring has no load balancer metrics for a service mesh, or without a frontend, so no stage could be checked.';
   if (reason) throw new Refusal('conflict', reason);
 }
 
@@ -166,10 +166,10 @@ function limitsOf(move: RouteMove, maps: Resource[], isProbed: boolean): string[
   const [old, next] = [move.from, move.to].map(lastSegment);
   return [
     servesOthers(maps, move, move.to) &&
-      `${next} also serves other routes, and their requests could hide failures on this one. No stage passes by itself: each needs Next, with a reason.`,
+      `${next} also serves other routes, and their requests could hide failures on this one. No stage passes automatically: each needs Next, with a reason.`,
     servesOthers(maps, move, move.from) &&
       `${old} also serves other routes. Its figures include their requests, which may be faster or slower than this route’s.`,
-    !isProbed && `${next} has no health check, so it is judged by its requests alone.`,
-    `At 100%, ${old} gets none of the route’s requests. That stage’s errors are compared with the time before it, which shows only larger faults, and its latency is not judged.`,
+    !isProbed && `${next} has no health check, so only its requests are checked.`,
+    `At 100%, ${old} gets none of the route’s requests. That stage’s errors are compared with the time before it, which shows only large problems, and its latency is not checked.`,
   ].filter((limit) => limit !== false);
 }

@@ -69,7 +69,7 @@ export const isRollout = async (batchId: string): Promise<boolean> => (await fin
 /** Good news lapses, as it would if no console were running jobs. */
 function aged(look: Look): Look {
   if (look.verdict !== 'fine' || Date.now() - Date.parse(look.at) < LOOK_OLD_MS) return look;
-  return { ...look, verdict: 'unknown', detail: 'It was fine at the last look, which is old.' };
+  return { ...look, verdict: 'unknown', detail: 'It passed its last check, but that check is out of date.' };
 }
 
 export async function getRollout(user: User, id: string): Promise<RolloutView> {

@@ -15,7 +15,7 @@ import { Refusal } from '../refusal';
 import { delayOf } from '../traffic/metrics';
 import { selectionsOf } from '../traffic/sources';
 
-const MINUTES = `A stage’s time is a whole number of minutes, from 1 to ${LONGEST_STAGE_MINUTES}. Leave it out to wait for Next.`;
+const MINUTES = `A stage’s time must be a whole number of minutes, from 1 to ${LONGEST_STAGE_MINUTES}. Leave it out to wait for Next.`;
 
 export const minutesSchema = z.int(MINUTES).min(1, MINUTES).max(LONGEST_STAGE_MINUTES, MINUTES).optional();
 

@@ -200,7 +200,7 @@ describe('a rollout', () => {
     const { events } = await atStage(id, 2);
     expect(events.at(-1)).toMatchObject({
       userName: editor.name,
-      text: expect.stringMatching(/not shown to be fine.*own graphs/),
+      text: expect.stringMatching(/had not passed its checks.*own graphs/),
     });
     expect(await messageOf(nextStage(editor, id, { stage: 1, reason: 'Twice' }))).toMatch(/Stage 2 is live/);
     expect(await messageOf(withdrawRollout(editor, id))).toMatch(/Only an administrator or/);
@@ -257,7 +257,7 @@ describe('a rollout', () => {
       });
       expect(await messageOf(abortRollout(app.author, id))).toMatch(/does not cover that/);
       await editByHand(splitting([OLD, 40], [NEW, 60]));
-      expect(await messageOf(resumeRollout(app.author, id))).toMatch(/60% to shop-next.*Put that back/);
+      expect(await messageOf(resumeRollout(app.author, id))).toMatch(/60% to shop-next.*Revert that/);
       await abortRollout(app.author, id);
       await expectBack(id);
     },

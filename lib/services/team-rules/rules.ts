@@ -18,7 +18,7 @@ const MOST_RULES = 50;
 
 const someOf = <Name extends string>(names: Name[], noun: string) =>
   z
-    .array(z.enum(names, `A ${noun} is one of ${names.join(', ')}.`), `Choose at least one ${noun}.`)
+    .array(z.enum(names, `A ${noun} must be one of ${names.join(', ')}.`), `Choose at least one ${noun}.`)
     .min(1, `Choose at least one ${noun}.`);
 
 export const ruleSchema = z.discriminatedUnion(
@@ -32,13 +32,13 @@ export const ruleSchema = z.discriminatedUnion(
     z.strictObject({
       kind: z.literal('ticket'),
       prefix: text('The prefix', 100)
-        .regex(/^[^\s,]*$/, 'The prefix cannot hold a space or a comma.')
+        .regex(/^[^\s,]*$/, 'The prefix cannot contain a space or a comma.')
         .default('')
-        .describe('Plain text, such as CHG-. Left out, any ticket will do.'),
+        .describe('Plain text, such as CHG-. If it is left out, any ticket is accepted.'),
     }),
     z.strictObject({ kind: z.literal('findings'), checks: someOf(CHECK_NAMES, 'finding') }),
   ],
-  'The kind is approval, ticket or findings.',
+  'The kind must be approval, ticket or findings.',
 );
 
 type Given = z.output<typeof ruleSchema>;
@@ -72,7 +72,7 @@ export const editRule = (user: User, id: string, input: unknown): Promise<RuleVi
     const [earlier, scope] = await reachManaged(user, 'team rule', findRule, id);
     const given = await readRule(input, scope);
     if (given.kind !== earlier.kind)
-      throw new Refusal('invalid', 'A rule keeps its kind. Add a new rule, and delete this one.');
+      throw new Refusal('invalid', 'A rule’s kind cannot be changed. Add a new rule, and delete this one.');
     await updateRule(id, given);
     const rule = await takeEffect(id, scope);
     const [before, after] = [earlier, rule].map(describeRule);

@@ -350,10 +350,10 @@ describe('the settings', () => {
     const { id, summary } = await ticketRule();
     const refused = [
       [() => ticketRule(), /such a rule .* already/],
-      [() => ticketRule('CHG 1'), /prefix cannot hold a space/],
+      [() => ticketRule('CHG 1'), /prefix cannot contain a space/],
       [() => rule({ kind: 'approval', risks: [], groupId: security.id }), /at least one risk/],
-      [() => rule({ kind: 'findings', checks: ['slow'] }), /A finding is one of old-tls/],
-      [() => editRule(app.author, id, { kind: 'findings', checks: ['old-tls'] }), /keeps its kind/],
+      [() => rule({ kind: 'findings', checks: ['slow'] }), /A finding must be one of old-tls/],
+      [() => editRule(app.author, id, { kind: 'findings', checks: ['old-tls'] }), /kind cannot be changed/],
       [
         () => addGroup(app.author, app.projectId, { name: 'security', members: [] }),
         /named Security already/,

@@ -18,9 +18,9 @@ import type { Span } from './sources';
 const MOST_CACHED = 100;
 
 const periodSchema = z.object({
-  range: z.enum(ALL_RANGES, `The range is one of ${ALL_RANGES.join(', ')}.`).default('1h'),
+  range: z.enum(ALL_RANGES, `The range must be one of ${ALL_RANGES.join(', ')}.`).default('1h'),
   until: z.iso
-    .datetime({ offset: true, error: 'The end is a time such as 2026-03-01T12:00:00Z.' })
+    .datetime({ offset: true, error: 'The end must be a time such as 2026-03-01T12:00:00Z.' })
     .optional(),
 });
 

@@ -72,14 +72,14 @@ export async function checkStorage(): Promise<Check[]> {
       'Key',
       `The key ${keys.id} is current, and every secret can be read.`,
       unreadable > 0 &&
-        `Secrets that were encrypted with a key that this console lacks: ${unreadable}. Add that key to secret.key or PLUMBLINE_SECRET_KEY.`,
+        `Secrets encrypted with a key that this console does not have: ${unreadable}. Add that key to secret.key or PLUMBLINE_SECRET_KEY.`,
       strangers.length > 0 &&
         `The key differs on ${strangers.join(', ')}. Give every console the same PLUMBLINE_SECRET_KEY.`,
     ),
     check(
       'Jobs',
       replicas.length > 0
-        ? 'Scans, applies and notifications have a console to run on.'
+        ? 'At least one console runs scans, applies and notifications.'
         : 'No console is running.',
       replicas.length > 0 &&
         !replicas.some(({ runsJobs }) => runsJobs) &&
@@ -96,7 +96,8 @@ export async function checkStorage(): Promise<Check[]> {
 }
 
 function checkBackups({ databaseUrl, dataDir }: Settings): Check {
-  if (databaseUrl) return check('Backups', 'Use the server’s own, or run "plumbline backup" on a schedule.');
+  if (databaseUrl)
+    return check('Backups', 'Use the PostgreSQL server’s backups, or run "plumbline backup" on a schedule.');
   const [last] = storedBackups(dataDir);
   if (!last) return check('Backups', 'A running console takes one every day.');
   const taken = `The last was taken on ${last.createdAt.toISOString().slice(0, 10)}.`;

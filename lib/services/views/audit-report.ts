@@ -3,7 +3,7 @@ import type { Time } from '@/lib/model/time';
 /** In the order of the report. */
 export const EXCEPTIONS = {
   emergency: 'Emergency',
-  freeze: 'Passed a freeze',
+  freeze: 'Overrode a freeze',
   rule: 'Team rule not met',
   override: 'Override',
   unapproved: 'No approval',

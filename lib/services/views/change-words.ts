@@ -33,5 +33,5 @@ export const describeMatch = ({ match, version }: Pick<Seen, 'match' | 'version'
     'in-part': `Only part of version ${version} of the review was applied.`,
     differs: `What was applied differs from version ${version} of the review.`,
     'older-version': `An older version of the review was applied: version ${version}.`,
-    'other-values': 'What it changes was set to other values than the review says.',
+    'other-values': 'Its fields were set to different values from those in the review.',
   })[match];

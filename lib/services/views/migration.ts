@@ -22,7 +22,7 @@ export const STAGE_WORDS: Record<Stage, { title: string; meaning: string }> = {
   },
   'services-moved': {
     title: 'Move the backend services',
-    meaning: 'Their scheme becomes EXTERNAL_MANAGED. Google allows the way back for 90 days.',
+    meaning: 'Their scheme becomes EXTERNAL_MANAGED. Google allows a rollback for 90 days.',
   },
   'buckets-prepared': {
     title: 'Prepare the backend buckets',
@@ -40,7 +40,7 @@ export const STAGE_WORDS: Record<Stage, { title: string; meaning: string }> = {
   global: {
     title: 'Move the forwarding rules',
     meaning:
-      'The load balancer becomes a global external one, at the same addresses. Google allows the way back for 90 days.',
+      'The load balancer becomes a global external one, at the same addresses. Google allows a rollback for 90 days.',
   },
 };
 

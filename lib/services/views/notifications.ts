@@ -9,7 +9,7 @@ export const TOPICS: Record<Topic, string> = {
   recovered: 'Recovered backends',
   'drift.detected': 'Drift',
   appeared: 'New public load balancers',
-  'review.requested': 'Reviews that wait',
+  'review.requested': 'Review requests',
   approved: 'Approved changes',
   applied: 'Applied changes',
   emergency: 'Emergency applies',

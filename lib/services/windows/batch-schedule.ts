@@ -28,7 +28,7 @@ export const scheduleBatch = (
       user,
       batch,
       'schedule',
-      `Set the batch “${batch.title}” to start on ${whenSet(schedule)}.`,
+      `Scheduled the batch “${batch.title}” for ${whenSet(schedule)}.`,
     );
   });
 
@@ -56,6 +56,6 @@ export async function timingOfBatch(user: User, batch: CountedBatch): Promise<Ti
     maySchedule: mayInBatch(user, batch, 'apply'),
     mayUnschedule: batch.applyAt
       ? mayUnschedule(user, batch)
-      : { allowed: false, reason: 'It has no set time.' },
+      : { allowed: false, reason: 'It is not scheduled.' },
   };
 }

@@ -34,7 +34,7 @@ const isTooLate = ({ at }: Schedule): boolean =>
   Date.now() - Date.parse(at) > LATEST_START_MINUTES * MINUTE_MS;
 
 function demandStill(timed: Timed, schedule: Schedule): void {
-  if (!isSetTo(timed, schedule)) throw new Refusal('conflict', 'Its set time has been changed.');
+  if (!isSetTo(timed, schedule)) throw new Refusal('conflict', 'Its scheduled time has been changed.');
 }
 
 async function startChange(change: ChangeHead, schedule: Schedule): Promise<void> {
@@ -48,7 +48,7 @@ async function startChange(change: ChangeHead, schedule: Schedule): Promise<void
         applyChange(user, id, schedule.consent, async (current) => {
           demandStill(current, schedule);
           await spendSchedule('change', id);
-          return `Plumbline started it at the set time, ${whenSet(schedule)}.`;
+          return `Plumbline started it at the scheduled time, ${whenSet(schedule)}.`;
         }),
       );
   if (!reason) return;
@@ -66,7 +66,7 @@ async function startBatch(id: string, schedule: Schedule): Promise<void> {
       const obstacle = await obstacleIn(idsOf(batch.projects), new Date());
       if (obstacle) throw new Refusal('conflict', obstacle);
       await spendSchedule('batch', id);
-      await traceBatch(PLUMBLINE, batch, 'on-time', `The time set for the batch “${batch.title}” has come.`);
+      await traceBatch(PLUMBLINE, batch, 'on-time', `The batch “${batch.title}” reached its scheduled time.`);
     }),
   );
   if (!found) return;
@@ -76,7 +76,7 @@ async function startBatch(id: string, schedule: Schedule): Promise<void> {
     // A reader may have a role in only one of its projects.
     const isPrivate = batch.projects.length > 1 && !isTooLate(schedule);
     const message = isPrivate
-      ? `One of its projects was closed then, or ${schedule.userName} could not have applied it there.`
+      ? `One of its projects was frozen or outside its window, or ${schedule.userName} could not have applied it there.`
       : found;
     const when = whenSet(schedule);
     await spendSchedule('batch', id, message);
@@ -102,12 +102,12 @@ async function asScheduler(
   apply: (user: User) => Promise<void>,
 ): Promise<string | undefined> {
   const { userId, userName, tokenId } = schedule;
-  if (isTooLate(schedule)) return `${TOO_LATE}: Plumbline was stopped or held up.`;
+  if (isTooLate(schedule)) return `${TOO_LATE}: Plumbline was stopped or too busy.`;
   const user = await (tokenId ? userForTokenId(tokenId) : findEnabledUser(userId));
   if (!user)
     return tokenId
-      ? `The API token with which ${userName} set the time no longer works.`
-      : `${userName} set the time, and that account has been disabled.`;
+      ? `The API token with which ${userName} scheduled it no longer works.`
+      : `${userName} scheduled it, but that account has been disabled.`;
   return apply(user).then(
     () => undefined,
     (error: unknown) => reasonOf(asRefusal(error), userName),
@@ -117,11 +117,11 @@ async function asScheduler(
 function reasonOf({ kind, code, message }: Refusal, userName: string): string | undefined {
   // It is tried again until it is too late.
   if (kind === 'unavailable') return undefined;
-  if (kind === 'not-found') return `${userName} set the time, and no longer has a role in the project.`;
+  if (kind === 'not-found') return `${userName} scheduled it, but no longer has a role in the project.`;
   // The risk's own words may tell of a project that other readers cannot see.
   if (code === 'unacknowledged')
-    return `It has a risk now that ${userName} did not accept when setting the time.`;
+    return `It has a risk now that ${userName} did not accept when scheduling it.`;
   return kind === 'forbidden'
-    ? `${userName} set the time, and could not have applied it then. ${message}`
+    ? `${userName} scheduled it, but could not have applied it at that time. ${message}`
     : message;
 }

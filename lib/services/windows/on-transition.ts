@@ -20,7 +20,7 @@ export async function meetFreeze(actor: Actor, change: ChangeHead, passes: boole
   if (!closure) return;
   if (!passes) throw new Refusal('conflict', closureInWords(closure), undefined, 'frozen');
   await insertChangeEvent(change, { kind: 'passed-freeze', userName: actor.name, text: closure.reason });
-  await audit(actor, 'change.pass-freeze', `“${change.title}” passed a freeze. ${closure.reason}`, change);
+  await audit(actor, 'change.pass-freeze', `“${change.title}” overrode a freeze. ${closure.reason}`, change);
 }
 
 /** What an event does to a change's set time. `change` is as it was before the event. */

@@ -52,7 +52,7 @@ export async function scheduleChange(
     await audit(
       user,
       'change.schedule',
-      `Set “${change.title}”, version ${change.version}, to be applied on ${when}.`,
+      `Scheduled “${change.title}”, version ${change.version}, for ${when}.`,
       change,
     );
   });

@@ -71,10 +71,10 @@ async function whyNotTheScheduler(
 ): Promise<string | undefined> {
   const [user, token] = [await findEnabledUser(userId), tokenId && (await findToken({ id: tokenId }))];
   if (tokenId && (!token || token.revokedAt || token.expiresAt <= new Date(at)))
-    return `The API token with which ${userName} set the time will not work then. Set the time again.`;
+    return `The API token with which ${userName} scheduled it will not work then. Schedule it again.`;
   const projects = (await findProjects()).filter(({ id }) => projectIds.includes(id));
   if (!user || projects.some((project) => !may(user, project, 'editor').allowed))
-    return `${userName} set the time, and can no longer apply it. Set the time again.`;
+    return `${userName} scheduled it, but can no longer apply it. Schedule it again.`;
   return undefined;
 }
 

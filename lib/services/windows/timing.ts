@@ -28,7 +28,7 @@ export async function timingOf(
     maySchedule: permissions.apply,
     mayUnschedule: change.applyAt
       ? may(user, project, ACTIONS.apply.role)
-      : { allowed: false, reason: 'It has no set time.' },
+      : { allowed: false, reason: 'It is not scheduled.' },
     may: isStopped ? { ...permissions, [action]: { allowed: false, reason: closure.message } } : permissions,
   };
 }

@@ -227,7 +227,7 @@ describe('a set time', () => {
     await setFor(id, editor);
     await db().membership.updateMany({ where: { userId: editor.id }, data: { role: 'viewer' } });
     expect(await obstacle()).toMatch(/can no longer apply it/);
-    expect(await missed()).toMatch(/could not have applied it then. This needs the editor role/);
+    expect(await missed()).toMatch(/could not have applied it at that time. This needs the editor role/);
 
     await setFor(id);
     await setDisabled(root, approver.id, true);
@@ -256,7 +256,7 @@ describe('a freeze', () => {
     const [from, to] = [-DAY_MS, DAY_MS].map((ms) => fromNow(ms).slice(0, 10));
     expect((await getAuditReport(app.author, { from, to })).rows.find((row) => row.id === id)).toMatchObject({
       exceptions: ['emergency', 'freeze'],
-      notes: expect.arrayContaining(['Sandbox author passed a freeze. Changes are frozen: Sale.']),
+      notes: expect.arrayContaining(['Sandbox author overrode a freeze. Changes are frozen: Sale.']),
     });
   });
 

@@ -162,15 +162,15 @@ export async function* allAtOnce() {
   yield drifted;
 }
 
-async function connect(connectionString) {
+export async function connect(connectionString) {
   const client = new pg.Client({ connectionString });
   await client.connect();
   stopLater(() => client.end());
-  return async (text) => (await client.query(text)).rows?.[0];
+  return async (text, values?) => (await client.query(text, values)).rows?.[0];
 }
 
 /** Fetches whole pages as a signed-in browser does, without spending this machine's cores on drawing them. */
-async function browserOf(server, expected = /site-\d/) {
+export async function browserOf(server, expected = /site-\d/) {
   const page = await server.signIn();
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
   await page.context().browser().close();

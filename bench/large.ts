@@ -7,7 +7,6 @@ import { ON_DEMAND, startConsole, startEmulator, until } from './processes';
 import { site } from './reviewing';
 
 const NO_LATENCY = { latencyMs: 0 };
-const SCAN_INTERVAL_MS = 300_000;
 const SETTLED_CPU_MS = 60;
 
 const chains = (count) => chainNames(count).flatMap((name) => chain(name));
@@ -140,27 +139,6 @@ export async function* manySteps() {
     work: 'Applies of 50 and of 500 steps',
     targets: [atMost('CPU for each step at 500, over that at 50', many.cpuMs / 500 / (few.cpuMs / 50), 1.2)],
     measured: { '50 steps': few, '500 steps': many },
-  };
-}
-
-/** With the default settings, for as long as it takes each project to be scanned once. */
-export async function* idling() {
-  const names = Array.from({ length: 200 }, (_, index) => `project-${index}`);
-  const emulator = await startEmulator(names.flatMap((name) => inProject(chains(1), name)));
-  const server = await startConsole(emulator, ON_DEMAND);
-  for (const name of names) await server.adopt(name);
-  for (const setting of Object.keys(ON_DEMAND)) delete server.env[setting];
-  await server.start();
-  await sleep(20_000);
-  const before = await emulator.requests();
-  const idle = await costOf(server, () => sleep(SCAN_INTERVAL_MS));
-  const requests = (await emulator.requests()) - before;
-  // A console that had stopped looking would be cheap too.
-  assert.ok(requests > (names.length * SCAN_INTERVAL_MS) / 15_000);
-  yield {
-    work: '200 idle projects, on the embedded database',
-    targets: [atMost('Share of a core', (100 * idle.cpuMs) / idle.ms, 5, '%')],
-    measured: { 'Five minutes': { ...idle, requests } },
   };
 }
 

@@ -5,7 +5,9 @@ import { besideTofu } from './beside-tofu';
 import { inTheBrowser } from './in-the-browser';
 import { allAtOnce, atScale } from './at-scale';
 import { canaries } from './canary';
-import { adoptingAndDrifting, idling, largeReview, manySteps, planningInLargeProject } from './large';
+import { largeFleet } from './fleet';
+import { idling } from './idle';
+import { adoptingAndDrifting, largeReview, manySteps, planningInLargeProject } from './large';
 import { reviewing } from './reviewing';
 import { starting } from './starting';
 import { watching, watchingBusyProject } from './watching';
@@ -25,6 +27,7 @@ const GROUPS = {
   thousand: adoptingAndDrifting,
   steps: manySteps,
   idle: idling,
+  fleet: largeFleet,
   plan: planningInLargeProject,
   canary: canaries,
 };
@@ -34,11 +37,15 @@ const { values: options } = parseArgs({
     check: { type: 'boolean' },
     json: { type: 'boolean' },
     only: { type: 'string', default: Object.keys(GROUPS).join() },
+    projects: { type: 'string' },
   },
 });
 const chosen = options.only.split(',');
 if (chosen.some((name) => !(name in GROUPS)))
   throw new Error(`--only takes some of ${Object.keys(GROUPS).join(', ')}.`);
+const projects = options.projects === undefined ? undefined : Number(options.projects);
+if (projects !== undefined && !(Number.isInteger(projects) && projects >= 2 && projects <= 500))
+  throw new Error('--projects takes a whole number from 2 to 500.');
 
 const say = (line) => (options.json ? console.error(line) : console.log(line));
 const whole = (number) => Math.round(number).toLocaleString('en');
@@ -61,7 +68,7 @@ say(
 const rows = [];
 for (const name of chosen)
   try {
-    for await (const row of GROUPS[name]()) {
+    for await (const row of GROUPS[name]({ projects })) {
       rows.push(row);
       say(`${row.targets.every(({ met }) => met) ? 'ok     ' : 'MISSED '} ${row.work}`);
       for (const { what, value, unit, bound, met } of row.targets)

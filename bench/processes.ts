@@ -138,6 +138,13 @@ export async function startConsole(emulator, settings = {}) {
       Object.assign(server, startNode([BIN, 'serve'], env));
       await until(() => answers(`${url}/healthz`));
     },
+    /** A second console with the same settings, which needs PostgreSQL. */
+    async startAnother() {
+      const PORT = String(await freePort());
+      const another = startNode([BIN, 'serve'], { ...env, PORT });
+      await until(() => answers(`http://127.0.0.1:${PORT}/healthz`));
+      return another;
+    },
     /** Connects a project, and manages all that is in it. */
     async adopt(name) {
       const { id } = await api('POST', '/projects', {

@@ -1,4 +1,4 @@
-// npm run bench [-- --check] [--json] [--only NAME,…]: see docs/performance.md.
+// npm run bench [-- --check] [--json] [--only NAME,…] [--projects N]: see docs/performance.md.
 import { obstacle, runIsolated } from '../peers/isolate.mjs';
 import { findBrowser } from '../scripts/browser.mjs';
 import { fail } from '../scripts/run.mjs';

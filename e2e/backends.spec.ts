@@ -23,7 +23,7 @@ const GROUPS = {
   psc: {
     Kind: 'Private Service Connect',
     Region: 'us-central1',
-    'Service to reach': 'us-central1-cloudkms.googleapis.com',
+    'Target service': 'us-central1-cloudkms.googleapis.com',
   },
 };
 

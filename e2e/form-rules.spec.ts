@@ -138,7 +138,7 @@ test('a service in another project is refused on a classic load balancer, and on
   await expectBlocked(page);
 
   await changeType(page, GLOBAL);
-  await expect(service).toHaveAccessibleDescription(/needs a grant/);
+  await expect(service).toHaveAccessibleDescription(/needs an IAM role/);
   await press(page, 'Propose');
   await expect(page.getByRole('dialog')).toBeVisible();
 });

@@ -60,7 +60,7 @@ export interface Facts {
   /** `undefined` stands for a group of unknown kind. */
   kinds: readonly (BackendKind | undefined)[];
   behind?: Behind;
-  read?: (address: FieldAddress) => { written: Json | undefined; effective: Json | undefined };
+  read?: (address: FieldAddress) => { written: Json | undefined; effective: Json | undefined } | undefined;
 }
 
 /** `undefined` where the facts don't settle it, as in a half-finished edit. */

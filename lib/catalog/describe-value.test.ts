@@ -27,7 +27,11 @@ test.each([
 
 test.each([
   ['backendServices', 'backends[1].capacityScaler', 'Backends › Item 2 › Capacity scaler'],
-  ['backendServices', `backends[group=${GROUP}].failover`, 'Backends › web (europe-west1-b) › Standby'],
+  [
+    'backendServices',
+    `backends[group=${GROUP}].failover`,
+    'Backends › web (europe-west1-b) › Failover backend',
+  ],
   [
     'urlMaps',
     'pathMatchers[name=a].pathRules[paths=/x,/y.z].service',

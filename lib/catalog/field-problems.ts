@@ -115,7 +115,7 @@ function choiceFindings({ field, path, value }: Place, choices: Choice[], usage:
   const fix = verdict?.condition?.fix ?? ownFix;
   const quickFix = meant ? setTo(path, meant, `Use ${meant}`) : removal;
   if (!verdict?.condition) {
-    const message = `“${field.label}” has no such choice as “${String(value).slice(0, 80)}”.`;
+    const message = `“${field.label}” cannot be “${String(value).slice(0, 80)}”.`;
     return [error('field-choice', path, message, fix, quickFix)];
   }
   const [fault, message] = verdict.applies

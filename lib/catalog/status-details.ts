@@ -118,12 +118,12 @@ const EXPLANATIONS: [details: RegExp, meaning: string, advice: string, suspects?
   ],
   [
     /^(config_not_found|retriable_error)$/,
-    'Google had not yet spread a new configuration everywhere, or had a fault of its own.',
-    'It passes within minutes of a change. If it lasts, contact Google Cloud support.',
+    'A new configuration had not yet reached all of Google’s front ends, or Google had an internal error.',
+    'It should stop within minutes of a change. If it lasts, contact Google Cloud support.',
   ],
   [
     /^(internal_error|proxy_internal_error|proxy_configuration_error|proxy_restart)$/,
-    'Google’s load balancer had a fault of its own.',
+    'Google’s load balancer had an internal error.',
     'No setting causes it. If it lasts, check Google Cloud’s status page and contact support.',
   ],
   [
@@ -148,7 +148,11 @@ export function explainDetail(detail: string): Explanation {
   const [, meaning, advice, suspects = []] = EXPLANATIONS.find(([details]) => details.test(detail)) ?? [];
   if (meaning && advice) return { meaning, advice, suspects };
   return detail
-    ? { meaning: 'Plumbline doesn’t know this status detail.', advice: 'Look it up in Google’s documentation of load balancer logging.', suspects: [] }
+    ? {
+        meaning: 'Plumbline doesn’t know this status detail.',
+        advice: 'Look it up in Google’s documentation of load balancer logging.',
+        suspects: [],
+      }
     : {
         meaning: 'Google gave no reason. Usually the application itself sent this status.',
         advice: 'Look at the application’s own logs, and at the service’s health.',

@@ -51,7 +51,10 @@ export const FORMATS: Record<TextFormat, { test: (text: string) => boolean; expe
   multiline: { test: () => true, expected: 'text' },
   pem: { test: (text) => text.includes('-----BEGIN '), expected: 'PEM text, with its -----BEGIN line' },
   port: { test: isPort, expected: 'a port from 1 to 65535' },
-  portRange: { test: isPortRange, expected: 'a port from 1 to 65535, or a rising range such as 8000-8010' },
+  portRange: {
+    test: isPortRange,
+    expected: 'a port from 1 to 65535, or a range from low to high, such as 8000-8010',
+  },
   ip: { test: isAddressOrRange, expected: 'an IP address, such as 203.0.113.7' },
   cidr: { test: isAddressOrRange, expected: 'an IP address or a range, such as 10.0.0.0/24' },
   domain: { test: isDomain, expected: 'a host name such as www.example.com, with no scheme, port or path' },

@@ -114,7 +114,7 @@ export function parseTyped(type: ValueType, typed: string): Typed {
     case 'reference':
       return { value: text };
     default:
-      return { error: 'This value has parts, and cannot be typed as one piece of text.' };
+      return { error: 'This value has several fields, so it cannot be typed as text.' };
   }
 }
 

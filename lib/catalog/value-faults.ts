@@ -144,7 +144,7 @@ function mapFaults({ keys, values, maxItems }: TypeOf<'map'>, map: JsonObject): 
   const entries = Object.entries(map);
   return countFaults(entries.length, maxItems).concat(
     entries.flatMap(([key, value]) => {
-      if (breaks(keys, key)) return wrongSyntax(`renamed: a key is ${keys.expected}`, [key]);
+      if (breaks(keys, key)) return wrongSyntax(`renamed: a key must be ${keys.expected}`, [key]);
       if (typeof value !== 'string')
         return faultsOf({ kind: 'string' }, value ?? '').map((fault) => ({ ...fault, within: [key] }));
       return breaks(values, value) ? wrongSyntax(values.expected, [key]) : [];

@@ -43,7 +43,7 @@ export const ADDRESS: Fields = {
     ],
   }),
   addressType: {
-    label: 'Reach',
+    label: 'Address type',
     help: 'Whether the address is public, or inside a VPC network.',
     type: oneOf(
       choice('EXTERNAL', 'External'),
@@ -114,7 +114,7 @@ export const ADDRESS: Fields = {
     ],
     required: [{ level: ['global'] }, is('addressType', 'INTERNAL')],
   },
-  prefixLength: field('Prefix length', 'Reserves a range in the place of one address.', integer(0, 128), {
+  prefixLength: field('Prefix length', 'Reserves a range instead of one address.', integer(0, 128), {
     serverChosen: true,
     when: [
       needs(
@@ -131,7 +131,7 @@ export const ADDRESS: Fields = {
     when: [needs(is('ipVersion', 'IPV6'), 'Only an IPv6 address takes this.')],
   },
   ipCollection: {
-    label: 'Own prefix',
+    label: 'IP collection',
     help: 'A public delegated prefix or internal range that the address comes from.',
     type: OUTSIDE_LINK,
   },

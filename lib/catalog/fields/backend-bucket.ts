@@ -23,7 +23,7 @@ export const BACKEND_BUCKET: Fields = {
   }),
   compressionMode: COMPRESSION,
   edgeSecurityPolicy: EDGE_SECURITY_POLICY,
-  customResponseHeaders: field('Headers added to responses', 'Each as Name: value.', CUSTOM_HEADERS, {
+  customResponseHeaders: field('Custom response headers', 'Write each as Name: value.', CUSTOM_HEADERS, {
     when: [unsettledOn('RA', 'IA', 'XA')],
   }),
   loadBalancingScheme: {

@@ -28,12 +28,12 @@ export const HAS_CDN = onlyOn('GA', 'CA');
 export const YEAR = 31_622_400;
 
 export const CACHE_MODE: Field = {
-  label: 'What to cache',
-  help: 'Caching everything ignores “private” and “no-store”, so it can show one user’s response to another.',
+  label: 'Cache mode',
+  help: '“Force cache all content” ignores “private” and “no-store”, so it can show one user’s response to another.',
   type: oneOf(
-    choice('CACHE_ALL_STATIC', 'Static content'),
-    choice('USE_ORIGIN_HEADERS', 'What the origin’s headers allow'),
-    choice('FORCE_CACHE_ALL', 'Everything'),
+    choice('CACHE_ALL_STATIC', 'Cache static content'),
+    choice('USE_ORIGIN_HEADERS', 'Use origin headers'),
+    choice('FORCE_CACHE_ALL', 'Force cache all content'),
   ),
   common: true,
   default: 'CACHE_ALL_STATIC',
@@ -43,10 +43,7 @@ const NOT_BY_ORIGIN = needs(
   isNot('cacheMode', 'USE_ORIGIN_HEADERS'),
   'With USE_ORIGIN_HEADERS, the origin decides how long to cache.',
 );
-const STATIC_ONLY = needs(
-  is('cacheMode', 'CACHE_ALL_STATIC'),
-  'Only CACHE_ALL_STATIC takes a longest lifetime.',
-);
+const STATIC_ONLY = needs(is('cacheMode', 'CACHE_ALL_STATIC'), 'Only CACHE_ALL_STATIC takes a maximum TTL.');
 
 /** The lifetimes of a policy. Backends count them in seconds and routes as durations. */
 export function lifetimes(type: (maxSeconds: number) => ValueType, spell: (seconds: number) => Json): Fields {
@@ -61,18 +58,22 @@ export function lifetimes(type: (maxSeconds: number) => ValueType, spell: (secon
   const both = ['CACHE_ALL_STATIC', 'FORCE_CACHE_ALL'];
   return {
     defaultTtl: lifetime(
-      'Default lifetime',
-      'For responses that give none of their own.',
+      'Default TTL',
+      'How long to cache a response that sets no max-age.',
       3600,
       NOT_BY_ORIGIN,
       both,
     ),
-    maxTtl: lifetime('Longest lifetime', 'Caps what the origin asks for.', 86_400, STATIC_ONLY, [
-      'CACHE_ALL_STATIC',
-    ]),
+    maxTtl: lifetime(
+      'Maximum TTL',
+      'The longest time to cache a response, whatever the origin asks for.',
+      86_400,
+      STATIC_ONLY,
+      ['CACHE_ALL_STATIC'],
+    ),
     clientTtl: lifetime(
-      'Lifetime in browsers',
-      'Caps the max-age that clients are told.',
+      'Client TTL',
+      'The largest max-age that is sent to clients.',
       3600,
       NOT_BY_ORIGIN,
       both,
@@ -81,30 +82,30 @@ export function lifetimes(type: (maxSeconds: number) => ValueType, spell: (secon
 }
 
 export const negativeCachingPolicy = (ttl: ValueType): Field => ({
-  label: 'Lifetimes by status',
+  label: 'TTLs by status',
   help: 'Once one is given, only the statuses listed here are cached.',
   type: keyedBy('code', {
     code: field('Status', 'A redirect or error status, such as 404.', integer(300, 599), {
       required: true,
     }),
-    ttl: field('Lifetime', 'At most 30 minutes.', ttl, { common: true }),
+    ttl: field('TTL', 'At most 30 minutes.', ttl, { common: true }),
   }),
-  when: [needs(isSet('negativeCaching'), 'Lifetimes by status need negativeCaching to be on.')],
+  when: [needs(isSet('negativeCaching'), 'TTLs by status need negativeCaching to be on.')],
 });
 
 export const NEGATIVE_CACHING = flag(
-  'Cache errors and redirects',
-  'Spares the origin repeated requests for what is missing or has moved.',
+  'Negative caching',
+  'Caches common errors and redirects, so that the origin gets fewer requests.',
 );
 
 export const COALESCING = flag(
-  'Combine requests to the origin',
-  'Simultaneous misses for one object cause one fetch.',
+  'Request coalescing',
+  'Combines simultaneous cache misses for one object into one request to the origin.',
   { default: true },
 );
 
 export const staleFor = (type: ValueType): Field => ({
-  label: 'Serve stale for',
+  label: 'Serve while stale',
   help: 'How long an expired response may be served while it is refreshed or the origin is down.',
   type,
 });
@@ -113,11 +114,11 @@ const keyPart = (label: string, help: string, type = TEXTS): Field => field(labe
 const keyFlag = (label: string, help: string): Field => flag(label, help, { default: true });
 
 export const CACHE_KEY = {
-  protocol: keyFlag('Include the protocol', 'HTTP and HTTPS are cached apart.'),
-  host: keyFlag('Include the host', 'Each host is cached apart.'),
-  query: keyFlag('Include the query', 'Each query string is cached apart.'),
+  protocol: keyFlag('Include the protocol', 'HTTP and HTTPS are cached separately.'),
+  host: keyFlag('Include the host', 'Each host is cached separately.'),
+  query: keyFlag('Include the query', 'Each query string is cached separately.'),
   onlyParameters: keyPart('Only these parameters', 'Other query parameters are left out of the key.'),
-  exceptParameters: keyPart('All parameters but these', 'These query parameters are left out of the key.'),
+  exceptParameters: keyPart('Exclude these parameters', 'These query parameters are left out of the key.'),
   headers: keyPart(
     'Include headers',
     'Request headers whose values become part of the key.',
@@ -127,7 +128,7 @@ export const CACHE_KEY = {
 };
 
 export const cacheKeyPolicy = (fields: Fields): Field =>
-  block('Cache key', 'Which parts of a request tell one cached response from another.', fields);
+  block('Cache key', 'The parts of a request that identify a cached response.', fields);
 
 export const cdnPolicy = (cacheKey: Fields): Field => ({
   label: 'Caching',
@@ -143,7 +144,7 @@ export const cdnPolicy = (cacheKey: Fields): Field => ({
     serveWhileStale: { ...staleFor(seconds(0, 604_800)), default: 86_400, serverChosen: true },
     negativeCaching: { ...NEGATIVE_CACHING, default: true, serverChosen: true },
     signedUrlCacheMaxAgeSec: {
-      label: 'Lifetime for signed URLs',
+      label: 'Maximum cache age for signed URLs',
       help: 'How long a response to a signed request stays fresh.',
       type: { kind: 'int64', min: 0, unit: 'seconds' },
       default: '3600',
@@ -152,7 +153,7 @@ export const cdnPolicy = (cacheKey: Fields): Field => ({
     negativeCachingPolicy: negativeCachingPolicy(seconds(0, 1800)),
     requestCoalescing: COALESCING,
     bypassCacheOnRequestHeaders: {
-      label: 'Skip the cache on',
+      label: 'Bypass cache on request headers',
       help: 'A request with one of these headers goes to the origin.',
       type: unique(
         keyedBy(

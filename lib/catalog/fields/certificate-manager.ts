@@ -46,8 +46,8 @@ export const CERTIFICATE_MAP_ENTRY: Fields = {
     },
   ),
   matcher: field(
-    'In the place of a host',
-    'The primary entry serves clients that name no host, or one that the map lacks.',
+    'Matcher',
+    'The primary entry serves clients that name no host, or a host that is not in the map.',
     oneOf(choice('PRIMARY', 'Primary entry'), unspecified('MATCHER_UNSPECIFIED')),
     { common: true },
   ),
@@ -86,7 +86,11 @@ export const CERTIFICATE: Fields = {
         byItem(setOf(reference('dnsAuthorizations'))),
         { common: true },
       ),
-      issuanceConfig: field('Issuance config', 'Has your own certificate authority issue it.', OUTSIDE_LINK),
+      issuanceConfig: field(
+        'Issuance config',
+        'Your own certificate authority issues the certificate.',
+        OUTSIDE_LINK,
+      ),
       state: output('State'),
       provisioningIssue: output('Issue', object({})),
       authorizationAttemptInfo: output('State by domain', list(object({}), 'set')),
@@ -94,8 +98,8 @@ export const CERTIFICATE: Fields = {
     { common: true },
   ),
   selfManaged: block(
-    'Your own',
-    'Nothing renews it.',
+    'Self-managed',
+    'You upload it, and you must renew it.',
     {
       pemCertificate: field('Certificate', 'The chain in PEM form, your own certificate first.', PEM, {
         common: true,
@@ -108,7 +112,7 @@ export const CERTIFICATE: Fields = {
     { common: true },
   ),
   scope: field(
-    'Served from',
+    'Scope',
     'A cross-region internal load balancer needs All regions.',
     oneOf(
       choice('DEFAULT', 'Its own location'),
@@ -118,7 +122,7 @@ export const CERTIFICATE: Fields = {
         needs({ level: ['global'] }, 'Only a global certificate can serve all regions.'),
       ),
       choice('EDGE_CACHE', 'Media CDN'),
-      choice('CLIENT_AUTH', 'Shown to backends (mTLS)'),
+      choice('CLIENT_AUTH', 'Client authentication (backend mTLS)'),
     ),
     { default: 'DEFAULT' },
   ),

@@ -60,7 +60,7 @@ export const IDENTITY: Fields = {
 export const LABELS: Fields = {
   labels: {
     label: 'Labels',
-    help: 'Keys and values for finding resources and splitting bills.',
+    help: 'Keys and values for finding resources and breaking down costs.',
     type: {
       kind: 'map',
       maxItems: 64,
@@ -114,7 +114,7 @@ export const SECURITY_POLICY_LINK: Field = {
 export const METADATA_FILTERS: ValueType = list(
   object({
     filterMatchCriteria: {
-      label: 'Labels needed',
+      label: 'Match criteria',
       help: 'How many of the labels a client must present.',
       type: oneOf(
         choice('MATCH_ALL', 'All of them'),

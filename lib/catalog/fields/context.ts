@@ -37,7 +37,7 @@ export const INSTANCE_GROUP: Fields = {
     type: setOf(
       object({
         name: field('Name', 'Such as http.', NAME, { required: true }),
-        port: field('Port', 'The port that it stands for.', PORT, { required: true }),
+        port: field('Port', 'The port number.', PORT, { required: true }),
       }),
     ),
     update: 'setNamedPorts',
@@ -125,7 +125,7 @@ export const SUBNETWORK: Fields = {
     'Allow overlapping routes',
     'Its range may overlap routes from outside.',
   ),
-  enableFlowLogs: flag('Flow logs', 'Mirrors the switch under logging.', { serverChosen: true }),
+  enableFlowLogs: flag('Flow logs', 'The same switch as under “Flow logging”.', { serverChosen: true }),
   logConfig: block('Flow logging', 'Records samples of its traffic.', {
     enable: flag('Log flows', 'Writes them to Cloud Logging.'),
     aggregationInterval: field('Interval', 'How long one entry covers.', TEXT, { default: 'INTERVAL_5_SEC' }),
@@ -180,7 +180,7 @@ export const FIREWALL: Fields = {
   }),
   direction: {
     label: 'Direction',
-    help: 'Seen from the VMs.',
+    help: 'Into the VMs, or out of them.',
     type: oneOf(choice('INGRESS', 'Incoming'), choice('EGRESS', 'Outgoing')),
     default: 'INGRESS',
     update: 'immutable',
@@ -188,7 +188,7 @@ export const FIREWALL: Fields = {
   allowed: traffic('Allow', 'The traffic to let through.'),
   denied: { ...traffic('Deny', 'The traffic to stop.'), common: false },
   sourceRanges: {
-    label: 'From these ranges',
+    label: 'Source ranges',
     help: 'With no source at all, the rule covers the whole internet.',
     type: setOf(CIDR),
     common: true,
@@ -197,24 +197,24 @@ export const FIREWALL: Fields = {
         ? ['0.0.0.0/0']
         : undefined,
   },
-  sourceTags: field('From VMs tagged', 'Network tags of the senders.', setOf(NAME), {
+  sourceTags: field('Source tags', 'Network tags of the senders.', setOf(NAME), {
     when: [INGRESS_ONLY],
   }),
-  sourceServiceAccounts: field('From VMs running as', 'Service accounts of the senders.', setOf(TEXT), {
+  sourceServiceAccounts: field('Source service accounts', 'Service accounts of the senders.', setOf(TEXT), {
     when: [INGRESS_ONLY],
   }),
   targetTags: {
-    label: 'On VMs tagged',
+    label: 'Target tags',
     help: 'With no target at all, the rule covers every VM in the network.',
     type: setOf(NAME),
     common: true,
   },
   targetServiceAccounts: {
-    label: 'On VMs running as',
+    label: 'Target service accounts',
     help: 'Service accounts of the VMs that the rule covers.',
     type: setOf(TEXT),
   },
-  destinationRanges: field('To these ranges', 'Limits the rule by where traffic is going.', setOf(CIDR), {
+  destinationRanges: field('Destination ranges', 'Limits the rule by where traffic is going.', setOf(CIDR), {
     default: (rule) => (rule.direction === 'EGRESS' ? ['0.0.0.0/0'] : undefined),
   }),
   priority: field('Priority', 'The lowest number wins.', integer(0, 65535), {

@@ -42,7 +42,7 @@ const URL_MASK: Field = {
 
 const product = (label: string, fields: Fields): Field => ({
   label,
-  help: 'What the group stands for. A group has one product.',
+  help: 'The serverless product that gets the traffic. A group can name only one.',
   type: object({ ...fields, urlMask: URL_MASK }),
   common: true,
   presenceMatters: true,
@@ -53,7 +53,7 @@ export const ENDPOINT_GROUP: Fields = {
   ...IDENTITY,
   networkEndpointType: {
     label: 'Endpoints',
-    help: 'What the group holds.',
+    help: 'The type of endpoint in the group.',
     type: oneOf(
       choice('GCE_VM_IP_PORT', 'VMs or containers, by IP and port', ZONAL),
       choice('GCE_VM_IP', 'VMs, by IP', ZONAL),
@@ -87,7 +87,7 @@ export const ENDPOINT_GROUP: Fields = {
     }),
   }),
   pscTargetService: {
-    label: 'Service to reach',
+    label: 'Target service',
     help: 'The host name of a Google API, or the link of a service attachment.',
     type: TEXT,
     required: true,
@@ -101,7 +101,7 @@ export const ENDPOINT_GROUP: Fields = {
         serverChosen: true,
       }),
       consumerPscAddress: output('Address'),
-      pscConnectionId: output('Connection id'),
+      pscConnectionId: output('Connection ID'),
       pscConnectionStatus: output('Connection status'),
     }),
     when: [PSC_ONLY],
@@ -131,7 +131,7 @@ export const ENDPOINT_GROUP: Fields = {
     type: { kind: 'map' },
   },
   description: DESCRIPTION,
-  size: output('Endpoints held', COUNT),
+  size: output('Number of endpoints', COUNT),
   loadBalancer: output('Load balancer settings', object({})),
 };
 
@@ -153,7 +153,7 @@ export const TARGET_POOL: Fields = {
   },
   sessionAffinity: {
     label: 'Session affinity',
-    help: 'What keeps a client on one VM.',
+    help: 'Sends a client’s connections to the same VM.',
     type: oneOf(
       choice('NONE', 'None'),
       choice('CLIENT_IP', 'Client IP'),
@@ -168,7 +168,7 @@ export const TARGET_POOL: Fields = {
     update: 'setBackup',
   },
   failoverRatio: {
-    label: 'Fail over below',
+    label: 'Failover ratio',
     help: 'The share of healthy VMs at which the backup pool takes over.',
     type: FRACTION,
     alsoFilledAs: [0],

@@ -68,7 +68,7 @@ const PREMIUM_TIER = needs(
 
 const PROTOCOL_FORWARDING = needs(
   { types: [] },
-  'Only protocol forwarding takes this protocol, and no load balancer.',
+  'This protocol is for protocol forwarding only. No load balancer supports it.',
 );
 const PSC_ONLY = usedOnlyIf({ types: [] }, 'Only Private Service Connect endpoints use this.');
 const NOT_L3 = needs(
@@ -148,7 +148,7 @@ export const FORWARDING_RULE: Fields = {
     common: true,
     when: [refusing(onlyOn('EN', 'IN')), NOT_L3],
   }),
-  allPorts: flag('All ports', 'Accept traffic on every port, and fragments that have none.', {
+  allPorts: flag('All ports', 'Accepts traffic on every port, and packet fragments that have no port.', {
     common: true,
     when: [refusing(onlyOn('EN', 'IN'))],
   }),
@@ -211,7 +211,7 @@ export const FORWARDING_RULE: Fields = {
     when: [GLOBAL_EXTERNAL_NETWORK],
   },
   allowGlobalAccess: flag(
-    'Reachable from every region',
+    'Global access',
     'Without this, only clients in the rule’s own region can connect.',
     {
       common: true,
@@ -226,7 +226,7 @@ export const FORWARDING_RULE: Fields = {
     },
   ),
   sourceIpRanges: {
-    label: 'Only from these sources',
+    label: 'Source IP ranges',
     help: 'Steers traffic from these ranges away from the parent rule on the same address and ports.',
     type: setOf(CIDR, 64),
     when: [refusing(onlyOn('EN'))],
@@ -243,7 +243,7 @@ export const FORWARDING_RULE: Fields = {
     { when: [onlyOn('IN')] },
   ),
   metadataFilters: {
-    label: 'Client filters',
+    label: 'Metadata filters',
     help: 'Only mesh clients whose metadata matches get this configuration.',
     type: METADATA_FILTERS,
     when: [MESH_ONLY],
@@ -265,7 +265,7 @@ export const FORWARDING_RULE: Fields = {
     serverChosen: true,
   },
   ipCollection: {
-    label: 'Own IPv6 prefix',
+    label: 'IP collection',
     help: 'A public delegated prefix of yours that the address comes from.',
     type: OUTSIDE_LINK,
     when: [onlyOn('EN', 'IN')],
@@ -293,14 +293,10 @@ export const FORWARDING_RULE: Fields = {
     ],
     update: 'patch',
   },
-  allowPscGlobalAccess: flag(
-    'Endpoint reachable from every region',
-    'For a Private Service Connect endpoint.',
-    {
-      when: [PSC_ONLY],
-      update: 'patch',
-    },
-  ),
+  allowPscGlobalAccess: flag('Global access to the endpoint', 'For a Private Service Connect endpoint.', {
+    when: [PSC_ONLY],
+    update: 'patch',
+  }),
   noAutomateDnsZone: flag('No automatic DNS zone', 'For a Private Service Connect endpoint.', {
     when: [PSC_ONLY],
   }),
@@ -309,6 +305,6 @@ export const FORWARDING_RULE: Fields = {
   serviceName: output('Internal DNS name'),
   baseForwardingRule: output('Parent rule'),
   attachedExtensions: output('Extensions', TEXTS),
-  pscConnectionId: output('Connection id'),
+  pscConnectionId: output('Connection ID'),
   pscConnectionStatus: output('Connection status'),
 };

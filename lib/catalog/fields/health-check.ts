@@ -124,7 +124,7 @@ const REQUEST_PATH: Field = {
 };
 
 const REPLY: Fields = {
-  response: field('Expected reply', 'Text that a healthy backend’s reply must hold.', ASCII),
+  response: field('Expected response', 'Text that a healthy backend’s response must contain.', ASCII),
   proxyHeader: field('Proxy header', 'For backends that expect the PROXY protocol.', PROXY_HEADER, {
     default: 'NONE',
   }),
@@ -177,12 +177,17 @@ const TIMING: Fields = {
     common: true,
     default: 5,
   }),
-  healthyThreshold: field('Passes to be healthy', 'Probes in a row that bring a backend back.', THRESHOLD, {
-    default: 2,
-  }),
+  healthyThreshold: field(
+    'Healthy threshold',
+    'How many probes in a row must pass to mark a backend healthy.',
+    THRESHOLD,
+    {
+      default: 2,
+    },
+  ),
   unhealthyThreshold: {
-    label: 'Failures to be unhealthy',
-    help: 'Probes in a row that take a backend out.',
+    label: 'Unhealthy threshold',
+    help: 'How many probes in a row must fail to mark a backend unhealthy.',
     type: THRESHOLD,
     default: 2,
   },
@@ -192,7 +197,7 @@ export const HEALTH_CHECK: Fields = {
   ...IDENTITY,
   type: {
     label: 'Protocol',
-    help: 'It need not be the protocol that serves traffic.',
+    help: 'It can differ from the protocol that serves traffic.',
     type: oneOf(...Object.entries(PROTOCOLS).map(([value, label]) => choice(value, label))),
     required: true,
     update: 'immutable',
@@ -215,8 +220,8 @@ export const HEALTH_CHECK: Fields = {
     type: object({ enable: flag('Log changes of health', 'Writes them to Cloud Logging.') }),
   },
   sourceRegions: {
-    label: 'Probe from',
-    help: 'Exactly three regions. Such a check serves Cloud DNS, and no backend service.',
+    label: 'Source regions',
+    help: 'Exactly three regions. Such a check is for Cloud DNS, and a backend service cannot use it.',
     type: setOf(TEXT, 3),
     when: [needs({ level: ['global'] }, 'Only a global check can choose where probes come from.')],
   },

@@ -32,7 +32,7 @@ const URL_MAP = field('URL map', 'Decides where each request goes.', reference('
 });
 
 const KEEP_ALIVE: Field = {
-  label: 'Client keep-alive',
+  label: 'HTTP keep-alive timeout',
   help: 'How long an idle connection from a client stays open.',
   type: seconds(5, 1200),
   when: [strictly(onlyOn('GA', 'RA', 'IA', 'XA'))],
@@ -66,7 +66,7 @@ const CERTIFICATES: Field = {
 
 const CERTIFICATE_MAP: Field = {
   label: 'Certificate map',
-  help: 'A Certificate Manager map. It is used in the place of the certificates listed here.',
+  help: 'A Certificate Manager map. It is used instead of the certificates listed here.',
   type: OUTSIDE_LINK,
   when: [onlyOn('GA', 'CA', 'GP', 'CP')],
   update: 'setCertificateMap',
@@ -90,8 +90,8 @@ const SERVICE: Field = {
 };
 
 const CLIENT_ADDRESS_HEADER: Field = {
-  label: 'Pass on the client’s address',
-  help: 'Starts each connection to a backend with a line that names the client. Backends must expect it.',
+  label: 'PROXY protocol',
+  help: 'Starts each connection to a backend with a line that gives the client’s address. Backends must expect it.',
   type: PROXY_HEADER,
   common: true,
   default: 'NONE',
@@ -140,7 +140,7 @@ export const HTTPS_PROXY: Fields = {
     unsentWhen: allOf({ level: ['regional'] }, { value: 'tlsEarlyData', in: ['DISABLED'] }),
   },
   httpKeepAliveTimeoutSec: KEEP_ALIVE,
-  authorizationPolicy: field('Authorisation policy', 'A mesh policy on who may call.', OUTSIDE_LINK, {
+  authorizationPolicy: field('Authorization policy', 'A mesh policy on who may call.', OUTSIDE_LINK, {
     when: [MESH_ONLY, always('warn', 'Google says that this field has no effect at present.')],
   }),
   proxyBind: PROXY_BIND,

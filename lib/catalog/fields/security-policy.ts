@@ -60,7 +60,9 @@ const REDIRECT: Fields = {
 };
 
 const THRESHOLD: Fields = {
-  count: field('Requests', 'How many one client may send.', integer(1, 1_000_000), { required: true }),
+  count: field('Requests', 'How many requests one client may send.', integer(1, 1_000_000), {
+    required: true,
+  }),
   intervalSec: field('Interval', `One of ${RATE_INTERVALS.join(', ')} seconds.`, seconds(1, 3600), {
     required: true,
   }),
@@ -82,24 +84,26 @@ const KEY = oneOf(
 );
 
 const keyName = (kind: string): Field =>
-  field('Header or cookie', 'The name of the one whose value tells clients apart.', TEXT, {
+  field('Header or cookie', 'The name of the header or cookie that identifies a client.', TEXT, {
     when: [needs(is(kind, 'HTTP_HEADER', 'HTTP_COOKIE'), 'Only a header or a cookie has a name.')],
     required: true,
   });
 
 const RATE_LIMIT: Fields = {
-  rateLimitThreshold: block('Limit', 'Each backend service counts by itself.', THRESHOLD, { required: true }),
-  enforceOnKey: field('Counted by', 'What tells one client from another.', KEY, {
+  rateLimitThreshold: block('Limit', 'Each backend service counts requests separately.', THRESHOLD, {
+    required: true,
+  }),
+  enforceOnKey: field('Enforce on key', 'What identifies a client.', KEY, {
     default: 'ALL',
     common: true,
   }),
   enforceOnKeyName: keyName('enforceOnKey'),
   enforceOnKeyConfigs: field(
-    'Counted by several',
-    'Up to three keys that together tell clients apart, in place of one.',
+    'Enforce on several keys',
+    'Up to three keys that together identify a client, instead of one key.',
     list(
       object({
-        enforceOnKeyType: field('Key', 'One part of what tells clients apart.', KEY, { required: true }),
+        enforceOnKeyType: field('Key', 'One of the keys that identify a client.', KEY, { required: true }),
         enforceOnKeyName: keyName('enforceOnKeyType'),
       }),
       'set',
@@ -111,7 +115,7 @@ const RATE_LIMIT: Fields = {
   }),
   exceedAction: field(
     'Over the limit',
-    'What the other requests get.',
+    'What happens to requests over the limit.',
     oneOf(...denials(429, 403, 404, 502), choice('redirect', 'Redirect', GLOBAL_BACKEND)),
     { required: true },
   ),
@@ -119,11 +123,13 @@ const RATE_LIMIT: Fields = {
     when: [needs(is('exceedAction', 'redirect'), 'Requests over the limit are not redirected.')],
     required: true,
   }),
-  banDurationSec: field('Ban for', 'How long a client stays banned.', seconds(1, 3600), {
+  banDurationSec: field('Ban duration', 'How long a client stays banned.', seconds(1, 3600), {
     when: [BANS],
     required: true,
   }),
-  banThreshold: block('Ban above', 'Below this, a client is only throttled.', THRESHOLD, { when: [BANS] }),
+  banThreshold: block('Ban threshold', 'Below this, a client is only throttled.', THRESHOLD, {
+    when: [BANS],
+  }),
 };
 
 const excluded = (label: string): Field =>
@@ -220,7 +226,7 @@ const NETWORK_MATCH: Fields = {
   srcRegionCodes: packets('Countries', 'Two-letter codes.'),
   srcAsns: packets('Source networks', 'Autonomous system numbers.', integer(0, 2 ** 32 - 1)),
   userDefinedFields: field(
-    'Your own fields',
+    'User-defined fields',
     'Values of the fields that the policy defines.',
     keyedBy('name', {
       name: field('Name', 'As the policy defines it.', TEXT, { required: true }),
@@ -230,10 +236,15 @@ const NETWORK_MATCH: Fields = {
 };
 
 const RULE: Fields = {
-  priority: field('Priority', 'The lowest number that matches decides.', integer(0, DEFAULT_PRIORITY), {
-    default: 0,
-    common: true,
-  }),
+  priority: field(
+    'Priority',
+    'Rules are tried from the lowest number up. The first match decides.',
+    integer(0, DEFAULT_PRIORITY),
+    {
+      default: 0,
+      common: true,
+    },
+  ),
   description: { ...DESCRIPTION, common: true },
   match: block('Match', 'The requests that the rule covers.', MATCH, {
     when: [refusing({ ...NOT_NETWORK, acceptedWhere: is('priority', DEFAULT_PRIORITY) })],
@@ -250,13 +261,13 @@ const RULE: Fields = {
   ),
   action: field(
     'Action',
-    'What a request that matches gets.',
+    'What happens to a request that matches.',
     oneOf(
       choice('allow', 'Allow'),
       ...denials(403, 404, 502),
       choice('deny', 'Drop', NETWORK),
       choice('throttle', 'Throttle', BACKEND),
-      choice('rate_based_ban', 'Throttle, then ban', BACKEND),
+      choice('rate_based_ban', 'Rate-based ban', BACKEND),
       choice('redirect', 'Redirect', GLOBAL_BACKEND),
       hidden('fairshare', 'Share fairly'),
     ),
@@ -292,7 +303,11 @@ const RULE: Fields = {
     'WAF tuning',
     'For a rule that evaluates a WAF set.',
     {
-      exclusions: field('Exclusions', 'Parts of a request that give false alarms.', setOf(object(EXCLUSION))),
+      exclusions: field(
+        'Exclusions',
+        'Parts of a request that cause false positives.',
+        setOf(object(EXCLUSION)),
+      ),
     },
     { when: [BACKEND] },
   ),
@@ -311,26 +326,34 @@ export const DEFAULT_RULE = {
 const FLOAT = { kind: 'float', min: 0 } as const;
 
 const THRESHOLDS: Fields = {
-  name: field('Name', 'Tells it from the others.', NAME, { required: true }),
-  detectionLoadThreshold: field('Detect at load', 'Of the backend service.', FRACTION),
-  detectionAbsoluteQps: field('Detect at rate', 'Requests a second.', FLOAT),
-  detectionRelativeToBaselineQps: field('Detect at multiple', 'Of the usual rate.', FLOAT),
-  autoDeployLoadThreshold: field('Deploy at load', 'Of the backend service.', FRACTION),
-  autoDeployConfidenceThreshold: field('Deploy at confidence', 'How sure Google must be.', FRACTION),
-  autoDeployImpactedBaselineThreshold: field(
-    'Most usual traffic hit',
-    'Above this, no rule is deployed.',
+  name: field('Name', 'A name that is unique in this list.', NAME, { required: true }),
+  detectionLoadThreshold: field('Detection load threshold', 'The load on the backend service.', FRACTION),
+  detectionAbsoluteQps: field('Detection absolute QPS', 'Requests a second.', FLOAT),
+  detectionRelativeToBaselineQps: field(
+    'Detection QPS relative to baseline',
+    'A multiple of the usual request rate.',
+    FLOAT,
+  ),
+  autoDeployLoadThreshold: field('Auto-deploy load threshold', 'The load on the backend service.', FRACTION),
+  autoDeployConfidenceThreshold: field(
+    'Auto-deploy confidence threshold',
+    'How sure Google must be.',
     FRACTION,
   ),
-  autoDeployExpirationSec: field('Deploy for', 'How long a deployed rule stays.', seconds(1)),
+  autoDeployImpactedBaselineThreshold: field(
+    'Impacted baseline threshold',
+    'No rule is deployed that would block more than this share of normal traffic.',
+    FRACTION,
+  ),
+  autoDeployExpirationSec: field('Auto-deploy expiration', 'How long a deployed rule stays.', seconds(1)),
   trafficGranularityConfigs: field(
-    'Units of traffic',
+    'Traffic granularity',
     'Hosts or paths that are watched separately.',
     setOf(
       object({
         type: field(
           'Kind',
-          'What tells the units apart.',
+          'Whether traffic is divided by host or by path.',
           oneOf(
             choice('HTTP_HEADER_HOST', 'Host'),
             choice('HTTP_PATH', 'Path'),
@@ -339,7 +362,7 @@ const THRESHOLDS: Fields = {
           { required: true },
         ),
         value: field('Value', 'One host or path.', TEXT, { common: true }),
-        enableEachUniqueValue: flag('Each value', 'Every host or path is a unit.'),
+        enableEachUniqueValue: flag('Each value', 'Every host or path is watched separately.'),
       }),
     ),
   ),
@@ -349,7 +372,7 @@ export const SECURITY_POLICY: Fields = {
   ...IDENTITY,
   type: field(
     'Type',
-    'Where it stands. It cannot change later.',
+    'Where the policy is enforced. It cannot change later.',
     oneOf(
       choice('CLOUD_ARMOR', 'Backend'),
       choice(
@@ -375,7 +398,7 @@ export const SECURITY_POLICY: Fields = {
     'Learns normal traffic and reports attacks.',
     {
       layer7DdosDefenseConfig: block('Layer 7 defence', 'Against floods of requests.', {
-        enable: flag('On', 'Whether attacks are looked for.', { common: true }),
+        enable: flag('On', 'Turns attack detection on.', { common: true }),
         ruleVisibility: field(
           'Rule visibility',
           'How much suggested rules reveal.',
@@ -402,7 +425,7 @@ export const SECURITY_POLICY: Fields = {
       ),
       { default: 'DISABLED' },
     ),
-    jsonCustomConfig: block('More JSON', 'Other bodies to read as JSON.', {
+    jsonCustomConfig: block('Custom JSON content types', 'Other bodies to read as JSON.', {
       contentTypes: field('Content types', 'Such as application/vnd.api+json.', TEXTS),
     }),
     logLevel: field(
@@ -412,7 +435,7 @@ export const SECURITY_POLICY: Fields = {
       { default: 'NORMAL' },
     ),
     requestBodyInspectionSize: field(
-      'Body inspected',
+      'Request body inspection size',
       'How much of a body the WAF reads.',
       text({
         ignoresCase: true,
@@ -457,7 +480,7 @@ export const SECURITY_POLICY: Fields = {
         ),
       ),
       ddosImpactedBaselineThreshold: field(
-        'Most usual traffic hit',
+        'Impacted baseline threshold',
         'Above this, no mitigation is used.',
         FRACTION,
       ),
@@ -465,7 +488,7 @@ export const SECURITY_POLICY: Fields = {
     { when: [NETWORK] },
   ),
   userDefinedFields: field(
-    'Your own packet fields',
+    'User-defined fields',
     'Up to four bytes at a fixed place, for rules to match.',
     keyedBy('name', {
       name: field('Name', 'What rules call it.', TEXT, { required: true }),

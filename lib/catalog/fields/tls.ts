@@ -69,8 +69,8 @@ export const SSL_CERTIFICATE: Fields = {
   certificate: { ...CERTIFICATE, common: true, when: [{ ...OWN_ONLY, otherwise: 'unused' }] },
   privateKey: { ...PRIVATE_KEY, common: true, when: [OWN_ONLY] },
   selfManaged: {
-    label: 'Certificate and key, nested',
-    help: 'Another place for the same pair. Use one or the other.',
+    label: 'Self-managed certificate',
+    help: 'The API also takes the certificate and key here. Give them in only one place.',
     type: object({ certificate: CERTIFICATE, privateKey: PRIVATE_KEY }),
     serverChosen: true,
     when: [OWN_ONLY],
@@ -83,20 +83,20 @@ export const SSL_CERTIFICATE: Fields = {
 export const SSL_POLICY: Fields = {
   ...IDENTITY,
   profile: {
-    label: 'Ciphers',
-    help: 'Stricter profiles turn away older clients.',
+    label: 'Profile',
+    help: 'The set of allowed ciphers. Stricter profiles refuse older clients.',
     type: oneOf(
       choice('COMPATIBLE', 'Compatible'),
       choice('MODERN', 'Modern'),
       choice('RESTRICTED', 'Restricted'),
       choice('FIPS_202205', 'FIPS 140-3'),
-      choice('CUSTOM', 'My own list'),
+      choice('CUSTOM', 'Custom'),
     ),
     common: true,
     default: 'COMPATIBLE',
   },
   minTlsVersion: {
-    label: 'Oldest TLS version',
+    label: 'Minimum TLS version',
     help: 'Clients that offer only older versions cannot connect.',
     type: oneOf(...[0, 1, 2, 3].map((minor) => choice(`TLS_1_${minor}`, `TLS 1.${minor}`))),
     common: true,
@@ -112,10 +112,10 @@ export const SSL_POLICY: Fields = {
   postQuantumKeyExchange: {
     label: 'Post-quantum key exchange',
     help: 'Whether to agree on X25519MLKEM768 with clients that offer it.',
-    type: oneOf(choice('DEFAULT', 'Google decides'), choice('ENABLED', 'On'), choice('DEFERRED', 'Not yet')),
+    type: oneOf(choice('DEFAULT', 'Google decides'), choice('ENABLED', 'On'), choice('DEFERRED', 'Deferred')),
     default: 'DEFAULT',
   },
   description: { ...DESCRIPTION, update: 'immutable' },
-  enabledFeatures: output('Ciphers in force', TEXTS),
+  enabledFeatures: output('Enabled ciphers', TEXTS),
   warnings: output('Warnings', TEXTS),
 };

@@ -43,7 +43,12 @@ function* portsSuitTheProtocol({ resource }: Subject): Findings {
     for (const { value, path } of stringsIn(entry, 'ports')) {
       const range = parsePortRange(value);
       if (range && (range.from > range.to || range.to > 65535))
-        yield error('firewall-ports', path, 'A port is 65535 at most, and a range must rise.', 'Correct it.');
+        yield error(
+          'firewall-ports',
+          path,
+          'A port can be at most 65535, and a range must go from low to high.',
+          'Correct it.',
+        );
     }
   }
 }

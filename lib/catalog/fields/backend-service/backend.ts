@@ -67,10 +67,20 @@ function capacities(key: string, label: string, partType: ValueType, ...when: Co
       when: [HAS_CAPACITY, BEHIND_PROXY, ...when, ...own],
     });
   return {
-    [`${key}PerInstance`]: capacity(' per instance', 'What one VM can take.', partType, PER_INSTANCE),
-    [`${key}PerEndpoint`]: capacity(' per endpoint', 'What one endpoint can take.', partType, PER_ENDPOINT),
+    [`${key}PerInstance`]: capacity(
+      ' per instance',
+      'The target capacity of one VM.',
+      partType,
+      PER_INSTANCE,
+    ),
+    [`${key}PerEndpoint`]: capacity(
+      ' per endpoint',
+      'The target capacity of one endpoint.',
+      partType,
+      PER_ENDPOINT,
+    ),
     [key]: {
-      ...capacity(' in all', 'What the whole group can take, whatever its size.', COUNT),
+      ...capacity(' per group', 'The target capacity of the whole group, whatever its size.', COUNT),
       common: false,
     },
   };
@@ -87,7 +97,7 @@ export const METRIC: Fields = {
     ),
     required: true,
   },
-  dryRun: flag('Only report', 'Records the metric without balancing by it.'),
+  dryRun: flag('Dry run', 'Records the metric without balancing by it.'),
 };
 
 export const MANAGED_BY: Field = {
@@ -106,19 +116,19 @@ export const BACKEND: Fields = {
     required: true,
   },
   balancingMode: {
-    label: 'Balance by',
-    help: 'What tells the load balancer that this backend is full.',
+    label: 'Balancing mode',
+    help: 'How the load balancer measures whether this backend is full.',
     type: oneOf(
       choice(
         'UTILIZATION',
-        'CPU use',
+        'Utilization',
         notOn(...PASSTHROUGH),
         needs({ backends: ['instanceGroup'] }, 'Only instance groups report their CPU use.'),
       ),
-      choice('RATE', 'Requests a second', OVER_HTTP),
+      choice('RATE', 'Rate', OVER_HTTP),
       choice(
         'CONNECTION',
-        'Connections',
+        'Connection',
         notOn(...APPLICATION),
         needs(
           anyOf({ types: typesBut('SM') }, is('/protocol', 'TCP')),
@@ -126,10 +136,10 @@ export const BACKEND: Fields = {
         ),
         unsettledOn('SM'),
       ),
-      choice('IN_FLIGHT', 'Requests in flight', onlyOn(...ADVANCED_HTTP)),
+      choice('IN_FLIGHT', 'In-flight requests', onlyOn(...ADVANCED_HTTP)),
       choice(
         'CUSTOM_METRICS',
-        'Metrics of your own',
+        'Custom metrics',
         ...supportedOn([...APPLICATION, 'SM'], PROXY_NETWORK),
         needs(
           anyOf({ types: typesBut(...PROXY_NETWORK) }, { backends: ['instanceGroup'] }),
@@ -142,24 +152,29 @@ export const BACKEND: Fields = {
     required: [{ backends: ['zonal', 'hybrid'] }],
     default: (service) => (isPassthroughService(service) ? 'CONNECTION' : 'UTILIZATION'),
   },
-  maxUtilization: field('Full at CPU use', 'Above this, traffic goes to other backends first.', FRACTION, {
-    common: true,
-    when: [
-      HAS_CAPACITY,
-      BEHIND_PROXY,
-      usedOnlyIf(
-        is('balancingMode', 'UTILIZATION'),
-        'Only the UTILIZATION mode looks at CPU use. Google ignores this now, and plans to refuse it.',
-      ),
-    ],
-    default: (service, backend) =>
-      !isPassthroughService(service) && (backend.balancingMode || 'UTILIZATION') === 'UTILIZATION'
-        ? 0.8
-        : undefined,
-  }),
+  maxUtilization: field(
+    'Maximum utilization',
+    'Above this CPU use, traffic goes to other backends first.',
+    FRACTION,
+    {
+      common: true,
+      when: [
+        HAS_CAPACITY,
+        BEHIND_PROXY,
+        usedOnlyIf(
+          is('balancingMode', 'UTILIZATION'),
+          'Only the UTILIZATION mode looks at CPU use. Google ignores this now, and plans to refuse it.',
+        ),
+      ],
+      default: (service, backend) =>
+        !isPassthroughService(service) && (backend.balancingMode || 'UTILIZATION') === 'UTILIZATION'
+          ? 0.8
+          : undefined,
+    },
+  ),
   ...capacities(
     'maxRate',
-    'Requests a second',
+    'Maximum RPS',
     RATE,
     // Where the mode itself is RATE, the error is the mode's.
     needs(
@@ -170,14 +185,14 @@ export const BACKEND: Fields = {
   ),
   ...capacities(
     'maxConnections',
-    'Connections',
+    'Maximum connections',
     COUNT,
     needs(isNot('balancingMode', 'RATE', 'IN_FLIGHT'), 'This balancing mode takes no number of connections.'),
     { ...notOn(...APPLICATION), otherwise: 'unused' },
   ),
   ...capacities(
     'maxInFlightRequests',
-    'Requests in flight',
+    'Maximum in-flight requests',
     COUNT,
     onlyOn(...ADVANCED_HTTP),
     needs(
@@ -198,7 +213,7 @@ export const BACKEND: Fields = {
     default: 1,
   },
   trafficDuration: {
-    label: 'Length of requests',
+    label: 'Traffic duration',
     help: 'Long requests take over a second, and are balanced by how many are in flight.',
     type: oneOf(
       choice(
@@ -214,14 +229,19 @@ export const BACKEND: Fields = {
     default: 'SHORT',
   },
   customMetrics: {
-    label: 'Metrics to balance by',
+    label: 'Custom metrics',
     help: 'Reported by the backends with each response.',
     type: unique(
       keyedBy('name', {
         ...METRIC,
-        maxUtilization: field('Full at', 'The value at which the backend counts as full.', FRACTION, {
-          common: true,
-        }),
+        maxUtilization: field(
+          'Maximum utilization',
+          'The value at which the backend counts as full.',
+          FRACTION,
+          {
+            common: true,
+          },
+        ),
       }),
     ),
     when: [HAS_CAPACITY, BEHIND_PROXY],
@@ -238,7 +258,7 @@ export const BACKEND: Fields = {
     when: [unusedOn('CA', 'CP', 'EN', 'IN'), unsettledOn('RA', 'IA', 'RP', 'IP')],
     default: 'DEFAULT',
   },
-  failover: flag('Standby', 'Gets traffic only when too few of the other backends are healthy.', {
+  failover: flag('Failover backend', 'Gets traffic only when too few of the other backends are healthy.', {
     common: true,
     when: [onlyOn('EN', 'IN')],
   }),

@@ -11,11 +11,11 @@ const ipMoveOf = (service: Resource): Json => asObject(service.haPolicy).fastIPM
 export const PASSTHROUGH_SETTINGS: Fields = {
   failoverPolicy: {
     label: 'Failover',
-    help: 'When the standby backends take over.',
+    help: 'When the failover backends take over.',
     type: object({
       failoverRatio: {
-        label: 'Fail over below',
-        help: 'The share of healthy VMs under which the standbys take over. At 0%, only when none is healthy.',
+        label: 'Failover ratio',
+        help: 'Failover backends take over when the share of healthy primary VMs falls below this. At 0%, only when none is healthy.',
         type: FRACTION,
         default: 0,
       },
@@ -24,7 +24,7 @@ export const PASSTHROUGH_SETTINGS: Fields = {
         'Otherwise it is spread over the primary VMs as a last resort.',
       ),
       disableConnectionDrainOnFailover: flag(
-        'Cut connections on failover',
+        'Disable connection draining on failover',
         'Otherwise open connections have some minutes to finish.',
       ),
     }),
@@ -35,22 +35,22 @@ export const PASSTHROUGH_SETTINGS: Fields = {
     help: 'How packets of one connection or session find the same VM.',
     type: object({
       trackingMode: {
-        label: 'Track',
-        help: 'A session is what the session affinity makes it.',
+        label: 'Tracking mode',
+        help: 'The session affinity decides what counts as one session.',
         type: oneOf(choice('PER_CONNECTION', 'Each connection'), choice('PER_SESSION', 'Each session')),
         default: 'PER_CONNECTION',
       },
       connectionPersistenceOnUnhealthyBackends: {
-        label: 'Connections to an unhealthy VM',
-        help: 'Whether they stay with it.',
+        label: 'Connection persistence on unhealthy VMs',
+        help: 'Whether open connections stay on a VM that becomes unhealthy.',
         type: oneOf(
-          choice('DEFAULT_FOR_PROTOCOL', 'As usual for the protocol'),
+          choice('DEFAULT_FOR_PROTOCOL', 'Default for the protocol'),
           choice('NEVER_PERSIST', 'Move'),
           choice('ALWAYS_PERSIST', 'Stay'),
         ),
         default: 'DEFAULT_FOR_PROTOCOL',
       },
-      idleTimeoutSec: field('Forget after', 'How long an idle entry is kept.', seconds(60, 57_600), {
+      idleTimeoutSec: field('Idle timeout', 'How long an idle entry is kept.', seconds(60, 57_600), {
         when: [onlyOn('IN')],
         default: (service) => (service.loadBalancingScheme === 'INTERNAL' ? 600 : 60),
       }),
@@ -66,18 +66,18 @@ export const PASSTHROUGH_SETTINGS: Fields = {
     type: object({
       zonalAffinity: block('Zonal affinity', 'Prefers backends in the client’s zone.', {
         spillover: {
-          label: 'Other zones',
+          label: 'Spillover',
           help: 'Whether traffic may leave the client’s zone.',
           type: oneOf(
-            choice('ZONAL_AFFINITY_DISABLED', 'Use all zones alike'),
-            choice('ZONAL_AFFINITY_SPILL_CROSS_ZONE', 'Use them when needed'),
+            choice('ZONAL_AFFINITY_DISABLED', 'Use all zones equally'),
+            choice('ZONAL_AFFINITY_SPILL_CROSS_ZONE', 'Use other zones when needed'),
             choice('ZONAL_AFFINITY_STAY_WITHIN_ZONE', 'Stay in the zone'),
           ),
           default: 'ZONAL_AFFINITY_DISABLED',
         },
         spilloverRatio: {
-          label: 'Leave the zone below',
-          help: 'The share of healthy endpoints under which other zones get traffic.',
+          label: 'Spillover ratio',
+          help: 'Other zones get traffic when the share of healthy endpoints in the zone falls below this.',
           type: FRACTION,
           when: [
             usedOnlyIf(
@@ -92,7 +92,7 @@ export const PASSTHROUGH_SETTINGS: Fields = {
     when: [onlyOn('IN')],
   },
   haPolicy: {
-    label: 'One leader at a time',
+    label: 'High availability (HA) policy',
     help: 'Sends all traffic to one endpoint that you choose, with no health check. It can be added only at creation.',
     type: object({
       fastIPMove: {

@@ -17,7 +17,7 @@ export const SECURITY: Fields = {
       enabled: flag('Require sign-in', 'It cannot be on together with Cloud CDN.', {
         common: true,
       }),
-      oauth2ClientId: field('OAuth client id', 'Left empty, a client that Google manages is used.', TEXT),
+      oauth2ClientId: field('OAuth client ID', 'Left empty, a client that Google manages is used.', TEXT),
       oauth2ClientSecret: {
         label: 'OAuth client secret',
         help: 'The secret of that client. It is never shown again.',
@@ -30,16 +30,20 @@ export const SECURITY: Fields = {
   },
   tlsSettings: {
     label: 'TLS to the backends',
-    help: 'How the load balancer checks the backends, and proves itself to them.',
+    help: 'How the load balancer verifies the backends’ certificates, and authenticates to them.',
     type: object({
-      sni: field('Server name', 'Sent in the handshake, and expected in the backend’s certificate.', TEXT),
+      sni: field(
+        'Server name (SNI)',
+        'Sent in the handshake, and expected in the backend’s certificate.',
+        TEXT,
+      ),
       subjectAltNames: {
-        label: 'Accepted names',
-        help: 'The backend’s certificate must hold one of these.',
+        label: 'Subject alternative names',
+        help: 'The backend’s certificate must contain one of these.',
         type: setOf(
           object({
             dnsName: field('Host name', 'A DNS name.', TEXT),
-            uniformResourceIdentifier: field('URI', 'Such as a SPIFFE id.', TEXT),
+            uniformResourceIdentifier: field('URI', 'Such as a SPIFFE ID.', TEXT),
           }),
           5,
         ),
@@ -49,7 +53,11 @@ export const SECURITY: Fields = {
         help: 'Names the roots to trust and the client certificate to present.',
         type: OUTSIDE_LINK,
       },
-      identity: field('Managed identity', 'A workload identity that provides both in its place.', TEXT),
+      identity: field(
+        'Managed identity',
+        'A workload identity that provides the trusted roots and the client certificate instead.',
+        TEXT,
+      ),
     }),
     when: [
       needs(is('protocol', 'SSL', 'HTTPS', 'HTTP2'), 'TLS settings need the protocol SSL, HTTPS or HTTP2.'),
@@ -65,15 +73,20 @@ export const SECURITY: Fields = {
         type: OUTSIDE_LINK,
         when: [MESH_ONLY],
       },
-      subjectAltNames: field('Accepted names', 'The backend’s certificate must hold one of these.', TEXTS, {
-        when: [MESH_ONLY],
-      }),
+      subjectAltNames: field(
+        'Subject alternative names',
+        'The backend’s certificate must contain one of these.',
+        TEXTS,
+        {
+          when: [MESH_ONLY],
+        },
+      ),
       awsV4Authentication: {
         label: 'AWS signature',
         help: 'Signs requests to a private S3-compatible bucket.',
         type: object({
-          accessKeyId: field('Access key id', 'Names the key.', TEXT),
-          accessKey: field('Access key', 'The secret half. Google needs it again with every update.', TEXT, {
+          accessKeyId: field('Access key ID', 'Names the key.', TEXT),
+          accessKey: field('Access key', 'The secret key. Google needs it again with every update.', TEXT, {
             secret: true,
           }),
           accessKeyVersion: field('Key version', 'A note of your own, to tell keys apart.', TEXT),

@@ -78,7 +78,7 @@ export const LOGGING: Field = {
     enable: flag('Log traffic', 'Logs are charged by volume.', {
       common: true,
     }),
-    sampleRate: field('Share logged', 'The share of traffic that gets an entry.', FRACTION, {
+    sampleRate: field('Sample rate', 'The share of requests or connections that are logged.', FRACTION, {
       common: true,
       when: [{ ...LOGGING_ON, harmless: [0] }],
       // With logging off, the rate is read back as 0, as 1 or not at all.
@@ -86,11 +86,11 @@ export const LOGGING: Field = {
     }),
     optionalMode: {
       label: 'Optional fields',
-      help: 'Details, such as TLS versions, that entries leave out unless asked.',
+      help: 'Details, such as TLS versions, that log entries leave out by default.',
       type: oneOf(
         choice('EXCLUDE_ALL_OPTIONAL', 'None'),
         choice('INCLUDE_ALL_OPTIONAL', 'All'),
-        choice('CUSTOM', 'Those listed'),
+        choice('CUSTOM', 'Custom list'),
       ),
       when: [LOGGING_ON],
       default: 'EXCLUDE_ALL_OPTIONAL',
@@ -166,7 +166,7 @@ export const BACKEND_SERVICE: Fields = {
   }),
   protocol: {
     label: 'Protocol to the backends',
-    help: 'What the backends speak. It need not be what clients speak.',
+    help: 'The protocol from the load balancer to the backends. It can differ from the clients’ protocol.',
     type: PROTOCOLS,
     common: true,
     default: (service) => (isPassthroughService(service) ? 'TCP' : 'HTTP'),
@@ -175,7 +175,7 @@ export const BACKEND_SERVICE: Fields = {
   },
   portName: {
     label: 'Named port',
-    help: 'The name under which each instance group gives the port to send traffic to.',
+    help: 'Traffic goes to the port that has this name in each instance group.',
     type: NAME,
     common: true,
     when: [
@@ -234,12 +234,12 @@ export const BACKEND_SERVICE: Fields = {
   ...RESILIENCE,
   ...AFFINITY,
   customRequestHeaders: {
-    label: 'Headers added to requests',
-    help: 'Each as Name: value. A value may use variables, such as {client_region}.',
+    label: 'Custom request headers',
+    help: 'Write each as Name: value. A value may use variables, such as {client_region}.',
     type: CUSTOM_HEADERS,
     when: HEADERS_ON_SERVICE,
   },
-  customResponseHeaders: field('Headers added to responses', 'Each as Name: value.', CUSTOM_HEADERS, {
+  customResponseHeaders: field('Custom response headers', 'Write each as Name: value.', CUSTOM_HEADERS, {
     when: HEADERS_ON_SERVICE,
   }),
   ...PASSTHROUGH_SETTINGS,
@@ -248,19 +248,24 @@ export const BACKEND_SERVICE: Fields = {
     help: 'For backends that have both kinds of address.',
     type: oneOf(
       choice('IPV4_ONLY', 'IPv4'),
-      choice('PREFER_IPV6', 'IPv6 where healthy'),
+      choice('PREFER_IPV6', 'Prefer IPv6'),
       choice('IPV6_ONLY', 'IPv6'),
       unspecified('IP_ADDRESS_SELECTION_POLICY_UNSPECIFIED'),
     ),
     when: [notOn('CA', 'CP', 'EN', 'IN')],
     default: 'IPV4_ONLY',
   },
-  maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
-    when: [MESH_ONLY],
-  }),
+  maxStreamDuration: field(
+    'Maximum stream duration',
+    'A stream is closed after this, retries included.',
+    duration(),
+    {
+      when: [MESH_ONLY],
+    },
+  ),
   serviceBindings: {
     label: 'Service bindings',
-    help: 'Service Directory services to use in the place of backends.',
+    help: 'Service Directory services to use instead of backends.',
     type: setOf(OUTSIDE_LINK),
     when: [MESH_ONLY],
   },

@@ -58,16 +58,16 @@ const BY_PACKET: Condition[] = [
 ];
 
 const POLICIES = [
-  choice('ROUND_ROBIN', 'Each in turn', ENVOY),
-  choice('LEAST_REQUEST', 'The least busy', ENVOY, NOT_PROXYLESS),
-  choice('RANDOM', 'At random', ENVOY, NOT_PROXYLESS),
+  choice('ROUND_ROBIN', 'Round robin', ENVOY),
+  choice('LEAST_REQUEST', 'Least request', ENVOY, NOT_PROXYLESS),
+  choice('RANDOM', 'Random', ENVOY, NOT_PROXYLESS),
   choice('RING_HASH', 'Ring hash', ENVOY),
-  choice('MAGLEV', 'Maglev hash', NOT_PROXYLESS),
-  choice('WEIGHTED_ROUND_ROBIN', 'By the load that endpoints report', ADVANCED, NOT_PROXYLESS),
-  choice('WEIGHTED_MAGLEV', 'Maglev hash, weighted by health checks', onlyOn('EN')),
+  choice('MAGLEV', 'Maglev', NOT_PROXYLESS),
+  choice('WEIGHTED_ROUND_ROBIN', 'Weighted round robin', ADVANCED, NOT_PROXYLESS),
+  choice('WEIGHTED_MAGLEV', 'Weighted Maglev', onlyOn('EN')),
   choice(
     'ORIGINAL_DESTINATION',
-    'The address that the client asked for',
+    'Original destination',
     onlyOn('RA', 'IA', 'XA', 'RP', 'IP', 'XP', 'SM'),
     NOT_PROXYLESS,
   ),
@@ -87,7 +87,7 @@ const usualPolicy = (service: Resource): string =>
 const cookie = (maxSeconds?: number): Fields => ({
   name: field('Name', 'The cookie’s name.', TEXT),
   path: field('Path', 'The paths that browsers send it to.', TEXT),
-  ttl: field('Lifetime', 'At 0 it lasts until the browser closes.', duration(maxSeconds), {
+  ttl: field('TTL', 'At 0 it lasts until the browser closes.', duration(maxSeconds), {
     default: { seconds: '0' },
   }),
 });
@@ -95,30 +95,30 @@ const cookie = (maxSeconds?: number): Fields => ({
 export const AFFINITY: Fields = {
   sessionAffinity: {
     label: 'Session affinity',
-    help: 'What keeps a client on one endpoint, as far as health and capacity allow.',
+    help: 'Sends a client’s requests to the same endpoint, as far as health and capacity allow.',
     type: oneOf(
       choice('NONE', 'None'),
       choice('CLIENT_IP', 'Client IP', NOT_PROXYLESS),
-      choice('GENERATED_COOKIE', 'A cookie that Google sets', onlyOn(...APPLICATION, 'SM'), NOT_PROXYLESS),
-      choice('HTTP_COOKIE', 'A cookie that you name', ADVANCED, NOT_PROXYLESS),
-      choice('STRONG_COOKIE_AFFINITY', 'A stateful cookie', ADVANCED, NOT_PROXYLESS),
-      choice('HEADER_FIELD', 'A header', ADVANCED),
+      choice('GENERATED_COOKIE', 'Generated cookie', onlyOn(...APPLICATION, 'SM'), NOT_PROXYLESS),
+      choice('HTTP_COOKIE', 'HTTP cookie', ADVANCED, NOT_PROXYLESS),
+      choice('STRONG_COOKIE_AFFINITY', 'Stateful cookie', ADVANCED, NOT_PROXYLESS),
+      choice('HEADER_FIELD', 'Header field', ADVANCED),
       choice('CLIENT_IP_PROTO', 'Client IP and protocol', ...BY_PACKET),
       choice('CLIENT_IP_PORT_PROTO', 'Client IP, port and protocol', ...BY_PACKET),
-      choice('CLIENT_IP_NO_DESTINATION', 'Client IP, whatever the destination', onlyOn('IN')),
+      choice('CLIENT_IP_NO_DESTINATION', 'Client IP, no destination', onlyOn('IN')),
     ),
     common: true,
     when: [HAS_ENDPOINTS_TO_CHOOSE],
     default: 'NONE',
   },
   affinityCookieTtlSec: {
-    label: 'Cookie lifetime',
+    label: 'Affinity cookie TTL',
     help: 'At 0 it lasts until the browser closes.',
     type: seconds(0, TWO_WEEKS),
     when: [
       usedOnlyIf(
         is('sessionAffinity', 'GENERATED_COOKIE', 'HTTP_COOKIE'),
-        'Only affinity by cookie uses this lifetime.',
+        'Only cookie affinity uses this TTL.',
       ),
     ],
     default: 0,
@@ -136,8 +136,8 @@ export const AFFINITY: Fields = {
     ],
   },
   localityLbPolicy: {
-    label: 'Choose an endpoint by',
-    help: 'How traffic is spread inside a zone. Most kinds of affinity need one of the hashes.',
+    label: 'Locality policy',
+    help: 'How traffic is spread inside a zone. Most kinds of session affinity need Ring hash or Maglev.',
     type: oneOf(...POLICIES),
     // Classic Application services with affinity have been read back with MAGLEV.
     when: [
@@ -154,7 +154,7 @@ export const AFFINITY: Fields = {
     default: usualPolicy,
   },
   consistentHash: {
-    label: 'Hashing',
+    label: 'Consistent hash',
     help: 'What is hashed to choose an endpoint.',
     type: object({
       httpHeaderName: field('Header', 'Requests with the same value go to the same endpoint.', TEXT, {
@@ -162,13 +162,13 @@ export const AFFINITY: Fields = {
           usedOnlyIf(is('/sessionAffinity', 'HEADER_FIELD'), 'Only HEADER_FIELD affinity hashes a header.'),
         ],
       }),
-      httpCookie: block('Cookie', 'Set by the load balancer where a request lacks it.', cookie(), {
+      httpCookie: block('Cookie', 'The load balancer sets it if a request does not have it.', cookie(), {
         when: [
           usedOnlyIf(is('/sessionAffinity', 'HTTP_COOKIE'), 'Only HTTP_COOKIE affinity hashes a cookie.'),
         ],
       }),
       minimumRingSize: {
-        label: 'Smallest ring',
+        label: 'Minimum ring size',
         help: 'A larger ring spreads load more evenly.',
         type: { kind: 'int64', min: 1 },
         default: '1024',
@@ -184,7 +184,7 @@ export const AFFINITY: Fields = {
     ].map(strictly),
   },
   customMetrics: {
-    label: 'Metrics that weigh endpoints',
+    label: 'Custom metrics for endpoint weights',
     help: 'Reported by the backends with each response.',
     type: unique(keyedBy('name', METRIC)),
     when: [
@@ -196,16 +196,16 @@ export const AFFINITY: Fields = {
     ],
   },
   localityLbPolicies: {
-    label: 'Policies in order of preference',
-    help: 'A gRPC client uses the first that it knows.',
+    label: 'Locality policies',
+    help: 'In order of preference. A gRPC client uses the first one that it supports.',
     type: list(
       object({
         policy: block('Built-in policy', 'One that gRPC provides.', {
           name: field('Policy', 'How it spreads requests.', ANY_POLICY),
         }),
-        customPolicy: block('Policy of your own', 'One that is installed in the clients.', {
+        customPolicy: block('Custom policy', 'One that is installed in the clients.', {
           name: field('Name', 'The name that it is registered under.', text({ maxLength: 256 })),
-          data: field('Settings', 'JSON that is handed to it.', TEXT),
+          data: field('Settings', 'JSON that is passed to the policy.', TEXT),
         }),
       }),
       'ordered',
@@ -213,18 +213,18 @@ export const AFFINITY: Fields = {
     when: [MESH_ONLY],
   },
   serviceLbPolicy: {
-    label: 'Policy across regions',
-    help: 'A service load balancing policy, which spreads traffic over regions and zones.',
+    label: 'Service load balancing policy',
+    help: 'Controls how traffic is spread over regions and zones.',
     type: OUTSIDE_LINK,
     when: supportedOn(['GA', 'XA', 'GP', 'XP', 'SM'], ['RA', 'IA']),
   },
   subsetting: {
     label: 'Subsetting',
-    help: 'Gives each client or proxy a part of the backends, so that there can be more of them.',
+    help: 'Gives each client or proxy a subset of the backends, so that the service can have more backends.',
     type: object({
       policy: {
         label: 'Policy',
-        help: 'How the parts are chosen.',
+        help: 'How the subsets are chosen.',
         type: oneOf(choice('NONE', 'Off'), choice('CONSISTENT_HASH_SUBSETTING', 'By consistent hash')),
         default: 'NONE',
       },
@@ -251,70 +251,67 @@ const bySuccessRate = (label: string, help: string, type: ValueType, usual: numb
 
 const OUTLIER_DETECTION: Field = {
   label: 'Eject unhealthy endpoints',
-  help: 'Stops sending traffic for a while to endpoints that keep failing real requests.',
+  help: 'Outlier detection: stops sending traffic for a while to endpoints that keep failing real requests.',
   type: object({
     consecutiveErrors: setting(
       'Errors in a row',
-      'This many 5xx responses mark an endpoint. Alone it ejects nothing: the chance below starts at 0%.',
+      'After this many 5xx responses, an endpoint can be ejected. Also set the chance of ejection, which is 0% by default.',
       COUNT,
       5,
     ),
     enforcingConsecutiveErrors: setting(
       'Chance of ejection for errors',
-      'How often an endpoint marked for errors is really ejected.',
+      'The chance that an endpoint with that many errors is ejected.',
       PERCENT,
       0,
     ),
     consecutiveGatewayFailure: setting(
       'Gateway failures in a row',
-      'This many 502, 503 or 504 responses mark an endpoint.',
+      'After this many 502, 503 or 504 responses, an endpoint can be ejected.',
       COUNT,
       3,
     ),
     enforcingConsecutiveGatewayFailure: setting(
       'Chance of ejection for gateway failures',
-      'How often an endpoint marked for gateway failures is really ejected.',
+      'The chance that an endpoint with that many gateway failures is ejected.',
       PERCENT,
       100,
     ),
-    interval: setting(
-      'Time between sweeps',
-      'Endpoints are ejected and brought back at each sweep.',
-      duration(),
-      { seconds: '1' },
-    ),
+    interval: setting('Analysis interval', 'How often endpoints are ejected or brought back.', duration(), {
+      seconds: '1',
+    }),
     baseEjectionTime: setting(
-      'Ejection time',
+      'Base ejection time',
       'Multiplied by the number of times that the endpoint has been ejected.',
       duration(),
       { seconds: '30' },
     ),
     maxEjectionPercent: setting(
-      'Most endpoints ejected',
-      'The largest share that may be out at once.',
+      'Maximum share ejected',
+      'The largest share of endpoints that may be ejected at once.',
       PERCENT,
       50,
     ),
     enforcingSuccessRate: bySuccessRate(
       'Chance of ejection for success rate',
-      'How often an endpoint that does much worse than the rest is really ejected.',
+      'The chance that an endpoint with a much lower success rate than the rest is ejected.',
       PERCENT,
       100,
     ),
     successRateMinimumHosts: bySuccessRate(
-      'Fewest endpoints to compare',
+      'Minimum endpoints to compare',
       'With fewer busy endpoints, success rates are not compared.',
       COUNT,
       5,
     ),
     successRateRequestVolume: bySuccessRate(
-      'Fewest requests to compare',
-      'An endpoint with fewer requests in a sweep is left out.',
+      'Minimum requests to compare',
+      'An endpoint with fewer requests in an interval is not compared.',
       COUNT,
       100,
     ),
     successRateStdevFactor: bySuccessRate(
-      'Distance from the mean',
+      'Standard deviation factor',
       'In thousandths of a standard deviation: 1900 is 1.9.',
       COUNT,
       1900,
@@ -348,13 +345,13 @@ const limit = (label: string, help: string, usual?: number): Field =>
 
 const CIRCUIT_BREAKERS: Field = {
   label: 'Circuit breakers',
-  help: 'Limits beyond which requests fail at once and spare the backends. Unset means no limit.',
+  help: 'Above these limits, requests fail at once, to protect the backends. Unset means no limit.',
   type: object({
-    maxRequests: field('Requests at once', 'To the whole service.', COUNT),
-    maxConnections: limit('Connections at once', 'To the whole service.'),
-    maxPendingRequests: limit('Requests waiting', 'For a free connection.'),
-    maxRequestsPerConnection: limit('Requests on one connection', '1 turns keep-alive off.'),
-    maxRetries: limit('Retries at once', 'To the whole service.', 1),
+    maxRequests: field('Maximum parallel requests', 'To the whole service.', COUNT),
+    maxConnections: limit('Maximum parallel connections', 'To the whole service.'),
+    maxPendingRequests: limit('Maximum pending requests', 'Requests that wait for a free connection.'),
+    maxRequestsPerConnection: limit('Maximum requests per connection', '1 turns keep-alive off.'),
+    maxRetries: limit('Maximum parallel retries', 'To the whole service.', 1),
   }),
   when: [
     ...supportedOn(['RA', 'IA', 'XA', 'RP', 'SM'], ['IP', 'XP']),
@@ -370,8 +367,8 @@ export const RESILIENCE: Fields = {
     help: 'Lets requests finish on a backend that is being removed.',
     type: object({
       drainingTimeoutSec: {
-        label: 'Draining time',
-        help: 'How long they have. 0 cuts them off at once.',
+        label: 'Draining timeout',
+        help: 'How long open requests have to finish. 0 ends them at once.',
         type: seconds(0, 3600),
         default: 0,
       },

@@ -41,7 +41,7 @@ const NOT_FOR_GRPC = [refusing(NOT_GRPC)];
 
 const EQUALS = field('Equals', 'The whole value.', TEXT, { common: true });
 const OTHER_TESTS = ['exactMatch', 'prefixMatch', 'suffixMatch', 'regexMatch', 'rangeMatch'];
-const PRESENT = flag('Is present', 'Any value will do.', {
+const PRESENT = flag('Is present', 'Any value matches.', {
   // Alone, `false` is a test of its own.
   default: (_map, match) => (OTHER_TESTS.some((key) => match[key] !== undefined) ? false : undefined),
 });
@@ -65,8 +65,13 @@ const HEADER_MATCH: Fields = {
     label: 'Is a number in a range',
     help: 'The value must be a whole number.',
     type: object({
-      rangeStart: field('From', 'The lowest that matches.', { kind: 'int64' }, { default: '0' }),
-      rangeEnd: field('Below', 'The lowest that no longer matches.', { kind: 'int64' }, { default: '0' }),
+      rangeStart: field('From', 'The lowest number that matches.', { kind: 'int64' }, { default: '0' }),
+      rangeEnd: field(
+        'Below',
+        'The end of the range. This number does not match.',
+        { kind: 'int64' },
+        { default: '0' },
+      ),
     }),
     presenceMatters: true,
     when: ADVANCED,
@@ -91,7 +96,7 @@ export const MATCH: Fields = {
   fullPathMatch: field('Path equals', 'The whole path, without the query.', text({ maxLength: 1024 }), {
     common: true,
   }),
-  pathTemplateMatch: field('Path fits a template', 'Such as /users/{id}/**.', text({ maxLength: 1024 }), {
+  pathTemplateMatch: field('Path matches a template', 'Such as /users/{id}/**.', text({ maxLength: 1024 }), {
     when: ADVANCED,
   }),
   regexMatch: { ...MATCHES, label: 'Path matches' },
@@ -101,16 +106,20 @@ export const MATCH: Fields = {
     when: NOT_FOR_GRPC,
   }),
   metadataFilters: {
-    label: 'Client filters',
+    label: 'Metadata filters',
     help: 'Only mesh clients whose metadata matches get this rule.',
     type: METADATA_FILTERS,
     when: [
       ...ADVANCED,
       refusing(NOT_PROXYLESS),
-      needs({ types: ['SM'] }, 'Google accepts client filters here, but only a service mesh applies them.', {
-        otherwise: 'warn',
-        fix: 'Remove them, and match on a header instead.',
-      }),
+      needs(
+        { types: ['SM'] },
+        'Google accepts metadata filters here, but only a service mesh applies them.',
+        {
+          otherwise: 'warn',
+          fix: 'Remove them, and match on a header instead.',
+        },
+      ),
     ],
   },
 };
@@ -123,7 +132,7 @@ const SERVICE = field('Send to', 'A backend service or a backend bucket.', SERVI
 
 const REDIRECT: Field = {
   label: 'Redirect',
-  help: 'Answers with another URL, and asks no backend.',
+  help: 'Redirects the client to another URL. No backend gets the request.',
   type: object({
     httpsRedirect: flag('To HTTPS', 'Only for a URL map behind an HTTP proxy.', {
       common: true,
@@ -135,7 +144,7 @@ const REDIRECT: Field = {
       help: 'Replaces the part of the path that matched.',
       type: text({ maxLength: 1024 }),
     },
-    stripQuery: flag('Drop the query', 'Otherwise it is carried over.'),
+    stripQuery: flag('Drop the query', 'Otherwise the redirect keeps the query.'),
     redirectResponseCode: {
       label: 'Status',
       help: 'Browsers remember a permanent redirect. 307 and 308 keep the method.',
@@ -154,11 +163,15 @@ const REDIRECT: Field = {
   when: [refusing(NOT_GRPC)],
 };
 
-const ACTION = block('Route action', 'What else happens to a request on its way.', ROUTE_ACTION);
+const ACTION = block(
+  'Route action',
+  'Traffic splits, rewrites, retries, timeouts and other actions for the request.',
+  ROUTE_ACTION,
+);
 
 const ERROR_PAGES: Field = {
   label: 'Error pages',
-  help: 'Serves pages of your own in the place of error responses. The most specific level wins.',
+  help: 'Serves your own pages instead of error responses. The most specific level wins.',
   type: object({
     errorService: field('Bucket with the pages', 'A backend bucket.', reference('backendBuckets'), {
       common: true,
@@ -283,7 +296,7 @@ export const URL_MAP: Fields = {
   headerAction: HEADER_ACTION,
   tests: {
     label: 'Tests',
-    help: 'Requests with the result that they must have. On an external load balancer, Google refuses an update that fails one.',
+    help: 'Sample requests and their expected results. On an external load balancer, Google refuses an update that fails one.',
     type: byItem(list(object(TEST), 'set'), (test) => `${asObject(test).host}${asObject(test).path}`),
     when: [
       NOT_PROXYLESS,

@@ -63,18 +63,18 @@ const additions = (label: string, help: string): Field => ({
 
 export const HEADER_ACTION: Field = {
   label: 'Change headers',
-  help: 'Applied from the most specific level outwards.',
+  help: 'Changes on a route are applied first, then those of its path matcher and URL map.',
   type: object({
     requestHeadersToAdd: additions('Add to requests', 'Before they go to the backend.'),
     requestHeadersToRemove: {
       label: 'Remove from requests',
-      help: 'Names of headers that the backend is not to see.',
+      help: 'Headers to remove before the request goes to the backend.',
       type: byItem(setOf(HEADER_NAME)),
     },
     responseHeadersToAdd: additions('Add to responses', 'Before they go to the client.'),
     responseHeadersToRemove: {
       label: 'Remove from responses',
-      help: 'Names of headers that the client is not to see.',
+      help: 'Headers to remove before the response goes to the client.',
       type: byItem(setOf(HEADER_NAME)),
     },
   }),
@@ -83,7 +83,7 @@ export const HEADER_ACTION: Field = {
 
 export const CACHE_POLICY: Field = {
   label: 'Caching',
-  help: 'Turns Cloud CDN on for this route, in the place of the backend’s own settings.',
+  help: 'Turns Cloud CDN on for this route, instead of the backend’s own settings.',
   type: object({
     cacheMode: CACHE_MODE,
     ...lifetimes(duration, (seconds) => ({ seconds: String(seconds) })),
@@ -101,7 +101,7 @@ export const CACHE_POLICY: Field = {
     negativeCachingPolicy: negativeCachingPolicy(duration(1800)),
     requestCoalescing: COALESCING,
     cacheBypassRequestHeaderNames: {
-      label: 'Skip the cache on',
+      label: 'Bypass cache on request headers',
       help: 'A request with one of these headers goes to the origin.',
       type: unique(setOf(HEADER_NAME, 5)),
     },
@@ -202,13 +202,16 @@ const FAULT_INJECTION: Field = {
   type: object({
     delay: {
       label: 'Delay',
-      help: 'Holds requests before passing them on.',
-      type: object({ fixedDelay: field('Delay', 'How long each is held.', duration()), percentage: SHARE }),
+      help: 'Delays requests before sending them to the backend.',
+      type: object({
+        fixedDelay: field('Delay', 'How long each request is delayed.', duration()),
+        percentage: SHARE,
+      }),
       presenceMatters: true,
     },
     abort: {
-      label: 'Fail',
-      help: 'Answers without asking the backend.',
+      label: 'Abort',
+      help: 'Returns an error without sending the request to the backend.',
       type: object({
         httpStatus: field('Status', 'What the client gets.', integer(200, 599)),
         percentage: SHARE,
@@ -232,10 +235,12 @@ const CORS_POLICY: Field = {
         ),
       ],
     }),
-    allowMethods: field('Methods', 'Those that other sites may use.', TEXTS, { common: true }),
-    allowHeaders: field('Request headers', 'Those that other sites may send.', TEXTS),
-    exposeHeaders: field('Response headers', 'Those that other sites may read.', TEXTS),
-    maxAge: field('Remember for', 'How long a browser may keep the answer.', seconds(0), { default: 0 }),
+    allowMethods: field('Methods', 'The methods that other sites may use.', TEXTS, { common: true }),
+    allowHeaders: field('Request headers', 'The headers that other sites may send.', TEXTS),
+    exposeHeaders: field('Response headers', 'The headers that other sites may read.', TEXTS),
+    maxAge: field('Max age', 'How long a browser may cache the preflight response.', seconds(0), {
+      default: 0,
+    }),
     allowCredentials: flag('Allow credentials', 'Lets other sites send cookies.'),
     disabled: flag('Disabled', 'Keeps the policy without applying it.'),
   }),
@@ -255,7 +260,7 @@ export const ROUTE_ACTION: Fields = {
   retryPolicy: RETRY_POLICY,
   requestMirrorPolicy: {
     label: 'Mirror requests',
-    help: 'Sends a copy of requests to another service, and ignores its answers.',
+    help: 'Sends a copy of requests to another service, and ignores its responses.',
     type: object({
       backendService: field('Backend service', 'Where the copies go.', SERVICE, {
         required: true,
@@ -270,7 +275,12 @@ export const ROUTE_ACTION: Fields = {
   faultInjectionPolicy: FAULT_INJECTION,
   corsPolicy: CORS_POLICY,
   cachePolicy: CACHE_POLICY,
-  maxStreamDuration: field('Longest stream', 'A stream is closed after this, retries included.', duration(), {
-    when: [MESH_ONLY],
-  }),
+  maxStreamDuration: field(
+    'Maximum stream duration',
+    'A stream is closed after this, retries included.',
+    duration(),
+    {
+      when: [MESH_ONLY],
+    },
+  ),
 };

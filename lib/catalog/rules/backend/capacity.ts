@@ -82,7 +82,7 @@ function* scalerLeavesCapacity(subject: Subject): Findings {
       yield error(
         'capacity-scaler',
         [...path, 'capacityScaler'],
-        'The capacity scaler is 0, or from 0.1 to 1.',
+        'The capacity scaler must be 0, or from 0.1 to 1.',
         'Use 0 to drain the backend, or 0.1 and up.',
         setTo([...path, 'capacityScaler'], 0.1, 'Set to 10%'),
       );
@@ -111,7 +111,7 @@ function* someMetricBalances(subject: Subject): Findings {
       yield error(
         'custom-metric-needed',
         [...path, 'customMetrics'],
-        'CUSTOM_METRICS needs a metric to balance by, and each of these only reports.',
+        'CUSTOM_METRICS needs a metric to balance by, but each of these is a dry run.',
         'Turn dryRun off for one metric, or use another balancing mode.',
       );
   }
@@ -124,7 +124,7 @@ function* groupsAreFewEnough({ resource, graph }: Subject): Findings {
     yield error(
       'backend-count',
       ['backends'],
-      `A service has at most ${MAX_GROUPS} groups${failover > 0 ? `, and ${MAX_GROUPS} more for failover` : ''}.`,
+      `A service can have at most ${MAX_GROUPS} groups${failover > 0 ? `, and ${MAX_GROUPS} more for failover` : ''}.`,
       'Use fewer, larger groups.',
     );
 }
@@ -160,7 +160,7 @@ function* sharedGroupHasOneMode({ resource, graph, inputs }: Subject): Findings 
         'shared-group-mode',
         [...path, 'balancingMode'],
         `Backend service ${nameOf(other)} uses instance group ${lastSegment(link)} with ${otherMode}, which cannot be combined with ${mode}.`,
-        'Use compatible modes in both services, or a separate instance group. UTILIZATION and CUSTOM_METRICS mix with no other mode.',
+        'Use compatible modes in both services, or a separate instance group. UTILIZATION and CUSTOM_METRICS cannot be combined with any other mode.',
       );
     }
   }

@@ -46,8 +46,8 @@ const NEGATIVE_CODES = [300, 301, 302, 307, 308, 404, 405, 410, 421, 451, 501];
 const DEFAULT_TTL = 3600;
 const DEFAULT_MAX_TTL = 86_400;
 const LIFETIMES = [
-  ['defaultTtl', 'default lifetime'],
-  ['clientTtl', 'lifetime in browsers'],
+  ['defaultTtl', 'default TTL'],
+  ['clientTtl', 'client TTL'],
 ];
 const QUERY_LISTS = [
   'queryStringBlacklist',
@@ -96,8 +96,8 @@ function* lifetimesAreWithinMax({ value, path }: Located): Findings {
     const found = (given === undefined ? warning : error)(
       'cdn-ttl-order',
       at,
-      `The ${words} (${given ?? DEFAULT_TTL}s${given === undefined ? ' unless set' : ''}) is longer than the longest lifetime (${max}s).`,
-      `Shorten ${key} or lengthen maxTtl.`,
+      `The ${words} (${given ?? DEFAULT_TTL}s${given === undefined ? ' unless set' : ''}) is longer than the maximum TTL (${max}s).`,
+      `Lower ${key} or raise maxTtl.`,
       setTo(at, isObject(value[key] ?? value.maxTtl) ? { seconds: String(max) } : max, `Set it to ${max}s`),
     );
     yield found.against([...path, 'maxTtl']);

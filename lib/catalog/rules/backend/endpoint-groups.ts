@@ -89,7 +89,7 @@ function* oneServerlessProduct({ resource }: Subject): Findings {
     yield error(
       'one-serverless-target',
       ['cloudRun'],
-      'A serverless group must say what it leads to.',
+      'A serverless endpoint group needs a target.',
       'Name a Cloud Run service, a function or an App Engine app.',
     );
 }

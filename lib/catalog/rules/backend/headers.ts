@@ -65,7 +65,7 @@ export function* customHeadersAreAllowed({ resource }: Subject): Findings {
       yield error(
         'headers-size',
         [key],
-        `These headers come to ${bytes} bytes, and the limit is 8 KB.`,
+        `These headers total ${bytes} bytes, and the limit is 8 KB.`,
         'Shorten or remove some.',
       );
   }

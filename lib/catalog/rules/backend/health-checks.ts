@@ -82,13 +82,17 @@ function* sourceRegionsFit({ resource }: Subject): Findings {
     yield error(
       'source-regions',
       ['sourceRegions'],
-      'Probes come from exactly three regions.',
-      'Name three.',
+      'Source regions must be exactly three regions.',
+      'List three regions.',
     );
   if (block && !['TCP', 'HTTP', 'HTTPS'].includes(String(resource.type)))
-    yield refuse(['type'], 'speaks only TCP, HTTP or HTTPS', 'Use one of those.');
+    yield refuse(['type'], 'supports only TCP, HTTP or HTTPS', 'Use one of those.');
   if ((toNumber(resource.checkIntervalSec) ?? DEFAULT_SECONDS) < 30)
-    yield refuse(['checkIntervalSec'], 'runs every 30 seconds at most', 'Set the interval to 30s or more.');
+    yield refuse(
+      ['checkIntervalSec'],
+      'needs an interval of at least 30 seconds',
+      'Set the interval to 30s or more.',
+    );
   for (const key of ['request', 'proxyHeader'].filter((name) => isInUse(asObject(resource[block])[name])))
     yield refuse([block, key], `takes no ${key}`, 'Remove it.');
 }

@@ -90,10 +90,10 @@ function* everyVmIsReached(subject: Subject): Findings {
     yield warning(
       'too-many-vms',
       ['backends'],
-      `The groups hold ${vms} VMs, and this load balancer reaches ${limit} at most.`,
+      `The groups hold ${vms} VMs, and this load balancer supports at most ${limit}.`,
       subsets(subject)
         ? 'Divide them between two load balancers.'
-        : 'Turn on subsetting, which reaches 2000.',
+        : 'Turn on subsetting, which supports 2000.',
     );
 }
 
@@ -147,7 +147,7 @@ export function* poolFailoverIsComplete({ resource }: Subject): Findings {
     yield warning(
       'pool-failover-ratio',
       ['failoverRatio'],
-      'The backup pool has no ratio to say when it takes over.',
+      'A backup pool needs a failover ratio, which says when it takes over.',
       'Give a failover ratio from 0 to 1.',
     );
 }

@@ -47,21 +47,21 @@ function* affinityHasItsKey({ resource, types }: Subject): Findings {
     yield warning(
       'affinity-header',
       ['consistentHash', 'httpHeaderName'],
-      'No header has a space in its name, so requests have nothing to be hashed by.',
+      'A header name cannot contain a space, so this affinity would match no header.',
       'Correct the name of the header.',
     );
   if (resource.sessionAffinity === 'HTTP_COOKIE' && !isInUse(hash.httpCookie))
     yield warning(
       'affinity-cookie',
       ['consistentHash', 'httpCookie'],
-      'Cookie affinity has no cookie to go by.',
+      'Cookie affinity needs the name of the cookie.',
       'Name the cookie, or use a generated one.',
     );
   if (resource.sessionAffinity === 'STRONG_COOKIE_AFFINITY' && !isInUse(resource.strongSessionAffinityCookie))
     yield error(
       'affinity-stateful-cookie',
       ['strongSessionAffinityCookie'],
-      'Stateful cookie affinity needs its cookie described.',
+      'Stateful cookie affinity needs the settings of its cookie.',
       'Name the cookie, or choose another affinity.',
     ).against(['sessionAffinity']);
 }
@@ -98,8 +98,8 @@ function* protocolIsStated({ resource, behind, types }: Subject): Findings {
       'protocol-unset',
       ['protocol'],
       'With no protocol, Google may give this service HTTP, which its forwarding rule cannot use.',
-      'State the protocol of the rule, or UNSPECIFIED.',
-      setTo(['protocol'], 'UNSPECIFIED', 'Take any protocol'),
+      'Set the protocol to that of the forwarding rule, or to UNSPECIFIED.',
+      setTo(['protocol'], 'UNSPECIFIED', 'Set to UNSPECIFIED'),
     );
   if (behind.grpcProxy)
     yield (behind.grpcFrontend ? error : warning)(
@@ -141,7 +141,7 @@ function* identityReplacesTlsSettings({ resource }: Subject): Findings {
       'identity-or-names',
       ['tlsSettings'],
       ['identity', ...others],
-      'Use the identity alone, or the others.',
+      'Use either the managed identity or the other TLS settings.',
     );
 }
 

@@ -150,7 +150,7 @@ function* tierIsStated({ resource, graph }: Subject): Findings {
     'network-tier-unset',
     ['networkTier'],
     "The rule names no network tier. Plumbline always sends one, but other tools leave it to the project's default, which may be Standard.",
-    'State the tier.',
+    'Set networkTier.',
     setTo(['networkTier'], asString(graph.addressOf(resource)?.networkTier) ?? 'PREMIUM'),
   );
 }

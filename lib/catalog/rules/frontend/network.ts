@@ -113,7 +113,7 @@ function* liesIn(subnet: Resource, written: Json | undefined, key: string): Find
     'address-in-subnet',
     [key],
     isInside
-      ? `Google keeps ${ip} for itself, as one of the first two or last two addresses of subnet ${nameOf(subnet)}.`
+      ? `Google reserves ${ip}, because it is one of the first two or last two addresses of subnet ${nameOf(subnet)}.`
       : `${ip} is outside ${subnet.ipCidrRange}, the primary range of subnet ${nameOf(subnet)}.`,
     'Use a free address in that range, or leave it empty for Google to choose.',
     removing('Let Google choose', [key]),

@@ -115,7 +115,7 @@ function* addressCanBeShared(subject: Subject): Findings {
   const types = [first, resource].flatMap((rule) => typeOfRule(rule) ?? []);
   const address = graph.addressOf(resource);
   const path = ['IPAddress'];
-  const shared = `This address is also that of forwarding rule ${nameOf(first)}`;
+  const shared = `This address is also used by forwarding rule ${nameOf(first)}`;
   const maySpanSchemes =
     isOnly(types, 'GA', 'CA', 'GP', 'CP') ||
     isOnly(types, 'EN', 'RA', 'RP') ||

@@ -19,7 +19,7 @@ function* hasOneTarget({ resource }: Subject): Findings {
     yield error(
       'rule-one-target',
       [schemeOf(resource) === 'INTERNAL' ? 'backendService' : 'target'],
-      'The forwarding rule sends its traffic nowhere.',
+      'The forwarding rule has no target or backend service.',
       'Choose a proxy or target pool as the target, or a backend service for a passthrough load balancer.',
     );
   if (resource.target && resource.backendService) {
@@ -27,7 +27,7 @@ function* hasOneTarget({ resource }: Subject): Findings {
     yield error(
       'rule-one-target',
       [surplus],
-      'A forwarding rule has a target or a backend service, not both.',
+      'A forwarding rule can have a target or a backend service, but not both.',
       'Keep backendService for a passthrough load balancer, and target for any other.',
       removing(`Remove ${surplus}`, [surplus]),
     ).against([surplus === 'target' ? 'backendService' : 'target']);

@@ -47,7 +47,7 @@ export function* ownCertificateIsSound({ resource, inputs }: Subject): Findings 
     yield (isNew || resource.certificate === '' ? error : warning)(
       'certificate-incomplete',
       chain.path,
-      'A certificate of your own needs its chain.',
+      'A self-managed certificate needs its certificate chain.',
       'Paste it in PEM form, or let Google issue one.',
     );
   else if (!isNew && isBlankedOut(chain.value))
@@ -144,7 +144,7 @@ function* proxyHasCertificates({ resource, types }: Subject): Findings {
   yield error(
     'certificate-needed',
     ['sslCertificates'],
-    'A proxy that ends TLS needs a certificate or a certificate map.',
+    'A proxy that terminates TLS needs a certificate or a certificate map.',
     'Choose or add a certificate.',
   );
 }
@@ -183,7 +183,7 @@ function* certificatesSuitTheType({ resource, types }: Subject): Findings {
       'certificates-mixed',
       ['sslCertificates'],
       'Compute and Certificate Manager certificates cannot be mixed on one proxy.',
-      'Use one sort.',
+      'Use only one kind.',
     );
   else if (compute.length > MAX_COMPUTE_CERTIFICATES || all.length > MAX_CERTIFICATES)
     yield error(

@@ -23,7 +23,7 @@ export function typeTakesTheGroup(edge: Edge): Finding | undefined {
   if (!types.some((type) => KIND_FACTS[kind].types.includes(type)))
     return refuse(
       `${subject} cannot use ${BACKEND_KINDS[kind]}.`,
-      'Choose another sort of backend, or another type of load balancer.',
+      'Choose another kind of backend, or another type of load balancer.',
     );
   if (isOnly(types, 'SM') && target?.networkEndpointType === 'INTERNET_IP_PORT')
     return refuse(
@@ -77,7 +77,7 @@ export function groupFitsItsNeighbours(edge: Edge): Finding | undefined {
       'one-backend-kind',
       path,
       `A service cannot mix ${BACKEND_KINDS[firstKind]} with ${BACKEND_KINDS[kind]}.`,
-      'Give each sort a service of its own.',
+      'Use a separate service for each kind.',
     );
   return tooMany(edge, kind, usable);
 }
@@ -97,13 +97,13 @@ function tooMany(
   if (isOnly(possible, ...singleOn))
     return refuse(`A service of ${describeTypes(types)} cannot have several ${BACKEND_KINDS[kind]}.`);
   if (kind === 'psc' && (isGoogleApi(target) || earlier.some(({ group }) => isGoogleApi(group))))
-    return refuse('A service that leads to a Google API has one Private Service Connect endpoint group.');
+    return refuse('A service for a Google API can have only one Private Service Connect endpoint group.');
   if (kind !== 'serverless') return undefined;
 
   const region = regionOf(to.scope);
   if (earlier.some(({ link }) => link && regionOf(partsOf(link).scope) === region))
     return refuse(
-      `A service has one serverless endpoint group in each region, and ${region} already has one.`,
+      `A service can have only one serverless endpoint group in each region, and ${region} already has one.`,
     );
   const products = [target, earlier[0].group].flatMap((group) => (group && serverlessProductOf(group)) ?? []);
   if (new Set(products).size > 1)
@@ -143,7 +143,7 @@ export function mirrorMatchesTheRoute({ resource, graph, path, target, to }: Edg
       'mirror-backends',
       path,
       `This route serves from ${BACKEND_KINDS[other]}, and its mirror ${to.name} has ${BACKEND_KINDS[mirrored]}.`,
-      'Mirror to a service with the same sort of backend.',
+      'Mirror to a service with the same kind of backend.',
     );
   return undefined;
 }

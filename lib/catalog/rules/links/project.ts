@@ -32,8 +32,8 @@ export function staysInProject(edge: Edge): Finding | undefined {
     return warning(
       'cross-project-grant',
       path,
-      `The ${describeLink(link)} is in project ${to.project}. That needs a grant there, which Plumbline cannot see.`,
-      'Check that whoever applies may use the group.',
+      `The ${describeLink(link)} is in project ${to.project}. That needs an IAM role in that project, which Plumbline cannot check.`,
+      'Check that the account that applies the change may use the group.',
     );
   return error(
     'same-project',
@@ -55,8 +55,8 @@ function crossProjectSslPolicy({ from, to, path, types }: Edge): Finding {
     : warning(
         'cross-project-grant',
         path,
-        `${elsewhere}. That is in Preview, and needs a grant there, which Plumbline cannot see.`,
-        'Check that whoever applies has compute.sslPolicies.use on it.',
+        `${elsewhere}. That is in Preview, and needs an IAM role in that project, which Plumbline cannot check.`,
+        'Check that the account that applies the change has compute.sslPolicies.use on it.',
       );
 }
 
@@ -87,8 +87,8 @@ function crossProjectRoute({ to, path, link, target, types, graph }: Edge): Find
   return warning(
     'cross-project-grant',
     path,
-    `The ${elsewhere}. That needs a grant there, which Plumbline cannot see.`,
-    `Check that both projects are ${bond}, and that whoever applies has roles/compute.loadBalancerServiceUser on it.`,
+    `The ${elsewhere}. That needs an IAM role in that project, which Plumbline cannot check.`,
+    `Check that both projects are ${bond}, and that the account that applies the change has roles/compute.loadBalancerServiceUser on it.`,
   );
 }
 

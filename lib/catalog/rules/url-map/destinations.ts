@@ -24,14 +24,14 @@ function* oneDestination({ resource }: Subject): Findings {
       yield error(
         'one-destination',
         path,
-        'Requests that end here have nowhere to go.',
+        'This route has no destination.',
         'Choose a service, weighted services or a redirect.',
       );
     else if (given.length > 1)
       yield error(
         'one-destination',
         path,
-        `A route has one destination, and this has ${listed(
+        `A route can have only one destination, and this one has ${listed(
           given.map(({ words }) => words),
           'and',
         )}.`,
@@ -78,7 +78,7 @@ function* redirectLeadsElsewhere({ resource }: Subject): Findings {
       yield warning(
         'redirect-loop',
         [...route.path, route.keys.redirect],
-        'This redirect changes nothing in the URL, so clients go round in a loop.',
+        'This redirect changes nothing in the URL, so clients get a redirect loop.',
         'Give a host or a path, or redirect to HTTPS.',
       );
   }
@@ -94,7 +94,7 @@ function* httpsRedirectIsBehindHttp({ resource, graph }: Subject): Findings {
       yield warning(
         'https-redirect-behind-http',
         path,
-        `HTTPS proxy ${nameOf(proxy)} uses this map. Its clients go round in a loop if they reach a redirect that changes only the scheme.`,
+        `HTTPS proxy ${nameOf(proxy)} uses this map. Its clients get a redirect loop if they reach a redirect that changes only the scheme.`,
         'Turn it off here, and give the HTTP frontend a map of its own that redirects.',
         removing('Keep the scheme of the request', path),
       );
@@ -119,7 +119,7 @@ function* errorPagesAreSound({ resource }: Subject): Findings {
       yield error(
         'error-pages-bucket',
         [...policy.path, 'errorService'],
-        "The map's error pages need a backend bucket to come from.",
+        "The map's error pages need a backend bucket.",
         'Choose the bucket that holds them.',
       );
     const codes = rules.flatMap((rule) => stringsIn(rule, 'matchResponseCodes'));
@@ -167,7 +167,7 @@ export function* routeCachingIsSound({ resource, graph }: Subject): Findings {
         'route-cache-empty',
         policy.path,
         'A route’s caching needs at least one setting.',
-        'Choose what to cache.',
+        'Choose a cache mode.',
         setTo([...policy.path, 'cacheMode'], 'CACHE_ALL_STATIC', 'Cache static content'),
       );
     if (guarded)

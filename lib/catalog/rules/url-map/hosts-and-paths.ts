@@ -15,7 +15,7 @@ function* hostsAreSound({ resource, behind }: Subject): Findings {
       yield warning(
         'host-any-port',
         path,
-        'Google does not document * in the place of a port.',
+        'Google does not document * as a port.',
         'Name each port to be safe.',
       );
     else if (!HOST.test(value))
@@ -84,7 +84,7 @@ function* oneSortOfRule({ resource }: Subject): Findings {
     yield warning(
       'path-or-route-rules-in-map',
       [...withRoutes[0].path, 'routeRules'],
-      "Another matcher uses path rules. Google's guides say that a map uses one sort of rule throughout; its API reference does not.",
+      "Another matcher uses path rules. Google's guides say that a map uses one kind of rule throughout; its API reference does not.",
       'Use route rules in every matcher to be safe.',
     );
 }
@@ -123,7 +123,7 @@ function mended(at: Path, written: string): QuickFix | undefined {
 function faultOfPath(path: string): string | undefined {
   if (!path.startsWith('/')) return 'does not start with /';
   if (path.length > MAX_PATH) return `is longer than ${MAX_PATH} characters`;
-  if (/[?#]/.test(path)) return 'holds ? or #, but the query and the fragment are no part of the path';
+  if (/[?#]/.test(path)) return 'contains ? or #, but the query and the fragment are not part of the path';
   if (path.replace(/\/\*$/, '').includes('*')) return 'has a * that is not at the end, after a /';
   return undefined;
 }

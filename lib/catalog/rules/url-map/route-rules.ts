@@ -93,7 +93,7 @@ function* oneTest({ value, path }: Located, tests: string[]): Findings {
     yield error(
       'one-value-match',
       path,
-      'This match does not say what to look for.',
+      'This match has no condition.',
       `Set one of ${listed(tests, 'or')}.`,
     );
 }

@@ -35,7 +35,7 @@ describe('expressions', () => {
     [Array(11).fill('true').join(' || '), 'error', '11 conditions'],
     [`${'('.repeat(1000)}true${')'.repeat(1000)}`, 'error', 'cannot be read'],
     ["origin.regioncode == 'DE'", 'warning', 'Did you mean origin.region_code?'],
-    ["origin.asn == '5'", 'warning', 'cannot make sense'],
+    ["origin.asn == '5'", 'warning', 'does not understand'],
   ])('faults %#', (text, severity, words) => {
     const fault = faultIn(text);
     expect([fault.severity, `${fault.message} ${fault.fix}`]).toEqual([

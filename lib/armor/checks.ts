@@ -27,7 +27,7 @@ function* prioritiesAreDistinct(subject: Subject): Findings {
       'armor-priority-taken',
       [...path, 'priority'],
       `Another rule has the priority ${priorityOf(value)}.`,
-      'Give each rule a number of its own.',
+      'Give each rule a different priority.',
     );
 }
 
@@ -40,7 +40,7 @@ function* defaultRuleTakesAll(subject: Subject): Findings {
       ['rules'],
       `A policy needs a default rule, with the priority ${DEFAULT_RULE.priority}.`,
       'Add one that allows or denies all other requests.',
-      setTo(['rules', rules.length], DEFAULT_RULE, 'Add one that allows'),
+      setTo(['rules', rules.length], DEFAULT_RULE, 'Add a default allow rule'),
     );
   if (!last) return;
   const [preview, match] = [
@@ -52,7 +52,7 @@ function* defaultRuleTakesAll(subject: Subject): Findings {
       'armor-default-rule',
       preview,
       'The default rule cannot be in preview.',
-      'Try a rule just before it instead.',
+      'Turn preview off, and preview a rule with a lower priority number instead.',
       removing('Enforce it', preview),
     );
   if (subject.resource.type !== 'CLOUD_ARMOR_NETWORK' && !sameJson(rangesOf(last.value), ['*']))
@@ -108,7 +108,7 @@ function* limitsAreSound(subject: Subject): Findings {
         yield error(
           'armor-rate-interval',
           [...path, 'intervalSec'],
-          `Google does not count over ${interval} seconds.`,
+          `Google does not allow an interval of ${interval} seconds.`,
           `Use ${listed(RATE_INTERVALS.map(String), 'or')}.`,
         );
     }
@@ -116,7 +116,7 @@ function* limitsAreSound(subject: Subject): Findings {
       yield error(
         'armor-rate-count',
         [...limit.path, 'count'],
-        `A rule that bans counts up to ${MOST_REQUESTS_BEFORE_A_BAN} requests.`,
+        `A rule that bans allows a threshold of at most ${MOST_REQUESTS_BEFORE_A_BAN} requests.`,
         'Use a shorter interval, or only throttle.',
       );
     if (isInUse(options.value.enforceOnKeyConfigs) && (options.value.enforceOnKey || 'ALL') !== 'ALL')
@@ -133,7 +133,7 @@ function* everyRuleCanMatch(subject: Subject): Findings {
     yield warning(
       'armor-rule-unreachable',
       [...path, 'priority'],
-      `Rule ${priorityOf(value)} can never match: ${listed(takers.slice(0, 5).map(ruleName), 'or')} takes all its requests first.${limit ? ' A rate limit allows what is under the limit, and no later rule is tried.' : ''}`,
+      `Rule ${priorityOf(value)} can never match: ${listed(takers.slice(0, 5).map(ruleName), 'or')} matches all its requests first.${limit ? ' A rate limit allows what is under the limit, and no later rule is tried.' : ''}`,
       `Give it a priority below ${priorityOf(takers[0])}, or remove it.`,
     );
   }

@@ -119,7 +119,10 @@ export type ExpressionFault = { severity: 'error' | 'warning'; message: string; 
 export function faultIn(text: string): ExpressionFault | undefined {
   const refused = (message: string, fix: string): ExpressionFault => ({ severity: 'error', message, fix });
   if (text.length > MOST_CHARACTERS)
-    return refused(`An expression has ${MOST_CHARACTERS} characters at most.`, 'Split it over two rules.');
+    return refused(
+      `An expression can have at most ${MOST_CHARACTERS} characters.`,
+      'Split it over two rules.',
+    );
   let parsed;
   try {
     parsed = environmentsOf().typed.parse(withOwnCalls(text));
@@ -140,7 +143,7 @@ export function faultIn(text: string): ExpressionFault | undefined {
     );
   if (parts.some(({ start, end }) => end - start > LONGEST_SUBEXPRESSION))
     return refused(
-      `One condition has ${LONGEST_SUBEXPRESSION} characters at most.`,
+      `One condition can have at most ${LONGEST_SUBEXPRESSION} characters.`,
       'Shorten it, or split it.',
     );
   for (const node of nodesIn(parsed.ast)) {
@@ -158,7 +161,7 @@ export function faultIn(text: string): ExpressionFault | undefined {
   const summary = error?.summary.replace(/\b(HAS|MATCHES)\b/, (name) => name.toLowerCase());
   return {
     severity: 'warning',
-    message: `Plumbline cannot make sense of this expression: ${summary}.`,
+    message: `Plumbline does not understand this expression: ${summary}.`,
     fix: misspellingIn(parsed.ast) ?? 'Check its names and types. Google checks it when you propose.',
   };
 }

@@ -270,7 +270,7 @@ function rateLimit(
   if (!/^\/[^\s'"\\?#*]*$/.test(prefix))
     throw new JobError('Give the start of a path, such as /login, with no host, query, quote or space.');
   if (!RATE_INTERVALS.includes(intervalSec))
-    throw new JobError(`The interval is ${listed(RATE_INTERVALS.map(String), 'or')} seconds.`);
+    throw new JobError(`The interval must be ${listed(RATE_INTERVALS.map(String), 'or')} seconds.`);
   const closing = all.find((rule) => takesAll(rule) && !letsThrough(rule));
   if (closing)
     throw new JobError(

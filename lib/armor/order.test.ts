@@ -164,7 +164,7 @@ describe('a plan', () => {
       { kind: 'protection-removed', message: expect.stringContaining('no safe order') },
     ]);
     const unknown = swap(["request.path == '/a'", "request.path == '/b'"], [0, 1, 2]);
-    expect(unknown.unchecked.join()).toContain('could not prove an order');
+    expect(unknown.unchecked.join()).toContain('could not find an order');
   });
 
   it('names in the mask what a patch must clear', () => {

@@ -98,7 +98,7 @@ describe('compareServices', () => {
     const old = times(31, minute(5700, 6));
     expect(compareServices(old, [...times(30, minute(300)), minute(300, 8)])).toMatchObject({
       verdict: 'too-little',
-      detail: expect.stringContaining('may still be chance'),
+      detail: expect.stringContaining('may still be random'),
     });
   });
 

@@ -96,7 +96,7 @@ function suspicion(tests: Test[]): Comparison | undefined {
     test && {
       verdict: 'too-little',
       measure: test.measure,
-      detail: `${told(test, last)} That may still be chance.`,
+      detail: `${told(test, last)} That may still be random variation.`,
     }
   );
 }

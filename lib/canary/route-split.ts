@@ -45,10 +45,10 @@ function labelOf(map: Resource, route: Route): string {
 
 function obstacleTo(map: Resource, route: Route, address: string | undefined): string | undefined {
   const [service, ...others] = linksOf(map, route);
-  if (address === undefined) return 'Another rule has the same priority or paths. Tell them apart first.';
+  if (address === undefined) return 'Another rule has the same priority or paths. Make them different first.';
   if (others.length > 0) return 'It splits its requests already. Send them all to one service first.';
   if (splitOf(route).some(({ headerAction }) => headerAction))
-    return 'Its weighted service has a header action of its own. Move that to the rule first.';
+    return 'Its weighted service has its own header action. Move that to the rule first.';
   if (partsOf(service).collection !== 'backendServices')
     return 'It leads to a bucket, and Google splits requests only between backend services.';
   if (partsOf(service).project !== identityOf(map).project)
@@ -134,7 +134,7 @@ export const isRestEdited = (map: Resource, { route, rest }: Pick<RouteMove, 'ro
 /** Where the route leads now, as the end of a sentence. */
 export function destinationInWords(map: Resource | undefined, address: string): string {
   const route = map && routeAt(map, address);
-  if (!route) return 'is gone, or matches other paths';
+  if (!route) return 'no longer exists, or matches other paths';
   const [names, shares] = [linksOf(map, route).map(lastSegment), sharesOf(splitOf(route).map(weightOf))];
   if (names.length === 0) return 'leads to no service';
   return `sends ${names.map((name, index) => `${shares[index] ?? 100}% to ${name}`).join(' and ')}`;

@@ -21,14 +21,14 @@ export const STATUS_AS_REASON: Record<ChangeStatus, string> = {
   failed: 'Its apply failed.',
   'rolling-back': 'It is being rolled back.',
   'rolled-back': 'It was rolled back.',
-  stale: 'What it touches has changed since it was proposed.',
+  stale: 'Something that it relies on has changed since it was proposed.',
   rejected: 'A reviewer has requested changes.',
   withdrawn: 'It was withdrawn.',
-  superseded: 'It was reopened, and another change took its place.',
+  superseded: 'It was reopened, and another change replaced it.',
   published: 'It has been published.',
   'partly-applied': 'Part of it has been applied.',
   matched: 'It has been applied.',
-  diverged: 'Something else has been applied in its place.',
+  diverged: 'Something different has been applied instead.',
 };
 
 export const NOT_OURS =

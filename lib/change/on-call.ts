@@ -11,7 +11,7 @@ import type { Proposal } from './stored';
 const WIDEST_BLOCK = { ipv4: 16, ipv6: 32 };
 
 const ONLY_THESE =
-  'The on-call right applies only a block of addresses, a revert of drift or the undo of a recent change. This needs an approval, or an administrator.';
+  'The on-call right covers only a block of addresses, a revert of drift or the undo of a recent change. This needs an approval, or an administrator.';
 
 type Undone = { kind: ChangeKind; finishedAt: Date | null };
 
@@ -35,7 +35,7 @@ export function whyNotOnCall(kind: ChangeKind, proposal: Proposal, undone?: Undo
   const wide = plan.steps.flatMap(({ request }) => rangesOf(request!.body!)).find(isWide);
   return (
     wide !== undefined &&
-    `On call, a blocked range is at most a /${WIDEST_BLOCK.ipv4}, or a /${WIDEST_BLOCK.ipv6} in IPv6. ${wide} needs an approval, or an administrator.`
+    `The on-call right can block at most a /${WIDEST_BLOCK.ipv4}, or a /${WIDEST_BLOCK.ipv6} in IPv6. ${wide} needs an approval, or an administrator.`
   );
 }
 
@@ -44,7 +44,7 @@ function whyNotUndo({ plan }: Proposal, undone: Undone | null | undefined): stri
     return 'The on-call right undoes only a change from the last 24 hours. This needs an approval, or an administrator.';
   return (
     plan.revision.resources.length === 0 &&
-    'The on-call right deletes no load balancer or policy. This needs an approval, or an administrator.'
+    'The on-call right cannot delete a load balancer or a policy. This needs an approval, or an administrator.'
   );
 }
 

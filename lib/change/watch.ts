@@ -86,7 +86,7 @@ export function whyNoPlainReverse(original: Plan, undo: Plan): string | undefine
   const step = undo.steps.find(({ wait, resource }) => !wait && !written.has(resource));
   if (step) return `The undo would write to ${describeLink(step.resource)}, which this change did not.`;
   const loss = undo.risks.find(({ kind }) => kind === 'cannot-restore');
-  return loss && `The undo cannot put ${describeLink(loss.resource)} back as it was.`;
+  return loss && `The undo cannot fully restore ${describeLink(loss.resource)}.`;
 }
 
 export function verdictInWords(verdict: WatchCheck['verdict'], status: WatchStatus): string {

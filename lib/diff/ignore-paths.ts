@@ -120,7 +120,7 @@ function whyNoItem(resource: Resource, path: string): string | undefined {
     return `An item is matched by its key, and not by its place in the list. ${advice}${single}`;
   }
   if (!isKeyed) return undefined;
-  if (isForEveryItem(path)) return `A path names single items or every item, and not both. ${advice}`;
+  if (isForEveryItem(path)) return `A path can name single items or every item, but not both. ${advice}`;
   return locate(resource, path)
     ? undefined
     : `The ${describeLink(linkOf(resource))} has no such item. ${advice}`;

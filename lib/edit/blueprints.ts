@@ -113,7 +113,7 @@ export const BLUEPRINTS: Blueprint[] = [
   {
     id: 'tcp-proxy',
     title: 'TCP proxy',
-    description: 'Ends connections on one port and opens new ones to the backends.',
+    description: 'Terminates connections on one port and opens new ones to the backends.',
     types: ['GP', 'CP', 'RP', 'IP', 'XP'],
     protocol: 'TCP',
     backend: 'groups',
@@ -122,7 +122,7 @@ export const BLUEPRINTS: Blueprint[] = [
   {
     id: 'ssl-proxy',
     title: 'TLS offload',
-    description: 'Ends TLS with a Google-managed certificate and sends plain TCP to the backends.',
+    description: 'Terminates TLS with a Google-managed certificate and sends plain TCP to the backends.',
     types: ['GP', 'CP'],
     protocol: 'SSL',
     backend: 'groups',
@@ -140,7 +140,7 @@ export const BLUEPRINTS: Blueprint[] = [
   {
     id: 'tcp-failover',
     title: 'TCP service with failover',
-    description: 'Standby groups take over when fewer than half of the primary VMs answer on the port.',
+    description: 'Failover backends take over when fewer than half of the primary VMs answer on the port.',
     types: ['EN', 'IN'],
     protocol: 'TCP',
     backend: 'groups',

@@ -108,7 +108,8 @@ function readLines(place: Place, text: string): Typed {
 function readCondition({ path }: Place, text: string): Typed {
   const isPath = path.at(-3) === 'matchRules' && /^(prefix|fullPath)Match$/.test(String(path.at(-1)));
   if (!isPath || text.trim() === '') return { value: text };
-  if (text.includes('*')) return { error: 'Leave out the *, and choose “starts with” for all below a path.' };
+  if (text.includes('*'))
+    return { error: 'Leave out the *, and choose “starts with” to match everything under a path.' };
   if (/\s|,\//.test(text.trim())) return { error: 'Give one path. For another, add another match.' };
   const read = readPath(text.trim());
   return 'error' in read ? read : { value: read.path };

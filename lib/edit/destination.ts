@@ -74,7 +74,7 @@ export function withShare(
     return { error: 'Give a share from 0% to 100%, in steps of 0.1%.' };
   const rest = WHOLE - tenths.slice(1).reduce((sum, share) => sum + share, 0);
   if (rest < 0)
-    return { error: `The shares come to more than 100%. At most ${(tenths[index] + rest) / 10}% is left.` };
+    return { error: `The shares add up to more than 100%. At most ${(tenths[index] + rest) / 10}% is left.` };
   const weights = tenths.with(0, rest);
   const unit = weights.every((weight) => weight % 10 === 0) ? 10 : 1;
   return split.map((entry, position) => ({ ...entry, weight: weights[position] / unit }));

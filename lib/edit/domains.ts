@@ -112,7 +112,9 @@ export function addDomains(start: LoadBalancerDocument, site: Site, wanted: NewD
         `${domains.join(', ')} ${domains.length > 1 ? 'are' : 'is'} served already. To replace a certificate, upload one.`,
       );
     const notes =
-      covered === start ? [`A certificate covers ${domains.join(', ')} already, so none is made.`] : [];
+      covered === start
+        ? [`A certificate covers ${domains.join(', ')} already, so no new one is created.`]
+        : [];
     return { document, notes };
   });
 }
@@ -237,7 +239,7 @@ function demandIssuable(proxy: Resource, site: Site, hosts: string[]): void {
     asStrings(proxy.sslCertificates).some((link) => !parseLink(link)?.api)
   )
     throw new Unfit(
-      `The ${describeLink(linkOf(proxy))} has uploaded Compute certificates, and Google cannot put one that it issues beside them. Upload a certificate.`,
+      `The ${describeLink(linkOf(proxy))} has uploaded Compute certificates, and a Google-managed certificate cannot be added beside them. Upload a certificate.`,
     );
 }
 
@@ -253,7 +255,7 @@ function withEntry(
     .find((entry) => hostOf(entry) === hostname);
   if (existing && !owns(document, linkOf(existing)))
     throw new Unfit(
-      `The ${describeLink(map)} has the entry ${nameOf(existing)} for ${hostname}, which is not part of ${document.name}. Replace its certificate where it belongs: the map’s page says where.`,
+      `The ${describeLink(map)} has the entry ${nameOf(existing)} for ${hostname}, which is not part of ${document.name}. Open the map’s page to see where to replace its certificate.`,
     );
   if (existing) return withResource(document, { ...existing, certificates: [certificate] });
   const link = freeLink(

@@ -250,7 +250,7 @@ describe('routes', () => {
     });
     expect(readPaths('/a,/b\nc/ /d*', true).paths).toEqual(['/a', '/a/*', '/b', '/b/*', '/c/*', '/d*']);
     expect(readPaths('/docs?page=2').error).toMatch(/no \? or #/);
-    expect(readPaths('/*.png').error).toMatch(/only end/);
+    expect(readPaths('/*.png').error).toMatch(/only at the end/);
   });
 
   test('/img* is a prefix, or is refused among path rules', () => {

@@ -7,7 +7,8 @@ export function readPath(typed: string): { path: string; host?: string } | { err
   const [start = '', host] = URL_START.exec(typed) ?? [];
   const rest = typed.slice(start.length);
   if (/[?#]/.test(rest)) return { error: `A path has no ? or #. Leave that part out of “${typed}”.` };
-  if (rest.slice(0, -1).includes('*')) return { error: `A * can only end a path, unlike in “${typed}”.` };
+  if (rest.slice(0, -1).includes('*'))
+    return { error: `A * is allowed only at the end of a path. Correct “${typed}”.` };
   return { path: rest.startsWith('/') ? rest : `/${rest}`, host: host?.toLowerCase() };
 }
 

@@ -128,7 +128,7 @@ export function cacheBypass({ service, listeners }: Reached): Finding[] {
       severity: 'medium',
       resource: link,
       rules: rulesOf(listeners),
-      message: `${Named(link)} admits only some clients, but Cloud CDN answers before ${lastSegment(policy.link)} is asked. Anybody gets what is cached.`,
+      message: `${Named(link)} admits only some clients, but Cloud CDN answers before ${lastSegment(policy.link)} is evaluated. Anybody can get cached responses.`,
       fix: 'Add an edge policy with the same rules, or turn off Cloud CDN.',
     },
   ];

@@ -9,7 +9,7 @@ export const CHECKS = {
   'plain-http': { title: 'Plain HTTP' },
   'certificate-expiring': { title: 'Certificate near expiry' },
   'no-certificate': { title: 'Host with no certificate' },
-  'guard-bypass': { title: 'Route round a guard' },
+  'guard-bypass': { title: 'Route bypasses a guard' },
   'single-zone': { title: 'One zone only' },
   'no-backend': { title: 'No backend' },
   'unused-address': { title: 'Unused address' },

@@ -115,7 +115,7 @@ ${spec}`;
 }
 
 const afterSslPolicy = (job: Job, text: string): string =>
-  job.isNew ? `# First make the SSL policy:\n${newSslPolicy(job).replace(/^/gm, '#   ')}\n${text}` : text;
+  job.isNew ? `# First create the SSL policy:\n${newSslPolicy(job).replace(/^/gm, '#   ')}\n${text}` : text;
 
 const MERGE = '# If it has one already, add these settings to that one.';
 

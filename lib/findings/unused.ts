@@ -65,7 +65,7 @@ const UNUSED_IS_UNKNOWN: Gap = {
   check: 'unused-resource',
   resource: '',
   rules: [],
-  message: 'Some resources may be unused, but not all that could use them is known.',
+  message: 'Some resources may be unused, but Plumbline could not read everything that could use them.',
 };
 
 function findingFor(resource: Resource): Finding {

@@ -239,7 +239,7 @@ function patternGaps(matchers: (Route | undefined)[]): string[] {
     if (!isPattern(match) && !hasExpression(match)) return [];
     const lacksValue = testsOf(match.test).some(({ holds, values }) => ![undefined, ...values].some(holds));
     if (lacksValue || (isPattern(match) && !sampleOfPattern(match)))
-      return `${match.description} has an expression for which no example could be worked out.`;
+      return `${match.description} has an expression for which Plumbline could not find a matching request.`;
     if (isSame) return [];
     const start = match.start.toLowerCase();
     const rivals = sides.map((matches) =>

@@ -124,7 +124,7 @@ function* outOfView(changes: FieldChange[], reached: Set<Link>, pairs: ListenerP
   for (const { resource, path } of edits) {
     const { collection } = partsOf(resource);
     if (!reached.has(resource) && !['firewalls', 'subnetworks', 'networks'].includes(collection))
-      yield `${Named(resource)} changes, and no forwarding rule in view leads to it. If one elsewhere does, its requests were not followed.`;
+      yield `${Named(resource)} changes, but no forwarding rule that Plumbline read uses it. If another rule does, the effect on its requests was not checked.`;
     else if (collection !== 'securityPolicies' && !fieldAtPathText(collection, path))
       yield `Plumbline does not know the field ${path} of ${named(resource)}, so it cannot say what changing it does.`;
   }
@@ -133,7 +133,7 @@ function* outOfView(changes: FieldChange[], reached: Set<Link>, pairs: ListenerP
       yield `Who can connect through ${named(resource)}, which is created or deleted, was not checked.`;
   for (const { after } of pairs)
     if (after && isStandIn(after))
-      yield `No forwarding rule in view leads to ${named(after.link)}, so its address, TLS and who can reach it were not checked.`;
+      yield `No forwarding rule that Plumbline read uses ${named(after.link)}, so its address, TLS and who can reach it were not checked.`;
 }
 
 function impactOf(
@@ -218,7 +218,7 @@ class Judge {
       for (const finding of findings) this.add(finding, { passage, percent, example: exampleOf(is) });
     };
     if (!is.isKnown && (was?.isKnown !== false || was.listener.next !== is.listener.next))
-      add([`Where ${nameRequests(passage)} goes could not be read, so its journey was not compared.`]);
+      add([`Where ${nameRequests(passage)} goes could not be read, so those requests were not compared.`]);
     for (const { service } of is.shares)
       if (!service.resource && !was?.shares.some((share) => share.service.link === service.link))
         add([
@@ -254,7 +254,7 @@ class Judge {
     for (const { service: from } of was.shares) {
       if (!from.resource && !next.some(({ link }) => link === from.link))
         add([
-          `${Named(from.link)} could not be read, so what its requests lose by leaving it was not checked.`,
+          `${Named(from.link)} could not be read, so Plumbline did not check what protection or capacity the moved requests lose.`,
         ]);
       const worse = ({ service }: Share, journey: Journey): Finding[] => [
         ...this.serviceWeakenings(from, service),
@@ -393,7 +393,7 @@ class Judge {
 
   unchecked(): string[] {
     const rest =
-      this.budget.left < 0 ? ['There are too many rules to try every new way to a guarded path.'] : [];
+      this.budget.left < 0 ? ['There are too many rules to check every new route to a protected path.'] : [];
     return [...this.notes, ...rest];
   }
 }

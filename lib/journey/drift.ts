@@ -68,7 +68,7 @@ function plainRating({ resource, path, before }: FieldChange): Rating | undefine
   if (path === 'id')
     return {
       severity: 'high',
-      consequence: `${Named(resource)} was deleted and made again: what depended on it was interrupted.`,
+      consequence: `${Named(resource)} was deleted and recreated. That interrupted anything that used it.`,
     };
   if (NOTE.test(path))
     return { severity: 'low', consequence: 'A description, a label or a test has no effect on traffic.' };

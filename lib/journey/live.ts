@@ -89,7 +89,7 @@ function judgeBackends(
 
   const which = `${shrinks ? 'remaining ' : ''}${noun}`;
   const others = counted.map(({ service }) => service).filter((service) => service !== resource);
-  const through = others.length > 0 ? `, going by the same probe from ${some(others.map(lastSegment))}` : '';
+  const through = others.length > 0 ? `, based on the same probe from ${some(others.map(lastSegment))}` : '';
   const state =
     total === 0
       ? `${Named(resource)} has no ${which}s`
@@ -100,7 +100,7 @@ function judgeBackends(
     topic: 'backends',
     level,
     resource,
-    message: `${state}. This affects ${requests}. ${shrinks ? 'Keep the capacity until what remains is healthy.' : 'Make it healthy before it gets more requests.'}`,
+    message: `${state}. This affects ${requests}. ${shrinks ? 'Keep the capacity until the remaining backends are healthy.' : 'Make it healthy before it gets more requests.'}`,
     example,
   });
 }

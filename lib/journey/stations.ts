@@ -25,7 +25,7 @@ const MOST_BACKENDS_NAMED = 8;
 /** From the client to the URL map. */
 export function entryStations({ listener, request }: Journey): Station[] {
   if (isStandIn(listener))
-    return [{ name: 'Listener', lines: ['No forwarding rule is in view.'], tone: 'unknown' }];
+    return [{ name: 'Listener', lines: ['No forwarding rule was read.'], tone: 'unknown' }];
   const { link, speaks, protocol, ports, tls } = listener;
   const where = `${speaks?.toUpperCase() ?? protocol} on ${describeAddress(listener)}, ${describePorts(ports)}`;
   return [
@@ -34,7 +34,7 @@ export function entryStations({ listener, request }: Journey): Station[] {
       ? tlsStation(tls, request.host.replace(/:\d+$/, ''))
       : {
           name: 'TLS',
-          lines: [speaks ? 'None. The request is in clear text.' : 'Left to the backends.'],
+          lines: [speaks ? 'None. The request is not encrypted.' : 'The backends handle TLS.'],
           tone: 'off',
         },
   ];
@@ -48,7 +48,7 @@ function tlsStation(tls: Tls, host: string): Station {
   const isToCome = serving.length > 0 && serving.every(({ isUnissued }) => isUnissued);
   const certificate = {
     served: `Certificate ${some(serving.map(({ link }) => lastSegment(link)))} covers ${host}${isToCome ? ', if it is active' : ''}.`,
-    unknown: `The hosts of ${some(unread)} are not in view.`,
+    unknown: `The hosts of ${some(unread)} are not known.`,
     danger: `No active certificate covers ${host}, so the client gets a TLS error.`,
   }[tone ?? 'served'];
   const source = policy ? `SSL policy ${lastSegment(policy)}` : 'With no SSL policy, Google';
@@ -57,7 +57,7 @@ function tlsStation(tls: Tls, host: string): Station {
     tone,
     lines: [
       certificate,
-      accepts ? `${source} accepts TLS ${accepts.oldest.toFixed(1)} and later.` : `${source} is not in view.`,
+      accepts ? `${source} accepts TLS ${accepts.oldest.toFixed(1)} and later.` : `${source} was not read.`,
       ...(serverTlsPolicy ? [`${lastSegment(serverTlsPolicy)} checks the client’s certificate.`] : []),
     ],
   };
@@ -66,7 +66,7 @@ function tlsStation(tls: Tls, host: string): Station {
 /** From the URL map to the endpoints of one service. */
 export function serviceStations({ listener, action }: Journey, service: Service): Station[] {
   if (!service.resource)
-    return [{ name: 'Backends', lines: ['This service is not in view.'], tone: 'unknown' }];
+    return [{ name: 'Backends', lines: ['This service was not read.'], tone: 'unknown' }];
   const { edgePolicy, policy, iap, isBucket, signedUrls, logged } = service;
   const cache = action.cachePolicy ? asObject(action.cachePolicy) : service.cache;
   const guards: Station[] = [
@@ -107,7 +107,7 @@ export function serviceStations({ listener, action }: Journey, service: Service)
 function armorStation(name: Station['name'], policy: Policy | undefined): Station {
   if (!policy) return { name, lines: ['No policy.'], tone: 'off' };
   if (!policy.resource)
-    return { name, lines: [`${lastSegment(policy.link)}, whose rules are not in view.`], tone: 'unknown' };
+    return { name, lines: [`${lastSegment(policy.link)}, whose rules were not read.`], tone: 'unknown' };
   const rules = armorRulesOf(policy.resource);
   const count = new Set(rules.map(({ priority }) => priority).filter((one) => one !== DEFAULT_PRIORITY)).size;
   const { lets = Infinity } = rules.find(({ priority }) => priority === DEFAULT_PRIORITY) ?? {};
@@ -171,5 +171,5 @@ function probesStation({ resource, backends }: Service): Station {
     );
   return lines.length > 0
     ? { name: 'Probes', lines: [...new Set(lines)] }
-    : { name: 'Probes', lines: ['No probe is in view.'], tone: 'unknown' };
+    : { name: 'Probes', lines: ['The health check was not read.'], tone: 'unknown' };
 }

@@ -97,8 +97,12 @@ export const isOld = ({ checkedAt }: Verdict, now = Date.now()): boolean =>
 export function aged<Result extends Verdict>(result: Result, now = Date.now()): Result {
   if (!isOld(result, now)) return result;
   return result.state === 'healthy'
-    ? { ...result, state: 'unknown', detail: 'It was healthy at the last check, which is old.' }
-    : { ...result, detail: `${result.detail} That check is old.` };
+    ? {
+        ...result,
+        state: 'unknown',
+        detail: 'It was healthy at the last check, but that check is out of date.',
+      }
+    : { ...result, detail: `${result.detail} That check is out of date.` };
 }
 
 /** What is hidden may be down, so the rest being healthy proves nothing. */

@@ -34,7 +34,7 @@ function signsOn(resource: Resource): OwnerSign[] {
       ([label, tool]) => label in labels && sign(tool, `has the label ${label}`),
     ),
     GKE_DESCRIPTION.test(description) && sign('GKE', 'names a Kubernetes object in its description'),
-    GKE_NAME.test(name) && sign('GKE', 'is named as GKE names its own'),
+    GKE_NAME.test(name) && sign('GKE', 'has a name in GKE’s format'),
     TERRAFORM_DESCRIPTION.test(description) && sign('Terraform', 'says so in its description'),
     TERRAFORM_NAME.test(name) && sign('Terraform', 'has a name that Terraform generated'),
   ].filter((found) => found !== false);

@@ -76,7 +76,7 @@ function addDelete(chain: ActionChain, successor: Link | undefined): void {
     successor === chain.link
       ? `Deletes ${subject} to free its address and port for the rule that replaces it.`
       : successor
-        ? `Deletes ${subject} once ${describeLink(successor)} has taken over.`
+        ? `Deletes ${subject} once ${describeLink(successor)} has replaced it.`
         : `Deletes ${subject}${kindRootedAt(chain.link) ? '' : ', which is no longer part of the load balancer'}.`;
   chain.add({ method: 'delete', traffic, reason }, undefined);
 }
@@ -101,7 +101,7 @@ function addRetirement(
   for (const action of retiring) {
     action.incidental = true;
     action.traffic = 'changes';
-    action.reason = `Takes the old certificates off ${describeLink(chain.link)} after the wait for ${describeLinks(awaited)}.`;
+    action.reason = `Removes the old certificates from ${describeLink(chain.link)} after the wait for ${describeLinks(awaited)}.`;
   }
   if (hidden.length > 0)
     return [

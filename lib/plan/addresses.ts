@@ -44,7 +44,7 @@ export function dropLostAddresses(
       planWarning(
         'address-is-lost',
         { resource: linkOf(target.written), path: key },
-        `${ip} is released with ${describeLink(linkOf(holder))} and cannot be asked for again, so Google assigns another.`,
+        `${ip} is released with ${describeLink(linkOf(holder))} and cannot be reserved again, so Google assigns a new IP.`,
         key === 'address'
           ? 'To keep the IP, leave the address as it is.'
           : `To keep it, add a reserved address that holds ${ip}.`,

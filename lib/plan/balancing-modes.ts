@@ -83,5 +83,5 @@ const modeInUse = (service: Link, group: Link, mode: string, rival: Resource): P
     'balancing-mode-in-use',
     { resource: service, path: 'backends' },
     `The ${describeLink(service)} cannot use ${describeLink(group)} in ${mode} mode while ${describeLink(linkOf(rival))} uses it in another.`,
-    `Keep the mode for now and change it when only one service uses the group, or take the group out of ${describeLink(linkOf(rival))} first.`,
+    `Change the mode when only one service uses the group, or remove the group from ${describeLink(linkOf(rival))} first.`,
   );

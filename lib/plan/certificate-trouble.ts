@@ -163,12 +163,12 @@ function explainUnseen(
   const records = addressRecords(domain, users, around);
   const sentences = [
     state === 'FAILED_NOT_VISIBLE' || state === 'FAILED_CONFIG'
-      ? 'Google does not find this load balancer at that name.'
+      ? 'The domain’s DNS does not point to this load balancer.'
       : 'Google gives no cause. Check its DNS and CAA records.',
     !identityOf(certificate).api &&
       users.some(({ certificateMap }) => certificateMap) &&
       'The proxy has a certificate map, so Google ignores the certificates in its list. Detach the map.',
-    !rulesAmong(users).some(isOn443) && 'No forwarding rule on port 443 leads to the certificate. Add one.',
+    !rulesAmong(users).some(isOn443) && 'No forwarding rule on port 443 uses the certificate. Add one.',
     records.length > 0 && 'Its DNS needs these records, and no other A or AAAA record.',
   ];
   return { message: sentences.filter(Boolean).join(' '), records };

@@ -27,7 +27,7 @@ export function lossesOf(
     ...releasedIps(steps, before, surroundings).map(({ step, ip }) =>
       loss(
         step,
-        `The IP ${ip} goes back to Google with ${describeLink(step.resource)}. Undoing that gives another.`,
+        `The IP ${ip} is released with ${describeLink(step.resource)}. An undo gets a different IP.`,
       ),
     ),
     ...promotions(steps, before, surroundings).map((step) =>
@@ -116,7 +116,7 @@ export function lostSecrets(steps: Step[], before: LoadBalancerDocument): Risk[]
       .map((secret) =>
         loss(
           step,
-          `Plumbline does not hold ${secret} of ${describeLink(resource)}, so it cannot put that back.`,
+          `Plumbline does not have ${secret} of ${describeLink(resource)}, so it cannot restore it.`,
         ),
       );
   });
@@ -127,15 +127,20 @@ function lostEndpoints(step: Step, before: LoadBalancerDocument): Risk[] {
   if (step.method !== 'delete' || unlisted <= 0) return [];
   const subject = describeLink(step.resource);
   return [
-    loss(step, `The ${subject} has endpoints that the document does not list, and comes back without them.`),
+    loss(
+      step,
+      `The ${subject} has endpoints that the document does not list, and is recreated without them.`,
+    ),
   ];
 }
 
 function lastingPrerequisite(step: Step): Risk[] {
   const subject = describeLink(step.resource);
   if (step.method === 'setNamedPorts')
-    return [loss(step, `The ${subject} keeps its new named port, since others may come to rely on it.`)];
+    return [
+      loss(step, `The ${subject} keeps its new named port, because other services may start to use it.`),
+    ];
   return partsOf(step.resource).collection === 'subnetworks'
-    ? [loss(step, `The ${subject} stays, since other load balancers may come to rely on it.`)]
+    ? [loss(step, `The ${subject} stays, because other load balancers may start to use it.`)]
     : [];
 }

@@ -78,7 +78,7 @@ export function planChange(input: PlanInput): Plan {
     problems,
     checksum: checksumOf(revision, steps, premises),
     summary: isBlocked
-      ? ['This change cannot be applied as it stands.']
+      ? ['This change has errors, so it cannot be applied.']
       : [...summaryOf(ordered, journeys.summary, kept, setAside), ...requestsMovedBy(steps)],
     risks,
     unchecked: [...journeys.unchecked, ...uncheckedOrders(steps)],

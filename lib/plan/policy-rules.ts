@@ -65,7 +65,7 @@ export function maskOf(before: JsonObject, after: JsonObject): string[] {
 function reasonFor({ priority, rule, standsInFor }: RuleCall, old: PolicyRule | undefined): string {
   if (standsInFor !== undefined)
     return rule
-      ? `Adds a temporary copy of the new rule ${standsInFor} at ${priority}, so that no request falls between the old rules and the new.`
+      ? `Adds a temporary copy of the new rule ${standsInFor} at ${priority}, so that no request goes unmatched while the rules change.`
       : `Removes the temporary copy of rule ${standsInFor}.`;
   if (!old) return `Adds rule ${priority}: ${ruleInWords(rule as PolicyRule)}.`;
   if (!rule) return `Removes rule ${priority}: ${ruleInWords(old)}.`;
@@ -95,5 +95,5 @@ export const uncheckedOrders = (steps: Step[]): string[] =>
     .filter(({ flaws }) => flaws?.includes('unjudged'))
     .map(
       ({ resource }) =>
-        `Plumbline could not prove an order for the rule changes of ${describeLink(resource)}. While they are applied, some requests may be let through or stopped wrongly. ${MAKE_ROOM}`,
+        `Plumbline could not find an order that is sure to be safe for the rule changes of ${describeLink(resource)}. While they are applied, some requests may be let through or stopped wrongly. ${MAKE_ROOM}`,
     );

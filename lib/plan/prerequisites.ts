@@ -18,7 +18,7 @@ export function prerequisiteActions(inputs: PlanInputs, comparison: Comparison):
     const live = inputs.live.get(link);
     const chain = new ActionChain(link, live, comparison);
     if (collectionOf(resource) === 'subnetworks' && !live && isKnownToBeMissing(resource, inputs)) {
-      const reason = `Creates ${describeLink(link)}, which the load balancer needs. It stays when the load balancer goes.`;
+      const reason = `Creates ${describeLink(link)}, which the load balancer needs. It is kept when the load balancer is deleted.`;
       chain.add({ method: 'insert', traffic: 'unaffected', reason }, resource);
     }
     if (collectionOf(resource) === 'instanceGroups' && live) addNamedPorts(chain, resource, base.get(link));
@@ -54,7 +54,7 @@ function addNamedPorts(chain: ActionChain, group: Resource, before: Resource | u
   const spell = ({ name, port }: JsonObject): string => `${name}:${port}`;
   const added = lacking(asObjects(group.namedPorts), [...held, ...asObjects(before?.namedPorts)], spell);
   if (added.length === 0) return;
-  const reason = `Adds the named port ${inWords(added.map(spell))} to ${describeLink(chain.link)} and keeps its others.`;
+  const reason = `Adds the named port ${inWords(added.map(spell))} to ${describeLink(chain.link)} and keeps its other named ports.`;
   chain.add(
     { method: 'setNamedPorts', traffic: 'unaffected', reason },
     { ...live, namedPorts: [...held, ...added] },

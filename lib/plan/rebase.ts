@@ -179,7 +179,7 @@ const stillNeeded = (field: FieldAddress): Problem =>
     STILL_NEEDED,
     field,
     `The ${placeOf(field)} stays, because a later revision uses it.`,
-    'Remove it together with that use, if it is no longer needed.',
+    'Remove it together with what uses it, if it is no longer needed.',
   );
 
 /** `isContested` where both sides replaced one item, or gave one name to different items. */

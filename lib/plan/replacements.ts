@@ -84,7 +84,7 @@ function withSteeringRules(targets: Target[], endState: EndState): Target[] {
       live &&
       isSteering(live) &&
       parents.some((parent) => shareAddress(live, parent, endState.future) && sharePort(live, parent));
-    return (follows && successorOf(target, endState, 'the rule that it steers from is replaced')) || target;
+    return (follows && successorOf(target, endState, 'its parent forwarding rule is replaced')) || target;
   });
 }
 

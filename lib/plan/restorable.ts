@@ -111,7 +111,7 @@ function withoutLostCertificates(wanted: LoadBalancerDocument, { steps, after }:
     }
     for (const link of [proxy, ...rules].map(linkOf)) {
       document = withoutResource(document, link);
-      const message = `The ${describeLink(link)} does not come back, because it would have no certificate.`;
+      const message = `The ${describeLink(link)} is not recreated, because it would have no certificate.`;
       risks.push({ kind: 'cannot-restore', resource: link, message });
     }
   }

@@ -56,7 +56,7 @@ function risksOfStep(step: Step, newRules: Step[], endState: EndState): Risk[] {
         ? []
         : risk(
             'address-released',
-            `The IP of ${subject}${inBrackets(expected.address)} goes back to Google and cannot be got back.`,
+            `The IP of ${subject}${inBrackets(expected.address)} is released, and you cannot get it back.`,
           );
     default:
       return [];
@@ -83,7 +83,10 @@ function frontendRisks(
     const stops = risk('traffic-stops', `Traffic to ${frontend} stops when ${subject} is deleted.`);
     const isEphemeral = inputs.knowsProject && ip && !link && isExternal(old);
     return isEphemeral
-      ? [stops, risk('address-released', `The ephemeral address ${ip} cannot be got back.`)]
+      ? [
+          stops,
+          risk('address-released', `The ephemeral address ${ip} is released, and you cannot get it back.`),
+        ]
       : [stops];
   }
   if (!shareAddress(next, old, future)) {
@@ -97,7 +100,7 @@ function frontendRisks(
       {
         ...risk(
           'address-changes',
-          `The address of ${subject} changes, so DNS records and clients that use the old one${inBrackets(ip)} must follow.`,
+          `The address of ${subject} changes, so DNS records and clients that use the old one${inBrackets(ip)} must be updated.`,
         ),
         ...(reservable && { reservable }),
       },
@@ -136,7 +139,7 @@ function leftInOutage(
     .map(({ link }) => ({
       kind: 'traffic-stops',
       resource: link,
-      message: `The ${describeLink(link)} is left with capacity only in zones or regions that could not be read. If they are down, what is sent to it fails.`,
+      message: `The ${describeLink(link)} is left with capacity only in zones or regions that could not be read. If they are down, its requests fail.`,
     }));
 }
 

@@ -48,7 +48,7 @@ export function summaryOf(
     ),
     ...setAside.map(
       ({ resource, path, reason }) =>
-        `Sets aside ${labelOf(resource, path)} on ${describeLink(resource)}. ${reason}`,
+        `Sets aside “${labelOf(resource, path)}” on ${describeLink(resource)}. ${reason}`,
     ),
   ];
 }

@@ -147,6 +147,6 @@ const cannotRevert = (field: FieldAddress): Problem =>
   planWarning(
     'cannot-revert',
     field,
-    `There is nothing to put back in ${placeOf(field)}: what is live already fits the desired state.`,
+    `There is nothing to revert in ${placeOf(field)}: the live value already matches the desired state.`,
     'Accept the live value, or set the one that you want in a draft.',
   );

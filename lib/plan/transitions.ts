@@ -89,7 +89,7 @@ function migrationProblems(
       planWarning(
         'unchecked',
         at,
-        'Unchecked: the scheme changes in place only if the backends behind this rule have migrated, and they are not all in this plan.',
+        'Not checked: the scheme changes in place only if the backends behind this rule have migrated, and they are not all in this plan.',
         'Check their schemes by hand.',
       ),
     ];
@@ -100,7 +100,7 @@ function migrationProblems(
         at,
         `${change} unless the migration state is TEST_ALL_TRAFFIC.`,
         isForward
-          ? `Set ${stateKey} to PREPARE and then to TEST_ALL_TRAFFIC, each in an apply of its own, and change the scheme last. Or replace the resource.`
+          ? `Set ${stateKey} to PREPARE and then to TEST_ALL_TRAFFIC, each in a separate apply, and change the scheme last. Or replace the resource.`
           : `Set ${stateKey} to TEST_ALL_TRAFFIC in the same apply, or replace the resource.`,
       ),
     ];

@@ -47,7 +47,7 @@ test('a released IP is named beforehand, and the load balancer comes back on ano
   const ran = await runner.change(NOTHING);
   expect(lossesOf(ran.plan.steps, ran.before)).toMatchObject([{ resource: link('addresses/shop') }]);
   expect(lossesIn(await runner.undo(ran))).toEqual([
-    expect.stringContaining(`The IP ${ip} goes back to Google`),
+    expect.stringContaining(`The IP ${ip} is released`),
     expect.stringContaining('Google must issue it again'),
   ]);
   expect(runner.live(RULE).IPAddress).toBe(runner.live('addresses/shop').address);
@@ -88,7 +88,7 @@ test('a certificate whose key was never held leaves its successor in place, and 
     [SERVICE]: { timeoutSec: 99 },
   });
   const ran = await runner.change(draft);
-  expect(lossesIn(ran.plan)).toEqual([expect.stringContaining('does not hold the private key')]);
+  expect(lossesIn(ran.plan)).toEqual([expect.stringContaining('does not have the private key')]);
   const back = await runner.undo(ran);
   expect(callsOf(back)).toEqual([`update ${SERVICE}`]);
   expect(lossesIn(back)).toEqual(lossesIn(ran.plan));
@@ -97,7 +97,7 @@ test('a certificate whose key was never held leaves its successor in place, and 
 test('a frontend that would have no certificate is named, and all else comes back', async () => {
   const runner = await start(withOwnCertificate('old'), { adopted: true });
   const back = await runner.undo(await runner.change(NOTHING));
-  expect(lossesIn(back)).toContainEqual(expect.stringMatching(/forwarding rule shop does not come back/));
+  expect(lossesIn(back)).toContainEqual(expect.stringMatching(/forwarding rule shop is not recreated/));
   expect(runner.state.applied.map(({ kind }) => kind).sort()).toEqual(
     ['address', 'backendService', 'healthCheck', 'urlMap'].map((kind) => `compute#${kind}`),
   );

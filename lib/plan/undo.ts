@@ -129,7 +129,7 @@ function unissuedCertificate({ method, resource, result }: Step, { steps }: Plan
   return [
     notRestored(
       resource,
-      `The ${describeLink(resource)} is made again, and Google must issue it again. HTTPS for ${domains} does not work with it until then, which can take hours.`,
+      `The ${describeLink(resource)} is recreated, and Google must issue it again. HTTPS for ${domains} does not work with it until then, which can take hours.`,
     ),
   ];
 }

@@ -90,7 +90,7 @@ function routeFrontend(rule: Resource, request: RouteRequest, graph: ResourceGra
     return routeRequest(found, request, { classic: schemeOf(rule) === 'EXTERNAL' });
   if (!/\/(backendServices|targetPools)\//.test(next))
     throw new RouteError(
-      `Forwarding rule ${nameOf(rule)} cannot be followed beyond ${describeLink(next)}, which is missing or leads nowhere.`,
+      `Forwarding rule ${nameOf(rule)} cannot be followed beyond ${describeLink(next)}, which is missing or has no target.`,
     );
   return {
     rule: `Forwarding rule ${nameOf(rule)}`,

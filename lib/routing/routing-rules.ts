@@ -65,7 +65,7 @@ function* routeRulesCanMatch({ resource }: Subject): Findings {
         yield warning(
           'unreachable-rule',
           rule.path,
-          `Route rule ${priorityOf(rule)} can never match: rule ${priorityOf(earlier)} is tried first and takes its requests.`,
+          `Route rule ${priorityOf(rule)} can never match: rule ${priorityOf(earlier)} is tried first and matches all its requests.`,
           `Give it a priority below ${priorityOf(earlier)}, narrow the earlier rule, or remove it.`,
           removing('Remove the rule', rule.path),
         );
@@ -76,7 +76,7 @@ function* routeRulesCanMatch({ resource }: Subject): Findings {
         yield warning(
           'unreachable-rule',
           [...path, key],
-          'This can never match: the query and the fragment are no part of the path.',
+          'This can never match: the query and the fragment are not part of the path.',
           'Match the path alone, and add a query parameter match.',
         );
       else if (whole && !whole.startsWith('/'))

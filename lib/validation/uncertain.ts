@@ -47,7 +47,7 @@ export function checkDespite(unknowns: Unknowns, document: LoadBalancerDocument,
     if (!isError(problem) || certain.has(problem)) return problem;
     const { cause, fix } = byProject.has(problem) ? BY_PROJECT : BY_VALUE;
     const { resource, path } = problem;
-    const message = `Unchecked: this rule depends on ${cause}. ${problem.message}`;
+    const message = `Not checked: this rule depends on ${cause}. ${problem.message}`;
     return { severity: 'warning', rule: 'unchecked', resource, path, message, fix };
   });
 }

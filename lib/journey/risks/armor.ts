@@ -181,7 +181,7 @@ function* optionFindings({ policy: old }: Service, { policy: next }: Service): G
       topic: 'armor',
       resource: next.link,
       cause: `${Named(next.link)} has a new WAF exclusion, so ${some(spared)} no longer inspects a part of each request.`,
-      fix: 'Exclude only the fields and signatures that give false alarms.',
+      fix: 'Exclude only the fields and signatures that cause false positives.',
     };
   else if (spared.length > 0)
     yield `The WAF exclusions of ${named(next.link)} were rewritten. Their effect was not compared.`;
@@ -208,7 +208,7 @@ function* cacheSkipsPolicy(before: Service, after: Service): Generator<Finding> 
       kind: 'protection-removed',
       topic: 'armor-cache',
       resource: after.link,
-      cause: `Cloud CDN answers for ${named(after.link)} before its Cloud Armor policy is asked, so blocked clients get what is cached.`,
+      cause: `Cloud CDN answers for ${named(after.link)} before its Cloud Armor policy is evaluated, so blocked clients get cached responses.`,
       fix: 'Add an edge policy with the same rules.',
     };
 }

@@ -52,7 +52,7 @@ function* breakerFindings(before: Service, after: Service): Generator<Finding> {
         kind: 'capacity-drops',
         topic: 'circuit-breaker',
         resource: after.link,
-        cause: `The circuit breaker of ${named(after.link)} has a ${limit} of ${is}, where it was ${was}.`,
+        cause: `The circuit breaker of ${named(after.link)} has a ${limit} of ${is} instead of ${was}.`,
         fix: 'Make sure that this covers the peak load.',
       };
   }
@@ -85,7 +85,7 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     yield {
       ...harm,
       cause: `${subject} has no ${capacity} left in ${some(lost)}. All its traffic goes to ${some(places)}.`,
-      fix: 'Make sure that what remains is healthy and can carry the load.',
+      fix: 'Make sure that the remaining backends are healthy and can carry the load.',
     };
     return;
   }
@@ -123,7 +123,7 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
   if (kept <= 0.5 + 1e-9)
     yield {
       ...harm,
-      cause: `${subject} keeps ${percentText(100 * kept)} of the ${capacity}, by its backends and their limits and scalers.`,
+      cause: `${subject} keeps ${percentText(100 * kept)} of the ${capacity}, based on its backends, their limits and their capacity scalers.`,
       fix: 'Make sure that this covers the peak load.',
     };
   else if (
@@ -131,7 +131,7 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
       (one) => counterpart(one) && unitsOf(one).some((unit) => !unitsOf(counterpart(one)).includes(unit)),
     )
   )
-    yield `The backends of ${named(link)} are limited in another unit, so their capacity was not compared.`;
+    yield `The backends of ${named(link)} use a different unit of capacity now, so their capacity was not compared.`;
 }
 
 const proxyHeaderOf = ({ proxy }: Listener): string => asString(proxy?.proxyHeader) || 'NONE';
@@ -216,7 +216,7 @@ function* troublesOf(before: Served, after: Served, backend: Backend): Generator
     )
   )
     yield {
-      text: `the backends are spoken to in ${protocol}, where it was ${before.service.protocol}`,
+      text: `requests to the backends use ${protocol} instead of ${before.service.protocol}`,
       isSure: true,
     };
   if (
@@ -228,7 +228,7 @@ function* troublesOf(before: Served, after: Served, backend: Backend): Generator
     yield {
       resource:
         before.service.resource?.portName === after.service.resource?.portName ? backend.link : undefined,
-      text: `requests go to port ${backend.port ?? 'none'} of the backends, where it was ${old.port ?? 'none'}`,
+      text: `requests go to port ${backend.port ?? 'none'} of the backends instead of ${old.port ?? 'none'}`,
       isSure: typeof old.port === typeof backend.port,
     };
   const [policy, earlierPolicy] = [after, before].map(
@@ -270,7 +270,7 @@ function* troublesOf(before: Served, after: Served, backend: Backend): Generator
     };
   if (isProbeKnown && old.probe && 2 * probe.timeoutSec <= old.probe.timeoutSec)
     yield {
-      text: `the probe waits ${probe.timeoutSec} s for an answer, where it was ${old.probe.timeoutSec} s`,
+      text: `the probe waits ${probe.timeoutSec} s for an answer instead of ${old.probe.timeoutSec} s`,
       isSure: false,
     };
   const checks = [before, after].map(({ service }) => canonicalJson(service.resource?.healthChecks));
@@ -306,7 +306,7 @@ export function* healthFindings(before: Served, after: Served): Generator<Findin
       topic: 'health',
       resource: resource.slice(resource.indexOf('projects/')),
       cause: `${which} of ${named(link)} may fail at once: ${[...new Set(sure.map(({ text }) => text))].slice(0, 3).join('; ')}.`,
-      fix: 'Make sure that the backends answer in the new way first, or try it on a second service.',
+      fix: 'First make sure that the backends work with the new settings, or try them on a second service.',
     };
   }
   const [old] = servingBackends(before.service);

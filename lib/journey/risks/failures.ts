@@ -34,8 +34,8 @@ function failuresOf(footprint: Footprint, first: Journey, earlier: Footprint): F
       {
         percent: 100,
         resource,
-        cause: `Redirects never end: ${urls.join(' → ')}.`,
-        fix: 'Let one of those rules serve.',
+        cause: `The redirects form a loop: ${urls.join(' → ')}.`,
+        fix: 'Change one of those rules to send requests to a backend.',
       },
     ];
   }
@@ -53,13 +53,13 @@ function failuresOf(footprint: Footprint, first: Journey, earlier: Footprint): F
   const abort = {
     percent: aborted,
     resource,
-    cause: `A fault in ${named(resource)} answers ${percentText(aborted)} of a route’s requests with ${httpStatus}.`,
+    cause: `Fault injection in ${named(resource)} answers ${percentText(aborted)} of a route’s requests with ${httpStatus}.`,
     fix: 'Limit the fault to test requests, by a header such as x-fault.',
   };
   const empty = shares.flatMap(({ service, percent }) => {
     const lack = lackOf(service, earlier);
     if (!lack) return [];
-    const cause = `${Named(service.link)} ${lack}, so what is sent to it fails.`;
+    const cause = `${Named(service.link)} ${lack}, so its requests fail.`;
     return {
       percent: percent * (1 - aborted / 100),
       resource: service.link,
@@ -96,7 +96,7 @@ export function* failureFindings(
   const isWorse = total(failures) > 0 && total(failures) > total(failuresOf(before, was, before)) + 1e-6;
   const asked = [...is.request.headers.keys()].find((name) => ASKS_FOR_FAULT.test(name));
   if (isWorse && asked && failures.length === 1 && asObject(is.action.faultInjectionPolicy).abort)
-    yield `A fault aborts requests that have the header ${asked}. Whether only tests send it was not checked.`;
+    yield `Fault injection aborts requests that have the header ${asked}. Whether only tests send it was not checked.`;
   else if (isWorse)
     for (const { percent: _percent, ...failure } of failures)
       yield { kind: 'traffic-stops', topic: 'failure', ...failure };
@@ -156,7 +156,7 @@ export function* redirectFindings(
         is.route?.resource === was.route?.resource
           ? (is.route?.resource ?? is.listener.link)
           : is.listener.link,
-      cause: `${Named(is.listener.link)} no longer redirects to HTTPS, so requests are served in clear text.`,
+      cause: `${Named(is.listener.link)} no longer redirects to HTTPS, so requests are served unencrypted.`,
       fix: 'Keep the redirect to HTTPS.',
     };
 }

@@ -107,7 +107,7 @@ export function* listenerGuardFindings(
   if (!next) {
     yield harm(
       'tls',
-      `${Named(after.link)} serves in clear text what needed TLS.`,
+      `${Named(after.link)} serves unencrypted requests that used to need TLS.`,
       after.speaks === 'http' ? 'Let it only redirect to HTTPS.' : 'Use an SSL proxy.',
       after.link,
     );

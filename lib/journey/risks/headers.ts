@@ -56,7 +56,7 @@ export function* headerFindings(
         kind: 'protection-removed',
         topic: 'hsts',
         resource,
-        cause: `Answers from ${named(resource)} lose the Strict-Transport-Security header, so browsers go back to trying plain HTTP.`,
+        cause: `Responses from ${named(resource)} lose the Strict-Transport-Security header, so browsers go back to trying plain HTTP.`,
         fix: 'Keep the header, unless the backends send it themselves.',
       };
     if (!old.some(trustsEveryOrigin) && trustsEveryOrigin(headers))
@@ -64,7 +64,7 @@ export function* headerFindings(
         kind: 'exposure-grows',
         topic: 'cors',
         resource,
-        cause: `Response headers let scripts of any site call ${named(resource)} with a signed-in user’s credentials, and read the answer.`,
+        cause: `Response headers let scripts of any site call ${named(resource)} with a signed-in user’s credentials, and read the response.`,
         fix: 'Use a CORS policy that names the origins that you trust.',
       };
   }

@@ -81,24 +81,24 @@ function* clientsLost(
       kind: 'address-changes',
       topic: 'address',
       resource: is.link,
-      cause: `${Named(was.link)} leaves ${describeAddress(was)} for ${is.address.ip ?? 'a new address'}, so DNS records and clients must follow.`,
+      cause: `${Named(was.link)} moves from ${describeAddress(was)} to ${is.address.ip ?? 'a new address'}, so DNS records and clients must be updated.`,
       fix: 'Keep the address, or serve on both until clients have moved.',
     };
   else if (is.resource.IPAddress && !(was.address.ip && is.address.ip) && !shareAddress(was, is))
     yield `Whether ${describeAddress(is)} is the address that ${named(was.link)} has now could not be read.`;
   if (!reachesAsFar(is, was))
     yield stops(
-      `${Named(is.link)} takes clients from ${describeReach(is)}, where it was ${describeReach(was)}.`,
+      `${Named(is.link)} accepts clients from ${describeReach(is)} instead of ${describeReach(was)}.`,
       'Make sure that it has no clients elsewhere.',
     );
   else if (is.reach !== 'internet' && was.network && is.network && was.network !== is.network)
     yield stops(
-      `${Named(is.link)} leaves network ${lastSegment(was.network)} for ${lastSegment(is.network)}.`,
+      `${Named(is.link)} moves from network ${lastSegment(was.network)} to ${lastSegment(is.network)}.`,
       'Make sure that its clients can reach the new network.',
     );
   if (was.proxy && is.proxy && Boolean(was.tls) !== Boolean(is.tls) && closed.length === 0)
     yield stops(
-      `${Named(is.link)} ${is.tls ? 'now expects' : 'no longer ends'} TLS on the same port, so its clients cannot connect as they did.`,
+      `${Named(is.link)} ${is.tls ? 'now expects' : 'no longer terminates'} TLS on the same port, so its clients cannot connect as they did.`,
       'Offer the new protocol on another port first.',
     );
 }
@@ -123,7 +123,7 @@ function* clientsGained(
   });
   if (was && !reachesAsFar(was, is))
     yield grows(
-      `${Named(is.link)} takes clients from ${describeReach(is)}, where it was ${describeReach(was)}.`,
+      `${Named(is.link)} accepts clients from ${describeReach(is)} instead of ${describeReach(was)}.`,
       'Make sure that they should all reach it.',
     );
   const beyond = (others: Listener[]): PortRange[] =>
@@ -142,7 +142,7 @@ function* clientsGained(
     earlier.every(({ reach }) => reach === 'region')
   )
     yield grows(
-      `${Named(is.link)} takes clients from ${describeReach(is)}.`,
+      `${Named(is.link)} accepts clients from ${describeReach(is)}.`,
       'Make sure that they should all reach it.',
     );
   const peers = earlier.filter((other) => other === was || reachesAsFar(other, is));

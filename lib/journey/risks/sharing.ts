@@ -61,7 +61,7 @@ export function* cacheFindings(before: Stop, after: Stop): Generator<Finding> {
   if (next.isForced && !old.isForced)
     yield harm(
       'cache-mode',
-      `Every answer of ${named(link)} is cached, even one marked private, so one user’s page can be served to the next.`,
+      `Every response from ${named(link)} is cached, even one marked private, so one user’s page can be served to the next.`,
       'Use USE_ORIGIN_HEADERS or CACHE_ALL_STATIC, unless all of it is public.',
     );
   const holds = (cache: typeof old, name: string): boolean =>
@@ -79,15 +79,15 @@ export function* cacheFindings(before: Stop, after: Stop): Generator<Finding> {
   if (dropped.length > 0)
     yield harm(
       'cache-key',
-      `The cache key of ${named(link)} leaves out ${some(dropped)}, so different requests share one answer.`,
-      'Keep in the key all that the answer depends on.',
+      `The cache key of ${named(link)} leaves out ${some(dropped)}, so different requests get the same cached response.`,
+      'Keep everything that the response depends on in the cache key.',
     );
   const cached = old.bypass.filter((name) => !next.bypass.includes(name));
   if (cached.length > 0)
     yield harm(
       'cache-bypass',
       `Requests with the header ${some(cached)} no longer bypass the cache of ${named(link)}.`,
-      'Keep the bypass if their answers are personal.',
+      'Keep the bypass if their responses are personal.',
     );
 }
 
@@ -137,7 +137,7 @@ export function* actionFindings(before: Journey | undefined, after: Journey): Ge
     if (isOpen || others.length > 0)
       yield harm(
         'cors',
-        `CORS lets scripts of ${isOpen ? 'any site' : some(others)} call with a signed-in user’s credentials, and read the answer.`,
+        `CORS lets scripts of ${isOpen ? 'any site' : some(others)} call with a signed-in user’s credentials, and read the response.`,
         'Name only origins that you trust, or turn off allowCredentials.',
       );
     // Hosts under one domain can have different owners, as on a hosting platform.

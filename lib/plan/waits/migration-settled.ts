@@ -35,7 +35,7 @@ export function migrationWaits(actions: Action[], { liveOwned }: PlanInputs): Ac
         onDeadline: 'fail',
       },
       traffic: 'unaffected',
-      reason: 'Waits until the last stage of the migration is six minutes old, as Google asks.',
+      reason: 'Waits until six minutes have passed since the last migration stage, as Google advises.',
       changes: [],
       needs: new Set(),
     };

@@ -70,7 +70,7 @@ export function healthWaits(
     const ready = waitFor(
       service,
       'service-ready',
-      `Waits up to 10 minutes for ${name} to be healthy, before it gets requests. If Google reports no health for a minute, the apply goes on.`,
+      `Waits up to 10 minutes for ${name} to be healthy, before it gets requests. If Google reports no health for a minute, the apply continues.`,
     );
     const healthy = waitFor(
       service,

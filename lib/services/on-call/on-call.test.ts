@@ -114,7 +114,7 @@ describe('the on-call right', () => {
     const block = (address) => propose({ job: 'block', addresses: [address] });
     expect(await messageOf(atOnce(await block('10.0.0.0/8')))).toMatch(/at most a \/16/);
     expect(await messageOf(atOnce(await propose({ job: 'allow-only', addresses: ['192.0.2.1'] })))).toMatch(
-      /applies only a block/,
+      /covers only a block/,
     );
 
     const revised = await block('192.0.2.7');
@@ -125,7 +125,7 @@ describe('the on-call right', () => {
       document: { ...document, resources: [{ ...document.resources[0], description: 'Smuggled' }] },
     });
     expect((await proposeDraft(onCall, draftId)).id).toBe(revised);
-    expect(await messageOf(atOnce(revised))).toMatch(/applies only a block/);
+    expect(await messageOf(atOnce(revised))).toMatch(/covers only a block/);
     await withdrawChange(onCall, revised);
 
     const id = await block('192.0.2.9');
@@ -138,7 +138,7 @@ describe('the on-call right', () => {
 
   inFull(it)('reverts drift and undoes a recent change, but applies no edit and no old undo', async () => {
     const edit = await app.proposeEdit('shop', setting(WEB, 'timeoutSec', 44));
-    expect(await messageOf(atOnce(edit))).toMatch(/applies only a block/);
+    expect(await messageOf(atOnce(edit))).toMatch(/covers only a block/);
     await app.land(edit);
     const { id: undo } = await proposeUndo(onCall, edit);
     const endAt = (finishedAt) => db().change.update({ where: { id: edit }, data: { finishedAt } });

@@ -21,7 +21,7 @@ function generate(): object {
     info: {
       title: 'Plumbline',
       version,
-      description: `All that the console’s pages do. A token may make ${RATE_LIMIT.most} requests a minute. A later release may add fields to a reply, and words to a field that lists its known values.`,
+      description: `Everything that the console’s pages can do. A token may make ${RATE_LIMIT.most} requests a minute. A later release may add fields to a reply, and new values to a field that lists its known values.`,
     },
     servers: [{ url: API_ROOT }],
     security: [{ token: [] }],

@@ -15,12 +15,12 @@ export const ProblemDetails = named('ProblemDetails', {
     .enum(['nothing-to-change', 'other-version', 'unacknowledged', 'draft-behind', 'frozen'])
     .optional()
     .describe(
-      'Set where a proposal matches what is live or clashes with later revisions, a decision does not name the latest version or a risk, or a freeze or a window forbids the time.',
+      'Present for these refusals: a proposal matches what is live or conflicts with later revisions; a decision does not name the latest version or a risk; a freeze or a window blocks the time.',
     ),
   errors: z
     .array(z.object({ field: z.string(), message: z.string() }))
     .optional()
-    .describe('The fields at fault in the request.'),
+    .describe('The invalid fields of the request.'),
   problems: z.array(Problem).optional().describe('The rules that a load balancer breaks.'),
 });
 

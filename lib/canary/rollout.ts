@@ -51,7 +51,7 @@ export type Move = RouteMove | MigrationMove;
 
 export type Figures = { requests: number; errors: number; medianMs?: number; p95Ms?: number };
 
-/** Only `fine` lets a stage pass by itself. `unknown` is never a pass. */
+/** Only `fine` lets a stage pass automatically. `unknown` is never a pass. */
 export const STAGE_VERDICTS = ['fine', 'worse', 'unhealthy', 'unknown'] as const;
 
 /** What Plumbline made of a stage at one moment. */

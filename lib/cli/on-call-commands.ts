@@ -10,7 +10,7 @@ const withStart = (command: Command): Command =>
   command
     .option(...PROJECT)
     .option('--now', 'run it at once, by the on-call right; otherwise it waits for approval')
-    .option('--reason <text>', 'why; needed with --now')
+    .option('--reason <text>', 'the reason; needed with --now')
     .option('--preview', 'show what it would do, and do nothing')
     .option('--no-wait', 'start it and return');
 
@@ -20,7 +20,7 @@ export function addOnCallCommands(remote: (name: string, description: string) =>
     .option('--even-if-down <service...>', 'drain these services although nothing healthy would remain')
     .action(prints(async () => (await load()).drain));
 
-  withStart(remote('undrain', 'put back the capacity from before a drain'))
+  withStart(remote('undrain', 'restore the capacity from before a drain'))
     .argument('<drain>', 'the place of an active drain, or the drain’s id')
     .action(prints(async () => (await load()).undrain));
 
@@ -33,7 +33,7 @@ export function addOnCallCommands(remote: (name: string, description: string) =>
     .argument('<address...>', 'addresses and ranges')
     .option(...PROJECT)
     .option('--hours <count>', 'lift the block after this many hours')
-    .option('--note <text>', 'why; it goes on the rule')
+    .option('--note <text>', 'the reason; it goes into the rule’s description')
     .action(prints(async () => (await import('./commands/remote/propose')).block));
 
   remote('emergencies', 'list what was done without approval and awaits its review')
@@ -45,6 +45,6 @@ export function addOnCallCommands(remote: (name: string, description: string) =>
     .addOption(
       new Option('--verdict <verdict>', 'your verdict').choices(EMERGENCY_VERDICTS).makeOptionMandatory(),
     )
-    .option('--comment <text>', 'needed if you question it')
+    .option('--comment <text>', 'a comment; needed with the verdict "questioned"')
     .action(prints(async () => (await load()).reviewEmergency));
 }

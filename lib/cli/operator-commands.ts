@@ -6,7 +6,7 @@ export function addOperatorCommands(program: Command): void {
   program
     .command('serve')
     .description('run the console and its jobs')
-    .option('--port <number>', 'in the place of PORT, which defaults to 3000')
+    .option('--port <number>', 'overrides PORT, which defaults to 3000')
     .addOption(new Option('--only <part>', 'run one part; needs DATABASE_URL').choices(['web', 'jobs']))
     .action(async (options, command: Command) => {
       if (program.opts().json) command.error('error: serve has no result to print as JSON');
@@ -20,7 +20,10 @@ export function addOperatorCommands(program: Command): void {
     .description('create an administrator, or let a locked-out one back in with a new password')
     .requiredOption('--email <address>', 'the address to sign in with')
     .option('--name <name>', 'the name that colleagues see')
-    .option('--password-stdin', 'read the password from standard input; otherwise one is made up and printed')
+    .option(
+      '--password-stdin',
+      'read the password from standard input; otherwise one is generated and printed',
+    )
     .action(prints(async () => (await import('./commands/operator/accounts')).createAdministrator));
 
   program
@@ -30,11 +33,12 @@ export function addOperatorCommands(program: Command): void {
     .description('print a new API token')
     .option('--email <address>', 'its owner; needed unless there is exactly one administrator')
     .addOption(
-      new Option('--console', 'make it the console’s own, for a pipeline; it cannot approve').conflicts(
-        'email',
-      ),
+      new Option(
+        '--console',
+        'make a console token, which belongs to no person and cannot approve; for pipelines',
+      ).conflicts('email'),
     )
-    .option('--name <name>', 'what uses it', 'Command line')
+    .option('--name <name>', 'a name that says what uses it', 'Command line')
     .option(
       '--role <role>',
       'the most it may do: viewer, editor, approver or administrator (the default); with --console, viewer (the default) or editor',
@@ -55,10 +59,10 @@ export function addOperatorCommands(program: Command): void {
     .command('restore')
     .description('load a backup into a stopped console’s database, embedded or PostgreSQL')
     .argument('<file>')
-    .option('--replace', 'take the place of a database that is not empty, which is kept aside')
+    .option('--replace', 'overwrite a database that is not empty; a copy of it is kept')
     .option(
       '--keep-access',
-      'leave accounts, tokens and share links working, as for a move; those ended since come back',
+      'keep accounts, tokens and share links working, as for a move; any that were revoked after the backup work again',
     )
     .action(prints(async () => (await import('./commands/operator/storage')).restore));
 

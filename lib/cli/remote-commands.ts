@@ -18,12 +18,12 @@ const ACKNOWLEDGE = [
   '--acknowledge <ids>',
   'the risks that you accept, as "show" names them, with commas between',
 ] as const;
-const PROJECT = ['--project <id>', 'the Google Cloud project; needed where there is a choice'] as const;
+const PROJECT = ['--project <id>', 'the Google Cloud project; needed if there are several'] as const;
 const ONLY_PROJECT = ['--project <id>', 'only this Google Cloud project'] as const;
 const WHICH = ['--name <name>', 'which load balancer, where the files hold several'] as const;
 const TITLE = ['--title <text>', 'the change’s title'] as const;
 const TICKET = ['--ticket <text>', 'the change’s ticket, such as CHG-1234'] as const;
-const DESCRIPTION = ['--description <text>', 'why, for the reviewer'] as const;
+const DESCRIPTION = ['--description <text>', 'the reason, for the reviewer'] as const;
 
 /** The commands that talk to a running console, and `schema`, which prints what a console serves. */
 export function addRemoteCommands(program: Command): void {
@@ -44,7 +44,7 @@ export function addRemoteCommands(program: Command): void {
     .option('--label <label...>', 'those with all these labels, each key or key=value')
     .option('--preview', 'list those that would be added, and add none')
     .addOption(
-      new Option('--connection <kind>', 'how they are reached')
+      new Option('--connection <kind>', 'the connection that reaches them')
         .choices(['google', 'endpoint'])
         .default('google'),
     )
@@ -105,11 +105,11 @@ export function addRemoteCommands(program: Command): void {
     .option(...VERSION)
     .option('--confirm <name>', 'the load balancer’s name, where the plan stops traffic')
     .option(...ACKNOWLEDGE)
-    .option('--at <time>', 'apply it then, such as "2026-01-31 22:00", and return now')
+    .option('--at <time>', 'schedule it for this time, such as "2026-01-31 22:00", and return now')
     .option(...TIME_ZONE)
     .option('--now', 'without approval: for an administrator, or a block, revert or undo on call')
     .option('--reason <text>', 'why it cannot wait; needed with --now')
-    .option('--resume', 'carry on from the step that failed')
+    .option('--resume', 'resume from the step that failed')
     .option('--no-wait', 'start it and return')
     .action(prints(async () => (await import('./commands/remote/apply')).apply));
 
@@ -125,7 +125,7 @@ export function addRemoteCommands(program: Command): void {
     .option('--scan', 'scan first')
     .action(prints(async () => (await import('./commands/remote/drift')).drift));
 
-  remote('revert', 'propose to put a load balancer’s drift back, and print the review link')
+  remote('revert', 'propose to revert a load balancer’s drift, and print the review link')
     .argument('<name>', NAME)
     .option(...PROJECT)
     .option(...TITLE)

@@ -296,10 +296,10 @@ inFull(test)('freezes a project, and sets and cancels a time', async () => {
   expect((await run(`apply ${id} --at ${day}T23:00`)).err).toContain('needs a time zone');
   expect((await run(`apply ${id} --at ${day}T12:00+09:00`)).err).toContain('only in a window');
   expect((await run(`apply ${id} --at ${day}T23:00 --time-zone Asia/Tokyo`)).out).toMatch(
-    /^It is set for .*, 23:00 Asia\/Tokyo/,
+    /^It is scheduled for .*, 23:00 Asia\/Tokyo/,
   );
   expect((await run('changes')).out).toContain(`${day} 14:00:00 UTC`);
-  expect((await run(`unschedule ${id}`)).out).toContain('has no set time');
+  expect((await run(`unschedule ${id}`)).out).toContain('is not scheduled');
   await db().changeWindow.deleteMany();
   await withdrawChange(app.author, id);
 });
@@ -326,7 +326,7 @@ inFull(test)('takes a rollout from its proposal to an abort', async () => {
   expect((await run(`rollout resume ${link}`)).out).toContain('It is at stage 1 of 2.');
   expect(await run(`rollout abort ${link} --wait`)).toMatchObject({
     code: 0,
-    out: expect.stringContaining('aborted, and back'),
+    out: expect.stringContaining('aborted and rolled back'),
   });
 });
 

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { prints } from './outcome';
 
 const NAME = 'a load balancer’s name or id';
-const PROJECT = ['--project <id>', 'the Google Cloud project; needed where there is a choice'] as const;
-const REASON = ['--reason <text>', 'why, for the record'] as const;
+const PROJECT = ['--project <id>', 'the Google Cloud project; needed if there are several'] as const;
+const REASON = ['--reason <text>', 'the reason, for the audit log'] as const;
 const ACKNOWLEDGE = ['--acknowledge <ids>', 'the risks that you accept, as "show" names them'] as const;
 const WAIT = ['--wait', 'wait for its end; exit 1 unless it ends as you asked'] as const;
 
@@ -17,7 +17,7 @@ export function addRolloutCommands(rollout: Command): void {
       .argument('<name>', NAME)
       .option(...PROJECT)
       .option('--title <text>', 'the rollout’s title')
-      .option('--description <text>', 'why, for the reviewer')
+      .option('--description <text>', 'the reason, for the reviewer')
       .option('--ticket <text>', 'its ticket');
   const one = (name: string, description: string): Command =>
     rollout.command(name).description(description).argument('<rollout>', 'a rollout’s id, or its link');
@@ -26,7 +26,7 @@ export function addRolloutCommands(rollout: Command): void {
     .command('list')
     .description('list open rollouts')
     .option('--project <id>', 'only this Google Cloud project')
-    .option('--all', 'those that have ended too')
+    .option('--all', 'include rollouts that have ended')
     .action(prints(async () => (await load()).list));
   rollout
     .command('routes')
@@ -36,15 +36,15 @@ export function addRolloutCommands(rollout: Command): void {
     .action(prints(async () => (await load()).routes));
   proposing('propose', 'propose to move a route to a new service, and print the review link')
     .requiredOption('--to <service>', 'the new backend service')
-    .option('--route <route>', 'as "routes" names it; needed where there is a choice')
+    .option('--route <route>', 'as "routes" names it; needed if there are several')
     .option('--url-map <name>', 'needed where two maps have such a route')
     .option('--stages <stages>', 'each as PERCENT:MINUTES or PERCENT:manual', '5:10,25:10,100:10')
     .action(prints(async () => (await load()).propose));
   proposing('migrate', 'propose all stages from a classic load balancer to global external')
     .option('--shares <percents>', 'the shares to test with, with commas between', '10')
-    .option('--minutes <minutes>', 'how long to judge each stage, or "manual"', '10')
+    .option('--minutes <minutes>', 'how long to check each stage, or "manual"', '10')
     .action(prints(async () => (await load()).migrate));
-  one('show', 'print its stages, its way back and its verdict')
+  one('show', 'print its stages, its rollback plan and its verdict')
     .option('--wait', 'wait for its end; exit 1 unless it finishes')
     .action(prints(async () => (await load()).show));
   one('approve', 'approve somebody else’s rollout')
@@ -55,15 +55,15 @@ export function addRolloutCommands(rollout: Command): void {
     .option(...ACKNOWLEDGE)
     .option(...WAIT)
     .action(prints(async () => (await load()).start));
-  one('next', 'go on to the next stage, or finish after the last')
+  one('next', 'continue to the next stage, or finish after the last')
     .option('--from <stage>', 'the stage that you read; it refuses if another is live')
     .option(REASON[0], 'needed unless the stage is fine')
     .action(prints(async () => (await load()).next));
   one('pause', 'start no further stage')
     .option(...REASON)
     .action(prints(async () => (await load()).acting('pause')));
-  one('resume', 'carry on after a pause').action(prints(async () => (await load()).acting('resume')));
-  one('abort', 'take the way back')
+  one('resume', 'continue after a pause').action(prints(async () => (await load()).acting('resume')));
+  one('abort', 'stop it and roll it back')
     .option(...REASON)
     .option(...WAIT)
     .action(prints(async () => (await load()).abort));

@@ -5,7 +5,7 @@ const commands = () => import('./commands/remote/team-rules');
 
 const scoped = (command: Command): Command =>
   command
-    .option('--project <id>', 'the Google Cloud project; needed where there is a choice')
+    .option('--project <id>', 'the Google Cloud project; needed if there are several')
     .addOption(
       new Option('--all-projects', 'for all projects, those added later included').conflicts('project'),
     );

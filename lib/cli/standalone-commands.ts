@@ -24,7 +24,7 @@ export function addStandaloneCommands(program: Command): void {
 
   program
     .command('diff')
-    .description('list the fields that truly differ between two sets of resources')
+    .description('list the fields that really differ between two sets of resources')
     .argument('<desired>', FILE)
     .argument('<live>', FILE)
     .action(prints(async () => (await import('./commands/diff')).diff));

@@ -10,7 +10,7 @@ const load = () => import('./commands/remote/windows');
 
 const withScope = (command: Command): Command =>
   command
-    .option('--project <id>', 'the Google Cloud project; needed where there is a choice')
+    .option('--project <id>', 'the Google Cloud project; needed if there are several')
     .option('--all-projects', 'every project but the sandbox, also those added later');
 
 /** Freezes, weekly windows and set times. */
@@ -19,22 +19,22 @@ export function addWindowCommands(remote: (name: string, description: string) =>
     .argument('<change>', 'a change’s id, or its link')
     .action(prints(async () => (await load()).unschedule));
 
-  remote('windows', 'list freezes and weekly windows; exit 1 if a project is closed now')
+  remote('windows', 'list freezes and weekly windows; exit 1 if one blocks applies now')
     .option('--project <id>', 'only this Google Cloud project')
     .action(prints(async () => (await load()).listWindows));
 
   withScope(remote('freeze', 'keep applies from starting'))
-    .argument('<reason>', 'why, for everybody who meets it')
+    .argument('<reason>', 'the reason, shown to everybody whom it blocks')
     .option('--from <time>', 'such as "2026-01-31 22:00"; without it, from now')
-    .option('--until <time>', 'without it, until it is lifted')
+    .option('--until <time>', 'when it ends; without this, it lasts until it is lifted')
     .option(...TIME_ZONE)
     .action(prints(async () => (await load()).freeze));
 
   withScope(remote('add-window', 'add a weekly window, outside which no apply starts'))
     .argument('<name>', 'what to call it')
-    .requiredOption('--days <days>', 'on which it opens, such as mon,tue,wed')
+    .requiredOption('--days <days>', 'the days on which it opens, such as mon,tue,wed')
     .requiredOption('--opens <time>', 'such as 22:00')
-    .requiredOption('--closes <time>', 'on the next day, unless it is later than --opens')
+    .requiredOption('--closes <time>', 'such as 04:00; on the next day if it is not later than --opens')
     .requiredOption(TIME_ZONE[0], 'such as Europe/Paris')
     .action(prints(async () => (await load()).addWindow));
 

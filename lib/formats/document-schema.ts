@@ -24,7 +24,7 @@ export function documentJsonSchema(): Schema {
     properties: {
       version: { const: 1 },
       subject: {
-        description: 'What the document is of. Left out, its resources decide.',
+        description: 'What the document describes. If it is left out, its resources decide.',
         enum: SUBJECT_KINDS,
       },
       name: TEXT,

@@ -142,7 +142,7 @@ describe('refusals', () => {
     [`{"selfLink": "${LINK}",\n"port": 1, "port": 2}`, /lb.yaml:2:\d+: This key appears twice/],
     ['{"resources": [\n{"a": 1}', /lb.yaml:\d+:\d+: This is not valid YAML or JSON/],
     [`selfLink: ${LINK}\nport: .inf`, 'lb.yaml:2:1: Infinity is not a number'],
-    [`selfLink: ${LINK}\ndescription: "a\\0b"`, 'lb.yaml:2:1: Text holds a NUL'],
+    [`selfLink: ${LINK}\ndescription: "a\\0b"`, 'lb.yaml:2:1: The text contains a NUL'],
     ['resources: []\nendpoints: {origin: []}', 'endpoints has the key "origin"'],
     [`resources: []\nsetAside: [{resource: ${LINK}, path: a, reason: b}]`, 'setAside[0] has no value'],
   ])('%j', (text, message) => {

@@ -33,7 +33,7 @@ export interface NamedText {
   text: string;
 }
 
-/** Something that was not carried over as it stood. It never holds a secret. */
+/** Something that was changed or left out. It never holds a secret. */
 export type Note = {
   /** What it is about, in the source's own words: a Terraform address, a task, a manifest or a link. */
   subject: string;

@@ -10,10 +10,10 @@ export const MAX_DEPTH = 80;
 export const MAX_ALIAS_GROWTH = 8 * 1024 * 1024;
 
 export const TOO_LARGE = `This is larger than the limit of ${MAX_BYTES / 1024 / 1024} MB. Split it into several files.`;
-export const TOO_MANY = 'This holds more than the limit of 50,000 resources. Split it into several files.';
+export const TOO_MANY = 'This contains more than the limit of 50,000 resources. Split it into several files.';
 export const TOO_MANY_VALUES =
-  'This holds more than the limit of 4 million values. Split it into several files.';
-export const TOO_MANY_MATCHERS = `This holds more than the limit of ${MAX_MATCHERS} bare path matchers. Give their URL map instead.`;
+  'This contains more than the limit of 4 million values. Split it into several files.';
+export const TOO_MANY_MATCHERS = `This contains more than the limit of ${MAX_MATCHERS} bare path matchers. Give their URL map instead.`;
 export const TOO_DEEP = `Values are nested more than the limit of ${MAX_DEPTH} levels deep.`;
 export const TOO_MANY_ALIASES = `YAML aliases expand this by more than the limit of ${MAX_ALIAS_GROWTH / 1024 / 1024} MB. Write the values out.`;
 
@@ -35,7 +35,7 @@ export function checkPlainData(root: unknown, maxSize = MAX_BYTES, tooLarge = TO
 
   function visitText(text: string): void {
     size += text.length;
-    if (UNSTORABLE.test(text)) refuse('Text holds a NUL or a broken Unicode character. Remove it.');
+    if (UNSTORABLE.test(text)) refuse('The text contains a NUL or a broken Unicode character. Remove it.');
   }
 
   function visitChild(key: string | number, value: unknown): void {
@@ -57,7 +57,7 @@ export function checkPlainData(root: unknown, maxSize = MAX_BYTES, tooLarge = TO
         visitChild(key, value[key]);
       }
     } else if (value !== null && value !== undefined && typeof value !== 'boolean')
-      refuse('A document holds only text, numbers, true, false, lists and mappings.');
+      refuse('A document can contain only text, numbers, true, false, lists and mappings.');
     if (++size > maxSize) throw new DocumentError(tooLarge);
   }
 

@@ -8,7 +8,7 @@ export type ScanView = {
   status: 'complete' | 'partial' | 'failed';
   at: Time;
   failures: ScanFailure[];
-  /** Several scans should have followed it, and none has. */
+  /** The next scan is long overdue. */
   isOverdue: boolean;
 };
 

@@ -19,7 +19,9 @@ const BatchSummary = named('BatchSummary', {
   id: z.string(),
   url: z.string().describe('Its review page.'),
   title: z.string(),
-  status: ChangeStatus.describe('A change’s statuses. `failed` is a batch that has stopped for a person.'),
+  status: ChangeStatus.describe(
+    'A change’s statuses. `failed` means that the batch has stopped and needs a person.',
+  ),
   authorName: z.string(),
   followsId: z
     .string()
@@ -27,7 +29,7 @@ const BatchSummary = named('BatchSummary', {
     .describe('The change whose approval covers it, if it has no review of its own.'),
   together: z
     .boolean()
-    .describe('Its parts run at once, and one that stops does not stop the rest. A drain’s do.'),
+    .describe('Its parts run at once, and one that stops does not stop the rest. True for a drain.'),
   isEmergency: z.boolean().describe('Somebody on call started it without approval.'),
   approvals: z.int(),
   approvalsNeeded: z.int(),
@@ -43,12 +45,12 @@ const BatchSummary = named('BatchSummary', {
 const Batch = BatchSummary.extend({
   ...TIMING,
   description: z.string(),
-  parts: z.array(Part).describe('Those in this token’s projects, in the order in which they run.'),
+  parts: z.array(Part).describe('The parts in this token’s projects, in the order in which they run.'),
   toAcknowledge: NamedRisks.describe(
     'An approval must send their ids, and so must an apply with no approval.',
   ),
   rules: RuleVerdicts.describe(
-    'The team rules, while it is in review. Each part is judged again at its turn.',
+    'The team rules, while it is in review. Each part is checked again before it runs.',
   ),
   history: z.array(Moment),
   may: z.record(z.string(), Permission),
@@ -116,7 +118,7 @@ export const BATCH_ROUTES = {
     run: ({ user, params, body }) => applyBatch(user, params.id, body.acknowledge),
   }),
   resumeBatch: postBatch('/batches/{id}/resume', {
-    summary: 'Carry on with a batch that has stopped',
+    summary: 'Resume a batch that has stopped',
     needs: 'editor',
     body: z.strictObject({ skip: z.boolean().optional().describe('Leave out the part that stopped it.') }),
     status: 202,
@@ -125,7 +127,7 @@ export const BATCH_ROUTES = {
   withdrawBatch: postBatch('/batches/{id}/withdraw', {
     summary: 'Withdraw a batch',
     description:
-      'Only its author or an administrator can. No further part starts, and what was applied stays. Where approvals are needed, a follow-up takes an administrator, or an approver who is not its author.',
+      'Only its author or an administrator can. No further part starts, and what was applied stays. Where approvals are needed, a follow-up needs an administrator, or an approver who is not its author.',
     needs: 'editor',
     run: ({ user, params }) => withdrawBatch(user, params.id),
   }),

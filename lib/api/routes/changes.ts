@@ -41,7 +41,7 @@ const version = z
   .int()
   .optional()
   .describe(
-    'The version that was read. The answer is 409 if the change is at another, or has several and none is named.',
+    'The version that was read. The answer is 409 if it is not the latest, or if the change has several versions and this is left out.',
   );
 
 const acknowledge = z
@@ -62,7 +62,7 @@ export const CHANGE_ROUTES = {
         .string()
         .max(200)
         .optional()
-        .describe('Words that are each part of the title, the load balancer’s name or the author’s.'),
+        .describe('Search words. Each must be in the title, the load balancer’s name or the author’s name.'),
       status: z.enum(CHANGE_STATUSES).optional(),
       kind: z.enum(CHANGE_KINDS).optional(),
       risk: z.enum(RISK_FILTERS).optional().describe('`none` is no risk, with nothing left unchecked.'),
@@ -158,7 +158,7 @@ export const APPLY_ROUTES = {
   }),
   resumeChange: postChange('/changes/{id}/resume', {
     ...STARTS_A_RUN,
-    summary: 'Carry on from the step that failed',
+    summary: 'Resume from the step that failed',
     needs: 'editor',
     body: z.strictObject({ version: z.int().optional().describe('The version that was read.') }),
     run: ({ user, params, body }) => resumeChange(user, params.id, body),

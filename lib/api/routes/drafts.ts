@@ -70,22 +70,24 @@ export const DRAFT_ROUTES = {
     run: ({ user, params }) => getDraft(user, params.id),
   }),
   saveDraft: put('/drafts/{id}', {
-    summary: 'Save one’s own draft',
+    summary: 'Save your own draft',
     needs: 'editor',
     body: z.strictObject({
       document: GivenDocument,
-      version: z.int().describe('The version that was read. If it has moved on, the answer is 409.'),
+      version: z
+        .int()
+        .describe('The version that was read. If the draft has changed since, the answer is 409.'),
     }),
     bodyLimit: 'document',
     reply: Saved,
     run: ({ user, params, body }) => saveDraft(user, params.id, body),
   }),
   getConflicts: get('/drafts/{id}/conflicts', {
-    summary: 'See where a draft and later revisions disagree',
+    summary: 'List a draft’s conflicts with later revisions',
     needs: 'viewer',
     reply: z.object({
       version: z.int(),
-      latestRevision: z.int().optional().describe('Absent where the draft began from it.'),
+      latestRevision: z.int().optional().describe('Absent if the draft is already based on it.'),
       conflicts: z.array(
         FieldAddress.extend({ latest: z.unknown().optional(), draft: z.unknown().optional() }),
       ),
@@ -93,9 +95,9 @@ export const DRAFT_ROUTES = {
     run: ({ user, params }) => getConflicts(user, params.id),
   }),
   mergeDraft: post('/drafts/{id}/merge', {
-    summary: 'Move one’s own draft onto the latest revision',
+    summary: 'Move your own draft onto the latest revision',
     description:
-      'If the draft or the load balancer has moved on since the conflicts were read, the answer is 409.',
+      'If the draft or the load balancer has changed since the conflicts were read, the answer is 409.',
     needs: 'editor',
     body: z.strictObject({
       version: z.int(),

@@ -15,8 +15,10 @@ import { Created, FieldAddress, Flag, GivenTime, Id, ProjectRef, Severity } from
 import { Drift, Scan } from '../schemas/drift';
 
 const Summary = z.object({
-  counts: z.object({ 'in-sync': z.int(), drifted: z.int(), unknown: z.int() }).describe('Of load balancers.'),
-  totals: z.object({ alerting: z.int(), snoozed: z.int() }).describe('Of open drift.'),
+  counts: z
+    .object({ 'in-sync': z.int(), drifted: z.int(), unknown: z.int() })
+    .describe('Counts of load balancers.'),
+  totals: z.object({ alerting: z.int(), snoozed: z.int() }).describe('Counts of open drift.'),
   days: z
     .array(z.object({ day: z.iso.date(), opened: z.int(), closed: z.int() }))
     .describe('The last 30 days, in UTC.'),
@@ -62,7 +64,7 @@ export const DRIFT_ROUTES = {
     description: 'It answers once the results are stored.',
     needs: 'editor',
     body: z.strictObject({
-      projectId: Id.optional().describe('Left out, every project that the token may scan.'),
+      projectId: Id.optional().describe('The default is every project that the token may scan.'),
     }),
     run: ({ user, body }) => scanNow(user, body.projectId),
   }),
@@ -73,7 +75,9 @@ export const DRIFT_ROUTES = {
       driftIds: z
         .array(Id)
         .optional()
-        .describe('Of one project. Left out, all open drift in the load balancer’s own.'),
+        .describe(
+          'They must be in one project. The default is all open drift in the load balancer’s own project.',
+        ),
       note: z.string().optional(),
       seenAt: GivenTime.optional().describe('If a value was found after this, the answer is 409.'),
     }),
@@ -81,17 +85,17 @@ export const DRIFT_ROUTES = {
   }),
   trustWriter: post('/drift/{id}/trust-writer', {
     summary: 'Make the account that wrote a drift an expected writer',
-    description: 'Open drift on watched load balancers that only expected writers made is taken in.',
+    description: 'Open drift on watched load balancers is accepted if only expected writers made it.',
     needs: 'administrator',
     body: z.strictObject({
-      account: z.string().describe('One of the drift’s suspects.'),
+      account: z.string().describe('An account from the drift’s `suspects`.'),
       everywhere: z
         .boolean()
         .optional()
         .describe('In all projects. It needs an administrator of the console.'),
     }),
     reply: z.object({
-      closed: z.int().describe('How many drifts were taken in.'),
+      closed: z.int().describe('How many drifts were accepted.'),
       isClosed: z.boolean().describe('False where somebody else may have written this one too.'),
     }),
     run: ({ user, params, body }) => trustWriter(user, params.id, body),
@@ -122,7 +126,7 @@ export const DRIFT_ROUTES = {
   ignoreField: post('/load-balancers/{id}/ignore-rules', {
     summary: 'Ignore a field',
     description:
-      'It is then no drift, and applies leave it alone. `backends[*].maxRate` is that field in every backend.',
+      'The field no longer counts as drift, and applies do not change it. `backends[*].maxRate` is that field in every backend.',
     needs: 'administrator',
     body: FieldAddress.extend({ reason: z.string(), expiresAt: GivenTime.optional() }).strict(),
     reply: Created,

@@ -103,14 +103,14 @@ export const LOAD_BALANCER_ROUTES = {
     run: ({ user, params }) => getRevision(user, params.id, Number(params.number)),
   }),
   getMoment: get('/load-balancers/{id}/moment', {
-    summary: 'Read what was live at a moment',
+    summary: 'Read what was live at a point in time',
     needs: 'viewer',
     query: z.object({ at: GivenTime }),
     reply: z.object({ at: Time, revision: z.int(), document: Document }),
     run: ({ user, params, query }) => getMoment(user, params.id, query.at),
   }),
   compareMoments: get('/load-balancers/{id}/comparison', {
-    summary: 'Compare two moments',
+    summary: 'Compare two points in time',
     needs: 'viewer',
     query: z.object({ from: GivenTime, to: GivenTime }),
     reply: z.object({
@@ -120,14 +120,14 @@ export const LOAD_BALANCER_ROUTES = {
     run: ({ user, params, query }) => compareMoments(user, params.id, query.from, query.to),
   }),
   setMode: put('/load-balancers/{id}/mode', {
-    summary: 'Manage it, or only watch it',
+    summary: 'Manage a load balancer, or only watch it',
     description: 'It writes nothing to Google.',
     needs: 'editor',
     body: z.strictObject({ mode: Mode }),
     run: ({ user, params, body }) => setMode(user, params.id, body.mode),
   }),
   forgetLoadBalancer: post('/load-balancers/{id}/forget', {
-    summary: 'Forget it',
+    summary: 'Forget a load balancer',
     description: 'It writes nothing to Google, and its history stays.',
     needs: 'editor',
     run: ({ user, params }) => forgetLoadBalancer(user, params.id),

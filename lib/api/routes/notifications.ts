@@ -19,7 +19,7 @@ const DeliveryStatus = oneOf('pending', 'delivered', 'failed');
 const Channel = NamedRef.extend({
   project: ProjectRef.optional().describe('Absent where it covers all projects.'),
   kind: oneOf(...CHANNEL_KINDS),
-  host: z.string().describe('The rest of the address is never given out.'),
+  host: z.string().describe('The rest of the address is never returned.'),
   topics: z.array(oneOf(...ALL_TOPICS)),
   leastSeverity: Severity,
   pausedBecause: z.string().optional(),
@@ -27,7 +27,7 @@ const Channel = NamedRef.extend({
 }).meta({ id: 'Channel' });
 
 const NewChannel = Channel.extend({
-  signingSecret: z.string().optional().describe('For a webhook. It is not given out again.'),
+  signingSecret: z.string().optional().describe('For a webhook. It is returned only once.'),
 });
 
 const Delivery = named('Delivery', {
@@ -59,7 +59,7 @@ export const NOTIFICATION_ROUTES = {
   }),
   addChannelForAll: post('/channels', {
     summary: 'Add a channel that covers all projects',
-    description: 'It covers those that are added later too, and never the sandbox.',
+    description: 'It also covers projects that are added later. It never covers the sandbox.',
     needs: 'console administrator',
     body: newChannelSchema,
     reply: NewChannel,

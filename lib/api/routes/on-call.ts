@@ -76,13 +76,13 @@ export const ON_CALL_ROUTES = {
     run: async ({ user, params }) => withUrl(await getDrain(user, params.id)),
   }),
   previewUndrain: get('/drains/{id}/undrain', {
-    summary: 'See what an undrain would put back',
+    summary: 'See what an undrain would restore',
     needs: 'viewer',
     reply: DrainPreview,
     run: ({ user, params }) => previewUndrain(user, params.id, false),
   }),
   startUndrain: post('/drains/{id}/undrain', {
-    summary: 'Put back the capacity scalers from before a drain',
+    summary: 'Restore the capacity scalers from before a drain',
     description:
       'A value that somebody has changed since stays, and so does a backend that another drain holds.',
     needs: 'editor',

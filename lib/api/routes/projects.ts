@@ -56,7 +56,7 @@ const AvailableProjects = z.object({
     z.object({
       name: z.string().describe('Its id in Google Cloud.'),
       displayName: z.string(),
-      folders: z.array(NamedRef).describe('From the outermost to its own.'),
+      folders: z.array(NamedRef).describe('Its folders, from the top down.'),
       labels: z.array(z.string()).describe('Each as `key=value`.'),
       isAdded: z.boolean(),
     }),
@@ -72,7 +72,7 @@ const Project = ProjectRef.extend({
   removedAt: Time.optional(),
   loadBalancerCount: z.int(),
   watching: z.object({
-    isOn: z.boolean().describe('New load balancers are watched without being asked for.'),
+    isOn: z.boolean().describe('New load balancers are watched automatically.'),
     isBusy: z.boolean().describe('A job is reading the project to watch what is new.'),
     done: z.int(),
     total: z.int(),
@@ -137,7 +137,7 @@ export const PROJECT_ROUTES = {
     summary: 'List projects',
     needs: 'viewer',
     query: PageQuery.extend({
-      removed: Flag.optional().describe('Those that were removed, in place of the others.'),
+      removed: Flag.optional().describe('List only removed projects.'),
     }),
     reply: pageOf(Project),
     run: async ({ user, query }) => slice(await listProjects(user, query), query),
@@ -153,7 +153,7 @@ export const PROJECT_ROUTES = {
   addProjects: post('/added-projects', {
     summary: 'Connect many projects',
     description:
-      'Jobs then scan them. Follow that in each project’s `watching`. One that is refused stops no other.',
+      'Jobs then scan them: each project’s `watching` shows the progress. If one project is refused, the others are still added.',
     needs: 'console administrator',
     body: Terms.extend({
       names: z.array(z.string()).describe('Their ids in Google Cloud, at most 500.'),
@@ -198,7 +198,7 @@ export const PROJECT_ROUTES = {
     run: ({ user, params, body }) => setApprovalsNeeded(user, params.id, body.approvalsNeeded),
   }),
   setExpectedWriters: put('/projects/{id}/expected-writers', {
-    summary: 'Name the accounts whose edits to watched load balancers are no drift',
+    summary: 'Name the accounts whose edits to watched load balancers are not drift',
     needs: 'administrator',
     body: z.strictObject({ accounts: z.array(z.string()) }),
     run: ({ user, params, body }) => setExpectedWriters(user, params.id, body.accounts),
@@ -235,7 +235,7 @@ export const PROJECT_ROUTES = {
   adoptAll: post('/projects/{id}/adopt-all', {
     summary: 'Manage or watch all that were found',
     description:
-      'It leaves alone those whose mode somebody has chosen. It does not manage GKE’s, and lists them in `refused`.',
+      'It skips load balancers whose mode somebody has chosen. It does not manage those that GKE owns, and lists them in `refused`.',
     needs: 'editor',
     body: z.strictObject({ mode: Mode }),
     reply: z.object({

@@ -37,7 +37,7 @@ export const PROPOSAL_ROUTES = {
         .min(1)
         .optional()
         .describe('The revision that was edited. What others have changed since then stays.'),
-      revertDrift: z.boolean().optional().describe('Also put back what has drifted.'),
+      revertDrift: z.boolean().optional().describe('Also revert what has drifted.'),
     }),
     bodyLimit: 'document',
     run: ({ user, params, body: { document, baseRevision, revertDrift, ...notes } }) =>
@@ -51,8 +51,8 @@ export const PROPOSAL_ROUTES = {
   }),
   proposeRevert: postChange('/load-balancers/{id}/revert', {
     ...PROPOSES,
-    summary: 'Propose to put drifted fields back',
-    body: Notes.extend({ driftIds: z.array(Id).optional().describe('Left out, all open drift.') }),
+    summary: 'Propose to revert drift',
+    body: Notes.extend({ driftIds: z.array(Id).optional().describe('The default is all open drift.') }),
     run: ({ user, params, body: { driftIds, ...notes } }) => proposeRevert(user, params.id, driftIds, notes),
   }),
   proposeDraft: postChange('/drafts/{id}/propose', {
@@ -74,7 +74,7 @@ const Migration = z.object({
   setByHand: z.array(Link).describe('The parts that are live at another stage than the desired state has.'),
   effects: z
     .partialRecord(Stage, z.array(z.string()))
-    .describe('Which requests a stage on offer would move.'),
+    .describe('Which requests each possible next stage would move.'),
   obstacles: z.array(Problem),
   settlesAt: Time.optional().describe('The next stage waits until then, as Google asks.'),
   secondsLeft: z.int().optional().describe('Until `settlesAt`.'),
@@ -109,7 +109,7 @@ export const FOLLOW_UP_ROUTES = {
   rollBackChange: postChange('/changes/{id}/rollback', {
     needs: 'editor',
     summary: 'Roll a failed change back',
-    description: 'The answer is the rollback, a change of its own that starts at once.',
+    description: 'The answer is the rollback, a separate change that starts at once.',
     body: z.strictObject({
       checksum: z.string().describe('From the preview. If the rollback would now differ, the answer is 409.'),
       confirmation: z.string().optional(),
@@ -125,7 +125,7 @@ export const FOLLOW_UP_ROUTES = {
   }),
   proposeRestore: postChange('/load-balancers/{id}/restore', {
     needs: 'editor',
-    summary: 'Propose to go back to a moment',
+    summary: 'Propose to restore a point in time',
     body: Notes.extend({ at: GivenTime }),
     status: 201,
     run: ({ user, params, body: { at, ...notes } }) => proposeRestore(user, params.id, at, notes),
@@ -138,7 +138,7 @@ export const FOLLOW_UP_ROUTES = {
   }),
   proposeMigrationStage: postChange('/load-balancers/{id}/migration', {
     needs: 'editor',
-    summary: 'Propose a stage of that move',
+    summary: 'Propose a stage of the migration to global external',
     body: z.strictObject({ stage: Stage, percentage: z.number().optional() }),
     status: 201,
     run: ({ user, params, body }) => proposeMigrationStage(user, params.id, body),

@@ -46,11 +46,11 @@ const Reason = z.strictObject({ reason: z.string().optional() });
 const minutes = z
   .number()
   .optional()
-  .describe('How many minutes to judge a stage. Left out, it waits for a person.');
+  .describe('How many minutes to check a stage. If it is left out, the stage waits for a person.');
 
 export const ROLLOUT_ROUTES = {
   getRolloutChoices: get('/load-balancers/{id}/rollout-choices', {
-    summary: 'List the routes of a load balancer, and the services that could take each over',
+    summary: 'List the routes of a load balancer, and the services that each could move to',
     needs: 'viewer',
     reply: RolloutChoices,
     run: ({ user, params }) => getRolloutChoices(user, params.id),
@@ -64,7 +64,7 @@ export const ROLLOUT_ROUTES = {
       service: z.string().describe('The new backend service’s link or name.'),
       stages: z
         .array(z.strictObject({ percent: z.number(), minutes }))
-        .describe('Rising, and ending at 100.'),
+        .describe('In increasing order, ending at 100.'),
     }),
     status: 201,
     run: ({ user, params, body }) => proposeRollout(user, params.id, body),
@@ -111,9 +111,9 @@ export const ROLLOUT_ROUTES = {
     run: ({ user, params, body }) => startRollout(user, params.id, body.acknowledge),
   }),
   nextRolloutStage: postRollout('/rollouts/{id}/next', {
-    summary: 'Go on to the next stage, or finish after the last',
+    summary: 'Continue to the next stage, or finish after the last',
     description:
-      'It looks at the stage first. It refuses one that is worse, and needs a reason unless it is fine.',
+      'It checks the live stage first. It refuses if the verdict is `worse`, and needs a reason unless it is `fine`.',
     body: Reason.extend({
       stage: z.int().describe('The `stage` that you read, so that a repeat does no harm.'),
     }),
@@ -122,7 +122,7 @@ export const ROLLOUT_ROUTES = {
   }),
   pauseRollout: postRollout('/rollouts/{id}/pause', {
     summary: 'Pause a rollout',
-    description: 'No further stage starts. The live stage is still judged.',
+    description: 'No further stage starts. The live stage is still checked.',
     body: Reason,
     run: ({ user, params, body }) => pauseRollout(user, params.id, body.reason),
   }),
@@ -131,8 +131,8 @@ export const ROLLOUT_ROUTES = {
     run: ({ user, params }) => resumeRollout(user, params.id),
   }),
   abortRollout: postRollout('/rollouts/{id}/abort', {
-    summary: 'Abort a rollout, and take its way back',
-    description: 'It is back once its status is `aborted`.',
+    summary: 'Abort a rollout, and roll it back',
+    description: 'The rollback is complete when its status is `aborted`.',
     body: Reason,
     status: 202,
     run: ({ user, params, body }) => abortRollout(user, params.id, body.reason),

@@ -38,7 +38,7 @@ export const SHARING_ROUTES = {
     summary: 'Let somebody with no account read a change',
     needs: 'editor',
     body: z.strictObject({ label: z.string().optional(), days: z.int().optional() }),
-    reply: ShareLink.extend({ url: z.string().describe('It is not given out again.') }),
+    reply: ShareLink.extend({ url: z.string().describe('It is returned only once.') }),
     status: 201,
     run: async ({ user, params, body }) => {
       const { token, ...link } = await createShareLink(user, params.id, body);

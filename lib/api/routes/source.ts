@@ -31,7 +31,7 @@ export const Note = z
     file: z.string().optional(),
     line: z.int().optional(),
   })
-  .meta({ id: 'Note', description: 'Something that was not carried over as it stood.' });
+  .meta({ id: 'Note', description: 'Something that was changed or left out.' });
 
 /** `project` is for resources whose source names none. */
 export function readSource(

@@ -40,7 +40,7 @@ const Group = named('Group', {
 
 const InProject = PageQuery.extend({ projectId: Id.optional() });
 const Ticket = z.strictObject({ ticket: z.string().describe('Empty text removes it.') });
-const FOR_ALL = 'That includes those that are added later, and never the sandbox.';
+const FOR_ALL = 'That includes projects that are added later, but never the sandbox.';
 
 export const TEAM_RULE_ROUTES = {
   listTeamRules: get('/team-rules', {

@@ -21,7 +21,7 @@ const Common = z.object({
   id: z.string(),
   project: ProjectRef.optional().describe('Absent where it covers all projects.'),
   timeZone: z.string(),
-  when: z.string().describe('When it holds, in words.'),
+  when: z.string().describe('When it applies, in words.'),
   createdByName: z.string(),
 });
 
@@ -50,7 +50,7 @@ const Windows = z
   .meta({ id: 'Windows' });
 
 const FOR_ALL = {
-  description: 'It covers those that are added later too, and never the sandbox.',
+  description: 'It also covers projects that are added later. It never covers the sandbox.',
   needs: 'console administrator',
   reply: Created,
   status: 201,
@@ -60,7 +60,7 @@ const FOR_ONE = { needs: 'administrator', reply: Created, status: 201 } as const
 
 export const WINDOW_ROUTES = {
   listWindows: get('/windows', {
-    summary: 'List freezes and weekly windows, and the projects that are closed now',
+    summary: 'List freezes and weekly windows, and the projects where no apply can start now',
     needs: 'viewer',
     query: z.object({ projectId: Id.optional() }),
     reply: Windows,
@@ -96,26 +96,27 @@ export const WINDOW_ROUTES = {
     run: ({ user, params }) => removeWindow(user, params.id),
   }),
   scheduleChange: postChange('/changes/{id}/schedule', {
-    summary: 'Set the time at which an approved change is applied',
-    description: 'It takes the place of an earlier time. At the time, every check of an apply is made again.',
+    summary: 'Schedule an approved change',
+    description:
+      'It replaces any earlier schedule. At the scheduled time, every check of an apply is made again.',
     needs: 'editor',
     body: Consent.extend(setTimeSchema.shape),
     run: ({ user, params, body }) => scheduleChange(user, params.id, body),
   }),
   unscheduleChange: postChange('/changes/{id}/unschedule', {
-    summary: 'Cancel a change’s set time',
+    summary: 'Cancel a change’s scheduled time',
     description: 'The answer is 409 if it has started.',
     needs: 'editor',
     run: ({ user, params }) => unscheduleChange(user, params.id),
   }),
   scheduleBatch: postBatch('/batches/{id}/schedule', {
-    summary: 'Set the time at which an approved batch starts',
+    summary: 'Schedule an approved batch',
     needs: 'editor',
     body: Consent.pick({ acknowledge: true }).extend(setTimeSchema.shape),
     run: ({ user, params, body }) => scheduleBatch(user, params.id, body),
   }),
   unscheduleBatch: postBatch('/batches/{id}/unschedule', {
-    summary: 'Cancel a batch’s set time',
+    summary: 'Cancel a batch’s scheduled time',
     description: 'The answer is 409 if it has started.',
     needs: 'editor',
     run: ({ user, params }) => unscheduleBatch(user, params.id),

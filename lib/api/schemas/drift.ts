@@ -65,7 +65,7 @@ export const Drift = FieldAddress.extend({
   revert: z
     .object({ id: z.string(), title: z.string() })
     .optional()
-    .describe('The open change that would put it back.'),
+    .describe('The open change that would revert it.'),
   review: ReviewRef,
   events: z.array(DriftEvent),
 }).meta({ id: 'Drift' });
@@ -82,7 +82,7 @@ export const IgnoreRule = FieldAddress.extend({
 export const Scan = named('Scan', {
   status: oneOf('complete', 'partial', 'failed'),
   at: Time,
-  isOverdue: z.boolean().describe('Several scans should have followed it, and none has.'),
+  isOverdue: z.boolean().describe('The next scan is long overdue.'),
   failures: z.array(
     z.object({ collection: z.string().optional(), scope: z.string().optional(), message: z.string() }),
   ),

@@ -33,7 +33,7 @@ export const LoadBalancerSummary = NamedRef.extend({
   kind: oneOf(...SUBJECT_KINDS),
   title: z.string().describe('Its Kubernetes object, such as `Ingress shop/frontend`, or else its name.'),
   mode: Mode,
-  writer: z.enum(WRITERS).describe('For one that is watched, the tool whose signs it bears.'),
+  writer: z.enum(WRITERS).describe('For a watched load balancer, the tool that seems to manage it.'),
   project: ProjectRef,
   type: TypeCode.optional(),
   region: z.string().optional().describe('Absent where it is global.'),
@@ -61,7 +61,9 @@ export const LoadBalancerSummary = NamedRef.extend({
 
 export const LoadBalancer = LoadBalancerSummary.extend({
   document: Document,
-  live: z.array(Resource).describe('What it owns, shares with another or gained by hand, as last seen.'),
+  live: z
+    .array(Resource)
+    .describe('The resources that it owns, shares or gained by a hand edit, as last seen.'),
   notKept: z.array(FieldChange).describe('`before` is what was asked for; `after` is what Google kept.'),
   openDrift: z.array(Drift),
   ignoreRules: z.array(IgnoreRule),

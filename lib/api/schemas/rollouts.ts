@@ -12,14 +12,14 @@ export const RolloutSummary = named('RolloutSummary', {
   kind: z.enum(['route', 'migration']),
   status: z
     .enum(ROLLOUT_STATUSES)
-    .describe('`aborting` is not back yet. `aborted` has been seen to be back.'),
+    .describe('`aborting`: the rollback has not finished. `aborted`: Plumbline has checked that it has.'),
   project: ProjectRef,
   loadBalancer: z.object({ id: z.string(), name: z.string() }),
   authorName: z.string(),
   stage: z.int().describe('How many stages have been applied.'),
   total: z.int(),
-  share: z.number().optional().describe('The new service’s percentage of the route, at the last look.'),
-  isStuck: z.boolean().describe('The way back has failed, and waits for a person.'),
+  share: z.number().optional().describe('The new service’s percentage of the route, at the last check.'),
+  isStuck: z.boolean().describe('The rollback has failed, and needs a person.'),
   waitsForMe: z.boolean(),
   createdAt: Time,
   finishedAt: Time.optional(),
@@ -36,7 +36,7 @@ const Health = z.object({ state: z.enum(HEALTH_STATES), detail: z.string() });
 
 const Look = z.object({
   at: Time,
-  verdict: z.enum(STAGE_VERDICTS).describe('Only `fine` lets a stage pass by itself.'),
+  verdict: z.enum(STAGE_VERDICTS).describe('Only `fine` lets a stage pass automatically.'),
   detail: z.string(),
   compared: z
     .object({
@@ -58,8 +58,8 @@ export const Rollout = RolloutSummary.extend({
   limits: z.array(z.string()).describe('What the comparison cannot tell.'),
   pausedFor: z.enum(PAUSE_CAUSES).optional(),
   reason: z.string().optional().describe('Why it was paused or aborted.'),
-  trouble: z.string().optional().describe('Why it is not back yet.'),
-  look: Look.optional().describe('What Plumbline last made of the live stage.'),
+  trouble: z.string().optional().describe('Why it has not been rolled back yet.'),
+  look: Look.optional().describe('The last check of the live stage.'),
   dueAt: Time.optional().describe(
     'When the live stage has had its minutes. Absent where it waits for a person.',
   ),
@@ -77,7 +77,7 @@ export const RolloutChoices = z.object({
       label: z.string(),
       service: Link.optional().describe('The one that gets all its requests now.'),
       obstacle: z.string().optional().describe('Why it cannot have a rollout.'),
-      services: z.array(Link).describe('Those that could take it over.'),
+      services: z.array(Link).describe('The services that it could move to.'),
     }),
   ),
 });

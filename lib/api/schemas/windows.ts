@@ -8,8 +8,8 @@ export const Closure = z.object({
 });
 
 export const SET_TIME = {
-  applyAt: Time.optional().describe('Its set time, while that is still to come.'),
-  missedBecause: z.string().optional().describe('Why it was not applied at its set time.'),
+  applyAt: Time.optional().describe('Its scheduled time, while that is in the future.'),
+  missedBecause: z.string().optional().describe('Why it was not applied at its scheduled time.'),
 };
 
 export const TIMING = {
@@ -19,10 +19,13 @@ export const TIMING = {
       timeZone: z.string(),
       when: z.string().describe('Both, in words.'),
       setByName: z.string(),
-      obstacle: z.string().optional().describe('A freeze or a window, set since, that will stop it.'),
+      obstacle: z
+        .string()
+        .optional()
+        .describe('A freeze or a window that was added later and will block it.'),
     })
     .optional()
-    .describe('Present while its set time is still to come, and after that time was missed.'),
+    .describe('Present while its scheduled time is in the future, and after that time was missed.'),
   closure: Closure.optional().describe('The freeze or the window that keeps it from starting now.'),
   maySchedule: Permission,
   mayUnschedule: Permission,

@@ -47,7 +47,7 @@ export async function check(files: string[], options: ImportOptions): Promise<Ou
   const unchecked = [
     ...(footprint.listeners.length > 0
       ? []
-      : ['The files hold no forwarding rule, so no request could be followed.']),
+      : ['The files contain no forwarding rule, so no request could be followed.']),
     // A check that needs a field which is not known says so itself.
     ...imported.notCarried
       .filter(({ unrelated, message, path }) => !unrelated && message && !path)

@@ -49,7 +49,7 @@ function planLines({ steps, problems, summary, risks, unchecked = [] }: Plan): s
     ...risks.map((risk) => `Risk: ${risk.message}`),
     ...unchecked.map((sentence) => `Not checked: ${sentence}`),
     ...problems.flatMap(problemLines),
-    errors > 0 ? `This cannot be applied: ${countOf(errors, 'error')} must be put right first.` : ending,
+    errors > 0 ? `This cannot be applied: ${countOf(errors, 'error')} must be fixed first.` : ending,
   ];
 }
 

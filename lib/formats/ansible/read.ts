@@ -67,9 +67,12 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
       const [, not, rest] = /^(not )?(.*)$/s.exec(String(condition))!;
       const value = toBoolean(rest) ?? toBoolean(templates.evaluate(rest, variables));
       if (value === undefined)
-        reading.note(origin, ['when'], 'Only Ansible can work this out, so it is taken to hold.');
-      else if (value === Boolean(not))
-        reading.passOver(origin, 'Its condition does not hold, so it is skipped.');
+        reading.note(
+          origin,
+          ['when'],
+          'Only Ansible can evaluate this condition, so it is assumed to be true.',
+        );
+      else if (value === Boolean(not)) reading.passOver(origin, 'Its condition is false, so it is skipped.');
       return value === undefined || value !== Boolean(not);
     });
 
@@ -83,7 +86,7 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
       (one) => templates.render(one, inherited.variables) ?? {},
     );
     if (layers.some((layer) => !isObject(layer) || unknownIn(layer))) {
-      reading.note(origin, [], 'Only Ansible can work out these parameters. Write them as a mapping.');
+      reading.note(origin, [], 'Only Ansible can evaluate these parameters. Write them as a mapping.');
       return NOT_READ;
     }
     if (name !== 'set_fact')
@@ -104,17 +107,13 @@ export function readAnsible(file: ParsedFile, reading: Reading): void {
     const loopKey = keys.find((key) => key === 'loop' || key.startsWith('with_'));
     if (!action) {
       if (keys.some((key) => INCLUDES.test(key))) reading.note(origin, [], 'Plumbline does not follow this.');
-      else reading.passOver(origin, 'This task makes no part of a load balancer.');
+      else reading.passOver(origin, 'This task does not create a load balancer resource.');
       return NOT_READ;
     }
     if (!loopKey) return runOnce(task, action, origin, inherited);
     const items = templates.render(task[loopKey], inherited.variables);
     if (!Array.isArray(items) || !['loop', 'with_items', 'with_list'].includes(loopKey)) {
-      reading.note(
-        origin,
-        [loopKey],
-        'Only Ansible can work out this loop, so the task is not carried over.',
-      );
+      reading.note(origin, [loopKey], 'Only Ansible can evaluate this loop, so the task is not imported.');
       return NOT_READ;
     }
     if (items.length > MAX_RESOURCES) throw new DocumentError(TOO_MANY, origin);
@@ -156,13 +155,13 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
   const { collection, level } = kindOfModule(module)!;
   const locationKey = LOCATION_KEYS[level];
   const skip = (key: string, why: string): JsonObject => {
-    reading.note(origin, [key], `${why}, so the task is not carried over.`);
+    reading.note(origin, [key], `${why}, so the task is not imported.`);
     return NOT_READ;
   };
   if (given.state === 'absent') return skip('state', 'This deletes a resource');
   for (const key of locationKey ? ['name', locationKey] : ['name']) {
     const expression = unknownIn(given[key]);
-    if (expression) return skip(key, `Only Ansible can work out ${expression}`);
+    if (expression) return skip(key, `Only Ansible can evaluate ${expression}`);
     if (!given[key] || typeof given[key] === 'object') return skip(key, 'This is missing');
   }
   const project = typeof given.project === 'string' ? given.project : reading.fallbackProject();
@@ -171,7 +170,7 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
       reading.note(
         origin,
         [key],
-        `Only Ansible can work out ${unknownIn(given[key])}, so it is taken to be ${taken}.`,
+        `Only Ansible can evaluate ${unknownIn(given[key])}, so it is assumed to be ${taken}.`,
       );
 
   const scope = scopeAt(level, lastSegment(String(locationKey && given[locationKey])));
@@ -188,7 +187,7 @@ export function readModule(module: string, given: JsonObject, origin: Origin, re
       const expression = unknownIn(value);
       if (expression) {
         reading.markUnknown(link, path);
-        reading.note(origin, toolPath, `Only Ansible can work out ${expression}.`);
+        reading.note(origin, toolPath, `Only Ansible can evaluate ${expression}.`);
       }
       const plain = (item: Json): Json[] =>
         unknownIn(item)

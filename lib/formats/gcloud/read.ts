@@ -100,7 +100,7 @@ export function readGcloudExports(files: ParsedFile[], others: Resource[], readi
       reading.note(
         origin,
         [],
-        `Nothing says where this ${nounOf(collection)} stands, so it is taken to be global. If it is not, add its region.`,
+        `This ${nounOf(collection)} has no region or zone, so it is assumed to be global. If it is not, add its region.`,
       );
     const project =
       links.find((link) => link.project !== NO_PROJECT)?.project ??

@@ -151,7 +151,7 @@ export function writeGcloud(document: LoadBalancerDocument, { state = 'present' 
         writing.warn(
           resource,
           [key],
-          'gcloud makes an entry of each port. The rule matches the same traffic.',
+          'gcloud makes a separate entry for each port. The rule matches the same traffic.',
         );
     const link = linkOf(resource);
     const followUps: [verb: string, flags: string[]][] = [

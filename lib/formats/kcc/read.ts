@@ -80,7 +80,7 @@ function readManifest(
     const scope = scopeBeside(collections[0], identity.scope);
     if (!scope) return unknown(position, `${name} is not among these manifests, so its link is unknown.`);
     const link = formatLink({ ...identity, scope, collection: collections[0], name });
-    unknown(position, `${name} is not among these manifests, so it is taken to be ${link}.`);
+    unknown(position, `${name} is not among these manifests, so it is assumed to be ${link}.`);
     return link;
   }
 
@@ -101,7 +101,7 @@ function readManifest(
     const [key, ...others] = Object.keys(value);
     const collection = COLLECTIONS_BY_KEY.get(key);
     if (collection && others.length === 0) return unwrap(slot, value[key]!, position, [collection]);
-    return unknown(position, 'This is no reference that Plumbline can follow. Give one name or external.');
+    return unknown(position, 'Plumbline cannot follow this reference. Give one name or external.');
   }
 
   const usesCertificateManager =
@@ -124,7 +124,7 @@ export function readKcc(files: ParsedFile[], reading: Reading): void {
   for (const manifest of manifests.all) {
     const { identity, origin } = manifest;
     const meant = kindMeantBy(manifest);
-    if (meant) reading.note(origin, ['kind'], `Plumbline knows no such kind. Did you mean ${meant}?`);
+    if (meant) reading.note(origin, ['kind'], `Plumbline does not know this kind. Did you mean ${meant}?`);
     else if (!identity) reading.passOver(origin);
     else reading.add(origin, fromProvider(readManifest(manifest, identity, manifests, reading)));
   }

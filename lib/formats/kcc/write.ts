@@ -111,7 +111,7 @@ export function writeKcc(document: LoadBalancerDocument): Written {
       writing.warn(
         resource,
         ['iap'],
-        'Config Connector turns this on by its OAuth client, and has no switch. It is left out.',
+        'Config Connector has no switch for this: setting an OAuth client turns it on. It is left out.',
       );
     const iap = enabled && credentials.oauth2ClientSecret ? credentials : undefined;
     const fields = writing.fields({ ...forProvider(resource), iap }, (slot, value) =>

@@ -143,7 +143,7 @@ function unknownField(name: string, slots: Slot[]): string {
     name,
     slots.map((slot) => slot.name),
   );
-  return `Plumbline knows no such field in Compute v1.${meant ? ` Did you mean ${meant}?` : ''}`;
+  return `Plumbline does not know this field in Compute v1.${meant ? ` Did you mean ${meant}?` : ''}`;
 }
 
 /** A path of the API in the tool's words. */

@@ -40,7 +40,7 @@ export class Reading {
   fallbackProject(): string {
     if (!this.givenProject && !this.unknown.standInProject) {
       this.unknown.standInProject = STAND_IN_PROJECT;
-      const message = `The source names no project, so ${STAND_IN_PROJECT} stands in for it. Give the project.`;
+      const message = `The source names no project, so ${STAND_IN_PROJECT} is used as a placeholder. Give the project.`;
       this.notes.push({ subject: '', path: '', message });
     }
     return this.givenProject ?? STAND_IN_PROJECT;
@@ -51,7 +51,7 @@ export class Reading {
   }
 
   /** For what is no part of a load balancer. */
-  passOver(origin: Origin, message = 'This is no part of a load balancer.'): void {
+  passOver(origin: Origin, message = 'This is not part of a load balancer.'): void {
     this.notes.push({ ...origin, path: '', message, unrelated: true });
   }
 
@@ -89,7 +89,7 @@ export class Reading {
   add(origin: Origin, resource: Resource): void {
     const link = linkOf(resource);
     const earlier = this.origins.get(link);
-    if (earlier) this.note(earlier, [], `${origin.subject} gives ${link} again, and the later one counts.`);
+    if (earlier) this.note(earlier, [], `${origin.subject} gives ${link} again. The later one is used.`);
     this.resources.set(link, resource);
     this.origins.set(link, origin);
     if (this.resources.size > MAX_RESOURCES) throw new DocumentError(TOO_MANY, { file: origin.file });

@@ -82,7 +82,7 @@ export class Writing {
       );
     const { collection, level } = kindOf(resource);
     if (identityOf(resource).api && !this.dialect.hasCertificateManager)
-      return `The export for ${this.dialect.tool} does not cover Certificate Manager, so this is left out. Make it first, or export to Terraform.`;
+      return `The export for ${this.dialect.tool} does not cover Certificate Manager, so this is left out. Create it first, or export to Terraform.`;
     if (collection === 'securityPolicies' && !this.dialect.hasCloudArmor)
       return `The export for ${this.dialect.tool} does not cover Cloud Armor, so this is left out. Export to Terraform or Config Connector.`;
     if (levelsOf(collection).includes(level) && !matchesAny(this.dialect.lacks, `${level}/${collection}`))
@@ -160,7 +160,9 @@ export class Writing {
     return commented([
       `${name ? `The ${SUBJECTS[subjectOf(this.document)].noun} ${name}` : 'Load balancer resources'}, exported by Plumbline.`,
       ...advice,
-      ...(warnings.length > 0 ? ['', 'Not as in the original:', ...warnings.map((text) => `- ${text}`)] : []),
+      ...(warnings.length > 0
+        ? ['', 'Differences from the original:', ...warnings.map((text) => `- ${text}`)]
+        : []),
     ]);
   }
 }
@@ -176,6 +178,6 @@ const ONLY_REFERRED_TO =
   'The load balancer only refers to this, so it is not written. It must exist already.';
 
 export const cannotMake = ({ tool }: Dialect, what: string): string =>
-  `${tool} cannot make ${what}, so it is left out. Make it first, in another way.`;
+  `${tool} cannot make ${what}, so it is left out. Create it first with another tool.`;
 
 export const identifier = (name: string): string => name.replaceAll(/\W+/g, '_').replace(/^(?=\d)/, '_');

@@ -91,7 +91,7 @@ export function sidesOfPlan(imported: Imported, source?: SourceFindings): Sides 
   };
   const inferred = inferences.map(
     ({ resource, path, links, reason }) =>
-      `${place(resource, path)} is taken to be ${some(links.map((link) => addresses.after.get(link) ?? link))}, because ${reason}.`,
+      `${place(resource, path)} is assumed to be ${some(links.map((link) => addresses.after.get(link) ?? link))}, because ${reason}.`,
   );
   const unknown = new Map(
     [...imported.unknown.awaited]
@@ -123,7 +123,7 @@ export function sidesOfPlan(imported: Imported, source?: SourceFindings): Sides 
       resource.sslCertificates && !isListed ? keptCertificates(resource, imported, successors) : [];
     if (kept.length > 0) {
       inferred.push(
-        `${place(link, ['sslCertificates'])} is taken to keep ${some(kept.map(lastSegment))}, which the plan does not delete.`,
+        `${place(link, ['sslCertificates'])} is assumed to keep ${some(kept.map(lastSegment))}, which the plan does not delete.`,
       );
       return { ...resource, sslCertificates: [...asList(resource.sslCertificates), ...kept] };
     }

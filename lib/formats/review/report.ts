@@ -34,7 +34,7 @@ export function reviewAsText(review: Review): string[] {
       block(`${RISK_TITLES[kind]} (${kind}): ${address ?? resource}`, [message, `For example: ${example}`]),
     ),
     ...block(
-      'Requests that go somewhere else',
+      'Requests that are routed differently',
       reroutes.map(({ requests, from, to }) => `${requests}: ${from} → ${to}`),
     ),
     ...urlMaps.flatMap(({ resource, address, lines }) =>
@@ -93,7 +93,7 @@ export function reviewAsMarkdown(review: Review): string {
     section('Not checked', unchecked.map(plain)),
     section('Inferred, because the plan does not say', inferred.map(plain)),
     section(
-      'Requests that go somewhere else',
+      'Requests that are routed differently',
       reroutes.map(({ requests, from, to }) => `${code(requests)}: ${plain(from)} → ${plain(to)}`),
     ),
     ...urlMaps.map(

@@ -57,7 +57,7 @@ describeCorpus('the example plans of the lb-http module', () => {
         expect(map).toBeDefined();
         if (listener.tls) expect(map.defaultUrlRedirect).toBeUndefined();
       }
-      expect(inferred.join()).toContain('url_map is taken to be');
+      expect(inferred.join()).toContain('url_map is assumed to be');
     },
   );
 });

@@ -53,7 +53,7 @@ test('a review names addresses, marks what it inferred, and tries the URLs that 
     'capacity-drops google_compute_backend_service.web',
   ]);
   expect(found.inferred).toEqual([
-    expect.stringContaining('is taken to be google_compute_backend_service.api_v2'),
+    expect.stringContaining('is assumed to be google_compute_backend_service.api_v2'),
   ]);
   expect(found.reroutes.map(({ url }) => url)).toEqual([
     'HTTPS://shop.example.com/api/x',

@@ -106,7 +106,7 @@ export function instancesIn(value: JsonObject): Instance[] {
   if ('encrypted_data' in value)
     throw new DocumentError('This state is encrypted. Run "tofu show -json" and give its output instead.');
   if (value.errored === true)
-    throw new DocumentError('Terraform could not finish this plan. Put its errors right, and plan again.');
+    throw new DocumentError('Terraform could not finish this plan. Fix its errors, and plan again.');
   if ('format_version' in value && !('terraform_version' in value) && Object.keys(value).length > 1)
     throw new DocumentError('This is neither a state nor a plan. Give the output of "terraform show -json".');
   const top = new Part(value, [0]);

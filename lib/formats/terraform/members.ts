@@ -50,7 +50,7 @@ export function readMember(
 
   const link = holderOf(member, holderType, isPort ? 'group' : holderType, configuration, reading);
   const holder = reading.resources.get(link ?? '');
-  if (!link || !holder) return reading.note(origin, [], 'What this belongs to is not in this file.');
+  if (!link || !holder) return reading.note(origin, [], 'Its parent resource is not in this file.');
   const needed = keyHolder ? ['name'] : isPort ? ['name', 'port'] : [];
   const pending = needed.find((key) => member.unknown[key] === true);
   if (pending) {

@@ -25,7 +25,8 @@ const MAYBE_SET = 'A plan leaves out what a dynamic block sets, so it does not s
 const MAYBE_DYNAMIC =
   'The plan does not say whether this is unset, or is set by a dynamic block over a value that is not known yet.';
 
-const standsIn = (guess: string): string => `This is known only after apply, so ${guess} stands in for it.`;
+const standsIn = (guess: string): string =>
+  `This is known only after apply, so ${guess} is used as a placeholder.`;
 
 /** What a state holds for an attribute that is not set. */
 const isZero = (value: Json | undefined): boolean =>
@@ -223,7 +224,7 @@ function readInstances(
       reading.note(
         originOf(instance),
         [],
-        'The plan does not say in which region or zone this will stand.',
+        'The plan does not say in which region or zone this will be.',
         'part',
       );
     } else others.push(instance);

@@ -20,7 +20,7 @@ export type BatchAction = (typeof BATCH_ACTIONS)[number];
 export type BatchSummary = {
   id: string;
   title: string;
-  /** `failed` is a batch that has stopped for a person. */
+  /** `failed` means that the batch has stopped and needs a person. */
   status: ChangeStatus;
   authorName: string;
   /** The change whose approval covers it, where it has no review of its own. */

@@ -41,9 +41,9 @@ export type ChangeSummary = {
   risks: RiskMark[];
   createdAt: Time;
   finishedAt?: Time;
-  /** Its set time, while that is still to come. */
+  /** Its scheduled time, while that is in the future. */
   applyAt?: Time;
-  /** Why it was not applied at its set time. */
+  /** Why it was not applied at its scheduled time. */
   missedBecause?: string;
 };
 

@@ -39,7 +39,7 @@ export type DraftView = DraftSummary &
 
 export type DraftConflicts = {
   version: number;
-  /** Absent where the draft began from it. */
+  /** Absent if the draft is already based on it. */
   latestRevision?: number;
   /** A side with no value has removed the field. */
   conflicts: (FieldAddress & { latest?: Json; draft?: Json })[];

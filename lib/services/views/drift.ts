@@ -38,7 +38,7 @@ export type DriftView = FieldChange & {
   closeReason?: CloseReason;
   /** Why no change can put it back, where none can. */
   whyNoRevert?: string;
-  /** The open change that would put it back. */
+  /** The open change that would revert it. */
   revert?: { id: string; title: string };
   /** The accounts that “Trust this writer” offers. */
   trustable: string[];

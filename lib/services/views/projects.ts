@@ -44,7 +44,7 @@ export type ProjectContext = {
 export type AvailableProject = {
   name: string;
   displayName: string;
-  /** From the outermost to its own. A folder that can't be read has its number as its name. */
+  /** Its folders, from the top down. A folder that can't be read has its number as its name. */
   folders: { id: string; name: string }[];
   /** Each as `key=value`. */
   labels: string[];

@@ -51,7 +51,7 @@ export type RolloutView = RolloutSummary & {
   limits: string[];
   pausedFor?: PauseCause;
   reason?: string;
-  /** Why it is not back yet. */
+  /** Why it has not been rolled back yet. */
   trouble?: string;
   /** Of the stage that is live. While it runs, an old one has lost its `fine`. */
   look?: Look;

@@ -11,7 +11,7 @@ type Common = {
   /** Absent where it covers all projects. */
   project?: ProjectRef;
   timeZone: string;
-  /** When it holds, in words. */
+  /** When it applies, in words. */
   when: string;
   createdByName: string;
   mayManage: Permission;

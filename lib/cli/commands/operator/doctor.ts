@@ -57,7 +57,7 @@ async function checkRunningConsole({ url }: Settings): Promise<Check> {
   );
   const holder = 'A running console holds the database';
   return health?.ok
-    ? fine('Database', `${holder}, and is healthy. Its Upkeep page has the other checks.`)
+    ? fine('Database', `${holder}, and is healthy. Its System page has the other checks.`)
     : {
         name: 'Database',
         status: 'warning',

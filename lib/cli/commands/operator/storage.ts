@@ -22,7 +22,7 @@ export async function backup(name = backupName()): Promise<Outcome> {
     json: { file, bytes: fs.statSync(file).size },
     lines: () => [
       `Wrote ${file}.`,
-      'It holds no key. Keep a copy of secret.key, or PLUMBLINE_SECRET_KEY, apart from it.',
+      'It does not contain the secret key. Keep a copy of secret.key, or PLUMBLINE_SECRET_KEY, in a separate place.',
     ],
   };
 }
@@ -67,7 +67,7 @@ export async function restore(file: string, options: RestoreOptions): Promise<Ou
       ...(previous ? [`What the database held before is in ${previous}.`] : []),
       ...stopped.map((title) => `“${title}” was running then. It stays stopped until somebody resumes it.`),
       options.keepAccess
-        ? 'Accounts, tokens and share links are as they were then. End again any that were ended since.'
+        ? 'Accounts, tokens and share links are as they were then. If you revoked or disabled any after the backup, do that again.'
         : 'All sessions, tokens, invitations and share links have been ended.',
       ...(disabled > 0
         ? [
@@ -87,7 +87,7 @@ export async function rotate(): Promise<Outcome> {
     isFinding: unreadable > 0,
     lines: () => [
       `The key ${keyId} is current. Secrets encrypted again: ${encrypted}.`,
-      ...(unreadable > 0 ? [`Secrets that none of the keys opens: ${unreadable}.`] : []),
+      ...(unreadable > 0 ? [`Secrets that no key can decrypt: ${unreadable}.`] : []),
       'Keep the earlier keys for as long as you keep backups from before now.',
     ],
   };

@@ -21,7 +21,7 @@ interface Options {
 
 export async function addProjects(ids: string[], options: Options): Promise<Outcome> {
   const { connection, impersonate, approvals, watch } = options;
-  if (!/^\d+$/.test(approvals)) throw new Error(`--approvals is a whole number, and not “${approvals}”.`);
+  if (!/^\d+$/.test(approvals)) throw new Error(`--approvals must be a whole number, not “${approvals}”.`);
   const { names, notes } = await choose(ids, options);
   if (options.preview) return { json: { names }, lines: () => names, warnings: notes };
 

@@ -30,10 +30,10 @@ export async function apply(
   { atVersion, confirm, acknowledge, resume, now, reason, at, timeZone, wait }: Options,
 ): Promise<Outcome> {
   const named = namedChange(given, atVersion);
-  if (now && (resume || at !== undefined)) throw new Error('--now goes with neither --resume nor --at.');
+  if (now && (resume || at !== undefined)) throw new Error('--now cannot be used with --resume or --at.');
   if (!now && reason !== undefined) throw new Error('--reason is for --now. Give both, or neither.');
   if (at !== undefined && resume)
-    throw new Error('A resume cannot be set for a time. Leave out --at or --resume.');
+    throw new Error('A resume cannot be scheduled. Leave out --at or --resume.');
   if (at === undefined && timeZone !== undefined)
     throw new Error('--time-zone is for --at. Give both, or neither.');
   if (at !== undefined) {

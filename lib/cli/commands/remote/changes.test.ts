@@ -25,7 +25,7 @@ test('an approver reads what the approval also covers', () => {
 });
 
 test('a new plan is said to leave what moved only where it does', () => {
-  expect(nextPlanLines({ nextPlan: outlook })).toEqual([expect.stringContaining('leaves what moved')]);
+  expect(nextPlanLines({ nextPlan: outlook })).toEqual([expect.stringContaining('keeps the other changes')]);
   for (const [list, words] of Object.entries({
     conflicts: 'Revise',
     overwrites: 'overwrite',

@@ -21,7 +21,7 @@ export async function listChanges({ project }: { project?: string }): Promise<Ou
     ID: (one) => one.id,
     VERSION: (one) => one.version,
     STATUS: (one) => one.status,
-    ...(changes.some(({ applyAt, missedBecause }) => applyAt || missedBecause) && { 'SET FOR': setTimeOf }),
+    ...(changes.some(({ applyAt, missedBecause }) => applyAt || missedBecause) && { SCHEDULED: setTimeOf }),
     RISK: (one) => one.risks.join(',') || 'none',
     'LOAD BALANCER': (one) => one.loadBalancerName,
     AUTHOR: (one) => one.authorName,
@@ -88,7 +88,9 @@ export function nextPlanLines({ nextPlan }: Change): string[] {
     ...overwrites.map((field) => `A new plan will overwrite the hand edit of ${placeOf(field)}.`),
     ...decided.map((field) => `A new plan will not revert ${placeOf(field)}: it was accepted or ignored.`),
   ];
-  return lines.length > 0 ? lines : ['A new plan keeps the same edits, and leaves what moved as it is.'];
+  return lines.length > 0
+    ? lines
+    : ['A new plan makes the same edits, and keeps the other changes that were made since.'];
 }
 
 export async function approve(
@@ -141,8 +143,8 @@ export function nextStep(change: Change): string {
   const sentences =
     schedule && !missedBecause
       ? [
-          `It is set for ${schedule.when}. Cancel that with: plumbline unschedule ${id}`,
-          schedule.obstacle && `As things stand it will not run. ${schedule.obstacle}`,
+          `It is scheduled for ${schedule.when}. Cancel that with: plumbline unschedule ${id}`,
+          schedule.obstacle && `It will not run unless something changes. ${schedule.obstacle}`,
           change.status !== 'approved' && stepByHand(change),
         ]
       : [

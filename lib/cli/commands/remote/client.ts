@@ -88,9 +88,9 @@ export async function findProject(name: string | undefined): Promise<Project> {
   const choices = (found.length > 0 ? found : projects)
     .slice(0, MOST_SUGGESTED)
     .map((project) => (name && found.length > 1 ? `${project.id} (${project.connection})` : project.name));
-  if (choices.length === 0) throw new Error('This token reaches no project.');
+  if (choices.length === 0) throw new Error('This token has no role in any project.');
   const fault =
-    found.length === 0 ? `This token reaches no project named ${name}.` : 'There are several projects.';
+    found.length === 0 ? `This token has no role in a project named ${name}.` : 'There are several projects.';
   throw new Error(`${fault} Choose with --project: ${choices.join(', ')}.`);
 }
 
@@ -117,7 +117,7 @@ export function namedChange(given: string, atVersion?: string): { path: string; 
   const inLink = new URLSearchParams(query).get('version') ?? undefined;
   const version = (atVersion ?? inLink)?.trim();
   if (version !== undefined && !/^[1-9]\d{0,5}$/.test(version))
-    throw new Error(`A version is a number such as 2, and not “${version}”.`);
+    throw new Error(`A version must be a number such as 2, not “${version}”.`);
   if (inLink !== undefined && inLink !== version)
     throw new Error(`The link names version ${inLink}, and --at-version names ${version}.`);
   return { path: `/changes/${id}`, version: version === undefined ? undefined : Number(version) };

@@ -48,7 +48,7 @@ export async function drift(
         ...group.flatMap(driftLines),
       ]),
       ...elsewhere.map(
-        (one) => `${one.name} (${one.project.name}) has drift in what it uses of another project.`,
+        (one) => `${one.name} (${one.project.name}) has drift in a resource that it uses in another project.`,
       ),
       ending,
     ],

@@ -37,10 +37,10 @@ export async function previewFiles(files: string[], options: SourceOptions): Pro
   // Beside a load balancer, a policy or a certificate map is only what it refers to.
   const loadBalancers = named.filter(({ kind }) => kind === 'load-balancer');
   const candidates = loadBalancers.length > 0 ? loadBalancers : named;
-  if (found.candidates.length === 0) throw new Error('These files hold no load balancer.');
+  if (found.candidates.length === 0) throw new Error('These files contain no load balancer.');
   if (candidates.length === 0)
     throw new Error(
-      `These files hold no load balancer named ${options.name}, only ${namesOf(found.candidates)}.`,
+      `These files contain no load balancer named ${options.name}, only ${namesOf(found.candidates)}.`,
     );
   const warnings = [
     ...(found.movedFrom

@@ -57,7 +57,7 @@ test('a wait tells of its trouble, its time left and what it holds up, once each
     '  a.test (FAILED_NOT_VISIBLE): Not found.',
     '  a.test. A 192.0.2.1',
     'Active. 30 minutes left, until 2026-01-01 10:30:00 UTC.',
-    'Queued behind “New domain” (c1). Withdraw that change to go first.',
+    'Queued behind “New domain” (c1). To run this one first, withdraw that change.',
     '  Active. 90 seconds left, until 2026-01-01 10:30:00 UTC.',
   ]);
 });

@@ -56,7 +56,7 @@ export function progressOn(stream: Pick<WriteStream, 'write' | 'isTTY' | 'column
     progress.forEach(({ wait }, index) => tell(index, newsOf(wait)));
     for (const { id, title, wait } of heldUpBy) {
       const { key, lines } = newsOf(wait);
-      const advice = wait ? ' Withdraw that change to go first.' : '';
+      const advice = wait ? ' To run this one first, withdraw that change.' : '';
       tell(id, {
         key,
         lines: [`Queued behind “${title}” (${id}).${advice}`, ...lines.map((line) => `  ${line}`)],

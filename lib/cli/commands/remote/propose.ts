@@ -22,7 +22,9 @@ export async function propose(
     warnings,
   } = previewed;
   if (candidates.length > 1)
-    throw new Error(`These files hold several load balancers. Choose with --name: ${namesOf(candidates)}.`);
+    throw new Error(
+      `These files contain several load balancers. Choose with --name: ${namesOf(candidates)}.`,
+    );
   const [candidate] = candidates;
 
   const draft = `/drafts/${(await openDraft(previewed, candidate)).id}`;
@@ -60,7 +62,7 @@ export async function block(
   { project, hours, note }: { project?: string; hours?: string; note?: string },
 ): Promise<Outcome> {
   if (hours !== undefined && !/^[1-9]\d{0,3}$/.test(hours))
-    throw new Error('--hours is a whole number, such as 4.');
+    throw new Error('--hours must be a whole number, such as 4.');
   const policies = await getAll<{ subject?: { id: string; name: string } }>('/policies', {
     projectId: await projectIdOf(project),
   });

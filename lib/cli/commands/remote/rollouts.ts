@@ -45,8 +45,8 @@ function standingOf({
   if (status === 'approved') return `Start it with: plumbline rollout start ${id}`;
   if (status === 'running') return stage > 0 ? `It is at stage ${stage} of ${total}.` : 'It is starting.';
   if (status === 'aborting')
-    return `It is ${isStuck ? 'not back' : 'going back'}. ${trouble || reason}`.trim();
-  return `It is ${status === 'aborted' ? 'aborted, and back' : status}. ${reason}`.trim();
+    return `It is ${isStuck ? 'not rolled back' : 'rolling back'}. ${trouble || reason}`.trim();
+  return `It is ${status === 'aborted' ? 'aborted and rolled back' : status}. ${reason}`.trim();
 }
 
 function linesOf(rollout: Rollout): string[] {
@@ -64,7 +64,7 @@ function linesOf(rollout: Rollout): string[] {
       ...(stage.message ? [`     ${stage.message}`] : []),
       ...risksOf(stage),
     ]),
-    'The way back:',
+    'Rollback plan:',
     ...wayBack.flatMap((step) => [`  ${step.title}`, ...risksOf(step)]),
     ...limits.map((limit) => `Limit: ${limit}`),
     ...(look ? [`Verdict: ${look.verdict}. ${look.detail}`] : []),

@@ -9,7 +9,7 @@ type Scope = { project?: string; allProjects?: boolean };
 
 export async function unschedule(given: string): Promise<Outcome> {
   const change = await send<Change>('POST', `${namedChange(given).path}/unschedule`);
-  return { json: change, lines: () => [`“${change.title}” has no set time. ${nextStep(change)}`] };
+  return { json: change, lines: () => [`“${change.title}” is not scheduled. ${nextStep(change)}`] };
 }
 
 const linesOf = (all: (FreezeView | WeeklyWindowView)[]): string[] =>
@@ -68,5 +68,8 @@ async function add(
 export async function lift(id: string): Promise<Outcome> {
   if (!/^[\w-]+$/.test(id)) throw new Error(`${id} is not an id. "plumbline windows" lists them.`);
   await send('DELETE', `/windows/${id}`);
-  return { json: { id }, lines: () => ['It no longer holds. "plumbline windows" lists what still does.'] };
+  return {
+    json: { id },
+    lines: () => ['It has been removed. "plumbline windows" lists the remaining freezes and windows.'],
+  };
 }

@@ -15,7 +15,7 @@ type Reviewed = {
   reviews: (Verdict & { acknowledged: NamedRisk[] })[];
 };
 
-type Decision = 'approve' | 'apply' | 'emergency';
+export type Decision = 'approve' | 'apply' | 'emergency' | 'resume';
 
 export const isGrave = ({ kind }: Pick<Risk, 'kind'>): boolean =>
   kind === 'traffic-stops' || kind === 'protection-removed';
@@ -36,6 +36,7 @@ function weightyRisks({ version, proposal: { plan }, live }: Reviewed): NamedRis
 
 /** The risks that whoever does this takes on. An apply takes on those that no standing approval has. */
 export function risksTakenOn(decision: Decision, change: Reviewed): NamedRisk[] {
+  if (decision === 'resume') return [];
   const approvals = change.reviews.filter(({ stands, verdict }) => stands && verdict === 'approved');
   const accepted = decision === 'apply' ? approvals.flatMap(({ acknowledged }) => acknowledged) : [];
   return notAmong(

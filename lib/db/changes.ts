@@ -56,14 +56,16 @@ export function withShapesRead(row: Change | null): ChangeRow | null {
 export const findChange = (id: string): Promise<ChangeRow | null> =>
   db().change.findUnique({ where: { id }, include }).then(withShapesRead);
 
-type WithProject = ChangeHead & { project: Pick<ProjectRow, 'id' | 'connection' | 'approvalsNeeded'> };
+export type ChangeInProject = ChangeHead & {
+  project: Pick<ProjectRow, 'id' | 'connection' | 'approvalsNeeded'>;
+};
 
-export const loadChangeHead = (id: string): Promise<WithProject> =>
+export const loadChangeHead = (id: string): Promise<ChangeInProject> =>
   db().change.findUniqueOrThrow({
     where: { id },
     omit: { proposal: true, outcome: true, live: true },
     include: { ...include, project: { select: { id: true, connection: true, approvalsNeeded: true } } },
-  }) as Promise<unknown> as Promise<WithProject>;
+  }) as Promise<unknown> as Promise<ChangeInProject>;
 
 /** Whose turn it is, in the terms of a query. */
 export type Turn = {

@@ -16,6 +16,16 @@ export type AboutHealth = {
   isAbroad?: true;
 };
 
+export type ChangeNews =
+  | { type: 'review.requested'; author: string }
+  | { type: 'approved'; approver: string }
+  | { type: 'applied'; appliedBy: string }
+  | { type: 'emergency'; appliedBy: string; reason: string }
+  /** With `missed`, it was not applied at its set time, and nothing was written. */
+  | { type: 'apply.failed'; message: string; missed?: { when: string; author: string } }
+  /** `left` is a second message: the automatic undo was not done. */
+  | { type: 'change.worsened'; message: string; undo: 'offered' | 'automatic' | 'left' };
+
 /** `aborting` is not back yet, and `stuck` has failed to go back. */
 export type RolloutNews = { by: string; message: string } & (
   | { type: 'rollout.stopped'; outcome: 'paused' | 'aborting' | 'stuck' | 'back' }
@@ -42,14 +52,7 @@ export type NotificationEvent =
   /** `gone` says that it didn't heal: it was deleted, or is no longer checked. */
   | ({ type: 'recovered'; gone?: boolean } & AboutHealth)
   | { type: 'appeared'; loadBalancer: LoadBalancerRef; addresses: string[]; suspects: string[] }
-  | ({ type: 'review.requested'; author: string } & AboutChange)
-  | ({ type: 'approved'; approver: string } & AboutChange)
-  | ({ type: 'applied'; appliedBy: string } & AboutChange)
-  | ({ type: 'emergency'; appliedBy: string; reason: string } & AboutChange)
-  /** With `missed`, it was not applied at its set time, and nothing was written. */
-  | ({ type: 'apply.failed'; message: string; missed?: { when: string; author: string } } & AboutChange)
-  /** `left` is a second message: the automatic undo was not done. */
-  | ({ type: 'change.worsened'; message: string; undo: 'offered' | 'automatic' | 'left' } & AboutChange)
+  | (ChangeNews & AboutChange)
   | (RolloutNews & AboutChange)
   | { type: 'certificate.expiring'; loadBalancer: LoadBalancerRef; resource: Link; expiresAt: Time }
   | {

@@ -13,3 +13,10 @@ export function describeFailure(error: unknown): StepError {
   log.error(error, 'A job met an unexpected error.');
   return { message: 'Plumbline met an unexpected error. Its log has the details.' };
 }
+
+/** The same, with the first of a refusal's problems. */
+export function failureInFull(error: unknown): string {
+  const { message } = describeFailure(error);
+  const problem = isRefusal(error) ? error.problems?.[0]?.message : undefined;
+  return problem && !message.includes(problem) ? `${message} ${problem}` : message;
+}

@@ -2,48 +2,35 @@ import pLimit from 'p-limit';
 import { beyond, previewOf, seenFor } from '@/lib/change/covered';
 import { RUNNING } from '@/lib/change/life';
 import { STATUS_AS_REASON } from '@/lib/change/gates';
-import {
-  findBatch,
-  findBatchesAround,
-  findPartContents,
-  updatePart,
-  type BatchRow,
-  type PartRow,
-} from '@/lib/db/batches';
-import { findChange, insertChange, loadChangeHead } from '@/lib/db/changes';
+import { findBatch, findBatchesAround, findPartContents, updatePart, type PartRow } from '@/lib/db/batches';
+import { findChange, loadChangeHead } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
-import type { Risk } from '@/lib/plan/types';
-import { audit, PLUMBLINE } from '../audit';
+import { HOUR_MS, MINUTE_MS } from '@/lib/model/time';
+import { PLUMBLINE } from '../audit';
 import { whyNotUnattended } from '../changes/live';
-import { demandWritable } from '../changes/ownership';
-import { PLANNER } from '../changes/planner';
-import { requestReview } from '../changes/transition';
-import { workOut } from '../changes/work-out';
-import { describeFailure } from '../failure';
+import { requestReview } from '../changes/news';
+import { failureInFull } from '../failure';
 import { announce } from '../notifications/announce';
-import { correctEarlierValues } from '../on-call/earlier-values';
-import { whyStillDrained } from '../on-call/holds';
-import { isRefusal } from '../refusal';
+import { drainHooksOf, type PartHooks } from '../on-call/drain-parts';
+import { isRefusal, Refusal } from '../refusal';
 import { jobs } from '../runtime';
-import { refusingFor } from '../visibility';
 import { waitsForFreeze } from '../windows/waiting-part';
 import { intentOf } from './aim';
-import { queueUnderApproval } from './cover';
-import { queueOnCall } from './on-call';
+import { queueCovered } from './cover';
 import { currentPart, inBatch, moveBatch, partsInTurn, type CountedBatch } from './life';
+import { planForBatch, recordForBatch } from './record';
 
 const PARTS_AT_ONCE = 4;
-const RETRY_MS = 60_000;
-const LONGEST_OUTAGE_MS = 3_600_000;
+const RETRY_MS = MINUTE_MS;
+const LONGEST_OUTAGE_MS = HOUR_MS;
 
 /** The batch job: starts the parts whose turn it is. Running it twice, or again after a crash, does no harm. */
 export async function advanceBatch(id: string): Promise<void> {
-  for (let turn = await takeTurn(id); turn?.parts.length; turn = await takeTurn(id)) {
-    const { batch, parts } = turn;
-    await pLimit(PARTS_AT_ONCE).map(parts, (part) =>
-      part.changeId ? release(batch, part) : propose(batch, part),
-    );
+  if (!(await findBatch(id))) return;
+  const hooks = await drainHooksOf(id);
+  for (let parts = await takeTurn(id, hooks); parts?.length; parts = await takeTurn(id, hooks)) {
+    await pLimit(PARTS_AT_ONCE).map(parts, (part) => (part.changeId ? release(part, hooks) : propose(part)));
   }
 }
 
@@ -53,10 +40,9 @@ export async function wakeBatchesAround(changeId: string): Promise<void> {
 }
 
 /** Settles what the batch's changes have come to, and gives the parts that need Plumbline now. */
-async function takeTurn(id: string): Promise<{ batch: BatchRow; parts: PartRow[] } | void> {
-  if (!(await findBatch(id))) return;
+function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
   return inBatch(id, async (found) => {
-    await correctEarlierValues(found);
+    await hooks.catchUp?.(found);
     const part = currentPart(found);
     // A person has seen the part that stopped it through, and it was the last.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
@@ -71,7 +57,7 @@ async function takeTurn(id: string): Promise<{ batch: BatchRow; parts: PartRow[]
       if ((await needsPlumbline(batch, one)) && !(await waitsForFreeze(batch, one))) parts.push(one);
     if (batch.together && partsInTurn((await findBatch(id))!).length === 0)
       await moveBatch(PLUMBLINE, batch, 'fail');
-    return { batch, parts };
+    return parts;
   });
 }
 
@@ -114,32 +100,15 @@ const ifStillItsTurn = (part: PartRow, work: (batch: CountedBatch) => Promise<vo
   });
 
 /** Plans a part against what is live now, and records it as an ordinary change. */
-async function propose(batch: BatchRow, part: PartRow): Promise<void> {
-  const { projectId, loadBalancerId, loadBalancerName, title } = part;
-  const project = (await findProject(projectId))!;
+async function propose(part: PartRow): Promise<void> {
+  const project = (await findProject(part.projectId))!;
   try {
-    const content = (await findPartContents(batch.id))[part.index];
-    const intent = await intentOf(project, part, content);
-    // Everybody in the project reads why it cannot be planned.
-    const proposal = await workOut(PLANNER, intent, []).catch(refusingFor(undefined, project));
-    const change = {
-      kind: content.kind ?? ('edit' as const),
-      loadBalancerId,
-      loadBalancerName,
-      title,
-      proposal,
-    };
-    await ifStillItsTurn(part, () =>
-      inProject(projectId, async (tx) => {
-        await demandWritable(tx, project, change);
-        const { authorId, description } = batch;
-        const { ticket } = batch.follows ?? batch;
-        const { id } = await insertChange({ ...change, projectId, authorId, description, ticket });
+    const content = (await findPartContents(part.batchId))[part.index];
+    const change = await planForBatch(part.title, await intentOf(project, part, content));
+    await ifStillItsTurn(part, (batch) =>
+      inProject(project.id, async (tx) => {
+        const { id } = await recordForBatch(tx, project, batch, change);
         await updatePart(part, { changeId: id, message: null, awaySince: null });
-        await audit(PLUMBLINE, 'change.propose', `Proposed “${title}” for “${batch.title}”.`, {
-          id,
-          projectId,
-        });
       }),
     );
   } catch (error) {
@@ -149,7 +118,7 @@ async function propose(batch: BatchRow, part: PartRow): Promise<void> {
 
 function recordFailure(batch: CountedBatch, part: PartRow, error: unknown): Promise<void> {
   const refusal = isRefusal(error) ? error : undefined;
-  const message = [describeFailure(error).message, refusal?.problems?.[0]?.message].filter(Boolean).join(' ');
+  const message = failureInFull(error);
   if (refusal?.code === 'nothing-to-change') return updatePart(part, { skipped: true, message });
   const awaySince = part.awaySince ?? new Date();
   const mayPass = !refusal || refusal.kind === 'unavailable';
@@ -158,27 +127,37 @@ function recordFailure(batch: CountedBatch, part: PartRow, error: unknown): Prom
     : stop(batch, part, message);
 }
 
-/** Applies a part's change under the earlier approval, or leaves it for a person to review. */
-async function release(batch: BatchRow, part: PartRow): Promise<void> {
-  const [change, project] = [(await findChange(part.changeId!))!, (await findProject(part.projectId))!];
-  const contents = await findPartContents(batch.id);
-  const content = contents[part.index];
-  const unseen = beyond(seenFor(content, contents), previewOf(change.proposal), content.purpose);
-  const { mayGoDown } = content;
-  const isAccepted = ({ kind, resource }: Risk): boolean =>
-    mayGoDown !== undefined && (kind !== 'traffic-stops' || mayGoDown.includes(resource));
-  const objection = unseen.slice(0, 3).join(' ') || (await whyNotUnattended(change, project, isAccepted));
-  await ifStillItsTurn(part, (current) =>
-    inProject(project.id, async () => {
-      if (current.parts[part.index].change?.status !== 'proposed' || (await hasLeftPlumbline(part))) return;
-      if (await waitsForFreeze(current, part)) return;
-      const queue = current.onCallId ? queueOnCall : queueUnderApproval;
-      const drained = current.together && (await whyStillDrained(batch.id, change.links));
-      const reason = objection || drained || (await queue(current, change, project));
-      if (!reason) return;
-      await stop(current, part, `${reason} It needs a review of its own.`);
-      await requestReview(PLUMBLINE, project, change);
+/** Does nothing if a person has taken the part's change in hand meanwhile, or if a freeze has begun. */
+const ifStillToRelease = (part: PartRow, work: (batch: CountedBatch) => Promise<void>): Promise<void> =>
+  ifStillItsTurn(part, (batch) =>
+    inProject(part.projectId, async () => {
+      if (batch.parts[part.index].change?.status !== 'proposed' || (await hasLeftPlumbline(part))) return;
+      if (!(await waitsForFreeze(batch, part))) await work(batch);
     }),
   );
+
+/** Applies a part's change under the earlier approval, or leaves it for a person to review. */
+async function release(part: PartRow, hooks: PartHooks): Promise<void> {
+  const [change, project] = [(await findChange(part.changeId!))!, (await findProject(part.projectId))!];
+  const contents = await findPartContents(part.batchId);
+  const content = contents[part.index];
+  const unseen = beyond(seenFor(content, contents), previewOf(change.proposal), content.purpose);
+  const objection =
+    unseen.slice(0, 3).join(' ') ||
+    (await whyNotUnattended(change, project, (risk) => hooks.accepts?.(content, risk) ?? false));
+  try {
+    await ifStillToRelease(part, async (batch) => {
+      const reason = objection || (await hooks.whyNot?.(change));
+      if (reason) throw new Refusal('conflict', reason);
+      await queueCovered(batch, change, project);
+    });
+  } catch (error) {
+    // The refusal has ended that transaction, so the change keeps none of the batch's approvals.
+    if (!isRefusal(error)) throw error;
+    return ifStillToRelease(part, async (batch) => {
+      await stop(batch, part, `${error.message} It needs a review of its own.`);
+      await requestReview(PLUMBLINE, project, change);
+    });
+  }
   await jobs().queue('apply', change.id);
 }

@@ -1,29 +1,33 @@
 import { risksTakenOn } from '@/lib/change/acknowledge';
-import { whyHeld } from '@/lib/change/team-rules';
-import { copyApprovals } from '@/lib/db/batches';
-import { findChangeEvents } from '@/lib/db/change-events';
-import { loadChangeHead, updateChange, type ChangeRow } from '@/lib/db/changes';
+import { copyApprovals, type BatchRow } from '@/lib/db/batches';
+import { findChangeEvents, type ChangeEventRow } from '@/lib/db/change-events';
+import { loadChangeHead, type ChangeRow } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findEnabledUser } from '@/lib/db/users';
-import { may } from '../access';
+import { mayOnCall } from '../access';
 import { PLUMBLINE } from '../audit';
-import { effectOf, mayInOtherProjects } from '../changes/other-projects';
+import { couldApprove } from '../changes/other-projects';
 import { transition } from '../changes/transition';
-import { judgeChange } from '../team-rules/judge';
+import { Refusal } from '../refusal';
 import type { CountedBatch } from './life';
 
-/** Gives the reason where the earlier approval no longer holds. */
-export async function queueUnderApproval(
+/** The emergency in which the change that it follows was applied. */
+export async function emergencyFollowedBy({ followsId }: BatchRow): Promise<ChangeEventRow | undefined> {
+  if (!followsId) return undefined;
+  const [source, events] = [await loadChangeHead(followsId), await findChangeEvents(followsId)];
+  return events.find(({ kind, version }) => kind === 'emergency' && version === source.version);
+}
+
+/** Queues a part's change under what started its batch: approvals, an emergency or the on-call right. It refuses where that no longer holds. */
+export async function queueCovered(
   batch: CountedBatch,
   change: ChangeRow,
   project: ProjectRow,
-): Promise<string | void> {
+): Promise<void> {
+  if (batch.onCallId) return queueOnCall(batch, change, project);
   const source = batch.followsId ? await loadChangeHead(batch.followsId) : undefined;
   const title = `“${(source ?? batch).title}”`;
-  const { ticket } = source ?? batch;
-  if (ticket && !change.ticket) await updateChange(change.id, { ticket });
-  const events = source ? await findChangeEvents(source.id) : [];
-  const emergency = events.find(({ kind, version }) => kind === 'emergency' && version === source?.version);
+  const emergency = await emergencyFollowedBy(batch);
   if (emergency)
     return transition(PLUMBLINE, change, 'emergency', {
       reason: `It follows ${title}, which ${emergency.userName} applied in an emergency: ${emergency.text}`,
@@ -31,16 +35,28 @@ export async function queueUnderApproval(
   const approvals = [];
   for (const review of source?.reviews ?? batch.verdicts) {
     const user = review.stands && review.verdict === 'approved' && (await findEnabledUser(review.userId));
-    if (!user || !may(user, project, 'approver').allowed) continue;
-    if ((await mayInOtherProjects(user, project, 'approver', effectOf(change))).allowed)
-      approvals.push(review);
+    if (user && (await couldApprove(user, change, project))) approvals.push(review);
   }
   if (approvals.length < project.approvalsNeeded)
-    return `${title} no longer has enough approvals by people who may approve in ${project.name}.`;
-  const held = whyHeld(await judgeChange(change.id, project, approvals));
-  if (held) return held;
+    throw new Refusal(
+      'conflict',
+      `${title} no longer has enough approvals by people who may approve in ${project.name}.`,
+    );
   // The approver of a batch acknowledges the risks of all its parts. Those of a follow-up are only shown.
   const acknowledged = source ? [] : risksTakenOn('approve', change);
   await copyApprovals(change, approvals, { comment: `Covered by the approval of ${title}.`, acknowledged });
   await transition(PLUMBLINE, change, 'cover');
+}
+
+async function queueOnCall(
+  { onCallId, onCallReason }: BatchRow,
+  change: ChangeRow,
+  project: ProjectRow,
+): Promise<void> {
+  const user = await findEnabledUser(onCallId!);
+  if (!user || !mayOnCall(user, project).allowed)
+    throw new Refusal('conflict', `Whoever started this is no longer on call in ${project.name}.`);
+  const acknowledged = risksTakenOn('emergency', change);
+  // The batch has notified once for all its parts.
+  await transition(user, change, 'emergency', { reason: onCallReason!, acknowledged, isAnnounced: true });
 }

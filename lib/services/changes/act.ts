@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { notAmong, risksTakenOn, risksToAcknowledge, type NamedRisk } from '@/lib/change/acknowledge';
+import {
+  notAmong,
+  risksTakenOn,
+  risksToAcknowledge,
+  type Decision,
+  type NamedRisk,
+} from '@/lib/change/acknowledge';
 import type { ChangeAction } from '@/lib/change/life';
 import { confirmationFor } from '@/lib/change/gates';
 import type { Override } from '@/lib/change/stored';
@@ -77,7 +83,7 @@ export function demandConfirmation(plan: Plan, loadBalancerName: string, typed: 
 /** Refuses unless `ids` name each risk that needs it. Gives the risks that the user takes on, for the record. */
 export async function demandAcknowledged(
   user: User,
-  action: 'approve' | 'apply' | 'emergency',
+  action: Decision,
   [change, project]: [ChangeRow, ProjectRow],
   ids: string[] = [],
 ): Promise<NamedRisk[]> {

@@ -17,7 +17,7 @@ import { may } from '../access';
 import { PLUMBLINE } from '../audit';
 import { holdsIn } from '../scope';
 import { storeHold } from '../team-rules/hold';
-import { effectOf, mayInOtherProjects } from './other-projects';
+import { couldApprove } from './other-projects';
 import { transition } from './transition';
 
 /** For a person who was disabled, or whose roles have changed. */
@@ -76,9 +76,9 @@ async function lapsedReviews(change: ChangeRow, project: ProjectRow): Promise<Ch
     const user = await findEnabledUser(review.userId);
     const stillMay =
       user &&
-      may(user, project, 'approver').allowed &&
-      (review.verdict === 'rejected' ||
-        (await mayInOtherProjects(user, project, 'approver', effectOf(change))).allowed);
+      (review.verdict === 'rejected'
+        ? may(user, project, 'approver').allowed
+        : await couldApprove(user, change, project));
     if (!stillMay) lapsed.push(review);
   }
   return lapsed;

@@ -48,3 +48,8 @@ export async function mayInOtherProjects(
     });
   return permissions.find(({ allowed }) => !allowed) ?? { allowed: true };
 }
+
+/** Whether the user has the roles that an approval of this change takes. */
+export const couldApprove = async (user: User, change: ChangeRow, project: ProjectRow): Promise<boolean> =>
+  may(user, project, 'approver').allowed &&
+  (await mayInOtherProjects(user, project, 'approver', effectOf(change))).allowed;

@@ -11,9 +11,10 @@ import type { ProjectRow } from '@/lib/db/projects';
 import { findStepRuns } from '@/lib/db/step-runs';
 import type { User } from '@/lib/records/accounts';
 import { audit } from '../audit';
+import { requestReview } from './news';
 import { demandWritable } from './ownership';
 import { versionDifference } from './version-difference';
-import { requestReview, transition } from './transition';
+import { transition } from './transition';
 
 export async function recordChange(
   tx: ProjectTransaction,

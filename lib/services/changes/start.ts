@@ -1,5 +1,6 @@
 import { ACTIONS, RUNNING } from '@/lib/change/life';
 import { findChange, type ChangeRow } from '@/lib/db/changes';
+import type { ProjectRow } from '@/lib/db/projects';
 import { resetFailedSteps } from '@/lib/db/step-runs';
 import type { User } from '@/lib/records/accounts';
 import { urls } from '@/lib/urls';
@@ -22,52 +23,65 @@ export type Consent = {
   acknowledge?: string[];
 };
 
-/** For an apply at a set time. It runs under the project's lock, may refuse, and gives a note for the history. */
-type Claim = (change: ChangeRow) => Promise<string>;
+interface Start {
+  action: 'apply' | 'emergency' | 'resume';
+  consent: Consent;
+  /** It runs under the project's lock, may refuse, and gives a note for the history. */
+  claim?: (change: ChangeRow) => Promise<string>;
+  /** Whether the user may ask for it without the action's role. */
+  hasRight?: (change: ChangeRow, project: ProjectRow) => Promise<boolean>;
+}
 
+/** `claim` is for an apply at a set time. */
 export async function applyChange(
   user: User,
   id: string,
   consent: Consent = {},
-  claim?: Claim,
+  claim?: Start['claim'],
 ): Promise<void> {
   // An approval can arrive in the moment that its giver is disabled.
   await recountReviews((await reach(user, 'change', findChange, id))[0]);
-  return queue(user, id, 'apply', consent, undefined, claim);
+  return queue(user, id, { action: 'apply', consent, claim });
 }
 
 /** Without the approvals that the project asks for. Every other guard stays, and it is reviewed afterwards. */
-export const applyInEmergency = (
+export const applyInEmergency = (user: User, id: string, why: string, consent: Consent = {}): Promise<void> =>
+  queue(user, id, {
+    action: 'emergency',
+    consent,
+    hasRight: async (change, project) => !(await whyNoEmergency(user, change, project)),
+    async claim({ projectId, title }) {
+      const reason = readReason(why);
+      await recordOnCall(user, {
+        projectIds: [projectId],
+        subjectId: id,
+        page: urls.change(id),
+        title,
+        reason,
+      });
+      return reason;
+    },
+  });
+
+/** Carries on from the step that failed. Whoever started it has named its version and typed the confirmation. */
+export async function resumeChange(
   user: User,
   id: string,
-  reason: string,
-  consent: Consent = {},
-): Promise<void> => queue(user, id, 'emergency', consent, reason);
-
-/** Carries on from the step that failed. */
-export const resumeChange = (user: User, id: string, consent: Pick<Consent, 'version'> = {}): Promise<void> =>
-  queue(user, id, 'resume', consent);
-
-async function queue(
-  user: User,
-  id: string,
-  action: 'apply' | 'emergency' | 'resume',
-  { version, confirmation, acknowledge }: Consent,
-  why?: string,
-  claim?: Claim,
+  { version, acknowledge }: Omit<Consent, 'confirmation'> = {},
 ): Promise<void> {
-  // A resume carries on with a version that somebody has applied, so it need not name it.
-  const demandRead = (change: ChangeRow): void =>
-    demandVersion(change, action === 'resume' ? (version ?? change.version) : version);
+  const [change] = await reach(user, 'change', findChange, id);
+  const consent = { version: version ?? change.version, confirmation: change.loadBalancerName, acknowledge };
+  return queue(user, id, { action: 'resume', consent });
+}
+
+async function queue(user: User, id: string, { action, consent, claim, hasRight }: Start): Promise<void> {
   try {
-    if (action !== 'resume') await checkAgain(...(await reachChangeFor(user, id, action)));
+    await checkAgain(...(await reachChangeFor(user, id, action)));
     await actOnChange(user, id, action, async (change, project) => {
-      demandRead(change);
-      const reason = action === 'emergency' ? readReason(why) : await claim?.(change);
-      if (action !== 'resume')
-        demandConfirmation(change.proposal.plan, change.loadBalancerName, confirmation);
-      const acknowledged =
-        action === 'resume' ? [] : await demandAcknowledged(user, action, [change, project], acknowledge);
+      demandVersion(change, consent.version);
+      const reason = await claim?.(change);
+      demandConfirmation(change.proposal.plan, change.loadBalancerName, consent.confirmation);
+      const acknowledged = await demandAcknowledged(user, action, [change, project], consent.acknowledge);
       await resetFailedSteps(id);
       await transition(user, change, action, {
         reason,
@@ -75,23 +89,14 @@ async function queue(
         outcome: { revision: change.outcome.revision },
         finishedAt: null,
       });
-      if (action === 'emergency')
-        await recordOnCall(user, {
-          projectIds: [project.id],
-          subjectId: id,
-          page: urls.change(id),
-          title: change.title,
-          reason: reason!,
-        });
     });
   } catch (error) {
     if (!isRefusal(error)) throw error;
     const [change, project] = await reach(user, 'change', findChange, id);
     if (change.status !== 'applied' && !RUNNING.includes(change.status)) throw error;
     // The second click of a double click has got what it asked for.
-    if (action !== 'emergency' || (await whyNoEmergency(user, change, project)))
-      demand(may(user, project, ACTIONS[action].role));
-    return demandRead(change);
+    if (!(await hasRight?.(change, project))) demand(may(user, project, ACTIONS[action].role));
+    return demandVersion(change, consent.version);
   }
   await jobs().queue('apply', id);
 }

@@ -1,22 +1,18 @@
 import { canHappen, RUNNING } from '@/lib/change/life';
-import { findChange, insertChange, type ChangeRow } from '@/lib/db/changes';
+import { findChange, type ChangeRow } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { updateRollout, type RolloutRow } from '@/lib/db/rollouts';
 import { findStepRuns } from '@/lib/db/step-runs';
 import { awaitFate } from '../apply/fate';
 import { findHolders } from '../apply/lease';
-import { audit, PLUMBLINE, type Actor } from '../audit';
+import { PLUMBLINE, type Actor } from '../audit';
 import { currentPart, moveBatch } from '../batches/life';
-import { demandWritable } from '../changes/ownership';
-import { PLANNER } from '../changes/planner';
+import { planForBatch, recordForBatch } from '../batches/record';
 import { withdraw } from '../changes/review';
 import { transition } from '../changes/transition';
-import { workOut } from '../changes/work-out';
-import { describeFailure } from '../failure';
+import { failureInFull } from '../failure';
 import { gatewayFor } from '../gateways';
-import { isRefusal } from '../refusal';
 import { jobs } from '../runtime';
-import { refusingFor } from '../visibility';
 import { readPosition, type Position, type StepBack } from './position';
 import { close, ifUnmoved, tell, trace, type State } from './state';
 
@@ -68,9 +64,7 @@ export async function goBack(state: State): Promise<boolean> {
     if (!step) return await ifUnmoved(state, (current) => arrive(current, position));
     return isStuck(rollout) || (await queueStep(state, position, step, last));
   } catch (error) {
-    const { message } = describeFailure(error);
-    const trouble = [message, isRefusal(error) && error.problems?.[0]?.message].filter(Boolean).join(' ');
-    return noteTrouble(state, trouble, 'Plumbline tries again every minute.');
+    return noteTrouble(state, failureInFull(error), 'Plumbline tries again every minute.');
   }
 }
 
@@ -132,27 +126,21 @@ async function queueStep(
 ): Promise<boolean> {
   const { project, batch } = read;
   const { id: loadBalancerId, name } = editable.loadBalancer;
-  const intent = { ...edit, base: editable.desired, project, loadBalancerId, name };
-  // Everybody in the project reads why it cannot be planned.
-  const proposal = await workOut(PLANNER, intent, []).catch(refusingFor(undefined, project));
-  const change = { kind: edit.kind, loadBalancerId, loadBalancerName: name, title, proposal };
+  const change = await planForBatch(title, {
+    ...edit,
+    base: editable.desired,
+    project,
+    loadBalancerId,
+    name,
+  });
   const description = `The way back that the review of “${batch.title}” showed.`;
   let changeId: string | undefined;
   const isCurrent = await ifUnmoved(read, ({ rollout }) =>
     inProject(project.id, async (tx) => {
-      await demandWritable(tx, project, change);
-      const { id } = await insertChange({
-        ...change,
-        description,
-        projectId: project.id,
-        authorId: batch.authorId,
-        ticket: batch.ticket,
-      });
-      const subject = { id, projectId: project.id };
-      await audit(PLUMBLINE, 'change.propose', `Proposed “${title}” for “${batch.title}”.`, subject);
+      const subject = await recordForBatch(tx, project, batch, change, description);
       await transition(PLUMBLINE, subject, 'goBack', { reason: `“${batch.title}” was aborted.` });
       await updateRollout(rollout.id, {
-        backChangeIds: [...rollout.backChangeIds, id],
+        backChangeIds: [...rollout.backChangeIds, subject.id],
         ...(last?.status !== 'withdrawn' && { trouble: null }),
         // The same step again, after one that was applied, means that something keeps undoing it.
         backFailures:
@@ -162,7 +150,7 @@ async function queueStep(
               ? rollout.backFailures + 1
               : 0,
       });
-      changeId = id;
+      changeId = subject.id;
     }),
   );
   if (changeId) await jobs().queue('apply', changeId);

@@ -14,7 +14,7 @@ import { findProject, type ProjectRow } from '@/lib/db/projects';
 import { findRules, type RuleRow } from '@/lib/db/team-rules';
 import type { User } from '@/lib/records/accounts';
 import { idsOf, isReal, may, mayReach } from '../access';
-import { effectOf, mayInOtherProjects } from '../changes/other-projects';
+import { couldApprove } from '../changes/other-projects';
 import { holdsIn } from '../scope';
 
 type Place = Pick<ProjectRow, 'id' | 'connection'>;
@@ -51,11 +51,8 @@ async function factsOfParts({ id, parts }: BatchRow): Promise<(PlanFacts & { pro
     .map(({ index, projectId }) => ({ ...factsOfPreview(contents[index].preview), projectId }));
 }
 
-/**
- * A change as it is stored now, under the rules, groups and roles of now. With `reviews`, as if it had those.
- * In a project with no rules this is one query.
- */
-export async function judgeChange(id: string, place: Place, reviews?: Approval[]): Promise<RuleVerdict[]> {
+/** A change as it is stored now, under the rules, groups and roles of now. With no rules this is one query. */
+export async function judgeChange(id: string, place: Place): Promise<RuleVerdict[]> {
   const rules = await rulesOf([place]);
   if (rules.length === 0) return [];
   const [change, project] = [await findChange(id), await findProject(place.id)];
@@ -71,13 +68,9 @@ export async function judgeChange(id: string, place: Place, reviews?: Approval[]
       ...(later ? await factsOfParts(later) : []),
     ],
     ticket: change.ticket,
-    approvedBy: approvedBy(reviews ?? change.reviews),
-    approversIn: await approversByGroup(
-      rules,
-      change.authorId,
-      async (user) =>
-        may(user, project, 'approver').allowed &&
-        (await mayInOtherProjects(user, project, 'approver', effectOf(change))).allowed,
+    approvedBy: approvedBy(change.reviews),
+    approversIn: await approversByGroup(rules, change.authorId, (user) =>
+      couldApprove(user, change, project),
     ),
   };
   return rules.map((rule) => judgeRule(rule, judged));

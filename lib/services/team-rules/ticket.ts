@@ -8,9 +8,9 @@ import { actOnBatch, reachBatch } from '../batches/decide';
 import { announceBatch, traceBatch } from '../batches/life';
 import { actOnChange } from '../changes/act';
 import { judgeAgain } from '../changes/lapse';
+import { announceChange } from '../changes/news';
 import { ticketSchema } from '../changes/propose';
 import { readInput } from '../input';
-import { announce } from '../notifications/announce';
 
 const summaryOf = (what: string, before: string | null, after: string | null): string =>
   after
@@ -22,7 +22,7 @@ export const setChangeTicket = (user: User, id: string, given: string): Promise<
   actOnChange(user, id, 'ticket', async (change, project) => {
     const ticket = readInput(ticketSchema, given) || null;
     if (ticket === change.ticket) return;
-    const { title, loadBalancerName, reviews } = change;
+    const { title, reviews } = change;
     await updateChange(id, { ticket });
     await insertChangeEvent(change, { kind: 'ticket', userName: user.name, text: ticket ?? 'No ticket' });
     await audit(user, 'change.ticket', summaryOf(`“${title}”`, change.ticket, ticket), change);
@@ -30,12 +30,7 @@ export const setChangeTicket = (user: User, id: string, given: string): Promise<
     // The news of its approval was held back for want of this.
     const approver = reviews.findLast(({ stands }) => stands)?.userName;
     if (approver && change.heldByRules && statusOf(await loadChangeHead(id), project) === 'approved')
-      await announce(project.id, `${id} ${crypto.randomUUID()}`, {
-        type: 'approved',
-        change: { id, title },
-        loadBalancerName,
-        approver,
-      });
+      await announceChange(change, { type: 'approved', approver });
   });
 
 /** Each part that is still to come gets it. */

@@ -1,13 +1,12 @@
 import { closureInWords } from '@/lib/change/windows';
 import { updatePart, type BatchRow, type PartRow } from '@/lib/db/batches';
-import { findChangeEvents } from '@/lib/db/change-events';
-import { loadChangeHead } from '@/lib/db/changes';
+import { emergencyFollowedBy } from '../batches/cover';
 import { freezeNow } from './freeze';
 
 /** Whether a part whose turn has come must wait, which it then says. It is planned only once the freeze has ended. */
 export async function waitsForFreeze(batch: BatchRow, part: PartRow): Promise<boolean> {
   const closure = await freezeNow(part.projectId);
-  if (!closure || (await isEmergency(batch))) {
+  if (!closure || batch.onCallId || (await emergencyFollowedBy(batch))) {
     // Planning a part clears its message, and this one was planned before the freeze.
     if (part.changeId && part.message) await updatePart(part, { message: null });
     return false;
@@ -16,10 +15,4 @@ export async function waitsForFreeze(batch: BatchRow, part: PartRow): Promise<bo
   // The wait is no part of an outage, whose hour would otherwise run out meanwhile.
   if (part.message !== message) await updatePart(part, { message, awaySince: null });
   return true;
-}
-
-async function isEmergency({ onCallId, followsId }: BatchRow): Promise<boolean> {
-  if (onCallId || !followsId) return Boolean(onCallId);
-  const [source, events] = [await loadChangeHead(followsId), await findChangeEvents(followsId)];
-  return events.some(({ kind, version }) => kind === 'emergency' && version === source.version);
 }

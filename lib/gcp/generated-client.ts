@@ -69,8 +69,40 @@ async function load(service: Service): Promise<LoadedService> {
   return { client, nameParameters };
 }
 
-/** Asks the generated client for a method's verb, path and query. Nothing where it has no such method. */
+/** What every scan and poll asks of every project. With no filter or page token, there are few such lines. */
+const REPEATED = ['list', 'aggregatedList', 'getXpnHost'];
+const ANY_PROJECT = 'any-project-of-plumbline';
+const linesForAnyProject = new Map<string, RequestLine | undefined>();
+
+/** A method's verb, path and query, as the generated client has them. Nothing where it has no such method. */
 export async function requestLine(
+  service: Service,
+  method: string,
+  parameters: Parameters,
+  name?: string,
+): Promise<RequestLine | undefined> {
+  const { project, filter, pageToken } = parameters;
+  // The client escapes the id of a project in a domain, such as example.com:shop.
+  if (
+    !REPEATED.includes(method) ||
+    filter ||
+    pageToken ||
+    name ||
+    typeof project !== 'string' ||
+    !/^[\w-]+$/.test(project)
+  )
+    return askClient(service, method, parameters, name);
+  const general = { ...parameters, project: ANY_PROJECT };
+  const key = JSON.stringify([service, method, general]);
+  if (!linesForAnyProject.has(key)) linesForAnyProject.set(key, await askClient(service, method, general));
+  const line = linesForAnyProject.get(key);
+  if (!line) return undefined;
+  const own = (text: string): string => text.replace(ANY_PROJECT, project);
+  const headers = Object.entries(line.headers ?? {}).map(([header, value]) => [header, own(value)]);
+  return { verb: line.verb, path: own(line.path), headers: Object.fromEntries(headers) };
+}
+
+async function askClient(
   service: Service,
   method: string,
   parameters: Parameters,

@@ -5,6 +5,7 @@ import { isObject, type Json, type JsonObject } from '@/lib/model/json';
 import type { Authorise } from './credentials';
 import { BUSY_REASONS, ComputeError, errorFromReply } from './errors';
 import type { RequestLine } from './generated-client';
+import { sendOverHttp, type Prepared, type Reply } from './http';
 import { Throttle } from './throttle';
 
 export interface Timing {
@@ -32,7 +33,7 @@ export const DEFAULT_TIMING: Timing = {
 const MAX_ATTEMPTS = 6;
 const MAX_BACKGROUND_ATTEMPTS = 3;
 const LONGEST_PAUSE_MS = 15_000;
-const ANSWER_LOST = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'ERR_STREAM_PREMATURE_CLOSE'];
+const ANSWER_LOST = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'Z_BUF_ERROR'];
 
 export interface Request extends RequestLine {
   project: string;
@@ -71,7 +72,7 @@ export function createTransport(origin: string, authorise: Authorise, timing: Ti
     const body = parseJson(data);
     if (status >= 200 && status < 300 && isObject(body)) return body;
     const error = errorFromReply(status, body);
-    const askedMs = Number(reply.headers.get('retry-after')) * 1000;
+    const askedMs = Number(reply.headers['retry-after']) * 1000;
     if (!timing.background && (askedMs > 0 || isRateLimit(error)))
       throttle.slowDown(Math.min(askedMs || timing.retryDelayMs, timing.retryDeadlineMs));
     throw error;
@@ -104,11 +105,7 @@ const isBusy = (error: ComputeError): boolean => isRateLimit(error) || BUSY_REAS
 
 let httpClient: Promise<AuthClient> | undefined;
 
-async function exchange(
-  origin: string,
-  request: Request,
-  timing: Timing,
-): Promise<{ status: number; headers: Headers; data: string }> {
+async function exchange(origin: string, request: Request, timing: Timing): Promise<Reply> {
   httpClient ??= import('google-auth-library').then(({ PassThroughClient }) => new PassThroughClient());
   const client = await httpClient;
   timing.signal?.throwIfAborted();
@@ -119,7 +116,7 @@ async function exchange(
   const timer = setTimeout(abort, timeoutMs);
   timing.signal?.addEventListener('abort', abort);
   try {
-    return await client.request<string>({
+    const reply: unknown = await client.request({
       url: origin + request.path,
       method: request.verb,
       headers: request.headers,
@@ -127,10 +124,10 @@ async function exchange(
       signal,
       responseType: 'text',
       validateStatus: () => true,
-      // A token must not follow a redirect to another host.
-      redirect: 'manual',
       noProxy: ['127.0.0.1', 'localhost', '[::1]'],
+      adapter: async (config) => ({ ...(await sendOverHttp(config as Prepared)), config }) as never,
     });
+    return reply as Reply;
   } catch (error) {
     timing.signal?.throwIfAborted();
     const code = String((error as { code?: unknown }).code ?? 'no connection');

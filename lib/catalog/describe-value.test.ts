@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeValue, fieldAtPathText, labelOfPath } from './describe-value';
+import { nounOfPath } from './nouns';
 
 const GROUP = 'projects/p/zones/europe-west1-b/instanceGroups/web';
 
@@ -40,4 +41,14 @@ test.each([
   ['addresses', 'labels.env', 'Labels › env'],
 ])('%s %s is labelled in words', (collection, path, label) => {
   expect(labelOfPath(collection, path)).toBe(label);
+});
+
+test.each([
+  ['timeoutSec', 'the timeout'],
+  [`backends[group=${GROUP}].maxRate`, 'the maximum RPS of web (europe-west1-b)'],
+  [`backends[group=${GROUP}]`, '“Backends › web (europe-west1-b)”'],
+  ['backends[1].maxRate', '“Backends › Item 2 › Maximum RPS per group”'],
+  ['iap.oauth2ClientId', '“Identity-Aware Proxy › OAuth client ID”'],
+])('a sentence calls %s %s', (path, noun) => {
+  expect(nounOfPath('backendServices', path)).toBe(noun);
 });

@@ -52,7 +52,7 @@ function describeParts(type: ValueType | undefined, object: JsonObject): string 
 }
 
 /** Zonal groups often share a name, so theirs keeps its zone. */
-function shortLink(text: string): string {
+export function shortLink(text: string): string {
   const parts = parseLink(text, '-');
   if (!parts) return text.includes('projects/') ? lastSegment(text) : text;
   return parts.scope.startsWith('zones/') ? `${parts.name} (${lastSegment(parts.scope)})` : parts.name;

@@ -763,6 +763,27 @@ it('says that a feature is turned off, by its name', () => {
   ).toEqual(['Turns off Identity-Aware Proxy for backend service web.']);
 });
 
+it.each([
+  [{ timeoutSec: 60 }, 'Raises the timeout of backend service web from 30s to 1m.'],
+  [{ timeoutSec: 10 }, 'Lowers the timeout of backend service web from 30s to 10s.'],
+  [{ enableCDN: true }, 'Turns on Cloud CDN for backend service web.'],
+  [{ securityPolicy: undefined }, 'Detaches Cloud Armor policy waf from backend service web.'],
+  [
+    { securityPolicy: at('securityPolicies/new') },
+    'Switches backend service web from Cloud Armor policy waf to Cloud Armor policy new.',
+  ],
+  [
+    { sessionAffinity: 'CLIENT_IP' },
+    'Changes the session affinity of backend service web from None to Client IP.',
+  ],
+  [
+    { edgeSecurityPolicy: at('securityPolicies/edge') },
+    'Sets “Edge security policy” of backend service web to edge.',
+  ],
+])('says what %j does', (edit, sentence) => {
+  expect(compare({ [WEB]: edit }).summary).toContain(sentence);
+});
+
 it('gives no values of a project that the readers may not see', () => {
   const { summary } = compareJourneys(shop(), shop({ [WEB]: { timeoutSec: 77 } }), { readIn: 'other' });
   expect(summary).toEqual(['Changes backend service web in project p.']);

@@ -1,10 +1,10 @@
-import { describeValue, fieldAtPathText, labelOfPath } from '@/lib/catalog/describe-value';
 import type { FieldChange } from '@/lib/diff/diff';
 import { groupBy } from '@/lib/model/group-by';
 import { sameJson } from '@/lib/model/json';
 import { lastSegment, partsOf, regionOf, type Link } from '@/lib/model/link';
 import { capitalised, countOf } from '@/lib/model/words';
 import { formatUrl } from '@/lib/routing/request';
+import { describeFields } from './field-summary';
 import { named, percentText, some } from './finding';
 import type { Footprint } from './footprint';
 import type { Journey } from './journey';
@@ -26,7 +26,6 @@ type Happenings = Replacements & {
 };
 
 const MOST_MOVES = 8;
-const MOST_FIELDS = 4;
 
 /** A class of requests in a sentence: "shop.example.com/api/* with header x-canary: 1". */
 export function nameRequests(passage: Passage): string {
@@ -151,7 +150,7 @@ function describeBackends(was: Service, is: Service): string[] {
         : [...new Set(next.map(placeOf))];
     const remains =
       next.length === 0
-        ? 'Nothing is left to serve.'
+        ? 'No backend is left to serve its traffic.'
         : `${some(rest)} take${rest.length === 1 ? 's' : ''} all its traffic.`;
     sentences.push(`${verb} ${lost.length > 0 ? some(lost) : groups(gone)} from ${name}. ${remains}`);
   }
@@ -180,28 +179,10 @@ function describeMap(link: Link, fields: FieldChange[], reroutes: boolean): stri
   const isRearranged = !reroutes && others.length < fields.length;
   return [
     ...(isRearranged
-      ? [`Changes the rules of ${named(link)}. No request was found that goes somewhere else.`]
+      ? [`Changes the rules of ${named(link)}. Plumbline found no request that is routed differently.`]
       : []),
     ...describeFields(link, others),
   ];
-}
-
-function describeFields(link: Link, fields: FieldChange[]): string[] {
-  const { collection } = partsOf(link);
-  const sentences = fields.slice(0, MOST_FIELDS).map(({ path, before, after }) => {
-    const feature = /^(.+)\.enabled?$/.exec(path)?.[1];
-    if (feature && typeof after === 'boolean')
-      return `Turns ${after ? 'on' : 'off'} ${labelOfPath(collection, feature)} for ${named(link)}.`;
-    const label = labelOfPath(collection, path);
-    const [was, is] = [before, after].map((value) => describeValue(fieldAtPathText(collection, path), value));
-    const isShort = was.length + is.length < 120;
-    if (before === undefined && (path.endsWith(']') || !isShort)) return `Adds ${label} to ${named(link)}.`;
-    if (after === undefined) return `Removes ${label} from ${named(link)}.`;
-    if (before === undefined) return `Sets ${label} of ${named(link)} to ${is}.`;
-    return `Changes ${label} of ${named(link)}${isShort ? ` from ${was} to ${is}` : ''}.`;
-  });
-  const rest = fields.length - MOST_FIELDS;
-  return rest > 0 ? [...sentences, `Changes ${countOf(rest, 'more field')} of ${named(link)}.`] : sentences;
 }
 
 function describeResources({ changes, successors = new Map() }: Happenings): string[] {
@@ -215,7 +196,7 @@ function describeResources({ changes, successors = new Map() }: Happenings): str
     ...sentence('Creates', 'after'),
     ...[...successors].map(([old, next]) =>
       old === next
-        ? `Deletes ${named(old)} and creates it again.`
+        ? `Deletes and recreates ${named(old)}.`
         : `Replaces ${named(old)} with a new one, ${lastSegment(next)}.`,
     ),
     ...sentence('Deletes', 'before'),

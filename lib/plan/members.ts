@@ -6,6 +6,7 @@ import { asStrings, canonicalJson, type JsonObject } from '@/lib/model/json';
 import { toLink, toUrl, type Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import { collectionOf, describeLink, identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { countOf } from '@/lib/model/words';
 import type { ActionChain } from './action';
 import { extrasOf, pathsIn, type PlanInputs } from './inputs';
 import { editIsIgnored, overwritesDrift, planError, planWarning } from './problems';
@@ -33,11 +34,12 @@ export function addPoolCalls(chain: ActionChain, wanted: Resource, key: string):
     const [held, final] = [linksIn(chain.state), linksIn(wanted)];
     const links = verb === 'add' ? lacking(final, held) : lacking(held, final);
     if (links.length === 0) return;
+    const members = countOf(links.length, key === 'instances' ? 'instance' : 'health check');
     chain.add(
       {
         method: `${verb}${noun}`,
         traffic: 'changes',
-        reason: `${verb === 'add' ? 'Adds to' : 'Removes from'} the ${key === 'instances' ? 'instances' : 'health checks'} of ${describeLink(chain.link)}.`,
+        reason: `${verb === 'add' ? `Adds ${members} to` : `Removes ${members} from`} ${describeLink(chain.link)}.`,
         request: { body: { [key]: links.map((link) => ({ [member]: toLink(link) ? toUrl(link) : link })) } },
       },
       { ...(chain.state as Resource), [key]: verb === 'add' ? [...held, ...links] : lacking(held, links) },
@@ -77,7 +79,7 @@ export function addEndpointCalls(chain: ActionChain, target: Target, inputs: Pla
       {
         method,
         traffic: target.live ? 'changes' : 'unaffected',
-        reason: `${verb} ${endpoints.length === 1 ? 'an endpoint' : `${endpoints.length} endpoints`} of ${describeLink(chain.link)}.`,
+        reason: `${verb} ${countOf(endpoints.length, 'endpoint')} ${side === 'after' ? 'to' : 'from'} ${describeLink(chain.link)}.`,
         request: { body: { networkEndpoints: endpoints } },
         changes: [{ resource: chain.link, path: 'endpoints', [side]: endpoints }],
       },

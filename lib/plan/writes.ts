@@ -1,5 +1,5 @@
 import { updateMethodOf } from '@/lib/catalog/catalog';
-import { labelOfPath } from '@/lib/catalog/describe-value';
+import { nounOfPath } from '@/lib/catalog/nouns';
 import { isBlank } from '@/lib/catalog/values';
 import type { Comparison } from '@/lib/diff/compare';
 import { withValue } from '@/lib/model/path';
@@ -31,7 +31,7 @@ export function addInsert(chain: ActionChain, { wanted, replaces }: Target): voi
   const old = replaces && linkOf(replaces.resource);
   const isRule = collectionOf(wanted) === 'forwardingRules';
   const reason = old
-    ? `${old === chain.link ? 'Creates it again' : `Takes over from ${describeLink(old)}`}, because ${replaces.because}.`
+    ? `${old === chain.link ? `Recreates ${describeLink(old)}` : `Creates ${describeLink(chain.link)} to replace ${describeLink(old)}`}, because ${replaces.because}.`
     : `Creates ${describeLink(chain.link)}.`;
   chain.add(
     {
@@ -86,7 +86,7 @@ function reasonFor(method: string, keys: string[], wanted: Resource): string {
   if (isPolicyCall(method))
     return isBlank(wanted[keys[0]])
       ? `Detaches the Cloud Armor policy from ${subject}.`
-      : `Attaches the Cloud Armor policy to ${subject}, which takes a call of its own.`;
-  if (method === 'setLabels') return `Sets the labels of ${subject}, which take a call of their own.`;
-  return `Changes ${subject} in place: ${inWords(keys.map((key) => labelOfPath(collectionOf(wanted), key)))}.`;
+      : `Attaches the Cloud Armor policy to ${subject}. Google needs a separate call for this.`;
+  if (method === 'setLabels') return `Sets the labels of ${subject}. Google needs a separate call for this.`;
+  return `Updates ${inWords(keys.map((key) => nounOfPath(collectionOf(wanted), key)))} of ${subject}, in place.`;
 }

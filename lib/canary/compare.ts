@@ -37,7 +37,7 @@ const RULED_OUT = { failed: 0.005, mostFailed: 0.02, slow: 0.05, chance: 0.05 };
 const SUSPICION = 20;
 const RECENT = 3;
 
-/** With fewer requests in a minute, the old service is nothing to go by. */
+/** With fewer requests in a minute, the old service is not a usable baseline. */
 const FEW = 10;
 const MOST = 0.5;
 
@@ -136,7 +136,7 @@ function errorTest(pairs: Pair[], kind: 'failed' | 'unserved', did: string): Tes
   };
 }
 
-/** Where the old service has next to no requests, and fails none, the new one may still not fail most of its own. */
+/** If the old service has almost no requests and no errors, the new one is worse when most of its requests fail. */
 function aloneTest(minutes: Minute[]): Test {
   const rates = minutes.map(({ old, next }) =>
     old.requests < FEW && old.errors === 0 ? failedOf(next) : totalOf([]),

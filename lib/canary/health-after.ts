@@ -5,7 +5,7 @@ export type Reading = Pick<ServiceHealth, 'state' | 'detail' | 'healthy' | 'tota
 
 /** The share of a service's endpoints that must be lost. Scaling and restarts cost fewer all the time. */
 const MARGIN = 0.25;
-/** Two checks that are closer than this are one look. */
+/** Two checks that are closer together than this count as one. */
 const APART_MS = 30_000;
 
 /** Nothing where Google gave no verdict. */

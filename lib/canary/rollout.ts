@@ -54,7 +54,7 @@ export type Figures = { requests: number; errors: number; medianMs?: number; p95
 /** Only `fine` lets a stage pass automatically. `unknown` is never a pass. */
 export const STAGE_VERDICTS = ['fine', 'worse', 'unhealthy', 'unknown'] as const;
 
-/** What Plumbline made of a stage at one moment. */
+/** The result of one check of a stage. */
 export type Look = {
   at: Time;
   /** How many stages had been applied. */

@@ -7,7 +7,7 @@ import type { Figures, Look } from './rollout';
 
 /** A service that has just got its first requests can need some probes to be called healthy. */
 const DOWN_FOR_MS = 50_000;
-/** Good minutes long ago say nothing of a service that has had no request since. */
+/** Old good minutes prove nothing if the service has had no requests since. */
 const RECENT_MINUTES = 5;
 
 /** The minute in which a stage was applied holds requests from before it. */
@@ -34,7 +34,7 @@ export interface Evidence {
   downSince?: string;
   /** The new service's figures hold other routes' requests, which could hide this route's failures. */
   isMixed?: boolean;
-  /** The old service's do. */
+  /** The old service's figures include other routes' requests. */
   isOldMixed?: boolean;
 }
 
@@ -51,7 +51,7 @@ function comparable({ old, next }: { old: Sample[]; next: Sample[] }, { isOldMix
   return old.map((sample) => ({ ...sample, ...Object.fromEntries(scaled(sample)) }));
 }
 
-/** Bad news from either source decides. Good news needs both. */
+/** Either health or metrics can fail a stage. Passing needs both. */
 export function judgeStage(evidence: Evidence): Omit<Look, 'at' | 'stage' | 'share'> {
   const { now, minutes, health, isMixed } = evidence;
   const downSince = isDown(health.next) ? (evidence.downSince ?? now.toISOString()) : undefined;

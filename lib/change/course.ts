@@ -3,7 +3,7 @@ import type { Preview } from './covered';
 
 /** All that the approver of a rollout sees beside its stages' own previews. */
 export type Course = Move & {
-  /** From the last stage. From an earlier one it is shorter, and ends in the same place. */
+  /** The rollback from the last stage. From an earlier stage it has fewer steps, and the same result. */
   wayBack: { title: string; preview: Preview }[];
   /** What the comparison cannot tell, in sentences. */
   limits: string[];

@@ -129,7 +129,7 @@ export const TURNS: Record<'reviewer' | 'author', ChangeStatus[]> = {
   author: OPEN.filter((status) => status !== 'proposed' && !BUSY.includes(status)),
 };
 
-/** `approved` is never stored, so it follows the project's setting as it is now. An unmet team rule keeps it away. */
+/** `approved` is computed, never stored, so it follows the project's current setting. An unmet team rule prevents it. */
 export const statusOf = (
   { status, approvals, heldByRules }: { status: ChangeStatus; approvals: number; heldByRules: boolean },
   { approvalsNeeded }: { approvalsNeeded: number },

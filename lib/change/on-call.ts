@@ -7,7 +7,7 @@ import type { Step } from '@/lib/plan/types';
 import type { ChangeKind } from './life';
 import type { Proposal } from './stored';
 
-/** Anything wider closes the door on a country's worth of clients, which is no block of an address. */
+/** A wider range can block as many clients as a whole country has, so it needs an approval. */
 const WIDEST_BLOCK = { ipv4: 16, ipv6: 32 };
 
 const ONLY_THESE =

@@ -10,7 +10,7 @@ import type { Problem } from '@/lib/model/problem';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import type { Time } from '@/lib/model/time';
 
-/** What stands in a field's place where the plan does not know its value. */
+/** The placeholder for a value that the plan does not know. */
 export const AFTER_APPLY = '(known after apply)';
 
 /** The review of one project's part of a Terraform plan. It holds no sensitive value. */
@@ -58,7 +58,7 @@ export type Seen = {
   missing: FieldAddress[];
 };
 
-/** What is seen within this time of each other is taken for one apply. */
+/** Edits seen within this time of each other count as one apply. */
 export const ONE_APPLY_MS = 10 * 60_000;
 
 export type Version = Pick<PlanPart, 'changes' | 'after' | 'uncompared'> & { version: number; since: number };
@@ -142,6 +142,6 @@ function isFilledIn({ resource, path, before }: FieldChange, after: Resource[]):
 const isNew = (link: Link, changes: FieldChange[]): boolean =>
   changes.some(({ resource, path }) => resource === link && path === '');
 
-/** Groups and networks change all the time, for reasons that are none of a plan's business. */
+/** Groups and networks change all the time, for reasons unrelated to a plan. */
 const isConfiguration = (link: Link): boolean =>
   isOwnable(partsOf(link).collection) || link.includes('/securityPolicies/');

@@ -8,7 +8,7 @@ export type Closure = {
   kind: ChangeWindow['kind'];
   /** A sentence. */
   reason: string;
-  /** When one next may, after every freeze and window. Absent where no such time is known. */
+  /** When an apply can next start, after every freeze and window. Absent where no such time is known. */
   until?: Date;
   timeZone: string;
 };
@@ -18,7 +18,7 @@ const MOST_OPENINGS = 30;
 
 /** The first moment from `time` on at which it is open. */
 function nextOpen({ days, opens, closes, timeZone }: WeeklyWindow, time: Date): Date {
-  // Yesterday's may still be open. Each week has an opening, unless the clocks skip the whole of it.
+  // Yesterday's window may still be open. Each week has one, unless a clock change skips all of it.
   for (let ahead = -1; ; ahead++) {
     const { day, weekday } = dayFrom(time, timeZone, ahead);
     if (!days.includes(WEEKDAYS[weekday - 1])) continue;

@@ -58,7 +58,7 @@ export function casesOf<Rule extends { tests: Test[] }>(
     if (visited.has(state)) return;
     visited.add(state);
 
-    // The list that lags goes next. Two lists that are nearly the same then stay in step.
+    // Advance the list that is behind, so that two nearly equal lists are walked together.
     const [next] = lists.flatMap((_, list) => (open[list] ? [list] : [])).sort((a, b) => at[a] - at[b]);
     const variable = open[next]?.variable;
     if (variable === undefined) {

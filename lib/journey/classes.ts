@@ -52,7 +52,7 @@ export function classesOf(sides: MapSide[], spareHosts: string[]): Classes {
 
 type HostGroup = { hosts: string[]; host: string; matchers: (Route | undefined)[] };
 
-/** Hosts that reach the same matchers fare alike, so one of them is tried for all. */
+/** Hosts that reach the same matchers are routed the same way, so only one of them is tried. */
 function hostGroups(sides: MapSide[], spareHosts: string[]): HostGroup[] {
   const patterns = new Set(sides.flatMap(({ map }) => [...hostsOf(map)]));
   const selectors = sides.map((side) => matcherSelector(side.map, side));

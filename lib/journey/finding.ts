@@ -26,7 +26,7 @@ export type Harm = {
   resource: Link;
   cause: string;
   fix: string;
-  /** The services of other projects whose settings it tells of. */
+  /** The services in other projects whose settings it reveals. */
   quotes?: Link[];
 };
 

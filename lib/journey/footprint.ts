@@ -82,7 +82,7 @@ export class Footprint {
       .flatMap((one) => [linkOf(one), ...this.graph.referencesOf(one).map(({ link }) => link)]);
   }
 
-  /** What a diff leaves out, because it is not in a body or only Google writes it. A side that is silent agrees. */
+  /** What a diff leaves out, because it is not in a body or only Google writes it. A side that omits it counts as equal. */
   extrasChangedFrom(old: Footprint): { link: Link; what: string }[] {
     return this.graph.resources.flatMap((resource) => {
       const link = linkOf(resource);

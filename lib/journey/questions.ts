@@ -83,7 +83,7 @@ function backendsQuestions({ before }: Sides, passages: Passage[]): BackendsQues
     for (const { service, percent } of passage.after?.shares ?? []) {
       if (service.isBucket || service.unknown.has('backends') || servingBackends(service).length === 0)
         continue;
-      // A new frontend with a new service takes nothing from anybody.
+      // A new frontend with a new service affects no existing traffic.
       if (!passage.before && !before.graph.at(service.link)) continue;
       if (!shrunk.has(service)) shrunk.set(service, hasShrunk(before.service(service.link), service));
       const earlier = passage.before?.shares.find((share) => share.service.link === service.link);

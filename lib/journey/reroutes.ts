@@ -14,7 +14,7 @@ export type Rerouting = Omit<RequestClass, 'sample'> & {
   after?: Fate;
 };
 
-/** Frontends that fare alike. Where there are `gaps`, more may be rerouted than is listed. */
+/** Frontends with the same result. Where there are `gaps`, more may be rerouted than is listed. */
 export type FrontendImpact = { frontends: Link[]; reroutings: Rerouting[]; gaps: string[] };
 
 /** The same split compares equal whatever its order and scale. */

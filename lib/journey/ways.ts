@@ -15,7 +15,7 @@ export const workloadsOf = (service: Service): string[] => [
 export const arrivalOf = ({ route, request }: Journey): { host: string; path: string } =>
   route?.rewrite ?? request;
 
-/** Every way to each workload. A rule that no request can take is no way. */
+/** Every route to each workload, except for rules that no request can match. */
 export const waysOf = remembered((footprint: Footprint): Map<string, Way[]> => {
   const ways = new Map<string, Way[]>();
   const listeners = footprint.listeners.length > 0 ? footprint.listeners : footprint.standIns();

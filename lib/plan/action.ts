@@ -4,7 +4,7 @@ import type { Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
 import type { Step } from './types';
 
-/** A step before it has a place in the order. */
+/** A step that has not been put in order yet. */
 export type Action = Omit<Step, 'after'> & {
   needs: Set<Action>;
   /** Others may use the resource before this is done. */

@@ -16,7 +16,7 @@ import type { Target } from './targets';
 import { certificateWait } from './waits/certificate-active';
 import { addInsert, addUpdates } from './writes';
 
-/** Every call that the change needs, in order within each resource and not yet between them. */
+/** Every call that the change needs. Each resource's calls are in order, but the resources are not yet. */
 export function actionsFor(
   targets: Target[],
   deleted: Resource[],

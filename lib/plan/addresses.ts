@@ -61,7 +61,7 @@ function ipsLostWith(resource: Resource, inputs: PlanInputs): string[] {
     return resource.addressType !== 'INTERNAL' && typeof resource.address === 'string'
       ? [resource.address]
       : [];
-  // Without the whole project, a literal may be a reservation that is out of sight.
+  // Unless the whole project was read, a literal IP may be a reserved address that was not read.
   if (!inputs.knowsProject || typeof resource.IPAddress !== 'string' || !losesEphemeralIp(resource))
     return [];
   return frontendAddressOf(resource, [inputs.live]).link ? [] : [resource.IPAddress];

@@ -28,7 +28,7 @@ const modesByGroup = (service: Resource | undefined): Map<Link, string> =>
 const disagree = (mode: string, other: string | undefined): boolean =>
   other !== undefined && other !== mode && (MIX_WITH_NO_OTHER.has(mode) || MIX_WITH_NO_OTHER.has(other));
 
-/** A service that is on its way out takes its successor's mode first, so that the two can serve side by side. */
+/** A service that is being replaced first takes its successor's balancing mode, so that both can use the group. */
 export function addModeHandover(chain: ActionChain, { planned, future, inputs }: EndState): void {
   const old = chain.state as Resource;
   const aligned = new Map<JsonObject, JsonObject>();

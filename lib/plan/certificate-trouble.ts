@@ -44,7 +44,7 @@ export function recordsToCreate(certificate: Resource, around: ResourceGraph): T
     return undefined;
   const statuses = new Map(domainStatusesOf(certificate));
   const users = usersOf(certificate, around);
-  // One with a DNS authorization joins its map only once it is issued.
+  // A certificate with a DNS authorization is added to its map only after it is issued.
   const rules = rulesAmong(users).length > 0 ? users : around.all('forwardingRules');
   return {
     title: `Google issues ${describeLink(linkOf(certificate))} once it finds these DNS records.`,

@@ -54,7 +54,7 @@ export function handoverOf(target: Target, { inputs, future }: EndState): Handov
     !target.wanted.certificateMap && predecessors.find((proxy) => proxy.certificateMap)?.certificateMap;
   if (retiring.length === 0 && !retiringMap) return undefined;
 
-  // One that has been stuck for other domains must not hold this change up.
+  // A certificate that is stuck on other domains must not block this change.
   const domainsOf = (link: Link): string[] => {
     const certificate = future.get(link);
     return (certificate && hostsOfCertificate(certificate)) ?? [];

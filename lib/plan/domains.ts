@@ -15,7 +15,7 @@ import { actsOn, linksTakenUp } from './order';
 import { entryWait, issueWait } from './waits/domain-served';
 
 /**
- * The waits that see a domain through to being served, each tied to the calls around it. `handedOver` are the
+ * The waits until a domain is served, each ordered against the calls around it. `handedOver` are the
  * certificates that have a wait already.
  */
 export function domainWaits(calls: Action[], handedOver: Set<Link>, endState: EndState): Action[] {

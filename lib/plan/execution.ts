@@ -27,7 +27,7 @@ function movedSince(
   );
 }
 
-/** What has moved since the plan was made, among all that it touches or depends on. */
+/** What has changed since the plan was made, among the resources that it writes or depends on. */
 export function staleness(plan: Plan, surroundings: Resource[]): FieldChange[] {
   const live = new ResourceGraph(surroundings);
   const moved = plan.premises.flatMap((premise): FieldChange[] => {

@@ -93,7 +93,7 @@ export function whyReplaced(target: Target, endState: EndState): string | undefi
   return undefined;
 }
 
-/** One chain can't serve two schemes, so the new scheme gets its own and only the rules are swapped. */
+/** A proxy and its backends can't serve two schemes, so the new scheme gets copies, and only the rules are swapped. */
 function changesScheme(live: Resource, wanted: Resource, endState: EndState): boolean {
   const { inputs, future } = endState;
   const rulesOf = (graph: ResourceGraph, resource: Resource): Resource[] =>

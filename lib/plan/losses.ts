@@ -90,7 +90,7 @@ export function lostKeyNames(step: Step, before: LoadBalancerDocument): string[]
   return (removed ?? []).filter((name) => !known.some(({ keyName }) => keyName === name));
 }
 
-/** Google never returns a secret, so one that Plumbline was never given goes for good. */
+/** Google never returns a secret, so a secret that Plumbline was never given is lost permanently. */
 export function lostSecrets(steps: Step[], before: LoadBalancerDocument): Risk[] {
   const written = new ResourceGraph(before.resources);
   return steps.flatMap((step) => {

@@ -25,12 +25,12 @@ export const STAGES = [
 export type Stage = (typeof STAGES)[number];
 
 export type Migration = {
-  /** Those that this load balancer goes through. */
+  /** The stages that this load balancer goes through. */
   stages: Stage[];
-  /** The last that all its parts have reached. */
+  /** The last stage that all its parts have reached. */
   current: Stage;
   percentage?: number;
-  /** The stages that one change can lead to. A share's own stage is among them, for another share. */
+  /** The stages that one change can lead to. A percentage stage can lead to itself, with another percentage. */
   forward: Stage[];
   back: Stage[];
   /** Classic services that it uses and doesn't own. They hold up its forwarding rules. */
@@ -80,7 +80,7 @@ export const canMigrate = (resource: Resource): boolean =>
 
 export const hasLeftClassic = (part: Resource): boolean => levelOf(part) > 0;
 
-/** It differs exactly where two contents of a service or a forwarding rule are at different stages. */
+/** A key that differs only when two versions of a service or a forwarding rule are at different stages. */
 export function stageOfPart(part: Resource): string {
   const level = levelOf(part);
   const share = part[`${FIELD_PREFIXES[collectionOf(part)]}TestingPercentage`];
@@ -96,7 +96,7 @@ function partOf(resource: Resource, levelAt: Part['levelAt']): Part {
   return { resource, prefix: FIELD_PREFIXES[collectionOf(resource)], levelAt, level: levelOf(resource) };
 }
 
-/** Where a load balancer stands. Nothing for a type that has no such move. */
+/** A load balancer's migration stage. Undefined for a type that cannot be migrated. */
 export function migrationOf(
   document: LoadBalancerDocument,
   surroundings: Resource[] = [],
@@ -107,7 +107,7 @@ export function migrationOf(
     (stage, index) =>
       index === 0 || parts.some(({ levelAt }) => levelAt(stage) !== levelAt(STAGES[index - 1])),
   );
-  // Parts that were moved by hand may stand apart: forward from the last of them, back from the first.
+  // After hand edits, parts may be at different stages. Go forward from the slowest, and back from the furthest.
   const reached = stages.findLastIndex((stage) =>
     parts.every(({ level, levelAt }) => level >= levelAt(stage)),
   );

@@ -2,7 +2,7 @@ import { formatLink, partsOf, type Link, type LinkParts } from '@/lib/model/link
 
 const MAX_NAME_LENGTH = 63;
 
-/** The place itself if nothing has it. Otherwise `shop` becomes `shop-r2`, and that `shop-r3`. */
+/** The same link if its name is free. Otherwise `shop` becomes `shop-r2`, and that `shop-r3`. */
 export function freeLink(parts: LinkParts, taken: Set<Link>): Link {
   const [, stem = parts.name, count = '1'] = /^(.+)-r(\d{1,6})$/.exec(parts.name) ?? [];
   let link = formatLink(parts);

@@ -41,7 +41,7 @@ function linksLetGo({ expected, result }: Action, inputs: PlanInputs): Link[] {
   return [...referenceCounts(expected, inputs).keys()].filter((link) => !after.has(link));
 }
 
-/** Adds the order between resources. What Google demands comes first, so that a mere preference gives way to it. */
+/** Adds the order between resources. Google's requirements come first, so that they win over our preferences. */
 export function orderActions(actions: Action[], endState: EndState): Problem[] {
   const { inputs } = endState;
   const problems: Problem[] = [];
@@ -78,7 +78,7 @@ export function orderActions(actions: Action[], endState: EndState): Problem[] {
   return problems;
 }
 
-/** Traffic is sent somewhere only when all that lies behind that place is ready and protected. */
+/** Traffic is sent to a resource only when everything behind it is ready and protected. */
 function orderReadiness(writes: Action[], ready: Map<Link, Action>, { inputs, future }: EndState): void {
   const policies = new Map<Link, Action>();
   for (const action of writes)
@@ -100,13 +100,13 @@ function orderReadiness(writes: Action[], ready: Map<Link, Action>, { inputs, fu
   }
 }
 
-/** A service loses a protection or a backend only when the routes that are leaving it have left. */
+/** A service loses a protection or a backend only after the change has moved routes away from it. */
 function orderWeakening(actions: Action[], { inputs, future }: EndState): void {
   const served = servedIn(future);
   const leaving = new Map<Link, Action[]>();
   for (const action of actions) {
     const letGo = linksLetGo(action, inputs);
-    // What stays in service waits for no frontend: that would lengthen the gap while a rule is replaced.
+    // Resources that stay in use don't wait for a frontend: that would lengthen the outage while a rule is replaced.
     const abandoned = letGo
       .flatMap((link) => inputs.live.get(link) ?? [])
       .flatMap((resource) => inputs.live.downstreamOf(resource).map(linkOf))

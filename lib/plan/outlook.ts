@@ -9,7 +9,7 @@ import { byLink } from './inputs';
 import { rebase } from './rebase';
 import type { Plan } from './types';
 
-/** What planning again would do about the fields that have moved under a plan. */
+/** What a new plan would do about the fields that have changed since this plan was made. */
 export type Outlook = {
   /** Fields that a later revision has set otherwise. No new plan can be made until somebody chooses. */
   conflicts: FieldAddress[];

@@ -4,7 +4,7 @@ import { formatPath, valueAt, type Path } from '@/lib/model/path';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import type { Step } from './types';
 
-/** The fields that guard, for ordering steps and checking that they took. What losing one means, `lib/journey` says. */
+/** The fields that protect traffic, for ordering steps and checking that they were set. `lib/journey` rates their loss. */
 const PROTECTIONS: { path: Path; name: string }[] = [
   { path: ['securityPolicy'], name: 'Cloud Armor policy' },
   { path: ['edgeSecurityPolicy'], name: 'edge policy' },

@@ -56,13 +56,13 @@ export function planRemovals(targets: Target[], inputs: PlanInputs): Removals {
       !users.has(link)
     )
       users.set(link, new Set());
-  // What is kept joins the list as it is walked, and keeps what it uses in turn.
+  // Kept resources are appended during the loop, so the resources that they use are kept too.
   const keepAllUsed = (): void => {
     for (const user of remaining)
       for (const { link } of inputs.live.referencesOf(user)) keep(link, linkOf(user));
   };
   keepAllUsed();
-  // On the map's own page, the point of removing an entry is that nobody is served by it.
+  // A change to the map itself removes an entry on purpose, to stop serving its host.
   if (subjectOf(inputs.base) === 'load-balancer' && dropped.all('certificateMapEntries').length > 0) {
     for (const [entry, proxy] of entriesNeededByOthers(remaining, targets, inputs.live))
       if (dropped.at(entry)) keep(entry, proxy);
@@ -80,7 +80,7 @@ export function planRemovals(targets: Target[], inputs: PlanInputs): Removals {
   };
 }
 
-/** Nothing refers to an entry of a map, and yet a host of another load balancer may have no certificate without it. */
+/** No resource refers to a map entry, but another load balancer may need it for a host's certificate. */
 function entriesNeededByOthers(
   remaining: Resource[],
   targets: Target[],
@@ -112,7 +112,7 @@ function leavingResources(targets: Target[], inputs: PlanInputs): Map<Link, Reso
   ]);
 }
 
-/** Users that only the resource itself tells of: in another project, or of a kind that is not read. */
+/** Users that only the resource's own fields name: in another project, or of a kind that is not read. */
 function unseenUsersOf(resource: Resource, inputs: PlanInputs): Link[] {
   const listed = [
     ...asStrings(resource.users),

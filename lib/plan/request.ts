@@ -12,7 +12,7 @@ import { maskOf } from './policy-rules';
 import type { Call } from './types';
 import { withoutOwnCallFields } from './writes';
 
-/** Left out of a body, these stay as they are. Switching them off has to be said. */
+/** Google keeps these if a body omits them, so turning them off must be explicit. */
 const SWITCHES = [
   ['iap', 'enabled'],
   ['logConfig', 'enable'],

@@ -51,7 +51,7 @@ export function findTargets(inputs: PlanInputs): Targets {
       return [mergeOntoLive(written, found, { inputs, comparison, touched: touched.get(link), ignored })];
     }
     const other = inputs.live.get(link);
-    // Such a rule outlives the change that made it, so the same change can meet it again.
+    // Such a rule is never deleted, so it may exist already when the same change is made again.
     if (other && admitsProbes(other, inputs.live) && changedFields([written], [other], {}).length === 0)
       return [{ link, written, live: other, wanted: written }];
     if (other) problems.push(nameTaken(link));
@@ -111,7 +111,7 @@ function mergeOntoLive(
   return { link, written, live, wanted: takePaths(written, live, new PathSet(staysLive)) };
 }
 
-/** A rule with no address is content with any, unless the change is what takes its reserved one away. */
+/** A rule that names no address matches any live address, unless this change removes its reserved one. */
 function givesUpReservedAddress(written: Resource, live: Resource, inputs: PlanInputs): boolean {
   const reserved = inputs.live.addressOf(live);
   if (written.IPAddress || !reserved) return false;

@@ -32,7 +32,7 @@ export type Wait = {
 /** `subject` is what is at fault, such as a domain; `code` is Google's word for it; `records` are the DNS records that it needs. */
 export type Cause = { subject: string; code: string; message: string; records: string[] };
 
-/** Why more than time is needed. `isFinal` where waiting cannot help. */
+/** Why a wait is stuck. `isFinal` if more waiting cannot help. */
 export type Trouble = { title: string; isFinal: boolean; causes: Cause[] };
 
 /** One API call, or a wait. It holds secrets only as references. */
@@ -57,7 +57,7 @@ export type Step = {
   request?: { body?: JsonObject; query?: Record<string, string> };
   /** Paths that the step neither checks nor changes. */
   ignored?: string[];
-  /** An earlier step made the resource, so a value that Google did not keep is nobody's interference. */
+  /** An earlier step created the resource, so a value that Google did not keep is not a hand edit. */
   followsInsert?: true;
   /** It adds or removes a copy of a Cloud Armor rule, which is gone when the plan ends. */
   temporary?: true;
@@ -80,7 +80,7 @@ export type Risk = {
   message: string;
   /** A request that it happens to, as a URL. */
   example?: string;
-  /** The services of other projects whose settings the message tells of. */
+  /** The services in other projects whose settings the message reveals. */
   quotes?: Link[];
   /** The ephemeral IP that would be kept if it were reserved first. */
   reservable?: string;

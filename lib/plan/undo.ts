@@ -40,7 +40,7 @@ export type UndoInput = Pick<
   isRollback?: boolean;
 };
 
-/** Plans the way back from all or some of a plan's steps. Changes that were applied since then stay. */
+/** Plans how to reverse all or some of a plan's steps. Changes that were applied since then stay. */
 export function planUndo(input: UndoInput): Plan {
   const { plan, current, applied, ignored, surroundings, isAnothers = () => false } = input;
   const before = input.before ?? documentOf([], plan.revision.name, plan.revision.subject);

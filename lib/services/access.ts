@@ -10,7 +10,7 @@ type Place = Pick<ProjectRow, 'connection'> & { id?: string; removedAt?: Date | 
 
 const rank = (role: ProjectRole | null | undefined): number => (role ? PROJECT_ROLES.indexOf(role) : -1);
 
-/** The one rule for who is what in a project. Every way to a project passes it. */
+/** Decides a user's role in a project. Every access to a project goes through this. */
 export function roleIn(user: User, { id, connection, removedAt }: Place): ProjectRole | undefined {
   const { role, token, everyProject, projectRoles } = user;
   // Sandbox accounts administer the sandbox, so that all of the product can be tried there, and nothing else.
@@ -21,7 +21,7 @@ export function roleIn(user: User, { id, connection, removedAt }: Place): Projec
   return PROJECT_ROLES[Math.min(held, rank(removedAt ? 'viewer' : (token?.role ?? 'administrator')))];
 }
 
-/** The most that the user is in any project, or will be in one that is added later. */
+/** The user's highest role in any project, including projects that are added later. */
 export function highestRoleOf(
   { role, everyProject, projectRoles }: Omit<User, 'token'>,
   projectIds: string[] = [],
@@ -114,7 +114,7 @@ export async function reachProject(user: User, id: string): Promise<ProjectRow> 
   return (await reach(user, 'project', itself, id))[1];
 }
 
-/** A row with its project. What is out of reach looks the same as what doesn't exist. */
+/** A row with its project. One that the user may not see is reported as not found. */
 export async function reach<Row extends { projectId: string }>(
   user: User,
   noun: string,

@@ -78,7 +78,7 @@ export async function draftFromLoadBalancer(
   return start(user, { projectId: project.id, loadBalancerId, baseRevision, document });
 }
 
-/** Goes on with the person's latest draft that has work in it. Looking around leaves no pile of blank ones. */
+/** Reopens the person's latest draft that has edits, so that browsing doesn't pile up empty drafts. */
 export async function openForEditing(user: User, loadBalancerId: string): Promise<{ id: string }> {
   const { loadBalancer, project, desired } = await reachEditable(user, loadBalancerId);
   demand(may(user, project, 'editor'));

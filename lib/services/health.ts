@@ -12,7 +12,7 @@ export async function checkHealth(): Promise<{ ok: boolean; message?: string }> 
   if (!runningJobs.peek()) return { ok: false, message: 'Plumbline is starting.' };
   const state = await Promise.race([
     pingDatabase().catch(() => undefined),
-    // The embedded database is never away, only busy.
+    // The embedded database can be busy, but never unreachable.
     ...(running?.settings.databaseUrl ? [sleep(PATIENCE_MS, undefined, { ref: false })] : []),
   ]);
   return state?.takesWrites ? { ok: true } : { ok: false, message: OUTAGES[state ? 'full' : 'away'] };

@@ -39,7 +39,7 @@ export async function reachScope(user: User, projectId: string | null): Promise<
   return scope;
 }
 
-/** One that the user may manage. What is out of reach looks the same as what doesn't exist. */
+/** One that the user may manage. One that the user may not see is reported as not found. */
 export async function reachManaged<Row extends { projectId: string | null }>(
   user: User,
   noun: string,

@@ -180,7 +180,7 @@ async function userOf(row: TokenRow | null | undefined): Promise<User | undefine
     onCall: row.onCall,
   };
   const isLimited = token.role !== 'administrator' || token.projectIds.length > 0;
-  // A limited token keeps an administrator's reach, but not their say over the console itself.
+  // An administrator's limited token can reach their projects, but cannot administer the console.
   return owner.role === 'administrator' && isLimited
     ? { ...owner, token, role: 'member', everyProject: 'administrator', onCallEverywhere: true }
     : { ...owner, token };

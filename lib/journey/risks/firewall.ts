@@ -132,7 +132,7 @@ export function closuresToNew(before: Leg, after: Leg): Closure[] {
     });
   const [old, next] = [flowsOf(before), flowsOf(after)];
   return (['health probes', 'proxies'] as const).flatMap((who) => {
-    // Where the rules in view did not let Google reach the old backends either, something else does.
+    // If the rules that were read did not admit Google to the old backends either, something else admits it.
     const wasOpen = typeof old[who].port === 'number' && old[who].ranges.length > 0 && !shutRange(old[who]);
     const range = wasOpen && shutRange(next[who]);
     return range
@@ -211,7 +211,7 @@ export function keepsClientsOut(leg: Leg, ports: PortRange[]): boolean {
 /** Stands for any client on the internet. */
 const STRANGER = ipRangeOf('100.0.0.1/32') as IpRange;
 
-/** A rule that opens the backends' own port to everybody leads round the proxy and its guards. */
+/** A rule that opens the backends' own port to everybody bypasses the proxy and its guards. */
 export function* bypassFindings(before: Leg, after: Leg): Generator<Finding> {
   const { kind, network, port } = after.backend;
   if (!BEHIND_FIREWALL.has(kind) || typeof port !== 'number' || hasUnknownRules(after)) return;

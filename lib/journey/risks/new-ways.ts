@@ -12,7 +12,7 @@ import type { Passage } from '../passages';
 import { servingBackends, type Service } from '../service';
 import { arrivalOf, waysOf, workloadsOf, type Way } from '../ways';
 
-// Comparing a request with itself misses a new way to old endpoints. These compare it with the ways that there were.
+// Comparing each request before and after misses a new route to old endpoints, so this compares it with the old routes.
 
 /** The guards that one way has and another lacks. */
 export type Weakenings = (before: Way, after: Way) => Finding[];
@@ -76,7 +76,7 @@ function* published(service: Service, before: Footprint): Generator<Harm> {
           other.backends.some((one) => typeof one.port !== 'number' || one.port === port),
       ),
   );
-  // A new group beside public ones is more of the same, unless it is known to run something else.
+  // A new group beside public groups exposes nothing new, unless it is known to run a different workload.
   const strangers =
     fresh.length === backends.length
       ? fresh

@@ -38,7 +38,7 @@ export const certificateActive: Condition = {
     const certificate = observation.watched.get(link);
     if (!certificate) return deleted(link);
     if (managedStatusOf(certificate) !== 'ACTIVE') {
-      // Nobody can know the record of a DNS authorization beforehand.
+      // A DNS authorization's record is known only after it is created.
       const records = isIssuedUnattached(certificate)
         ? recordsToCreate(certificate, observation.around)
         : undefined;

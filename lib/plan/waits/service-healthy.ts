@@ -33,7 +33,7 @@ const waitFor = (resource: Link, until: Wait['until'], reason: string): Action =
   needs: new Set(),
 });
 
-/** Puts waits round the calls that give requests, which are served today, to a service that has had none. */
+/** Adds waits before and after the calls that move existing traffic to a service that has had none. */
 export function healthWaits(
   actions: Action[],
   questions: LiveQuestion[],

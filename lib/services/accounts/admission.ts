@@ -35,7 +35,7 @@ async function link(identity: Identity, mayJoin: boolean): Promise<string> {
   if (await hasIdentityAt(user.id, identity.provider))
     throw new Refusal('forbidden', `${identity.email} belongs to another identity at the provider.`);
   await insertIdentity(user.id, identity);
-  // Its link would set a password, and so lead around the provider.
+  // Its link would set a password, which would bypass the provider.
   await deleteInvitation(user.id);
   return user.id;
 }

@@ -22,7 +22,7 @@ export const projectRoleSchema = z.enum(
 
 export const accountSchema = z.object({ name: nameSchema, email: emailSchema, password: passwordSchema });
 
-/** What somebody is on the console as a whole. */
+/** A person's roles for the whole console. */
 export const standingSchema = z.object({
   role: z.enum(['administrator', 'member'], 'The role must be administrator or member.'),
   everyProject: projectRoleSchema.nullable().default(null),

@@ -62,7 +62,7 @@ export function groupsOf(claims: Claims, claim: string): unknown[] {
 
 const isTrue = (claim: unknown): boolean => ['true', '1'].includes(String(claim));
 
-/** The library's own also escapes `-`, `.` and `_`. Google's client ids hold those, and Google doesn't unescape them. */
+/** The library's version also escapes `-`, `.` and `_`. Google's client ids hold those, and Google doesn't unescape them. */
 const basicAuthentication =
   (secret: string): openid.ClientAuth =>
   (_server, client, _body, headers) =>

@@ -1,7 +1,7 @@
 import type { Gateway, Operation } from '@/lib/gcp/gateway';
 import type { Link } from '@/lib/model/link';
 
-/** What became of a call. One that is `unknown` never arrived, is still on its way, or is too old to be listed. */
+/** The result of a call. One that is `unknown` never arrived, is still on its way, or is too old to be listed. */
 export type Fate = 'succeeded' | 'failed' | 'unknown';
 
 export function fateOf(operation: Operation | undefined): Fate {

@@ -6,7 +6,7 @@ import type { Run } from './lease';
 
 const PATIENCE_MS = 10 * 60_000;
 
-/** Whether an error is Google being away, and has not lasted so long that the change should fail for it. */
+/** Whether an error means that Google is unavailable, and the outage is still too short to fail the change. */
 export function isWorthWaitingOut(error: unknown, { outcome: { awaySince } }: ChangeRow): boolean {
   return isOutage(error) && (!awaySince || Date.now() - Date.parse(awaySince) < PATIENCE_MS);
 }

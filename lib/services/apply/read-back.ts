@@ -33,7 +33,7 @@ import type { Run } from './lease';
 
 type Subject = Pick<Run, 'change' | 'project'> & Partial<Pick<Run, 'toCompare'>>;
 
-/** A new load balancer comes into being with its first resource, so an apply that makes nothing leaves nothing. */
+/** A new load balancer's row is created with its first resource, so an apply that creates nothing leaves no row. */
 export async function loadBalancerOf(run: Subject): Promise<LoadBalancerRow> {
   const { id, projectId, loadBalancerId, loadBalancerName, proposal } = run.change;
   if (loadBalancerId) return loadLoadBalancer(loadBalancerId);

@@ -31,7 +31,7 @@ export async function findStaleness(run: Run, plan: Plan): Promise<Outcome | und
   }
 }
 
-/** A premise that no list shows is asked for, so that the run waits or fails and takes nothing on trust. */
+/** A premise that no list shows is read directly, so that the run waits or fails instead of assuming it. */
 async function readAround({ project }: Run, { premises }: Plan): Promise<Resource[]> {
   const { surroundings, unread } = await freshSurroundings(project, []);
   const seen = new Set(surroundings.map(linkOf));
@@ -49,7 +49,7 @@ async function readAround({ project }: Run, { premises }: Plan): Promise<Resourc
 async function isPlainlyFresh({ project }: Run, plan: Plan): Promise<boolean> {
   const { steps, premises } = plan;
   const isEnough = premises.length <= MOST_SINGLE_READS && !steps.some(({ method }) => method === 'delete');
-  // Even then one is read, so that an outage shows as one and not as a failed scan.
+  // Even then one resource is read, so that an outage is reported as an outage, not as a failed scan.
   const read = isEnough ? premises : premises.slice(0, 1);
   const found = await Promise.all(read.map(({ resource }) => gatewayFor(project).get(resource)));
   return (

@@ -71,7 +71,7 @@ export class StepAttempt {
     }
 
     for (let round = 1; ; round++) {
-      // An insert can overwrite nothing, so its name is looked up only once there is a doubt.
+      // An insert cannot overwrite anything, so its resource is read first only if there is a doubt.
       const isFresh = method === 'insert' && !startedAt && round === 1;
       const found = isFresh ? undefined : await gateway.get(resource);
       const check = checkStep(this.step, found);

@@ -48,7 +48,7 @@ export async function observe({ project, change }: Run, gateway: Gateway, wait: 
   };
 }
 
-/** Google is as silent about an empty group as about one that it does not probe. The group's size tells them apart. */
+/** Google reports no health for an empty group, as for one that it does not probe. The group's size tells them apart. */
 async function healthOf(
   project: ProjectRow,
   gateway: Gateway,

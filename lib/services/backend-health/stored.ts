@@ -67,7 +67,7 @@ export async function overallHealthOf(user: User, ids: string[]): Promise<Map<st
   );
 }
 
-/** Stores results, and tells of the changes that have lasted. A result that a later check has overtaken is dropped. */
+/** Stores results, and announces the changes of health that have lasted. A result that a later check has overtaken is dropped. */
 export function recordHealth(projectId: string, results: ServiceHealth[]): Promise<void> {
   return exclusively(`health ${projectId}`, async () => {
     const links = results.map(({ service }) => service);

@@ -77,7 +77,7 @@ export function mayInBatch(user: User, batch: CountedBatch, action: BatchAction)
         ? whyNotLeftOut(user, batch)
         : objectionTo(action, gated, batch, { id: user.id, lacks });
   if (reason) return { allowed: false, reason };
-  // It has no approval to carry on under.
+  // It has no approval that would cover a resume.
   if (action === 'resume' && batch.onCallId && !batch.projects.every((one) => mayOnCall(user, one).allowed))
     return {
       allowed: false,
@@ -89,7 +89,7 @@ export function mayInBatch(user: User, batch: CountedBatch, action: BatchAction)
 const isReviewedFollowUp = ({ followsId, approvalsNeeded }: CountedBatch): boolean =>
   followsId !== null && approvalsNeeded > 0;
 
-/** Without its follow-up, a change that was approved for a time stays for good. */
+/** Without its follow-up, a change that was approved as temporary becomes permanent. */
 function whyNotLeftOut(user: User, { authorId, projects }: CountedBatch): string | false {
   const role = authorId === user.id ? 'administrator' : 'approver';
   return (

@@ -42,7 +42,7 @@ export async function actOnChange<Result>(
   return inProject(projectId, async (tx) => work(...(await reachChangeFor(user, id, action)), tx));
 }
 
-/** A decision covers the version that its maker read, and no other. While a change has one version, its id names that. */
+/** A decision covers only the version that the person read. With a single version, the change's id is enough. */
 export function demandVersion({ version }: Pick<ChangeRow, 'version'>, seen: number | undefined): void {
   if ((seen ?? 1) === version) return;
   throw new Refusal(

@@ -51,7 +51,7 @@ export function judgeAgain({ id, projectId }: Pick<ChangeRow, 'id' | 'projectId'
   });
 }
 
-/** Until an apply starts, a verdict counts only while its giver could give it again. */
+/** Until an apply starts, a verdict counts only while its reviewer still has the approver role. */
 export function recountReviews({ id, projectId }: Pick<ChangeRow, 'id' | 'projectId'>): Promise<void> {
   return inProject(projectId, async () => {
     const [change, project] = [await findChange(id), await findProject(projectId)];

@@ -48,7 +48,7 @@ export async function recordVersion(
 }
 
 /**
- * A link keeps showing what ran, and only its author can put words under its name. Otherwise the revised
+ * A link must keep showing what ran, and only a change's author may add a version to it. Otherwise the revised
  * draft becomes a change of its own.
  */
 export async function recordRevisedDraft(

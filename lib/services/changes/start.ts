@@ -39,7 +39,7 @@ export async function applyChange(
   consent: Consent = {},
   claim?: Start['claim'],
 ): Promise<void> {
-  // An approval can arrive in the moment that its giver is disabled.
+  // An approval can arrive just as its reviewer is being disabled.
   await recountReviews((await reach(user, 'change', findChange, id))[0]);
   return queue(user, id, { action: 'apply', consent, claim });
 }
@@ -94,7 +94,7 @@ async function queue(user: User, id: string, { action, consent, claim, hasRight 
     if (!isRefusal(error)) throw error;
     const [change, project] = await reach(user, 'change', findChange, id);
     if (change.status !== 'applied' && !RUNNING.includes(change.status)) throw error;
-    // The second click of a double click has got what it asked for.
+    // The second click of a double click is not an error: the apply has started.
     if (!(await hasRight?.(change, project))) demand(may(user, project, ACTIONS[action].role));
     return demandVersion(change, consent.version);
   }

@@ -95,7 +95,7 @@ async function withAttached(owner: LoadBalancerRow): Promise<LoadBalancerRow> {
 async function newlyUsed(projectId: string, before: Resource[], after: Resource[]): Promise<Resource[]> {
   const used = new Set((await findReferredTo(projectId, before)).map(linkOf));
   const found = await findReferredTo(projectId, after);
-  // To use a shared map is not to own what others have put in it.
+  // A load balancer that uses a shared map does not own the entries that others added.
   const entries = found.filter((resource) => collectionOf(resource) === 'certificateMapEntries');
   const behindMaps = new Set([...entries, ...referredTo(entries, found)].map(linkOf));
   const reached = found.filter(

@@ -109,14 +109,14 @@ async function alert(
   }
 }
 
-/** All that one comparison finds has one time, by which the fields of one write are told. */
+/** Everything that one comparison finds gets the same time, which groups the fields of one write. */
 export type Finding = {
   difference: Difference;
   /** A note has none. */
   rating?: Rating;
   suspects: Suspect[];
   at: Date;
-  /** It is history and no alert: it opens and closes at once. */
+  /** It is recorded in the history but sends no alert: it opens and closes at once. */
   quiet?: 'noted' | 'expected';
   /** The open drift that told of this already, under a longer list of hosts or paths. */
   continues?: DriftRow;
@@ -198,7 +198,7 @@ export async function markSnoozed(
   await addEvent(row, 'snoozed', { ...row.values, until: until.toISOString(), ...decidedBy(by), note });
 }
 
-/** A snooze that runs out is an alert again. One that somebody ends is not: they know. */
+/** An expired snooze sends an alert again. A snooze that a person ends does not: they know about the drift. */
 export async function markWoken(tx: ProjectTransaction, row: DriftRow, by?: Actor): Promise<void> {
   await updateDrift(row.id, { snoozedUntil: null });
   const eventId = await addEvent(row, 'woken', { ...row.values, ...decidedBy(by) });

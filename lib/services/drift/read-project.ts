@@ -148,7 +148,7 @@ export async function readEndpoints(
   return { endpoints, unread: [...unread.values()] };
 }
 
-/** Drift is still true without these: it only lacks a name, or a picker a choice. */
+/** These are optional: without them, a drift only lacks its author, or a picker lacks a choice. */
 function optional<Value>(
   project: ProjectRow,
   what: string,

@@ -108,7 +108,7 @@ async function readWaysIn(
     ...linksOf(rerouting),
   ]);
   await reader.readWithin(allowance, [...suspects]);
-  // A rule that was passed over may point at a proxy that has only now turned towards us.
+  // A rule that was skipped may use a proxy that has only now been pointed at a tracked resource.
   const turned = [...waysNow()].filter((link) => suspects.has(link) && !before.has(link) && !isRule(link));
   const scopes = turned.map((link) => partsOf(link).scope);
   await reader.read(written.filter((link) => isRule(link) && scopes.includes(partsOf(link).scope)));

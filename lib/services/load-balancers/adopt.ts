@@ -90,7 +90,7 @@ export async function adoptAll(
   };
 }
 
-/** One that Plumbline began to watch by itself is still there to be chosen. */
+/** A load balancer that Plumbline watched automatically still counts as not chosen. */
 async function adoptChosen(
   user: User,
   projectId: string,
@@ -109,7 +109,7 @@ async function adoptChosen(
     )
     .slice(0, most);
   const outcomes = await takeInDiscovered(project, chosen, { live, unread }, async (tx, candidates) => {
-    // To adopt a thousand takes long enough for the project to be removed meanwhile.
+    // Adopting a thousand takes so long that the project may be removed meanwhile.
     demand(may(user, await reachProject(user, projectId), 'editor'));
     return takeIn(tx, user, candidates, { mode, unread });
   });

@@ -12,7 +12,7 @@ import { trackDrift } from '../drift/track';
 import { extrasOf } from '../exchange/split';
 
 /**
- * Gives what a load balancer has let go of to another that uses it. Each resource goes as it was applied and
+ * Passes the resources that a load balancer has released to another that uses them. Each resource goes as it was applied and
  * desired, not as it is live, so that its drift goes along.
  */
 export async function passOn(

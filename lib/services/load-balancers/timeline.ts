@@ -28,7 +28,7 @@ export const revisionSummary = ({
 const eventIdOf = (entry: TimelineEntry): string =>
   entry.kind === 'revision' ? '' : entry.kind === 'drift' ? entry.event.id : entry.health.id;
 
-/** Revisions, drift and health on one line of time. Within one millisecond, events count as the later. */
+/** Revisions, drift and health in one timeline. Within one millisecond, events count as the later. */
 export async function getTimeline(user: User, id: string, cursor?: string): Promise<TimelinePage> {
   const [{ standIns }, project] = await reach(user, 'load balancer', findWithStandIns, id);
   // Also the projects that it no longer uses.

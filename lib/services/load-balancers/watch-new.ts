@@ -95,7 +95,7 @@ async function stillWanted({ projectId }: ProjectTransaction, candidates: Candid
   return candidates.filter((candidate) => !keysOf(candidate).some((link) => barred.has(link)));
 }
 
-/** What was there before the project was watched is no news. */
+/** Load balancers that existed before the project was watched are not announced. */
 async function announceIfNewAndPublic(
   project: ProjectRow,
   since: Date,

@@ -17,7 +17,7 @@ export type TokenView = TokenScope & {
   lastUsedAt?: Time;
 };
 
-/** What somebody is on the console as a whole. */
+/** A person's roles for the whole console. */
 export type Standing = {
   role: 'administrator' | 'member';
   everyProject?: ProjectRole | null;

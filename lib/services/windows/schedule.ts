@@ -44,7 +44,7 @@ export async function scheduleChange(
         acknowledge: acknowledged.map((risk) => risk.id),
       },
     };
-    // The second click of a double click has got what it asked for.
+    // The second click of a double click is not an error: the apply has started.
     if (isSetTo(change, schedule)) return;
     await writeSchedule('change', id, schedule);
     const when = whenSet(schedule);

@@ -25,7 +25,7 @@ export async function intentOf(
     else if (diffResources([wanted], [found]).length > 0)
       throw new Refusal(
         'conflict',
-        `The ${describeLink(link)} has other settings than this was planned with.`,
+        `The ${describeLink(link)} has different settings now from when this was planned.`,
       );
   }
   return {

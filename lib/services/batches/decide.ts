@@ -156,7 +156,7 @@ export const rejectBatch = (user: User, id: string, comment = ''): Promise<void>
       user,
       batch,
       'rejected',
-      readInput(commentSchema.min(1, 'Say what should be different.'), comment),
+      readInput(commentSchema.min(1, 'Write a comment that says what should change.'), comment),
     ),
   );
 
@@ -214,7 +214,7 @@ async function tryStoppedAgain(user: User, batch: CountedBatch, skip: boolean): 
     if (part.change?.status === 'rejected')
       throw new Refusal(
         'conflict',
-        `A reviewer has requested changes for ${part.loadBalancerName}. Settle that first.`,
+        `A reviewer has requested changes for ${part.loadBalancerName}. Resolve that first.`,
       );
     if (!isBusy) await withdrawIdle(user, batch, part);
     await updatePart(part, { stopped: false, message: null, changeId: isBusy ? part.changeId : null });
@@ -240,7 +240,7 @@ export async function resumeBatch(user: User, id: string, { skip = false } = {})
       if (!skip && (status === 'rejected' || (status === 'proposed' && part.change?.approvals)))
         throw new Refusal(
           'conflict',
-          `The change to ${part.loadBalancerName} has had a review of its own. Apply it, or skip it.`,
+          `The change to ${part.loadBalancerName} was reviewed separately. Apply it, or skip it.`,
         );
       if (status && OPEN.includes(status)) await withdrawIdle(user, batch, part);
       await updatePart(

@@ -48,7 +48,7 @@ export function demandVersion({ version }: Pick<ChangeRow, 'version'>, seen: num
   throw new Refusal(
     'conflict',
     seen === undefined
-      ? `This change has been revised, and is at version ${version}. Read that version, and then name it.`
+      ? `This change has been revised, and is at version ${version}. Read that version, then try again with its number.`
       : `This change is at version ${version} now, and you read version ${seen}. Read version ${version} first.`,
     undefined,
     'other-version',
@@ -91,7 +91,7 @@ export async function demandAcknowledged(
   if (open.length === 0) return risksTakenOn(action, change);
   const { message } = (await hidingFor(user, project))(open[0]);
   const which = open.length === 1 ? 'this risk' : `${open.length} risks, such as this one`;
-  const news = open[0].isLive ? 'Nothing was done, because of what is live now.' : 'Nothing was done.';
+  const news = open[0].isLive ? 'Nothing was done, because a live check found a risk.' : 'Nothing was done.';
   throw new Refusal(
     'conflict',
     `${news} Read the change again, and acknowledge ${which}: ${message}`,

@@ -60,7 +60,7 @@ describe('a review', () => {
     expect(await messageOf(approveChange(app.reviewer, id))).toMatch(/already/);
     expect(await messageOf(applyChange(app.author, id))).toBe('It needs 1 more approval.');
     expect(await turns()).toEqual(['approver']);
-    expect(await messageOf(rejectChange(approver, id, ' '))).toMatch(/what should be different/);
+    expect(await messageOf(rejectChange(approver, id, ' '))).toMatch(/what should change/);
     await rejectChange(approver, id, 'Make it 42.');
     expect(await turns()).toEqual(['author']);
 

@@ -38,7 +38,10 @@ export function approveChange(
 export function rejectChange(user: User, id: string, comment?: string, version?: number): Promise<void> {
   return actOnChange(user, id, 'reject', async (change) => {
     demandVersion(change, version);
-    const reason = readInput(commentSchema.min(1, 'Say what should be different.'), comment ?? '');
+    const reason = readInput(
+      commentSchema.min(1, 'Write a comment that says what should change.'),
+      comment ?? '',
+    );
     await recordVerdict(user, change, 'rejected', reason);
   });
 }

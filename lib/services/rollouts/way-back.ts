@@ -20,7 +20,7 @@ import { close, ifUnmoved, tell, trace, type State } from './state';
 const MOST_FAILURES = 3;
 
 const BACK_BY_HAND =
-  'It was put back outside Plumbline, so the desired state still has the stage. Accept that drift: reverting it would bring the stage back.';
+  'It was rolled back outside Plumbline, so the desired state still has the stage. Accept that drift: reverting it would apply the stage again.';
 
 export const isStuck = ({ phase, backFailures }: RolloutRow): boolean =>
   phase === 'aborting' && backFailures >= MOST_FAILURES;
@@ -83,7 +83,7 @@ async function noteHolder(state: State, back: ChangeRow): Promise<boolean> {
   if (waiting)
     return noteTrouble(
       state,
-      `The way back is queued behind “${waiting.title}”, which is in a wait. Withdraw that change to go back now.`,
+      `The rollback is queued behind “${waiting.title}”, which is at a waiting step. Withdraw that change to roll back now.`,
     );
   const isOver = trouble && holders.length === 0 && backFailures === 0;
   return !isOver || ifUnmoved(state, () => updateRollout(id, { trouble: null }));
@@ -96,7 +96,7 @@ async function awaitCalls({ project }: State, changeId: string): Promise<void> {
 }
 
 async function cannotGoBack(state: State, message: string): Promise<void> {
-  await trace(PLUMBLINE, state, 'stuck', `Could not go back. ${message}`);
+  await trace(PLUMBLINE, state, 'stuck', `Could not roll back. ${message}`);
   await tell(state, { type: 'rollout.stopped', outcome: 'stuck', by: PLUMBLINE.name, message });
 }
 
@@ -133,7 +133,7 @@ async function queueStep(
     loadBalancerId,
     name,
   });
-  const description = `The way back that the review of “${batch.title}” showed.`;
+  const description = `The rollback plan from the review of “${batch.title}”.`;
   let changeId: string | undefined;
   const isCurrent = await ifUnmoved(read, ({ rollout }) =>
     inProject(project.id, async (tx) => {
@@ -166,6 +166,6 @@ async function arrive(state: State, { share, isDrifted }: Position): Promise<voi
     reason: `${reason ?? ''}${warning}`.trim(),
   });
   const message = `Google Cloud shows the ${course.kind === 'route' ? 'route' : 'load balancer'} as it was before.${warning}`;
-  await trace(PLUMBLINE, state, 'back', `It is back. ${message}`);
+  await trace(PLUMBLINE, state, 'back', `It has been rolled back. ${message}`);
   await tell(state, { type: 'rollout.stopped', outcome: 'back', by: PLUMBLINE.name, message });
 }

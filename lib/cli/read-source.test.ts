@@ -111,6 +111,17 @@ test.each([
   });
 });
 
+test.each([
+  ['is empty', ''],
+  ['is one comment, because its lines end in CR alone', `# The shop.${DECLARED}`.replaceAll('\n', '\r')],
+])('a source that %s is not passed over in silence', async (_, text) => {
+  const plan = planWith({ unknown: { default_service: true } });
+  const { warnings } = await sidesWith(plan, folderWith({ 'main.tf': text }));
+  expect(warnings).toEqual([
+    expect.stringMatching(/root module was left out.*empty, or contain only comments/),
+  ]);
+});
+
 test('the blocks of a dynamic block are found by their values, and not in a source that was not planned', async () => {
   const names = ['green', 'blue'];
   const plan = planWith({

@@ -88,8 +88,11 @@ export async function readSource(
     const folder = folderOf(calls);
     const files = folder ? namesIn(folder).map((name) => path.join(folder, name)) : [];
     try {
-      if (files.length > 0) return files.map(parse);
-      throw new DocumentError('Its files were not found. Run "terraform init" first.');
+      if (files.length === 0)
+        throw new DocumentError('Its files were not found. Run "terraform init" first.');
+      const parsed = files.map(parse);
+      if (parsed.some(({ children }) => children.length > 0)) return parsed;
+      throw new DocumentError('Its files are empty, or contain only comments.', { file: folder });
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;
       const address = calls.map((name) => `module.${name}`).join('.') || 'the root module';

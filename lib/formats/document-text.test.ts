@@ -129,6 +129,7 @@ describe('refusals', () => {
     ],
     ['version: 2\nshiny: true', 'lb.yaml:1:1: version is 2, and this Plumbline reads version 1'],
     ['```yaml\nresources: []\n```', 'Remove the Markdown fence'],
+    ['name: shop\nresources:\n\t- selfLink: x', 'lb.yaml:3:1: YAML does not allow tabs'],
     ['name: shop', 'resources is missing'],
     ['resources:', 'resources must be a list of resources, not empty'],
     [`resources:\n  - selfLink: ${LINK}\n  - name: web`, 'lb.yaml:3:5: resources[1].selfLink is missing'],

@@ -37,6 +37,7 @@ const MAX_LOCATED_LENGTH = 4 * 1024 * 1024;
 const REASONS: [RegExp, string][] = [
   [/maxDepth/, TOO_DEEP],
   [/maxTotalMergeKeys/, TOO_MANY_ALIASES],
+  [/tab characters must not/, 'YAML does not allow tabs for indentation. Replace them with spaces.'],
   [/duplicated mapping key/, 'This key appears twice in one mapping. Keep one of the two.'],
 ];
 

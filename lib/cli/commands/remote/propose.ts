@@ -1,5 +1,6 @@
 import { watchLines } from '@/lib/change/watch';
 import { HOUR_MS } from '@/lib/model/time';
+import { pastedItemsOf } from '@/lib/model/words';
 import type { Outcome } from '../../outcome';
 import { problemLines } from '../../words';
 import { effectLines, nextStep, type Change } from './changes';
@@ -75,7 +76,7 @@ export async function block(
   const until = hours && new Date(Date.now() + Number(hours) * HOUR_MS).toISOString();
   const { id } = await send<{ id: string }>('POST', `/policies/${found[0].id}/changes`, {
     job: 'block',
-    addresses,
+    addresses: addresses.flatMap(pastedItemsOf),
     until,
     note,
   });

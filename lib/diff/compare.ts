@@ -24,6 +24,7 @@ const NO_GRAPH = new ResourceGraph([]);
 /** The deepest places at which two versions of a resource mean different things. */
 export function differences(before: Resource, after: Resource, comparison: Comparison): Pair[] {
   const found: Pair[] = [];
+  const splitting = { byItem: comparison.byItem, skipSame: true };
   const visit = (pair: Pair): void => {
     if (pair.before.field?.secret) {
       if (!sameSecret(pair, comparison)) found.push(pair);
@@ -32,7 +33,7 @@ export function differences(before: Resource, after: Resource, comparison: Compa
     if (pair.before.value === pair.after.value || isLeftToServer(pair, comparison)) return;
     const lacksOne = isBlank(pair.before.value) || isBlank(pair.after.value);
     const whole = lacksOne && comparison.wholeMaps && pair.before.type?.kind === 'map';
-    const inside = whole ? undefined : pairsInside(pair, comparison);
+    const inside = whole ? undefined : pairsInside(pair, splitting);
     // An object may have a default as a whole, which its fields know nothing of.
     if (inside && !(lacksOne && pair.before.field?.default !== undefined && sameValue(pair, comparison)))
       inside.forEach(visit);

@@ -1,6 +1,6 @@
 import { fieldAtPathText } from '@/lib/catalog/describe-value';
 import { isBlank } from '@/lib/catalog/values';
-import { canonicalJson, isObject, sameJson, type Json, type JsonObject } from '@/lib/model/json';
+import { asObject, canonicalJson, isObject, sameJson, type Json, type JsonObject } from '@/lib/model/json';
 import { partsOf, type Link } from '@/lib/model/link';
 import type { Resource } from '@/lib/model/resource';
 import {
@@ -13,7 +13,7 @@ import {
   rootOf,
   type Node,
 } from './node';
-import { digestKeyOf, heldDigest } from './secrets';
+import { heldDigest, secretKeyOf } from './secrets';
 import { isGoogleApiUrl, spellReference, spellScalar } from './spelling';
 
 /** A resource's configuration in one spelling: no defaults, no output-only fields, and digests for secrets. */
@@ -57,17 +57,15 @@ export function isDefaultAt(node: Node, normal: Json | undefined): boolean {
 }
 
 /** The keys that hold configuration in an object. A secret counts where only its digest is there. */
-export function configurationKeys(node: Node): string[] {
-  const object = isObject(node.value) ? node.value : {};
+export function configurationKeys(node: Node, isWanted: (key: string) => boolean = () => true): string[] {
   const fields = fieldsIn(node);
-  const secretOf = new Map(
-    Object.keys(object)
-      .map((key) => [key, key.replace(/Sha256$/, '')])
-      .filter(([key, secret]) => key === digestKeyOf(secret) && fields[secret]?.secret)
-      .map(([key, secret]) => [key, secret]),
-  );
-  const keys = new Set(Object.keys(object).map((key) => secretOf.get(key) ?? key));
+  const keys = new Set<string>();
+  for (const key of Object.keys(asObject(node.value))) {
+    const secret = secretKeyOf(key);
+    keys.add(secret !== undefined && fields[secret]?.secret ? secret : key);
+  }
   return [...keys].filter((key) => {
+    if (!isWanted(key)) return false;
     const child = childOf(node, key);
     return !isServerOwned(node, child) && !child.field?.writeOnly;
   });

@@ -1,11 +1,13 @@
 import { withStep } from '@/lib/catalog/keyed-path';
-import { isBlank } from '@/lib/catalog/values';
+import { fieldIn, isBlank } from '@/lib/catalog/values';
 import { groupBy } from '@/lib/model/group-by';
 import { asList, asObject, canonicalJson, isObject, sameJson, type Json } from '@/lib/model/json';
+import { valueAt } from '@/lib/model/path';
 import type { Resource } from '@/lib/model/resource';
 import {
   childOf,
   defaultAt,
+  fieldsIn,
   holdsObject,
   itemOf,
   listKeyOf,
@@ -29,8 +31,9 @@ export const pairOf = (before: Resource, after: Resource): Pair => ({
 /**
  * The places inside a pair, or nothing where it can only be compared whole.
  * With `byItem`, each host, path, header or domain is a place of its own.
+ * With `skipSame`, a field with the very same value on both sides is left out, unless it is a secret.
  */
-export function pairsInside(pair: Pair, { byItem = false } = {}): Pair[] | undefined {
+export function pairsInside(pair: Pair, { byItem = false, skipSame = false } = {}): Pair[] | undefined {
   const sides = [pair.before, pair.after];
   if (pair.before.field?.secret) return undefined;
   const key = listKeyOf(pair.before);
@@ -40,11 +43,16 @@ export function pairsInside(pair: Pair, { byItem = false } = {}): Pair[] | undef
     return namedItemPairs(pair, type.itemName, type.order === 'ordered');
   const present = sides.filter(({ value }) => !isBlank(value));
   if (present.length === 0 || !present.every(holdsObject)) return undefined;
-  return present.length === 1 && presenceMatters(present[0]) ? undefined : fieldPairs(pair);
+  return present.length === 1 && presenceMatters(present[0]) ? undefined : fieldPairs(pair, skipSame);
 }
 
-function fieldPairs({ path, before, after }: Pair): Pair[] {
-  const keys = new Set([...configurationKeys(before), ...configurationKeys(after)]);
+function fieldPairs({ path, before, after }: Pair, skipSame: boolean): Pair[] {
+  const fields = fieldsIn(before);
+  const isWanted = (key: string): boolean =>
+    !skipSame ||
+    valueAt(before.value, [key]) !== valueAt(after.value, [key]) ||
+    Boolean(fieldIn(fields, key)?.secret);
+  const keys = new Set([...configurationKeys(before, isWanted), ...configurationKeys(after, isWanted)]);
   // An entry of a map is there or not, even where its text is empty.
   const child = (node: Node, key: string): Node => {
     const found = childOf(node, key);

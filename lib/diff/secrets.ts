@@ -11,8 +11,14 @@ const DIGEST_OF_NOTHING = sha256Of('');
 export const SECRET_MASK = '(secret)';
 export const CHANGED_SECRET_MASK = '(secret, changed)';
 
+const DIGEST = 'Sha256';
+
 /** The field in which the API returns the digest of a secret, where it returns one at all. */
-export const digestKeyOf = (secretKey: string): string => `${secretKey}Sha256`;
+export const digestKeyOf = (secretKey: string): string => `${secretKey}${DIGEST}`;
+
+/** The other way round. Nothing for a key that is not spelt as a digest's. */
+export const secretKeyOf = (key: string): string | undefined =>
+  key.endsWith(DIGEST) ? key.slice(0, -DIGEST.length) : undefined;
 
 export const isAnsweredWithDigest = (secretKey: string): boolean => secretKey === 'oauth2ClientSecret';
 

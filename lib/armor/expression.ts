@@ -202,7 +202,7 @@ const UNKNOWN_ATTRIBUTES: Record<string, string> = {
   token: 'reCAPTCHA’s verdict',
 };
 
-/** A map that says so when it is asked for what it was not given. */
+/** A map that reports a look-up of any key that it was not given. */
 function known(name: string, values: Record<string, unknown>): Map<string, unknown> {
   const get = (key: string): unknown =>
     values[key] ?? lack(UNKNOWN_ATTRIBUTES[`${name}.${key}`] ?? UNKNOWN_ATTRIBUTES[name] ?? `${name}.${key}`);

@@ -36,7 +36,7 @@ export type RuleJob = { preview?: boolean; note?: string } & (
 /** Why a job cannot be done as it was asked for, and what to do. */
 export class JobError extends Error {}
 
-/** Each ten are a rule, and each rule is a call that takes Google some seconds. */
+/** Every ten addresses make a rule, and each rule is a call that takes Google some seconds. */
 const MOST_ADDRESSES = 2000;
 /** Google's pages give both five and ten as the limit. */
 const CONDITIONS_IN_A_RULE = 5;
@@ -149,7 +149,7 @@ function outcomeOf(job: RuleJob, own: PolicyRule[], all: PolicyRule[]): Outcome 
       const rules = job.job === 'enforce' ? withWholeList(chosen, own) : chosen;
       const names = rules.length === 1 ? ruleName(rules[0]) : countOf(rules.length, 'rule');
       if (job.job === 'remove') return { title: `Remove ${names}`, added: [], removed: rules };
-      // The approval to lift a rule is for that rule as it is, so a new one takes its place and gets its own.
+      // The approval to lift a rule covers only that exact rule, so a new rule replaces it and gets its own approval.
       const timed = rules.filter((rule) => !isEnforced(rule) && job.timed?.includes(priorityOf(rule)));
       const enforced = (rule: PolicyRule): PolicyRule => ({ ...rule, preview: false });
       return {

@@ -103,7 +103,7 @@ function placesForCopies(rewrites: RuleEdit[], priorities: number[]): Map<RuleEd
   return places;
 }
 
-/** With its new form beside it, a rewrite only takes a rule away, and the usual order is safe again. */
+/** With a copy of the new rule beside it, a rewrite only removes a rule, so the usual order is safe again. */
 function withCopies(usual: RuleEdit[], places: Map<RuleEdit, number>): RuleCall[] {
   const copies = [...places].map(([{ priority: standsInFor, after }, priority]) => ({
     priority,

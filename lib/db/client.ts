@@ -100,7 +100,7 @@ export function exclusively<Result>(name: string, work: () => Promise<Result>): 
       return work();
     });
   if (transactions.getStore()) return locked();
-  // Waiting here, and not for the lock, leaves the pool's connections to others.
+  // Waiting in this process, instead of on the database lock, keeps pool connections free.
   if (!queues.has(name)) queues.set(name, pLimit(1));
   return queues.get(name)!(locked);
 }
@@ -110,7 +110,7 @@ declare const fromInProject: unique symbol;
 /** Only `inProject` makes one, so a function that takes one runs in that project's transaction. */
 export type ProjectTransaction = { projectId: string; [fromInProject]: true };
 
-/** All that changes a project's load balancers, changes or drift takes turns here. */
+/** The lock for every write to a project's load balancers, changes or drift. */
 export const inProject = <Result>(
   projectId: string,
   work: (tx: ProjectTransaction) => Promise<Result>,

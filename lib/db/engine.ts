@@ -79,7 +79,7 @@ class OneAtATime extends pg.Client {
 function engineOn(config: pg.PoolConfig): Engine {
   const pool = new pg.Pool({ ...config, Client: OneAtATime });
   pool.on('error', (error) => log.debug(error, 'An idle database connection was lost.'));
-  // A connection that is lost while in use also fails its query. Unheard, the event would end the process.
+  // A connection that is lost while in use also fails its query. With no listener, the event would end the process.
   pool.on('connect', (client) => client.on('error', () => undefined));
   return {
     adapter: new PrismaPg(pool),

@@ -30,7 +30,7 @@ export async function sideBySide<Item, Result>(
   return Promise.all(results).finally(() => Promise.allSettled(results));
 }
 
-/** Makes a query for one ask from a statement for many, which gives its answers in the order of the asks. */
+/** Turns a statement for many requests into a query for one. The statement answers in the order of the requests. */
 export function gathered<Ask, Answer = void>(
   statement: Statement<Ask, Answer>,
 ): (ask: Ask) => Promise<Answer> {

@@ -91,7 +91,7 @@ export async function insertRolloutEvent(data: Omit<RolloutEvent, 'id' | 'create
 export const findRolloutEvents = (rolloutId: string): Promise<RolloutEvent[]> =>
   db().rolloutEvent.findMany({ where: { rolloutId }, orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] });
 
-/** Those that have started, and whose minute has come or whose batch has news for them. */
+/** The started rollouts whose next check is due, or whose batch has changed. */
 export async function findDueRolloutIds(): Promise<string[]> {
   const rows = await db().rollout.findMany({
     where: {

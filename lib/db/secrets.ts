@@ -14,7 +14,7 @@ export const findSecretsUnder = (keyIds: string[]): Promise<Secret[]> =>
 export const countSecretsNotUnder = (keyIds: string[]): Promise<number> =>
   db().secret.count({ where: { keyId: { notIn: keyIds } } });
 
-/** One value has one row in a project, however often a draft is saved. */
+/** Each value is stored once in a project, however often a draft is saved. */
 export function storeSecret(
   secret: Encrypted & { projectId: string; sha256: string },
 ): Promise<{ id: string }> {

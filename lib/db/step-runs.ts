@@ -32,7 +32,7 @@ export async function resetFailedSteps(changeId: string): Promise<void> {
   });
 }
 
-/** For a change that will never carry on. Its calls in doubt were settled when its rollback was planned. */
+/** For a change that will never resume. Its calls with unknown results were resolved when its rollback was planned. */
 export async function closeOpenSteps(changeId: string): Promise<void> {
   await db().stepRun.updateMany({
     where: { changeId, status: { in: ['running', 'waiting'] } },
@@ -62,7 +62,7 @@ export async function findLinksInFlight(projectId: string, since: Date): Promise
   return new Set(steps.map(({ link }) => link));
 }
 
-/** What a load balancer's failed changes may have created without hearing back. */
+/** What a load balancer's failed changes may have created without getting a reply. */
 export async function findUnconfirmedLinks(projectId: string, loadBalancerName: string): Promise<Link[]> {
   const steps = (
     await db().stepRun.findMany({

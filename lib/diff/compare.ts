@@ -60,7 +60,7 @@ function isLeftToServer(pair: Pair, { intent }: Comparison): boolean {
       isOff(normalValue(pair[intent]))
     );
   if (!field.serverChosen) return field.alsoFilledAs?.some((filled) => sameJson(filled, chosen)) ?? false;
-  // Where the server's choice has a known default, it picks that or nothing. Any other value was somebody's.
+  // If a server-chosen field has a known default, the server sets that or nothing. Any other value was set by someone.
   return defaultAt(other) === undefined || isOff(chosen) || isDefaultAt(other, chosen);
 }
 

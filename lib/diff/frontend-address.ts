@@ -7,7 +7,7 @@ import { spellIp, spellReference } from './spelling';
 /** A forwarding rule's address, as far as it can be told. Neither part is there for an unassigned ephemeral one. */
 export type FrontendAddress = { link?: Link; ip?: string };
 
-/** The first graph that knows the rule's reserved address, or that address's IP, is believed. */
+/** Uses the first graph that knows the rule's reserved address, or that address's IP. */
 export function frontendAddressOf(rule: Resource, graphs: ResourceGraph[]): FrontendAddress {
   const written = asString(rule.IPAddress);
   if (!written) return {};

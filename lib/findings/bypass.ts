@@ -36,7 +36,7 @@ const hasWeakerPolicy = (guarded: Way, open: Way): boolean =>
   armorOf(open.service) === 'filters' &&
   [...armorFindings(guarded.service, open.service)].some((one) => isHarm(one) && one.topic === 'armor');
 
-/** A way is no bypass just for sharing backends. It has to bring them a request that is guarded on another way. */
+/** Sharing backends is not a bypass. The route must also deliver a request that another route guards. */
 export function* bypasses(footprint: Footprint, ways: Way[]): Generator<Finding | Gap> {
   const byDestination = new Map<string, Way[]>();
   for (const [service, own] of groupBy(ways, (way) => way.service))

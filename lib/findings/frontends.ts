@@ -12,7 +12,7 @@ import { DAY_MS } from '@/lib/model/time';
 import { cisControlOf, type Finding, type FindingSeverity, type Gap } from './checks';
 import { familyOf, isPublic, rulesOf } from './reach';
 
-/** A proxy that ends TLS, and the listeners that use it. One that only redirects still makes the handshake. */
+/** A proxy that terminates TLS, and the listeners that use it. One that only redirects still makes the handshake. */
 type Terminator = { proxy: Link; tls: Tls; listeners: Listener[] };
 
 type Results = Generator<Finding | Gap>;

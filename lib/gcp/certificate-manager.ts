@@ -33,7 +33,7 @@ export async function readCertificateManager(
 async function readLocation(driver: Driver, project: string, scope: Scope): Promise<Resource[]> {
   const list = (collection: string, parent?: string): Promise<Resource[]> =>
     driver.list({ api: 'certificatemanager', project, scope, collection, parent });
-  // Alone and first, so that an account without the role is refused once.
+  // This call runs first and alone, so that an account without the role is refused only once.
   const certificates = await list('certificates');
   const [authorizations, maps] = await Promise.all([
     list('dnsAuthorizations'),

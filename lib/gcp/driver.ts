@@ -66,6 +66,6 @@ export async function untilDone(
   return operation;
 }
 
-/** Google does a call that takes one only once, and lists its operation under it. Other calls have to be read back. */
+/** Google runs a call with a `requestId` only once, and lists its operation under that id. Other calls have to be read back. */
 export const takesRequestId = ({ method, link }: Pick<Write, 'method' | 'link'>): boolean =>
   !partsOf(link).api && !/^(add|patch|remove)Rule$/.test(method);

@@ -4,12 +4,12 @@ import { HOUR_MS } from './time';
 /** The states that the timeline tells of. */
 export type NewsState = Exclude<HealthState, 'unknown' | 'unprobed'>;
 
-/** What has been told of a service, and what is waiting to be confirmed. Times are in milliseconds. */
+/** The health last announced for a service, and any change that awaits confirmation. Times are in milliseconds. */
 export type HealthMemory = {
   told?: NewsState;
   /** The last check that had a result, and since when checks have said the same. */
   seen?: { state: NewsState; since: number };
-  /** A check that was worse than what is told. A second one confirms it. */
+  /** A check that was worse than the announced health. A second one confirms it. */
   worseAt?: number;
   betterSince?: number;
   recoveredAt?: number;
@@ -45,7 +45,7 @@ export function takeCheck(
   const seen = last.seen?.state === state ? last.seen : { state, since: now };
   const memory = { ...steady, seen };
   const step = LEVELS[state] - LEVELS[last.told ?? 'healthy'];
-  // A service that has never had an endpoint is being built, and wakes nobody.
+  // A service that has never had an endpoint is still being built, so it sends no alert.
   const isOutage = state === 'down' || (state === 'empty' && last.told !== undefined);
   const told = { ...memory, told: state, worseAt: undefined };
 

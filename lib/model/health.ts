@@ -93,7 +93,7 @@ export function judgeMembers(members: MemberHealth[]): Omit<ServiceHealth, 'serv
 export const isOld = ({ checkedAt }: Verdict, now = Date.now()): boolean =>
   checkedAt !== undefined && now - Date.parse(checkedAt) > HEALTH_OLD_MS;
 
-/** What a stored result still says. Bad news stays, with its time. Good news lapses. */
+/** A stored result as of now. An unhealthy result stays, with its time. A healthy one expires. */
 export function aged<Result extends Verdict>(result: Result, now = Date.now()): Result {
   if (!isOld(result, now)) return result;
   return result.state === 'healthy'
@@ -105,7 +105,7 @@ export function aged<Result extends Verdict>(result: Result, now = Date.now()): 
     : { ...result, detail: `${result.detail} That check is out of date.` };
 }
 
-/** What is hidden may be down, so the rest being healthy proves nothing. */
+/** A hidden service may be down, so healthy visible services prove nothing. */
 export const withHiddenServices = (health: OverallHealth): OverallHealth => ({
   ...health,
   ...(healthRank(health.state) > healthRank('unknown') && {

@@ -8,7 +8,7 @@ declare module 'luxon' {
     readonly isValid: boolean;
     /** Monday is 1. */
     readonly weekday: number;
-    /** Both moments where the clock shows this time twice, earliest first. Otherwise the one. */
+    /** Two moments, earliest first, if the clock shows this time twice. Otherwise one. */
     getPossibleOffsets(): DateTime[];
     plus(duration: { days: number }): DateTime;
     toFormat(format: string): string;

@@ -54,7 +54,7 @@ const FRONT = /^(forwardingRules|target\w+Proxies|urlMaps)$/;
 /** Often made by one tool, for a load balancer that another writes. */
 const MADE_APART = ['addresses', 'sslCertificates', 'sslPolicies'];
 
-/** The signs on its front decide. A service of GKE's behind somebody else's URL map doesn't make it GKE's. */
+/** The frontend's resources decide. A GKE service behind another tool's URL map doesn't make it GKE's. */
 export function toolOf(resources: Resource[]): Tool | undefined {
   const front = ownerSignsOf(resources.filter((resource) => FRONT.test(collectionOf(resource))));
   if (front.length > 0) return (front.find(({ tool }) => tool === 'GKE') ?? front[0]).tool;

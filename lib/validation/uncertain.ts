@@ -105,7 +105,7 @@ const otherwiseNamedOrPlaced: Variants = function* (unknowns, document) {
     [...unknowns.fields.keys()].filter(
       (link) => partsOf(link).collection === collection && isUnknownAt(unknowns, link, [key]),
     );
-  // A document that holds a network vouches for all its subnets, which it then cannot.
+  // A document that holds a network is assumed to hold all its subnets, which is not safe here.
   if (
     unknowns.unplaced.has('subnetworks') ||
     ['network', 'purpose', 'role'].some((key) => having('subnetworks', key).length > 0)

@@ -25,7 +25,7 @@ export interface StateBefore {
 /** Only `errors` stand in a change's way. Those that are `alreadyLive` were there before it, and it leaves them alone. */
 export type Verdict = { errors: Problem[]; alreadyLive: Problem[]; warnings: Problem[] };
 
-/** The one judgement of a draft, for the form as it is typed and for the proposal. It can be kept and reused. */
+/** Validates a draft, both as it is typed and when it is proposed. It can be kept and reused. */
 export function judgeAgainst(stateBefore: StateBefore): (document: LoadBalancerDocument) => Verdict {
   let inherited: Set<string> | undefined;
   return (document) => {

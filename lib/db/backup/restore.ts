@@ -88,7 +88,7 @@ async function markRunningChanges(session: SqlSession): Promise<string[]> {
   return [...marked, ...batches].map(({ title }) => title);
 }
 
-/** A backup doesn't know whose access has ended since, so nobody's comes back by itself. Returns the accounts disabled. */
+/** A backup doesn't know whose access was revoked later, so no access is restored automatically. Returns the accounts disabled. */
 async function endAccess(session: SqlSession): Promise<number> {
   const now = [new Date().toISOString()];
   for (const table of ['Session', 'Invitation']) await session.query(`DELETE FROM "${table}"`);

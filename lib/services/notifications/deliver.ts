@@ -43,7 +43,7 @@ export async function deliverDue(channelId: string): Promise<void> {
     const channel = await findChannel(channelId);
     const delivery = await findDueDelivery(channelId);
     if (!channel || !delivery) return;
-    // If a resolve passed its trigger on the way, the alert would stay open.
+    // If a resolve arrived before its trigger, the alert would stay open.
     if (await hasForerunner(delivery, heldUntil())) {
       await reschedule(delivery, inSeconds(RETRY_SECONDS[0]));
       continue;

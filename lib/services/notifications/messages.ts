@@ -15,7 +15,7 @@ const SLACK_SECTION_CHARACTERS = 3_000;
 /** With the envelope, a body stays under the 20 kB that Standard Webhooks recommends. */
 const WEBHOOK_EVENT_BYTES = 19_000;
 
-/** What tells one kind of channel about some events, which are given oldest first. */
+/** Builds the messages for one kind of channel. The events are given oldest first. */
 export function compose(kind: ChannelKind, sender: Sender, announced: Announced[]): Message[] {
   if (kind === 'pagerduty') return announced.map((one) => pagerDutyMessage(sender, one));
   const worstFirst = announced.toSorted((one, other) => rankOf(one.event) - rankOf(other.event));

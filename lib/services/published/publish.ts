@@ -66,7 +66,7 @@ export async function publishReview(user: User, given: z.input<typeof Publicatio
   const allowed = asked.filter(([project]) => mayEdit(project));
   if (asked.length > 0 && allowed.length === 0) demand(may(user, asked[0][0], 'editor'));
 
-  // An earlier version must not stand for a plan that has let go of the project.
+  // If the plan no longer changes this project, its earlier version must not look current.
   const others = (await reachableProjects(user)).filter(
     (project) => mayEdit(project) && !parts.some(({ projectId }) => projectId === project.id),
   );

@@ -175,14 +175,14 @@ export async function resumeRollout(user: User, id: string): Promise<void> {
   });
 }
 
-/** Takes the way back that the review showed. A second call while it goes back has got what it asked for. */
+/** Starts the rollback that the review showed. A second call during the rollback is not an error. */
 export async function abortRollout(user: User, id: string, reason?: string): Promise<void> {
   const read = await reachRollout(user, id);
   const { phase } = read.rollout;
   if (phase === 'aborted' || (phase === 'aborting' && !isStuck(read.rollout)))
     return demand(may(user, read.project, 'editor'));
   demand(mayInRollout(user, read, 'abort'));
-  // It says at once what will never work. If Google is only away, the job keeps trying.
+  // A rollback that can never work is refused at once. If Google is only unavailable, the job keeps trying.
   await readPosition(read)
     .then((position) => position.stepBack())
     .catch((error: unknown) => {

@@ -5,7 +5,7 @@ export const sha256 = (text: string): string => createHash('sha256').update(text
 export const isSameSecret = (one: string, other: string): boolean =>
   timingSafeEqual(Buffer.from(sha256(one)), Buffer.from(sha256(other)));
 
-/** A secret that admits whoever holds it. It is too long to guess, so a plain hash is safe to store. */
+/** A bearer secret. It is too long to guess, so a plain hash is safe to store. */
 export function newBearerSecret(prefix = ''): { secret: string; sha256: string } {
   const secret = prefix + randomBytes(32).toString('base64url');
   return { secret, sha256: sha256(secret) };

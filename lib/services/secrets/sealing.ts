@@ -46,7 +46,7 @@ export async function sealDocument(
   return sealed as LoadBalancerDocument;
 }
 
-/** Under a secret's name, however it is spelt. A link to a secret is none, and labels are named by their users. */
+/** Under a secret's name, however it is spelt. A link to a secret is not a secret, and users choose labels' names. */
 function isClearSecret(text: string, path: Path): boolean {
   const key = String(path.at(-1));
   if (text === '' || parseSecretReference(text)) return false;

@@ -78,7 +78,7 @@ export async function addGroup(user: User, projectId: string | null, input: unkn
   });
 }
 
-/** An approval counts for a group only while its giver is in it. */
+/** An approval counts for a group only while the approver is a member. */
 export const editGroup = (user: User, id: string, input: unknown): Promise<GroupView> =>
   inRules(async () => {
     const [earlier, scope] = await reachManaged(user, 'group', findGroup, id);

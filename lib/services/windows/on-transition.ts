@@ -14,7 +14,7 @@ import { whenSet } from './set-time';
 /** These leave what the scheduler consented to as it was. Any other event ends a set time. */
 const KEEP_A_SET_TIME: LifeEvent[] = ['approve', 'lapse', 'hold', 'ticket', 'comment', 'share', 'reopen'];
 
-/** `transition` calls it for every event that queues a change, so no way leads round it. What `passes` is recorded. */
+/** `transition` calls it for every event that queues a change, so nothing can bypass it. What `passes` is recorded. */
 export async function meetFreeze(actor: Actor, change: ChangeHead, passes: boolean): Promise<void> {
   const closure = await freezeNow(change.projectId);
   if (!closure) return;
@@ -36,7 +36,7 @@ export async function followSchedule(
   const hasFired = !change.applyAt && !change.missedBecause;
   if (hasFired) {
     if (next === 'queued' || next === 'applying') return;
-    // It was queued on time, and nobody is there to see that nothing came of it.
+    // It was queued at its scheduled time, so nobody is watching to see that it did not run.
     if (next === 'stale') return recordMissed(change, schedule, message ?? STATUS_AS_REASON.stale);
     if (IN_REVIEW.includes(next))
       return recordMissed(change, schedule, 'It went back to review before it started.');

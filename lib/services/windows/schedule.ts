@@ -21,7 +21,7 @@ import { Refusal } from '../refusal';
 import { recordCancelled } from './on-transition';
 import { demandOpen, isSetTo, readSetTime, whenSet, type SetTime } from './set-time';
 
-/** Whoever could apply it now, but for a freeze, consents now to its apply then. It takes the place of an earlier time. */
+/** Anyone who could apply it now, apart from a freeze, can schedule it. This replaces an earlier schedule. */
 export async function scheduleChange(
   user: User,
   id: string,
@@ -58,7 +58,7 @@ export async function scheduleChange(
   });
 }
 
-/** Any editor may, since it only keeps something from being written. The approvals stay. */
+/** Any editor may cancel, since that only prevents a write. The approvals stay. */
 export async function unscheduleChange(user: User, id: string): Promise<void> {
   const [, project] = await reach(user, 'change', findChange, id);
   demand(may(user, project, ACTIONS.apply.role));

@@ -9,7 +9,7 @@ export const timeZoneSchema = text('The time zone', 64).refine(
 
 const HAS_OFFSET = /(Z|[+-]\d\d:\d\d)$/;
 
-/** No zone is ever assumed for a time on a clock. `label` starts a sentence. */
+/** A local time must come with its zone: none is assumed. `label` starts a sentence. */
 export function readTime(label: string, typed: string, timeZone: string | undefined): Date {
   const moment = readMoment(typed, timeZone ?? 'UTC');
   if (typeof moment === 'string') throw new Refusal('invalid', `${label} ${moment}`);

@@ -12,7 +12,7 @@ export async function waitsForFreeze(batch: BatchRow, part: PartRow): Promise<bo
     return false;
   }
   const message = closureInWords(closure);
-  // The wait is no part of an outage, whose hour would otherwise run out meanwhile.
+  // Time in a freeze must not count towards the hour that an outage may last.
   if (part.message !== message) await updatePart(part, { message, awaySince: null });
   return true;
 }

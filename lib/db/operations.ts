@@ -35,6 +35,12 @@ const findUnspent = gathered(async (asks: { projectId: string; done?: boolean }[
   );
 });
 
+export async function findWrittenLinks(projectId: string, since: Date): Promise<string[]> {
+  const rows = await db().$queryRaw<{ link: string }[]>`
+    SELECT DISTINCT link FROM "Operation" WHERE "projectId" = ${projectId} AND at >= ${since}::timestamp`;
+  return rows.map(({ link }) => link);
+}
+
 export async function spendOperations(projectId: string, names: string[]): Promise<void> {
   if (names.length > 0)
     await db().operation.updateMany({ where: { projectId, name: { in: names } }, data: { spent: true } });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Spell } from '@/lib/change/published';
 import { asString, canonicalJson } from '@/lib/model/json';
 import { parentOf, partsOf, type Link } from '@/lib/model/link';
+import { remembered } from '@/lib/model/remembered';
 import type { Resource } from '@/lib/model/resource';
 import type { Sighting } from '@/lib/plan/waits/condition';
 import type { Attribution } from '@/lib/records/drift';
@@ -10,6 +11,7 @@ import { now } from './clock';
 import type { Snapshot } from './generated/client';
 import { byPlace, gathered, numbered, rowsForEach, scopeOf } from './gather';
 import { markUncompared } from './load-balancers';
+import { storedMarks } from './marks';
 import { json, type Typed } from './row';
 
 export type SnapshotRow = Typed<
@@ -147,9 +149,12 @@ export async function findSpells(projectId: string, links: Link[], since: Date):
   }));
 }
 
+const hashOf = remembered((resource: Resource) =>
+  createHash('sha256').update(canonicalJson(resource)).digest('hex'),
+);
+
 /** `undefined` is a resource that is gone. */
-export const digestOf = (resource: Resource | undefined): string | undefined =>
-  resource && createHash('sha256').update(canonicalJson(resource)).digest('hex');
+export const digestOf = (resource: Resource | undefined): string | undefined => resource && hashOf(resource);
 
 /** Stores what differs from the known digests, and marks the load balancers that it concerns as still to be compared. */
 export async function storeSightings(
@@ -172,7 +177,7 @@ export async function storeSightings(
       });
   await db().snapshot.updateMany({
     where: { projectId, goneAt: null, link: { in: links } },
-    data: { goneAt: at },
+    data: { goneAt: at, marks: [] },
   });
   await db().snapshot.createMany({
     data: changed.flatMap(({ link, resource, digest }) => {
@@ -180,7 +185,8 @@ export async function storeSightings(
       const { collection } = partsOf(link);
       const madeBy = attributionOf && json(attributionOf(link));
       const address = collection === 'addresses' ? asString(resource.address) : undefined;
-      return { projectId, link, collection, address, digest, resource: json(resource), seenAt: at, madeBy };
+      const content = { digest, resource: json(resource), marks: storedMarks(projectId, resource) };
+      return { projectId, link, collection, address, ...content, seenAt: at, madeBy };
     }),
   });
   // A new entry is in no footprint yet, and its map is.

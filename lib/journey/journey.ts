@@ -114,12 +114,17 @@ export const hostsOf = remembered(
     ),
 );
 
+/** The ways in which a host rule can name a host: as it is, or with a wildcard. */
+export const patternsFor = (host: string): string[] => [
+  host,
+  ...[...host.matchAll(/[.-]/g)].map(({ index }) => `*${host.slice(index)}`),
+];
+
 function namesHost(footprint: Footprint, listener: Listener, host: string): boolean {
   const map = footprint.mapOf(listener);
   const named = map ? hostsOf(map) : new Set<string>();
   return (
-    named.has(host) ||
-    [...host.matchAll(/[.-]/g)].some(({ index }) => named.has(`*${host.slice(index)}`)) ||
+    patternsFor(host).some((pattern) => named.has(pattern)) ||
     (listener.tls?.certificates.some(({ hosts }) => hosts?.includes(host)) ?? false)
   );
 }

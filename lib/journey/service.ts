@@ -102,7 +102,7 @@ function backendsOf(service: Resource, graph: ResourceGraph, extras: Extras): Ba
   const { project } = identityOf(service);
   const check = graph.get(asStrings(service.healthChecks)[0], service);
   if (collectionOf(service) === 'backendBuckets') {
-    const link = `bucket ${asString(service.bucketName)}`;
+    const link = bucketWorkloadOf(service);
     return [{ link, kind: 'bucket', workload: link, scope: 'global', scaler: 1 }];
   }
   if (collectionOf(service) === 'targetPools')
@@ -151,7 +151,9 @@ function backendsOf(service: Resource, graph: ResourceGraph, extras: Extras): Ba
 const isPassthrough = (service: Resource): boolean =>
   identityOf(service).scope !== 'global' && !asString(service.loadBalancingScheme)?.endsWith('_MANAGED');
 
-function workloadOf(link: Link, group: Resource | undefined): string {
+export const bucketWorkloadOf = (bucket: Resource): string => `bucket ${asString(bucket.bucketName)}`;
+
+export function workloadOf(link: Link, group: Resource | undefined): string {
   const { project, name } = partsOf(link);
   const target = group?.cloudRun ?? group?.cloudFunction ?? group?.appEngine;
   // A tag or a version picks a revision of the same application.

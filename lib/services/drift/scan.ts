@@ -1,16 +1,22 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { ProjectRow } from '@/lib/db/projects';
+import { storeSharedVpc } from '@/lib/db/shared-vpcs';
+import { digestOf } from '@/lib/db/snapshots';
+import { batchesOf } from '@/lib/model/group-by';
+import type { Resource } from '@/lib/model/resource';
 import { isBlind } from '@/lib/model/unread';
 import type { User } from '@/lib/records/accounts';
 import { demand, may, reachableProjects, reachProject } from '../access';
 import { watchNew } from '../load-balancers/watch-new';
-import { scanSharedVpc } from '../projects/shared-vpc';
+import { readSharedVpc } from '../projects/shared-vpc';
 import { completeReading, listProject, type Reading } from './read-project';
 import { recordScan } from './record-scan';
 
 export { recordScan };
 
 const PROJECTS_AT_ONCE = 4;
+const HASHED_AT_ONCE = 100;
 
 /** Scans one project, or all that the user may scan, and returns when the results are stored. */
 export async function scanNow(user: User, projectId?: string): Promise<void> {
@@ -28,8 +34,21 @@ export async function scanProject(project: ProjectRow): Promise<Reading> {
 
 /** A scan that leaves new load balancers to the job that watches them. */
 export async function readAndRecord(project: ProjectRow): Promise<Reading> {
-  const reading = await completeReading(project, await listProject(project));
+  const listing = await listProject(project);
+  const [reading, vpc] = await Promise.all([
+    completeReading(project, listing),
+    isBlind(listing.failures) ? undefined : readSharedVpc(project, listing.resources),
+    hashMeanwhile(listing.resources),
+  ]);
   await recordScan(project, reading);
-  if (!isBlind(reading.failures)) await scanSharedVpc(project, reading.resources);
+  if (vpc && !isBlind(reading.failures)) await storeSharedVpc(project.id, vpc);
   return reading;
+}
+
+/** Digests are remembered, so working them out while Google answers saves the recording that time. */
+async function hashMeanwhile(resources: Resource[]): Promise<void> {
+  for (const batch of batchesOf(resources, HASHED_AT_ONCE)) {
+    await breathe();
+    for (const resource of batch) digestOf(resource);
+  }
 }

@@ -1,6 +1,6 @@
 import { referencesOf } from '@/lib/catalog/graph/references';
 import type { ProjectRow } from '@/lib/db/projects';
-import { storeSharedVpc, type SharedVpc } from '@/lib/db/shared-vpcs';
+import type { SharedVpc } from '@/lib/db/shared-vpcs';
 import { isComputeError } from '@/lib/gcp/errors';
 import type { ReadFailure } from '@/lib/gcp/lists';
 import { partsOf } from '@/lib/model/link';
@@ -10,8 +10,8 @@ import { gatewayFor } from '../gateways';
 
 export const NETWORKING = ['networks', 'subnetworks'];
 
-/** Reads the project's host, and any other project whose network it uses. Forms use what is stored. */
-export async function scanSharedVpc(project: ProjectRow, resources: Resource[]): Promise<void> {
+/** Reads the project's host, and any other project whose network it uses. A scan stores them for the forms. */
+export async function readSharedVpc(project: ProjectRow, resources: Resource[]): Promise<SharedVpc> {
   const attachedTo = await gatewayFor(project)
     .brief()
     .hostOf(project.name)
@@ -19,7 +19,7 @@ export async function scanSharedVpc(project: ProjectRow, resources: Resource[]):
       if (isComputeError(error)) return undefined;
       throw error;
     });
-  await storeSharedVpc(project.id, await readHosts(project, resources, attachedTo));
+  return readHosts(project, resources, attachedTo);
 }
 
 /** The networks and subnets of the other projects whose networks these resources name. */

@@ -18,7 +18,7 @@ function useOutage(): string | undefined {
     async function poll(wasAway: boolean): Promise<void> {
       const health: { ok: boolean; message?: string } = await fetch(urls.health())
         .then((reply) => reply.json())
-        .catch(() => ({ ok: false, message: 'The console does not answer.' }));
+        .catch(() => ({ ok: false, message: 'The console is not responding.' }));
       if (!isShown) return;
       if (health.ok) return wasAway ? window.location.reload() : undefined;
       setOutage(health.message);
@@ -39,7 +39,8 @@ export default function ErrorPage({ error }: { error: Error & { digest?: string 
     <div role="alert">
       {outage ? (
         <EmptyState isPage icon={DatabaseZap} title={outage}>
-          Nothing stored is lost, and applies carry on from where they were. This page comes back by itself.
+          Nothing stored is lost, and applies continue from where they stopped. This page reloads
+          automatically.
         </EmptyState>
       ) : (
         <EmptyState
@@ -48,7 +49,7 @@ export default function ErrorPage({ error }: { error: Error & { digest?: string 
           title="This page could not be shown"
           action={<Button onClick={() => window.location.reload()}>Try again</Button>}
         >
-          Applies and scans run apart from pages, so they carry on.
+          Applies and scans run separately, so they continue.
           {error.digest && (
             <>
               {' '}

@@ -9,10 +9,10 @@ export default function NotFound(): ReactNode {
     <EmptyState
       isPage
       icon={SearchX}
-      title="There is nothing here for this account"
+      title="Page not found"
       action={<ButtonLink href={urls.loadBalancers()}>Go to load balancers</ButtonLink>}
     >
-      The address may be mistyped, or it belongs to a project that this account can’t see.
+      Check the link. It may also belong to a project in which you have no role.
     </EmptyState>
   );
 }

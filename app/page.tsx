@@ -20,15 +20,19 @@ import { ProviderButton } from './sign-in/provider-button';
 const PROMISES = [
   [
     ListChecks,
-    'Only the fields that fit',
-    'A bad configuration is refused as you type, before the first write.',
+    'Catch mistakes as you type',
+    'Forms show only the fields that apply, and check them before anything is written.',
   ],
   [
     GitPullRequestArrow,
-    'Every change is a link',
+    'Review every change',
     'A colleague reads the plan, approves it and watches it apply.',
   ],
-  [Radar, 'Drift that is true', 'Each field that changed behind your back, with its history and a way back.'],
+  [
+    Radar,
+    'See edits made elsewhere',
+    'See which field changed outside Plumbline and who changed it, then revert or accept it.',
+  ],
 ] as const;
 
 export default async function WelcomePage(input: PageInput): Promise<ReactNode> {
@@ -39,7 +43,7 @@ export default async function WelcomePage(input: PageInput): Promise<ReactNode> 
       <div className="grid gap-8">
         <Logo />
         <h1 className="text-3xl leading-tight font-semibold tracking-tight text-balance">
-          Google Cloud load balancers, changed with care.
+          Change Google Cloud load balancers safely.
         </h1>
         <ul className="grid gap-5">
           {PROMISES.map(([Icon, title, text]) => (

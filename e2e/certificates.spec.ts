@@ -30,7 +30,7 @@ test(
     await press(dialog, 'Propose');
     await expect(dialog).toContainText('is not a domain');
     await dialog.getByLabel('Domain', { exact: true }).fill(`https://${DOMAIN}/`);
-    await dialog.getByLabel('Send its requests').selectOption({ label: 'Like those of portal.example.com' });
+    await dialog.getByLabel('Routing').selectOption({ label: 'Route like portal.example.com' });
     await press(dialog, 'Propose');
 
     await approveAndStart(reviewer, await changeUrlOf(author));

@@ -143,7 +143,7 @@ test(
     await approveAndApply(reviewer, change);
 
     await author.goto(address);
-    await expect(rules(author)).toContainText(/198\.51\.100\.0\/24.*Scraping.*Lifts/);
+    await expect(rules(author)).toContainText(/198\.51\.100\.0\/24.*Scraping.*Expires/);
     await tester(author).getByLabel('Client address').fill('198.51.100.7');
     await expect(tester(author).getByRole('status')).toContainText('Deny');
     await picture(author, 'policy');

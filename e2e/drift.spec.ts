@@ -125,7 +125,7 @@ test('an earlier moment is compared with now, and restored through review', asyn
     'affinityCookieTtlSec',
   );
   await expectAccessible(author);
-  await confirm(author, 'Restore this moment…', 'Propose');
+  await confirm(author, 'Restore to this time…', 'Propose');
   await approveAndApply(reviewer, await changeUrlOf(author));
   expect((await plumbline.cloud.get(link('backendServices', 'shop-web'))).affinityCookieTtlSec ?? 0).toBe(0);
 });
@@ -211,7 +211,7 @@ test(
     await press(page, 'Scan now');
     await expect(driftOn(page, 'defaultService')).toBeVisible();
     await openLoadBalancer(page, 'api');
-    await expect(page.getByText('What it uses of somebody-elses is checked only')).toBeVisible();
+    await expect(page.getByText('Its resources in somebody-elses are checked only')).toBeVisible();
     await page.goto(`${page.url()}?tab=compare&from=${new Date().toISOString()}`);
     await expect(page.getByText('What it uses of somebody-elses was not compared')).toBeVisible();
     await expectAccessible(page);

@@ -17,7 +17,7 @@ export async function createDraft(
   await field(page, 'Name').fill(name);
   await fillIn(page, values);
   await pickBackends(page, backends);
-  await pickBackends(page, standby, 'Standby backends');
+  await pickBackends(page, standby, 'Failover backends');
   await press(page, 'Create draft');
   await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible({ timeout: 30_000 });
 }

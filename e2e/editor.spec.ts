@@ -20,7 +20,7 @@ test('the chooser explains its answer', async ({ author: page }) => {
   await page.goto('/load-balancers/new');
   await press(page, 'Help me choose');
   await field(page, 'What is the traffic?').selectOption('Other TCP or UDP');
-  await field(page, 'UDP, or keep the client’s address?').selectOption('Yes');
+  await field(page, 'Do you need UDP, or the client’s IP address?').selectOption('Yes');
   await expect(page.getByRole('main').getByRole('status')).toContainText(
     /External passthrough Network.*keeps the client’s address/,
   );

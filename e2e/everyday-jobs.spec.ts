@@ -155,7 +155,7 @@ test(
     await approveAndApply(reviewer, await propose(page));
     await openLoadBalancer(page, 'database');
     await expect(page.getByRole('row', { name: /TCP 5432, 6432/ })).toContainText(/10\.10\./);
-    await expect(page.getByRole('row', { name: /gateways-us/ })).toContainText('Standby');
+    await expect(page.getByRole('row', { name: /gateways-us/ })).toContainText('Failover');
   },
 );
 

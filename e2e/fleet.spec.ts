@@ -125,7 +125,7 @@ onFleet('GKE’s are found by their Kubernetes names, and are not offered for ad
   await expect(page.getByRole('heading', { name: 'Gateway shop/external', level: 1 })).toBeVisible();
   await expect(main).toContainText('answers 404');
   await main.getByRole('link', { name: 'Settings' }).click();
-  await expect(main).toContainText('GKE writes it');
+  await expect(main).toContainText('GKE manages it');
   await expect(main.getByRole('button', { name: /^Adopt/ })).toHaveCount(0);
 });
 
@@ -155,7 +155,7 @@ onFleet('thirty findings are fixed by one approval', async () => {
   await field(page, 'Writer').selectOption('Plumbline');
   await field(page, 'Check').selectOption('old-tls');
   await press(page, 'Filter');
-  await page.getByLabel('Tick all 30').check({ timeout: 60_000 });
+  await page.getByLabel('Select all 30').check({ timeout: 60_000 });
   await expectAccessible(page);
   await press(page, 'Fix 30');
   await press(page.getByRole('dialog'), 'Propose');

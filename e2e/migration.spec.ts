@@ -55,7 +55,7 @@ test(
       'Prepare the backend services',
       'The classic load balancer serves',
     ])
-      await go(title, 'Go back to this');
+      await go(title, 'Go back to this stage');
     await expectSameResourcesAt('EXTERNAL');
     expect((await live([SERVICE]))[0].externalManagedMigrationState).toBeUndefined();
   },

@@ -38,7 +38,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
   await test.step('nothing healthy would remain', async () => {
     await plumbline.cloud.control('health', { target: SHOP_WEB, state: 'UNHEALTHY' });
     await drain.click();
-    await expect(page.getByRole('region', { name: 'Left out unless you tick it' })).toContainText('Down');
+    await expect(page.getByRole('region', { name: 'Left out unless you select it' })).toContainText('Down');
     await page.getByLabel('Reason').fill('Belgium is failing.');
     await press(page, 'Drain now');
     await expect(page.getByText(/Nothing was drained/)).toBeVisible();
@@ -51,7 +51,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
   await test.step('two taps and a reason', async () => {
     await drain.click();
     await expect(page.getByRole('region', { name: 'Drains 1 service' })).toContainText(
-      /shop-europe.*What remains Healthy.*shop-us/,
+      /shop-europe.*Remaining backends Healthy.*shop-us/,
     );
     await page.getByLabel('Reason').fill('Belgium is failing.');
     await press(page, 'Drain now');
@@ -62,7 +62,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
     await check('drained');
     await plumbline.cloud.control('health', { target: SHOP_WEB, state: 'UNHEALTHY' });
     await page.reload();
-    await expect(page.getByText('Nothing that remains is healthy in shop-web')).toBeVisible();
+    await expect(page.getByText('No healthy backend remains in shop-web')).toBeVisible();
     await plumbline.cloud.control('health', { target: SHOP_WEB, state: 'HEALTHY' });
   });
 
@@ -81,7 +81,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
     await page.getByRole('region', { name: 'Health' }).waitFor();
     await page.getByRole('link', { name: 'Undrain…' }).click();
     await expect(page.getByRole('region', { name: 'Undrains 1 service' })).toContainText(
-      /0%.*100%.*What comes back/,
+      /0%.*100%.*Backends to restore/,
     );
     await check('undrain');
     await page.getByLabel('Reason').fill('It has recovered.');

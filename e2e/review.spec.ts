@@ -136,7 +136,7 @@ test('a stale plan writes nothing, shows what moved and is planned again', async
 
   await expect(reviewer.getByText('This plan is out of date, so nothing was written')).toBeVisible();
   await expect(region(reviewer, 'What has changed since it was proposed')).toContainText('Edited by hand');
-  await expect(reviewer.getByText('leaves what moved as it is')).toBeVisible();
+  await expect(reviewer.getByText('does not undo what has changed since')).toBeVisible();
   expect((await live(plumbline, 'backendServices', 'shop-web')).timeoutSec).not.toBe(60);
   await expectAccessible(reviewer);
 
@@ -372,7 +372,7 @@ test(
       /loses its Cloud Armor policy[^]*no capacity left in europe-west1/,
     );
     await reviewer.goto(await propose(author, 'Drain Europe'));
-    await expect(region(reviewer, 'What is live')).toContainText('3 of 3 remaining instances are healthy');
+    await expect(region(reviewer, 'Live status')).toContainText('3 of 3 remaining instances are healthy');
     await confirm(reviewer, 'Approve');
     await expect(reviewer.getByText('Acknowledged 1 risk')).toBeVisible();
 
@@ -382,11 +382,11 @@ test(
     await press(reviewer.getByRole('dialog'), 'Apply');
     await expect(reviewer.getByRole('dialog')).toContainText('0 of 3 remaining instances are healthy');
     await reviewer.keyboard.press('Escape');
-    await expect(region(reviewer, 'What is live')).toContainText('Traffic stops');
+    await expect(region(reviewer, 'Live status')).toContainText('Traffic stops');
     await expectAccessible(reviewer);
     await plumbline.cloud.control('health', { target, state: 'HEALTHY' });
     await press(reviewer, 'Check again');
-    await expect(region(reviewer, 'What is live')).toContainText('3 of 3');
+    await expect(region(reviewer, 'Live status')).toContainText('3 of 3');
 
     await reviewer.goto('/changes');
     await field(reviewer.getByRole('main'), 'Risk').selectOption('Protection is removed');

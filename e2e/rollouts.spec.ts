@@ -83,7 +83,7 @@ test(
     test.slow();
     await cloud.control('traffic', { target: NEW, errorRate: 0.001 });
     await proposeAndStart({ author, reviewer }, async () => {
-      await author.getByLabel('Stage 2: how it ends').selectOption('Wait for a person');
+      await author.getByLabel('Stage 2: how it ends').selectOption('Continue manually');
       await author.getByLabel('Stage 2: share in percent').fill('2');
       await press(author, 'Propose rollout');
       await expect(author.getByText('Each stage needs a larger share')).toBeVisible();

@@ -50,7 +50,7 @@ test('a path rule becomes a route rule that matches a header, rewrites and retri
   await startWithCheckout(page, 'matches');
   const panel = page.getByRole('dialog');
   await rules(page).filter({ hasText: '/checkout' }).click();
-  await press(panel, 'Turn these hosts’ path rules into route rules');
+  await press(panel, 'Convert these hosts’ path rules to route rules');
   await rules(page).filter({ hasText: '/checkout' }).click();
   await press(panel, 'Remove Match 2');
   await press(panel, 'Add a header');

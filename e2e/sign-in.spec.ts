@@ -59,7 +59,7 @@ test('OpenID Connect admits the domain’s group, and nobody else', async ({ pag
   await expect(main).toContainText('began in another browser');
 
   await signIn('lead', '/operations');
-  await expect(page.getByRole('heading', { name: 'Upkeep' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'System' })).toBeVisible();
 
   for (const login of ['other-domain', 'other-group', 'unverified', 'same-address']) {
     await signIn(login, '/account');
@@ -110,5 +110,5 @@ test('behind Identity-Aware Proxy, only the signed header signs in', async ({ pa
     .sign(privateKey);
   await page.setExtraHTTPHeaders({ 'x-goog-iap-jwt-assertion': assertion });
   await page.reload();
-  await expect(page.getByRole('heading', { name: 'Upkeep' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'System' })).toBeVisible();
 });

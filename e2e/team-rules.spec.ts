@@ -107,9 +107,9 @@ test('a risky change that waits for the security group', { tag: '@full' }, async
     await field(page, 'The ticket starts with').fill('CHG-');
     await press(dialog, 'Add');
     await expect(dialog).toBeHidden();
-    expect(await command(root, 'add-rule', '--findings', 'old-tls,plain-http', '--project', 'acme-production')).toContain(
-      'No change may introduce',
-    );
+    expect(
+      await command(root, 'add-rule', '--findings', 'old-tls,plain-http', '--project', 'acme-production'),
+    ).toContain('No change may introduce');
     await page.reload();
     await inspect(page, 'team-rules');
   });
@@ -131,7 +131,7 @@ test('a risky change that waits for the security group', { tag: '@full' }, async
     expect(await command(ada, 'apply', id)).toContain('2 team rules are not met.');
     await open(sam, '/changes');
     await expect(main.getByRole('row', { name: /Take the WAF off/ })).toContainText(
-      /Rule not met.*Waits for you/,
+      /Rule not met.*Waiting for you/,
     );
     await picture(page, 'list');
   });
@@ -173,7 +173,7 @@ test('a risky change that waits for the security group', { tag: '@full' }, async
     await open(ada, url);
     await confirm(page, 'Apply');
     await expectApplied(page);
-    await expect(card).toContainText('As they were judged when it started.');
+    await expect(card).toContainText('As checked when the apply started.');
     expect((await endpoint.get(SERVICE)).securityPolicy).toBeUndefined();
     await picture(page, 'applied');
     await page.goto('/audit/report');

@@ -55,7 +55,7 @@ test('no part of what is typed becomes the value, and the text outlives a reload
 
   await propose(page);
   await page.goBack();
-  await expect(page.getByRole('heading', { name: 'There is no draft here' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Draft not found' })).toBeVisible();
 });
 
 test(

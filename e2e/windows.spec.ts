@@ -88,7 +88,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await look(author, 'missed');
     await author.goto('/changes');
     await expect(author.getByRole('row', { name: TITLE })).toContainText(
-      /Waits for you.*Not applied at its set time/,
+      /Waiting for you.*Not applied at its set time/,
     );
     expect((await plumbline.cloud.get(BLOG)).timeoutSec).toBe(timeoutSec);
   });
@@ -99,7 +99,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await field(dialog, 'Why can it not wait?').fill('Readers time out.');
     await press(dialog, 'Apply now');
     await expectApplied(author);
-    await expect(author.getByRole('list', { name: 'History' })).toContainText('passed a freeze');
+    await expect(author.getByRole('list', { name: 'History' })).toContainText('overrode a freeze');
     await look(author, 'emergency');
     expect((await plumbline.cloud.get(BLOG)).timeoutSec).toBe(77);
   });

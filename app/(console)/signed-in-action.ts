@@ -6,7 +6,7 @@ import type { ActionResult } from '@/components/ui/use-action';
 import { requireUser } from '@/lib/auth/session';
 import type { User } from '@/lib/records/accounts';
 
-export const Id = z.string().regex(/^[\w-]{1,64}$/, 'That is not the id of anything here.');
+export const Id = z.string().regex(/^[\w-]{1,64}$/, 'That ID is not valid. Reload the page and try again.');
 
 /** Runs an action as the signed-in user, then renders the page again, since even a refusal can be news. */
 export function asSignedIn<Value>(work: (user: User) => Promise<Value>): Promise<ActionResult<Value>> {

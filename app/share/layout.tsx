@@ -15,7 +15,7 @@ export default function ShareLayout({ children }: { children: ReactNode }): Reac
       <header className="bg-surface border-b">
         <div className="mx-auto flex h-12 max-w-300 items-center justify-between px-4 lg:px-8">
           <Logo />
-          <p className="text-muted text-xs">Shared with you, to read only</p>
+          <p className="text-muted text-xs">Shared with you, read-only</p>
         </div>
       </header>
       <main className="mx-auto grid max-w-300 grid-cols-1 gap-5 px-4 pt-6 pb-16 lg:px-8">{children}</main>

@@ -8,7 +8,7 @@ export default function ShareNotFound(): ReactNode {
     <Card>
       <h1 className="sr-only">Shared change</h1>
       <EmptyState isPage icon={Link2Off} title="This link does not work">
-        It has expired, was revoked or was not copied whole. Ask the person who sent it for a new one.
+        It has expired, was revoked or was only partly copied. Ask the person who sent it for a new one.
       </EmptyState>
     </Card>
   );

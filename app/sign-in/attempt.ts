@@ -13,7 +13,7 @@ export const SIGN_IN_PROBLEMS = {
     'The identity provider could not be reached, or did not confirm who you are. Try again; the console’s log has the cause.',
   expired: 'That sign-in took too long, or began in another browser. Try again.',
   refused: 'Your account may not use this console. An administrator can see why in the audit log.',
-  limited: 'There have been too many tries. Try again in a few minutes.',
+  limited: 'There have been too many attempts. Try again in a few minutes.',
 };
 
 export const requireOidc = (): OidcSettings => runtime().settings.signIn.oidc ?? notFound();

@@ -84,8 +84,7 @@ export function OnCallField({
     <div>
       <CheckField label={label} name={name} defaultChecked={value} />
       <p className="text-muted text-xs">
-        Drain, undrain, block an address or revert without approval. It counts only with the editor role or a
-        higher one.
+        Can drain, undrain, block an address or revert without approval. Needs the editor role or higher.
       </p>
     </div>
   );
@@ -95,7 +94,7 @@ export function StandingFields({ person }: { person?: PersonView }): ReactNode {
   return (
     <>
       <SelectField
-        label="Role on the console"
+        label="Console role"
         hint="An administrator adds projects and people, and administers every project."
         name="role"
         defaultValue={person?.role}
@@ -105,8 +104,8 @@ export function StandingFields({ person }: { person?: PersonView }): ReactNode {
         ]}
       />
       <ProjectRoleField
-        label="A member’s role in every project"
-        hint="It covers projects added later. A single project can give a higher role."
+        label="Role in every project"
+        hint="Also applies to projects added later. You can give a higher role in a single project."
         name="everyProject"
         value={person?.everyProject}
         optional

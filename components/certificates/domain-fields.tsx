@@ -45,16 +45,14 @@ export function DomainFields({
         placeholder="www.example.com"
         hint="Or a wildcard, such as *.example.com. Separate several with commas."
       />
-      {destinations.length > 0 && (
-        <SelectField label="Send its requests" name="destination" options={destinations} />
-      )}
+      {destinations.length > 0 && <SelectField label="Routing" name="destination" options={destinations} />}
       <Segmented
-        label="Certificate issued by"
+        label="Certificate type"
         value={source}
         onChange={setSource}
         options={[
-          ['google', 'Google issues the certificate'],
-          ['own', 'I have one'],
+          ['google', 'Google-managed'],
+          ['own', 'Upload my own'],
         ]}
       />
       {source === 'own' && <UploadFields />}

@@ -9,9 +9,9 @@ type Status = CertificateStatus | 'none' | 'unchecked' | 'spreading';
 const WORDS: Record<Status, [word: string, tone: Tone, advice?: string]> = {
   active: ['Active', 'success'],
   provisioning: ['Provisioning', 'info', 'Google is looking for its DNS records.'],
-  spreading: ['Spreading', 'info', 'Not all of Google’s front ends serve it yet.'],
-  'held-up': ['Held up', 'warning', 'Google cannot issue it yet.'],
-  expiring: ['Expires soon', 'warning', 'Nothing renews it. Upload a new one.'],
+  spreading: ['Propagating', 'info', 'Not all of Google’s front ends serve it yet.'],
+  'held-up': ['Blocked', 'warning', 'Google cannot issue it yet.'],
+  expiring: ['Expires soon', 'warning', 'It does not renew automatically. Upload a new one.'],
   overdue: ['Renewal overdue', 'warning', 'Google should have renewed it. Check its DNS records.'],
   'cannot-renew': ['Cannot renew', 'warning', 'It serves until it expires.'],
   failed: ['Failed', 'danger', 'Google could not issue it.'],

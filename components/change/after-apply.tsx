@@ -32,8 +32,8 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
   if (!watch) {
     if (!autoUndo) return null;
     return changeStatus === 'applied' ? (
-      <Notice tone="warning" title="This change was not watched">
-        Its author asked for an automatic undo, but the watch was turned off on this console.
+      <Notice tone="warning" title="This change was not checked after the apply">
+        Its author asked for an automatic undo, but checks after an apply were turned off on this console.
       </Notice>
     ) : (
       <Notice title="Its author asks for an automatic undo">
@@ -53,7 +53,7 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
       <div className="grid gap-2">
         {status === 'watching' && (
           <p>
-            Until <Time at={until} />, and then until Monitoring has caught up. {autoUndo && AUTO_UNDO_ASKED}
+            Until <Time at={until} />, plus Cloud Monitoring’s delay. {autoUndo && AUTO_UNDO_ASKED}
           </p>
         )}
         {watch.undo && <p className="font-medium">{undoInWords(watch.undo)}</p>}
@@ -80,7 +80,7 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
           {lookedAt && (
             <>
               {' '}
-              Last look: <Time at={lookedAt} />.
+              Last check: <Time at={lookedAt} />.
             </>
           )}
         </p>

@@ -56,7 +56,7 @@ export function BatchParts({ parts, waiting, isOpen, hasLinks = true }: BatchPar
                   {preview.risks.length > 0 && (
                     <Badge tone="warning">{countOf(preview.risks.length, 'risk')}</Badge>
                   )}
-                  {preview.unchecked.length > 0 && <Badge>Not all checked</Badge>}
+                  {preview.unchecked.length > 0 && <Badge>Partly checked</Badge>}
                   {status === 'waiting' || status === 'skipped' ? (
                     <Badge>{status === 'waiting' ? waiting : 'Skipped'}</Badge>
                   ) : (
@@ -95,7 +95,7 @@ export function FollowUps({
   return (
     <Card
       title="Later, under the same approval"
-      description="Once this change is applied, Plumbline does this by itself. It stops if it would do anything else."
+      description="Once this change is applied, Plumbline does this automatically. It stops if the plan would do anything more."
       actions={
         hasLinks && (
           <ButtonLink size="sm" href={urls.batch(batchId)}>

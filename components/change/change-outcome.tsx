@@ -50,7 +50,7 @@ export function Moved({ changes }: { changes: FieldChange[] }): ReactNode {
   if (changes.length === 0) return null;
   return (
     <Card title="What has changed since it was proposed" className="border-warning/40" flush>
-      <FieldChanges changes={changes} sides={['Planned on', 'Found']} />
+      <FieldChanges changes={changes} sides={['When proposed', 'Found']} />
     </Card>
   );
 }
@@ -66,7 +66,7 @@ function Headline({ change, action }: OutcomeProps): ReactNode {
     case 'queued':
       return (
         <Notice role="status" title="Queued">
-          It starts by itself when its turn comes, even if you close this tab.
+          It starts automatically when its turn comes, even if you close this tab.
         </Notice>
       );
     case 'applying':
@@ -74,10 +74,10 @@ function Headline({ change, action }: OutcomeProps): ReactNode {
         <Notice
           role="status"
           tone={outcome.message || isTroubled ? 'warning' : 'info'}
-          title={`${isTroubled ? 'Held up' : 'Applying'}: ${done} done`}
+          title={`${isTroubled ? 'Blocked' : 'Applying'}: ${done} done`}
         >
           {progress.map(({ wait }, index) => wait?.message && <WaitStatus key={index} wait={wait} />)}
-          {outcome.message} It carries on if you close this tab.
+          {outcome.message} It continues if you close this tab.
           <div aria-hidden className="bg-info/15 mt-2 h-1.5 overflow-hidden rounded-full">
             <div
               className="bg-info h-full transition-[width]"
@@ -95,7 +95,7 @@ function Headline({ change, action }: OutcomeProps): ReactNode {
           tone={lost > 0 ? 'warning' : 'success'}
           title={
             lost > 0
-              ? `${deed}, but ${countOf(lost, 'value')} did not stay as asked`
+              ? `${deed}, but ${countOf(lost, 'value')} ${lost === 1 ? 'was' : 'were'} not kept by Google`
               : `${deed} and read back`
           }
           action={action}
@@ -134,7 +134,7 @@ function Headline({ change, action }: OutcomeProps): ReactNode {
       return (
         count('done') > 0 && (
           <Notice tone="neutral" title={`It stopped after ${done}`}>
-            {outcome.message} {status === 'withdrawn' && 'What was done stays done.'}
+            {outcome.message} {status === 'withdrawn' && 'Completed steps were not rolled back.'}
           </Notice>
         )
       );

@@ -44,7 +44,7 @@ export function ChangeReportBody({
   const steps = plan.steps.length > 0 && (
     <Card
       title={countOf(plan.steps.length, 'step')}
-      description="The API calls, in order. Those that don’t need each other run side by side."
+      description="The API calls, in order. Calls that don’t depend on each other run in parallel."
       flush
     >
       <StepList steps={plan.steps} progress={hasRun ? progress : undefined} ended={!isRunning} />

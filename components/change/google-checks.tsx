@@ -12,7 +12,7 @@ const RESULTS = {
 export function GoogleChecks({ checks }: { checks: Check[] }): ReactNode {
   if (checks.length === 0) return null;
   return (
-    <Card title="Checks" description="What only Google can tell, asked when this was proposed." flush>
+    <Card title="Checks" description="Checked with Google Cloud when this change was proposed." flush>
       <ul className="divide-y">
         {checks.map(({ subject, result, detail }, index) => (
           <li key={index} className="flex break-inside-avoid items-start justify-between gap-3 px-4 py-2.5">

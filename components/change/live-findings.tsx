@@ -16,10 +16,10 @@ export function LiveFindings({
   const { checkedAt, risks, facts, unchecked } = live;
   if (risks.length + facts.length + unchecked.length === 0) return null;
   return (
-    <section aria-label="What is live" className="grid gap-3 border-t pt-3">
+    <section aria-label="Live status" className="grid gap-3 border-t pt-3">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <Activity aria-hidden className="text-muted size-4" />
-        <h3 className="font-medium">What is live</h3>
+        <h3 className="font-medium">Live status</h3>
         <p className="text-muted mr-auto text-xs">
           Checked <Time at={checkedAt} />
         </p>

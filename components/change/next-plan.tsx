@@ -47,7 +47,9 @@ export function NextPlanNotice({ change }: { change: ChangeView }): ReactNode {
         </Notice>
       )}
       {decided.length + overwrites.length === 0 && (
-        <Notice tone="neutral">A new plan keeps the same edits, and leaves what moved as it is.</Notice>
+        <Notice tone="neutral">
+          A new plan keeps the same edits, and does not undo what has changed since.
+        </Notice>
       )}
     </>
   );

@@ -12,7 +12,7 @@ export function NotKept({ changes }: { changes: FieldChange[] }): ReactNode {
       className="border-warning/40"
       flush
     >
-      <FieldChanges changes={changes} sides={['Asked for', 'Kept']} />
+      <FieldChanges changes={changes} sides={['Sent', 'Stored by Google']} />
     </Card>
   );
 }

@@ -13,7 +13,7 @@ const HEADINGS: Record<Risk['kind'], string> = {
 const GRAVE: Risk['kind'][] = ['traffic-stops', 'address-changes', 'protection-removed', 'certificate-gap'];
 
 const NOT_FOLLOWED =
-  'An earlier version of Plumbline made this plan, and did not follow requests to find its risks.';
+  'An earlier version of Plumbline made this plan, and did not check it for risks to traffic.';
 
 const headingOf = ({ kind }: Risk): string => HEADINGS[kind];
 

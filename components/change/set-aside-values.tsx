@@ -10,7 +10,7 @@ export function SetAsideValues({ values }: { values: SetAsideValue[] }): ReactNo
   return (
     <Card
       title="Set aside"
-      description="These values are kept and not sent. Each returns when it applies again."
+      description="These fields no longer apply, so their values are saved but not sent to Google. A value returns if its field applies again."
       flush
     >
       <ul className="divide-y">

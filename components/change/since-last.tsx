@@ -46,7 +46,7 @@ export function SinceLast({
         )}
         {moved.length > 0 && (
           <div>
-            <h3 className="text-muted px-4 pt-3 text-xs">Meanwhile, this changed underneath it</h3>
+            <h3 className="text-muted px-4 pt-3 text-xs">Changed in Google Cloud between the two versions</h3>
             <FieldChanges changes={moved} sides={['Then', 'Now']} place={{ query, name: 'underneath' }} />
           </div>
         )}

@@ -113,7 +113,7 @@ function lookOf(progress: StepProgress | undefined, ended = false): (typeof STAT
   if (ended && status === 'pending') return { tone: 'neutral', word: 'Never started' };
   if (ended && status === 'waiting') return { tone: 'neutral', word: 'Stopped' };
   if (status === 'waiting' && progress?.wait?.trouble)
-    return { tone: 'warning', word: 'Held up', icon: <TriangleAlert aria-hidden /> };
+    return { tone: 'warning', word: 'Blocked', icon: <TriangleAlert aria-hidden /> };
   return STATUSES[status];
 }
 

@@ -38,7 +38,7 @@ export function TeamRulesCard({
     <Card
       flush
       title={rules.length > 0 ? 'Team rules' : 'Ticket'}
-      description={rules.length > 0 && !isOpen && 'As they were judged when it started.'}
+      description={rules.length > 0 && !isOpen && 'As checked when the apply started.'}
     >
       <ul className="divide-y wrap-anywhere">
         {[...unmet, ...rules.filter((verdict) => !unmet.includes(verdict))].map((verdict) => (

@@ -8,7 +8,7 @@ export function WaitStatus({ wait }: { wait: WaitProgress }): ReactNode {
   const { message, note, endsAt, secondsLeft = 0, deadline, trouble } = wait;
   return (
     <p>
-      {trouble ? 'It has met a problem that you may have to fix.' : message}{' '}
+      {trouble ? 'There is a problem that you may have to fix.' : message}{' '}
       {endsAt && (
         <>
           <strong className="font-medium">

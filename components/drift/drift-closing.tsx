@@ -7,12 +7,12 @@ import type { EventBrief } from './briefs';
 const REASONS: Record<CloseReason, string> = {
   reverted: 'Reverted',
   overwritten: 'Overwritten by a change',
-  'restored-by-hand': 'Put back outside Plumbline',
-  superseded: 'Overtaken by other drift',
+  'restored-by-hand': 'Restored outside Plumbline',
+  superseded: 'Replaced by newer drift',
   released: 'No longer part of the load balancer',
   accepted: 'Accepted',
   ignored: 'Ignored',
-  'matches-code': 'The code now agrees',
+  'matches-code': 'Now matches the code',
   expected: 'Accepted as an expected writer’s change',
   noted: 'A new field appeared',
 };

@@ -8,7 +8,7 @@ import type { DriftView } from '@/lib/services/views/drift';
 const WHOLE_RESOURCE: Record<Exclude<DriftKind, 'changed'>, string> = {
   attached: 'It was attached outside Plumbline.',
   deleted: 'It was deleted outside Plumbline.',
-  recreated: 'It was deleted and made again under the same name.',
+  recreated: 'It was deleted and recreated with the same name.',
 };
 
 const SIDES = [

@@ -11,7 +11,7 @@ export function EventHeading({ event }: { event: EventBrief }): ReactNode {
     case 'snoozed':
       return <>Snoozed until {event.until && <Time at={event.until} />}</>;
     case 'woken':
-      return event.by ? 'Snooze ended' : 'Snooze ran out';
+      return event.by ? 'Snooze ended' : 'Snooze expired';
     case 'closed':
     case 'noted':
     case 'expected':

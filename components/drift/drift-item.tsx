@@ -112,8 +112,8 @@ function Others({ drift: { loadBalancer, loadBalancers } }: { drift: DriftBrief 
           </Link>
         </span>
       ))}
-      {others.length > OTHERS_NAMED && ` and ${others.length - OTHERS_NAMED} more`}. One decision holds for
-      all.
+      {others.length > OTHERS_NAMED && ` and ${others.length - OTHERS_NAMED} more`}. Your decision applies to
+      all of them.
     </p>
   );
 }

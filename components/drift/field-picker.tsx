@@ -36,7 +36,7 @@ export function FieldPicker({ resources }: { resources: Resource[] }): ReactNode
           path ? (
             <span className="font-mono wrap-anywhere">{path}</span>
           ) : (
-            'A rule covers all that is inside its field.'
+            'Fields nested inside this one are ignored too.'
           )
         }
         value={path}

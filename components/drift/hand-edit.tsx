@@ -33,7 +33,7 @@ export function HandEdit({ loadBalancers, edit }: HandEditProps): ReactNode {
         open={open}
         onOpenChange={show}
         title="Simulate a hand edit"
-        description="Someone else changes a field straight through the sandbox’s Compute API, as gcloud would. Plumbline learns of it only by scanning."
+        description="Changes a field directly through the sandbox’s Compute API, as gcloud would. Plumbline then finds it as drift."
         footer={
           <Button
             variant="primary"

@@ -10,7 +10,7 @@ export function IgnoreFields(): ReactNode {
       <SelectField
         label="Expires"
         name="hours"
-        hint="When a rule ends, what it hid is drift again."
+        hint="When the rule expires, any difference is reported as drift again."
         options={[
           ['', 'Never'],
           [24, 'In a day'],

@@ -73,7 +73,7 @@ export function ImportForm({ projects, initialProject, actions }: ImportFormProp
           <SourcePicker files={files} onChange={(chosen) => change({ files: chosen })} />
           <NoteField
             label="Or paste"
-            hint="The format is recognised from the content. For Terraform, use what terraform show -json prints. A path matcher from Google’s console goes into the URL map that uses its backends."
+            hint="The format is recognised from the content. For Terraform, use what terraform show -json prints. A path matcher from the Google Cloud console goes into the URL map that uses its backends."
             mono
             rows={5}
             value={pasted}

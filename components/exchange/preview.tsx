@@ -39,17 +39,17 @@ export function Preview({ project, imported, preview, draft }: PreviewProps): Re
     <>
       {movedFrom && (
         <Notice>
-          What was read is in <Mono>{movedFrom}</Mono>. Its resources and references move to{' '}
+          These resources are from <Mono>{movedFrom}</Mono>. Its resources and references move to{' '}
           <Mono>{project.name}</Mono>.
         </Notice>
       )}
       <Card
         flush
         title="Preview"
-        description={`Read as: ${SOURCE_FORMATS[imported.format]}. Nothing has been stored.${leftBehind > 0 ? ' What is not carried over is listed below.' : ''}`}
+        description={`Read as: ${SOURCE_FORMATS[imported.format]}. Nothing has been stored.${leftBehind > 0 ? ' What cannot be imported is listed below.' : ''}`}
       >
         {candidates.length === 0 ? (
-          <EmptyState icon={SearchX} title="No load balancer in this">
+          <EmptyState icon={SearchX} title="No load balancer found">
             Choose a file that holds forwarding rules, proxies, URL maps or backend services.
           </EmptyState>
         ) : (
@@ -61,7 +61,7 @@ export function Preview({ project, imported, preview, draft }: PreviewProps): Re
         )}
       </Card>
       {leftBehind > 0 && (
-        <Card title="Not carried over" description={countOf(leftBehind, 'item')}>
+        <Card title="Not imported" description={countOf(leftBehind, 'item')}>
           <div className="grid gap-3">
             {notCarried.length > 0 && <Notes notes={notCarried} />}
             {unrelated.length > 0 && (
@@ -83,7 +83,7 @@ const STANDINGS: Record<ImportCandidate['standing'], string> = {
   new: 'New',
   managed: 'Managed here',
   watched: 'Watched',
-  unadopted: 'Live already',
+  unadopted: 'Already exists',
 };
 
 function Candidate({

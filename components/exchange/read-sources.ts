@@ -19,7 +19,7 @@ export async function readSources(
     const imported = importTexts(texts, { project });
     if (new Blob([JSON.stringify(imported.document)]).size > MAX_SENT_BYTES)
       throw new DocumentError(
-        'The load balancers in this come to more than 15 MB. Import fewer at a time, or use plumbline import.',
+        'These load balancers are larger than 15 MB in total. Import fewer at a time, or use plumbline import.',
       );
     return { ok: true, value: imported };
   } catch (error) {

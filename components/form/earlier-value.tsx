@@ -41,7 +41,7 @@ export function EarlierValue({ field, path }: { field: Field; path: Path }): Rea
       {isReplaced &&
         `Google can’t change this in place, so the plan replaces the ${nounOf(collectionOf(resource))}. `}
       <button type="button" className="underline underline-offset-2" onClick={() => set(path, earlier.value)}>
-        Put back<span className="sr-only"> {field.label}</span>
+        Restore<span className="sr-only"> {field.label}</span>
       </button>
     </p>
   );

@@ -27,8 +27,8 @@ export function BackendPicker({
       <legend className="mb-1.5 font-medium">{label}</legend>
       {offered.length === 0 ? (
         <p className="text-muted rounded-md border border-dashed p-3">
-          No group {gap ? 'that could be read' : 'in this project'} fits here. You can go on, and make one
-          afterwards.
+          No group {gap ? 'that could be read' : 'in this project'} fits here. You can continue, and create
+          one later.
         </p>
       ) : (
         <div className="max-h-56 divide-y overflow-y-auto rounded-md border">
@@ -53,7 +53,7 @@ export function BackendPicker({
                 <Mono className="flex-1">{nameOf(group)}</Mono>{' '}
                 <span className="text-muted text-right text-xs">
                   {describeGroup(link, group)}
-                  {clashes && ' · can’t join those chosen'}
+                  {clashes && ' · can’t be combined with the selected groups'}
                 </span>
               </label>
             );

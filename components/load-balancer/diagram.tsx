@@ -56,7 +56,7 @@ export function RequestPathDiagram({ document, surroundings, ...rest }: Document
 
 export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect }: DiagramProps): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  if (nodes.length === 0) return <p className="text-muted">Nothing carries traffic.</p>;
+  if (nodes.length === 0) return <p className="text-muted">There are no resources that carry traffic.</p>;
 
   const current = (
     nodes.find((node) => node.link === selected) ??

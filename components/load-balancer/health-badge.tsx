@@ -9,7 +9,7 @@ export const HEALTH_WORDS: Record<HealthState, string> = {
   degraded: 'Degraded',
   unknown: 'Health unknown',
   healthy: 'Healthy',
-  unprobed: 'Not probed',
+  unprobed: 'No health check',
 };
 
 const TONES: Record<HealthState, Tone> = {

@@ -27,7 +27,7 @@ export function ServiceList({
   title,
   description,
   services,
-  healthOf = 'What remains',
+  healthOf = 'Remaining backends',
   extra,
 }: ServiceListProps): ReactNode {
   if (services.length === 0) return null;

@@ -10,7 +10,7 @@ export function GoogleLink({ link, children }: { link: Link; children: ReactNode
 
 export function ConsoleLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <a href={href} target="_blank" rel="noreferrer" title="Opens Google’s console" className="link">
+    <a href={href} target="_blank" rel="noreferrer" title="Opens the Google Cloud console" className="link">
       {children} <ExternalLink aria-hidden className="inline size-3" />
     </a>
   );

@@ -28,7 +28,7 @@ export function FrontendTable({
   inGoogle?: boolean;
 }): ReactNode {
   return (
-    <Card title="Frontends" description="As observed in the last scan." flush>
+    <Card title="Frontends" description="From the last scan." flush>
       <Table
         label="Frontends"
         columns={['Listens on', 'Address', 'Network tier', 'Leads to', 'Forwarding rule']}
@@ -85,13 +85,13 @@ export function BackendTable({ live, surroundings, health, inGoogle }: BackendTa
                 <LinkedName link={linkOf(service)} inGoogle={inGoogle} />
               </Cell>
               <Cell>
-                <LinkedName link={link} inGoogle={inGoogle} /> {failover === true && <Badge>Standby</Badge>}
+                <LinkedName link={link} inGoogle={inGoogle} /> {failover === true && <Badge>Failover</Badge>}
                 {capacityScaler === 0 && <Badge tone="warning">Drained</Badge>}
               </Cell>
               <Cell className="text-muted">{describeGroup(link, graph.get(link))}</Cell>
               <Cell>
                 {asList(service.healthChecks).length === 0 ? (
-                  <span className="text-muted">Not probed</span>
+                  <span className="text-muted">No health check</span>
                 ) : (
                   <Health found={byPair.get(pair)} isAsking={!health} />
                 )}
@@ -105,7 +105,7 @@ export function BackendTable({ live, surroundings, health, inGoogle }: BackendTa
 }
 
 function Health({ found, isAsking }: { found?: MemberHealth; isAsking: boolean }): ReactNode {
-  if (!found) return <span className="text-muted">{isAsking ? 'Asking…' : 'Not checked lately'}</span>;
+  if (!found) return <span className="text-muted">{isAsking ? 'Checking…' : 'Not checked recently'}</span>;
   if (found.error) return <span className="text-warning">Could not be read</span>;
   return <HealthBadge {...found} />;
 }

@@ -50,7 +50,7 @@ export function LoadBalancerRow(row: RowProps): ReactNode {
             <HealthStateBadge health={health} />
             <p className="text-muted text-[11px]">
               {health.checkedAt && <Time at={health.checkedAt} />}
-              {unprobed > 0 && ` · ${unprobed} not probed`}
+              {unprobed > 0 && ` · ${unprobed} with no health check`}
             </p>
           </>
         )}

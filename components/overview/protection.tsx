@@ -22,7 +22,7 @@ const MOST_NAMED = 3;
 function tlsInWords({ tls, speaks, next }: Listener, graph: ResourceGraph): string {
   if (!tls) {
     const map = graph.get(next);
-    if (speaks !== 'http') return 'Left to the backends';
+    if (speaks !== 'http') return 'Handled by the backends';
     return map && isRedirectMap(map) ? 'HTTP redirects to HTTPS' : 'None on HTTP';
   }
   const policy = tls.policy ? `SSL policy ${lastSegment(tls.policy)}` : 'Google’s default';

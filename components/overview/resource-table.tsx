@@ -20,7 +20,7 @@ export function ResourceTable({ links, inGoogle }: { links: Link[]; inGoogle: bo
             </Cell>
             <Cell className="text-muted">{lastSegment(partsOf(link).scope)}</Cell>
             <Cell className="text-right whitespace-nowrap">
-              {inGoogle && <GoogleLink link={link}>Google’s console</GoogleLink>}
+              {inGoogle && <GoogleLink link={link}>Google Cloud console</GoogleLink>}
             </Cell>
           </tr>
         ))}

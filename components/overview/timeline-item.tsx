@@ -62,7 +62,7 @@ export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineIte
       <p className="text-muted flex gap-3 pb-1 text-xs sm:float-right sm:ml-4">
         <Time at={at} />
         <Link href={urls.loadBalancer(loadBalancerId, { tab: 'moment', at: at })} className="link">
-          As it was then
+          View at this time
         </Link>
         <Link
           href={urls.loadBalancer(loadBalancerId, {
@@ -70,7 +70,7 @@ export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineIte
           })}
           className="link"
         >
-          Traffic then
+          Traffic at this time
         </Link>
       </p>
       {children}

@@ -16,11 +16,11 @@ import { EventItem, TimelineItem } from './timeline-item';
 const CAUSES: Record<RevisionCause, string> = {
   applied: 'applied',
   'partly-applied': 'partly applied',
-  adopted: 'adopted as it stood, with an empty plan',
-  watched: 'watched from here on',
-  inherited: 'took over what another load balancer left',
-  accepted: 'took in accepted drift',
-  followed: 'followed the cloud',
+  adopted: 'adopted with no changes',
+  watched: 'recorded when watching began',
+  inherited: 'took over resources from another load balancer',
+  accepted: 'recorded accepted drift',
+  followed: 'recorded an edit made in Google Cloud',
   pushed: 'taken from code',
 };
 

@@ -87,7 +87,7 @@ const FORMS: JobForm[] = [
         <SelectField
           label="For how long"
           name="hours"
-          hint="Counted from now. Plumbline then lifts the block, under the same approval."
+          hint="Counted from now. Plumbline then removes the block, under the same approval."
           options={[
             ['', 'Until somebody removes it'],
             ...HOURS.map((hours) => [hours, durationInWords(hours * 3600)] as const),
@@ -146,7 +146,7 @@ const FORMS: JobForm[] = [
     job: 'block-countries',
     Icon: Globe,
     label: 'Block countries',
-    description: 'Clients that Google places there get a 403.',
+    description: 'Clients that Google locates in these countries get a 403.',
     fields: <CountryField />,
     read: ({ countries }) => ({ countries: itemsIn(countries) }),
   },
@@ -155,7 +155,7 @@ const FORMS: JobForm[] = [
     Icon: ShieldCheck,
     label: 'Turn on WAF rules',
     description:
-      'Google’s sets from OWASP’s Core Rule Set 3.3. They can stop honest requests too, so start in preview.',
+      'Google’s preconfigured WAF rules, from the OWASP Core Rule Set 3.3. They can also block legitimate requests, so start in preview.',
     needsBackend: true,
     fields: (
       <>
@@ -169,7 +169,7 @@ const FORMS: JobForm[] = [
           label="Sensitivity"
           name="sensitivity"
           options={[
-            [1, '1: fewest false alarms'],
+            [1, '1: fewest false positives'],
             [2, '2'],
             [3, '3'],
             [4, '4: every signature'],
@@ -193,7 +193,7 @@ interface JobFormsProps {
 /** A button and a short form for each of the common jobs. Each ends in a change for review. */
 export function JobForms({ isEdge, disabledReason, propose }: JobFormsProps): ReactNode {
   return (
-    <div role="group" aria-label="Common jobs" className="flex flex-wrap gap-2">
+    <div role="group" aria-label="Common tasks" className="flex flex-wrap gap-2">
       {FORMS.filter(({ needsBackend }) => !(needsBackend && isEdge)).map(
         ({ job, Icon, label, description, fields, read }) => (
           <ActionDialog
@@ -213,7 +213,7 @@ export function JobForms({ isEdge, disabledReason, propose }: JobFormsProps): Re
               label="Why"
               name="note"
               maxLength={200}
-              hint="Optional. It goes on the rule, and to the reviewer."
+              hint="Optional. It becomes the rule’s description, and the reviewer sees it."
             />
             <CheckField
               name="preview"

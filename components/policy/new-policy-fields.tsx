@@ -12,8 +12,8 @@ export function NewPolicyFields({ projects, regions, chosen }: Choices): ReactNo
     place === 'global'
       ? 'For the backend services of global load balancers.'
       : place === 'edge'
-        ? 'It stands in front of the cache, also for buckets. It only allows or denies.'
-        : 'For the backend services of regional load balancers there.';
+        ? 'Filters requests before the cache, for services and buckets. It can only allow or deny.'
+        : 'For the backend services of regional load balancers in that region.';
   return (
     <>
       <SelectField

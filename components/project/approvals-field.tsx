@@ -5,7 +5,7 @@ export function ApprovalsField({ current }: { current: number }): ReactNode {
   return (
     <TextField
       label="Approvals needed"
-      hint="The author’s own never counts. Use 0 if you work alone."
+      hint="The author cannot approve their own change. Use 0 if you work alone."
       name="approvalsNeeded"
       type="number"
       min={0}

@@ -10,8 +10,8 @@ export const signInWords = ({ resource, evidence }: OwnerSign): string =>
 export function OwnerSigns({ signs }: { signs: OwnerSign[] }): ReactNode {
   if (signs.length === 0) return null;
   return (
-    <Notice tone="warning" title={`${signs.map(({ tool }) => tool).join(' or ')} seems to write it`}>
-      {signs.map(signInWords).join(' ')} Take it out of that tool first, or each will undo the other’s
+    <Notice tone="warning" title={`${signs.map(({ tool }) => tool).join(' or ')} seems to manage it`}>
+      {signs.map(signInWords).join(' ')} Remove it from that tool first, or each will undo the other’s
       changes.
     </Notice>
   );

@@ -7,7 +7,7 @@ import type { ProjectRef } from '@/lib/services/views/projects';
 export const CONNECTION_NAMES: Record<ConnectionKind, string> = {
   sandbox: 'Sandbox',
   google: 'Google Cloud',
-  endpoint: 'Operator’s endpoint',
+  endpoint: 'Custom endpoint',
 };
 
 /** A project that isn't in Google Cloud says so wherever it is named. */

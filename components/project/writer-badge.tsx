@@ -4,19 +4,19 @@ import type { Writer } from '@/lib/model/owner-signs';
 
 const MEANINGS: Partial<Record<Writer, string>> = {
   Plumbline: 'It is changed through Plumbline.',
-  Unknown: 'It bears no sign of a tool. It may have been made by hand.',
+  Unknown: 'Nothing shows which tool manages it. It may have been created by hand.',
 };
 
 export const whyOnlyWatched = (writer: Writer): string =>
   writer === 'GKE'
-    ? 'GKE writes it. Change it in Kubernetes.'
+    ? 'GKE manages it. Change it in Kubernetes.'
     : 'Plumbline only watches it. Adopt it under Settings to change it here.';
 
 export function WriterBadge({ writer }: { writer: Writer }): ReactNode {
   return (
     <Badge
       tone={writer === 'Plumbline' ? 'accent' : 'neutral'}
-      title={MEANINGS[writer] ?? `It bears the signs of ${writer}, so change it there.`}
+      title={MEANINGS[writer] ?? `${writer} seems to manage it, so change it there.`}
     >
       <span className="sr-only">Writer: </span>
       {writer === 'Unknown' ? 'No known tool' : writer}

@@ -14,7 +14,7 @@ const NOTHING: Found = { routes: [], loadBalancers: [], resources: [], changes: 
 
 const nothingFor = (text: string): string =>
   /^https?:/i.test(text)
-    ? 'Nothing matches. No host rule or certificate in your projects names that host. Try the address that it resolves to.'
+    ? 'Nothing matches. No host rule or certificate in your projects names that host. Try the IP address that it resolves to.'
     : 'Nothing matches.';
 
 export interface PaletteProps {

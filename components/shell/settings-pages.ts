@@ -19,7 +19,7 @@ const SETTINGS: (SettingsPage & { isFor?: (user: User) => boolean })[] = [
   { label: 'API tokens', href: urls.tokens() },
   { label: 'Audit log', href: urls.audit() },
   { label: 'Auditor’s report', href: urls.auditReport() },
-  { label: 'Upkeep', href: urls.operations(), isFor: runsConsole },
+  { label: 'System', href: urls.operations(), isFor: runsConsole },
 ];
 
 /** The pages that this user has a use for. Each page checks for itself who may see it. */

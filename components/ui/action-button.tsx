@@ -14,7 +14,7 @@ export function ActionButton({ action, ...props }: ActionButtonProps): ReactNode
   return (
     <>
       <Button {...props} pending={pending} onClick={() => run(action)} />
-      <Dialog open={Boolean(failure)} onOpenChange={clear} title="That could not be done">
+      <Dialog open={Boolean(failure)} onOpenChange={clear} title="The action failed">
         <FailureNotice failure={failure} />
       </Dialog>
     </>

@@ -8,13 +8,13 @@ const CONFIRMATION_MS = 2000;
 
 /** Copies `text`, or the page's own address. */
 export function CopyButton({ text, label }: { text?: string; label: string }): ReactNode {
-  const [outcome, setOutcome] = useState<'Copied' | 'The browser refused'>();
+  const [outcome, setOutcome] = useState<'Copied' | 'Could not copy'>();
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text ?? window.location.href);
       setOutcome('Copied');
     } catch {
-      setOutcome('The browser refused');
+      setOutcome('Could not copy');
     }
     setTimeout(() => setOutcome(undefined), CONFIRMATION_MS);
   }

@@ -72,7 +72,7 @@ export default async function AccountPage(): Promise<ReactNode> {
           facts={[
             ['Name', user.name],
             ['Email address', user.email],
-            ['Role on the console', capitalised(user.role)],
+            ['Console role', capitalised(user.role)],
           ]}
         />
       </Card>

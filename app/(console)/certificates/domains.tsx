@@ -43,7 +43,7 @@ export function CertificateTroubles({ view: { troubles } }: { view: DomainsView 
       ))}
       {troubles.length > MOST_TROUBLES && (
         <Notice tone="warning">
-          Google is also yet to issue or renew {countOf(troubles.length - MOST_TROUBLES, 'other certificate')}
+          Google has not yet issued or renewed {countOf(troubles.length - MOST_TROUBLES, 'other certificate')}
           . They come first under Domains.
         </Notice>
       )}
@@ -56,10 +56,10 @@ function destinationsOf(document: LoadBalancerDocument): [value: string, label: 
   if (!map) return [];
   const matchers = others.length > 0 ? [] : asObjects(map.pathMatchers);
   return [
-    ['', 'Where they would go now'],
+    ['', 'Keep the current routing'],
     ...matchers.map(({ name }): [string, string] => [
       String(name),
-      `Like those of ${hostsOfMatcher(map, name).at(0) ?? name}`,
+      `Route like ${hostsOfMatcher(map, name).at(0) ?? name}`,
     ]),
     ...resourcesIn(document, 'backendServices', 'backendBuckets').map((one): [string, string] => [
       linkOf(one),
@@ -110,7 +110,7 @@ export function Domains({ subject, view, query }: DomainsProps): ReactNode {
           size="sm"
           disabledReason={disabledReason}
           title={`Add a domain to ${name}`}
-          description="This makes one change for review. Once it runs, it shows the DNS records to create, and waits until the domain is served."
+          description="This proposes a change. When you apply it, it shows the DNS records to create and waits until the domain is served."
           action={addDomainsAction.bind(null, id)}
           submit="Propose"
         >
@@ -128,13 +128,13 @@ export function Domains({ subject, view, query }: DomainsProps): ReactNode {
           <FilterForm
             action={urls.subject(kind, id)}
             query={{ q: search }}
-            placeholder="Part of a domain"
+            placeholder="Search domains"
             choices={[]}
           />
         </div>
       )}
       {found.length + idle.length === 0 ? (
-        <p className="text-muted px-4 py-3">{search ? 'No domain matches.' : 'It serves no domain yet.'}</p>
+        <p className="text-muted px-4 py-3">{search ? 'No domain matches.' : 'No domains yet.'}</p>
       ) : (
         <Table
           label="Domains"
@@ -167,7 +167,7 @@ export function Domains({ subject, view, query }: DomainsProps): ReactNode {
             <tr key={certificate.link}>
               <Cell className="text-muted">
                 <FirstFew {...fewOf(certificate.hosts)} />
-                <p className="text-xs">Not served at present</p>
+                <p className="text-xs">Not in use</p>
               </Cell>
               <Cell>
                 <CertificateBadge status={certificate.status} />
@@ -200,7 +200,7 @@ export function CertificateCells({
       <Cell>
         {certificate ? <LinkedName link={certificate.link} inGoogle={inGoogle} /> : '–'}
         {certificate && (
-          <p className="text-muted text-xs">{certificate.isManaged ? 'Google-managed' : 'Uploaded'}</p>
+          <p className="text-muted text-xs">{certificate.isManaged ? 'Google-managed' : 'Self-managed'}</p>
         )}
       </Cell>
       <Cell className="text-muted">{certificate?.expiresAt ? <Time at={certificate.expiresAt} /> : '–'}</Cell>
@@ -224,7 +224,7 @@ function DomainActions({
           trigger="Replace…"
           size="sm"
           title={`Replace the certificate of ${host}`}
-          description="The new one takes over before the old one goes."
+          description="The new certificate is attached before the old one is removed."
           action={addDomainsAction.bind(null, id)}
           submit="Propose"
         >
@@ -236,7 +236,7 @@ function DomainActions({
         trigger="Remove…"
         size="sm"
         title={`Remove ${host} from ${name}`}
-        description="This makes one change for review. It takes away all that only this domain needs."
+        description="This proposes a change that removes the domain, and everything that only this domain uses."
         action={removeDomainAction.bind(null, id, host)}
         submit="Propose removal"
         submitVariant="danger"

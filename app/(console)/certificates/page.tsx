@@ -66,7 +66,7 @@ export default async function CertificatesPage(input: PageInput): Promise<ReactN
     <>
       <PageHeader
         title="Certificates"
-        description="As last scanned. To add or remove a domain, open its load balancer."
+        description="From the last scan. To add or remove a domain, open its load balancer."
         actions={
           editable.length > 0 && (
             <ActionDialog
@@ -150,7 +150,7 @@ function NotChecked({ projects }: { projects: CertificatePage['notChecked'] }): 
 }
 
 function Users({ users }: Pick<SubjectListing, 'users'>): ReactNode {
-  if (users.length === 0) return <span className="text-muted">None that Plumbline has</span>;
+  if (users.length === 0) return <span className="text-muted">No load balancer in Plumbline</span>;
   return (
     <>
       {users.slice(0, MOST_NAMED).map(({ id, name }) => (

@@ -31,7 +31,7 @@ const VIEWS = [
     key: 'waiting',
     label: 'Waiting for you',
     query: { waiting: true },
-    empty: 'Nothing waits for you',
+    empty: 'Nothing is waiting for you',
     advice: 'Changes appear here when they need your review, or are yours to apply or revise.',
   },
 ];
@@ -61,7 +61,7 @@ export default async function ChangesPage(input: PageInput): Promise<ReactNode> 
       <AutoRefresh everyMs={5000} />
       <PageHeader
         title="Changes"
-        description="Every write goes through a plan that somebody can read first."
+        description="Proposed edits, with their plans, reviews and results."
         actions={<ButtonLink href={urls.reviewPlan()}>Review a Terraform plan</ButtonLink>}
       />
       <Tabs

@@ -29,7 +29,7 @@ export function AcceptDialog({
       size="sm"
       disabledReason={disabledReason}
       title={title}
-      description="What is live becomes the desired state. Nothing is written to Google Cloud."
+      description="The live values become the desired state. Nothing is written to Google Cloud."
       action={acceptAction.bind(
         null,
         first.loadBalancer.id,

@@ -15,7 +15,7 @@ import { action, Id } from '../signed-in-action';
 
 const HoursFromNow = z
   .string()
-  .regex(/^\d{1,5}$/, 'Choose for how long.')
+  .regex(/^\d{1,5}$/, 'Choose how long to snooze it.')
   .transform((hours) => new Date(Date.now() + Number(hours) * HOUR_MS).toISOString());
 const Ids = Id.array().min(1);
 const Note = z.object({ note: z.string() });

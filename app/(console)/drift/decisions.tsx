@@ -56,12 +56,7 @@ export function Decisions({
           Revert…
         </ActionButton>
       )}
-      <AcceptDialog
-        drifts={drifts}
-        trigger="Accept…"
-        title="Accept what was found"
-        disabledReason={notAnEditor}
-      >
+      <AcceptDialog drifts={drifts} trigger="Accept…" title="Accept this drift" disabledReason={notAnEditor}>
         {differences}
       </AcceptDialog>
       <TrustDialog

@@ -46,21 +46,21 @@ export function OpenDrift({
           </ButtonLink>
         }
       >
-        A load balancer here uses something there that has drifted. To see how, you need a role in that
-        project.
+        A load balancer here uses a drifted resource in another project. To see the drift, you need a role in
+        that project.
       </EmptyState>
     );
   if (isFiltered(address)) return <NoMatch show={address.show} />;
   if (address.show)
     return (
       <EmptyState icon={BellOff} title="Nothing is snoozed">
-        Snoozed drift waits here until its time is up or its value changes again.
+        Snoozed drift stays here until the snooze ends or the value changes again.
       </EmptyState>
     );
   return (
     <EmptyState
       icon={unknown.length > 0 ? CircleHelp : CircleCheck}
-      title={unknown.length > 0 ? 'No drift in what could be seen' : 'No open drift'}
+      title={unknown.length > 0 ? 'No drift in the resources that could be scanned' : 'No open drift'}
     >
       A change made outside Plumbline appears here within seconds, with who made it.
     </EmptyState>

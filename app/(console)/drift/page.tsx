@@ -74,7 +74,7 @@ export default async function DriftPage(input: PageInput): Promise<ReactNode> {
       <AutoRefresh everyMs={3000} />
       <PageHeader
         title="Drift"
-        description="Where the cloud differs from what it should be. Nothing reverts on its own."
+        description="Edits made outside Plumbline. Nothing is reverted automatically."
         actions={
           <>
             {inSandbox.length > 0 && <HandEdit loadBalancers={inSandbox} edit={handEditAction} />}
@@ -192,7 +192,7 @@ function Unknown({ unknown }: Pick<DriftDashboard, 'unknown'>): ReactNode {
         </>
       }
     >
-      The last scan could not see all of some load balancers, among them{' '}
+      The last scan could not fully read some load balancers, including{' '}
       {unknown.map(({ id, name }, index) => (
         <span key={id}>
           {index > 0 && ', '}

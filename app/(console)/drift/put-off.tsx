@@ -27,7 +27,7 @@ export function Snoozing({
       size="sm"
       disabledReason={disabledReason}
       title="Snooze this drift"
-      description="It stays open, and leaves the dashboard until the time is up or its value changes again."
+      description="It stays open, but moves to the Snoozed tab until the snooze ends or the value changes again."
       action={(values) => snoozeAction(ids, drifts[0].changedAt, values)}
       submit="Snooze"
     >
@@ -65,7 +65,7 @@ export function IgnoreDialog({
       size="sm"
       disabledReason={disabledReason}
       title={`Ignore a field of the ${subject}`}
-      description="For what somebody else manages. It is no longer drift, and applies leave it alone."
+      description="Use this for a field that another tool manages. Plumbline stops reporting its drift, and does not overwrite it."
       action={(values) => ignoreAction(loadBalancer.id, values)}
       submit="Ignore"
     >

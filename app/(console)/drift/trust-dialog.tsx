@@ -19,7 +19,7 @@ export function TrustDialog({ drift, mayTrustEverywhere, disabledReason }: Trust
       trigger="Trust this writer…"
       disabledReason={disabledReason}
       title="Trust this writer"
-      description="What this account changes on watched load balancers will enter their history with no alert. Its open drift is accepted now. Use this for a controller or a pipeline, not for a person."
+      description="This account’s edits to watched load balancers will be recorded in their history, with no alert. Its open drift is accepted now. Use this for a controller or a pipeline, not for a person."
       action={(values) => trustWriterAction(id, values)}
       submit="Trust"
     >

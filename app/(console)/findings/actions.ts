@@ -10,7 +10,7 @@ import { action, Id } from '../signed-in-action';
 const Ids = z.array(Id);
 const Fixes = z.object({
   description: z.string().optional(),
-  percent: z.coerce.number('The share to log must be a number.').default(100),
+  percent: z.coerce.number('The sample rate must be a number.').default(100),
 });
 const Waiver = z.object({ reason: z.string(), until: z.iso.date('Choose the last day of the waiver.') });
 

@@ -112,7 +112,7 @@ function HowToFix({ finding }: { finding: FindingView }): ReactNode {
         <p>
           {fix}{' '}
           {may.fix.allowed
-            ? `Tick it and choose Fix, and Plumbline will ${remedy}.`
+            ? `Select it and choose Fix, and Plumbline will ${remedy}.`
             : (snippet || remedy) && may.fix.reason}
         </p>
         {snippet && (

@@ -12,7 +12,7 @@ import type { FindingView } from '@/lib/services/views/findings';
 import { proposeFixesAction, waiveAction } from './actions';
 import { FindingItem } from './finding-item';
 
-const TICK_FIRST = 'Tick some findings first.';
+const TICK_FIRST = 'Select some findings first.';
 
 export function FindingList({ findings }: { findings: FindingView[] }): ReactNode {
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
@@ -26,12 +26,12 @@ export function FindingList({ findings }: { findings: FindingView[] }): ReactNod
       {canTick && (
         <div className="bg-surface sticky top-0 z-10 flex flex-wrap items-center gap-2 rounded-t-lg border-b px-4 py-2 print:hidden">
           <CheckField
-            label={`Tick all ${findings.length}`}
+            label={`Select all ${findings.length}`}
             checked={chosen.length === findings.length}
             onChange={({ target }) => setTicked(new Set(target.checked ? findings.map(({ id }) => id) : []))}
           />
           <span aria-live="polite" className="text-muted mr-auto">
-            {chosen.length > 0 && `· ${chosen.length} ticked`}
+            {chosen.length > 0 && `· ${chosen.length} selected`}
           </span>
           <WaiveDialog chosen={chosen} />
           <FixDialog chosen={chosen} />
@@ -81,7 +81,7 @@ function FixDialog({ chosen }: { chosen: FindingView[] }): ReactNode {
       </ul>
       {fixable.some(({ check }) => check === 'no-logging') && (
         <TextField
-          label="Share of requests to log (%)"
+          label="Logging sample rate (%)"
           hint="Google charges for logs by volume."
           name="percent"
           type="number"

@@ -50,7 +50,7 @@ export default async function FindingsPage(input: PageInput): Promise<ReactNode>
   const header = (
     <PageHeader
       title="Findings"
-      description="What is unsafe or unused, judged by what requests can reach as of each project’s last scan."
+      description="Unsafe settings and unused resources, from each project’s last scan."
       actions={
         <a href={urls.findingsExport(query)} className={buttonClass({})}>
           <Download aria-hidden /> Export CSV
@@ -161,15 +161,15 @@ function whyNothing({ state, counts, isNarrowed }: Parameters<typeof Nothing>[0]
   if (projects === 0)
     return ['No project to check', 'Add a project under Settings, or choose the sandbox above.'];
   if (state === 'waived')
-    return ['Nothing is waived', 'To accept a finding for a time, tick it and choose Waive.'];
-  if (projectsBehind > 0) return ['Still checking', 'This page updates by itself.'];
+    return ['Nothing is waived', 'To accept a finding for a limited time, select it and choose Waive.'];
+  if (projectsBehind > 0) return ['Still checking', 'This page updates automatically.'];
   if (state === 'unchecked')
-    return ['Nothing was left unchecked', 'All that these checks need could be read.'];
+    return ['Everything was checked', 'Plumbline could read everything that these checks need.'];
   const title = isNarrowed ? 'No open finding matches' : 'No open findings';
   return states.unchecked > 0
     ? [
         title,
-        `${countOf(states.unchecked, 'thing')} could not be checked, and may hide some. See “Not checked”.`,
+        `${countOf(states.unchecked, 'thing')} could not be checked, so there may be findings there. See “Not checked”.`,
       ]
     : [title, `Checked ${countOf(projects, 'project')}.`];
 }

@@ -171,7 +171,7 @@ export default async function LoadBalancersPage(input: PageInput): Promise<React
             title="No load balancers yet"
             action={<ButtonLink href={urls.projects()}>Go to projects</ButtonLink>}
           >
-            Create one, or watch or adopt those that a project already has.
+            Create one, or open a project to watch or adopt its existing load balancers.
           </EmptyState>
         )}
       </Card>

@@ -22,7 +22,7 @@ const ADDRESSES: Record<ChannelKind, { placeholder: string; hint: string }> = {
   },
   webhook: {
     placeholder: 'https://hooks.example.com/plumbline',
-    hint: 'It gets JSON, signed as Standard Webhooks describes. It is stored encrypted, and only its host is shown again.',
+    hint: 'Plumbline posts JSON to this URL, with a Standard Webhooks signature. The URL is stored encrypted, and only its host is shown again.',
   },
   pagerduty: {
     placeholder: PAGERDUTY_URL,

@@ -7,7 +7,7 @@ import { ALL_TOPICS, defaultTopicsOf, TOPICS, type ChannelView } from '@/lib/ser
 export const THRESHOLDS: Record<Severity, string> = {
   critical: 'Critical only',
   high: 'High and critical',
-  medium: 'Medium and worse',
+  medium: 'Medium and higher',
   low: 'Every severity',
 };
 
@@ -20,7 +20,7 @@ export function TopicFields({ kind, channel }: { kind: ChannelKind; channel?: Ch
   return (
     <>
       <fieldset>
-        <legend className="mb-1.5 font-medium">Tell it about</legend>
+        <legend className="mb-1.5 font-medium">Topics</legend>
         <div className="grid gap-x-4 sm:grid-cols-2">
           {ALL_TOPICS.filter((topic) => !isPager || topic !== 'recovered').map((topic) => (
             <label key={topic} className="flex h-7 items-center gap-2">

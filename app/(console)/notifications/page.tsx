@@ -36,7 +36,7 @@ export default async function NotificationsPage(input: PageInput): Promise<React
       <AutoRefresh everyMs={5000} />
       <PageHeader
         title="Notifications"
-        description="Hear of outages, drift, changes and certificates, once each."
+        description="Send messages about outages, drift, changes and certificates to Slack, PagerDuty or a webhook."
         actions={
           <AddChannel
             projects={administered.map(({ id, name, connection }) => ({ id, name, connection }))}
@@ -67,7 +67,7 @@ export default async function NotificationsPage(input: PageInput): Promise<React
         <Card
           flush
           title={onlyChannel ? `Deliveries to ${onlyChannel.name}` : 'Deliveries'}
-          description="A delivery that fails is tried again for a day and a half."
+          description="A delivery that fails is retried for about a day and a half."
           actions={
             channel && (
               <ButtonLink size="sm" href={urls.notifications({ project })}>

@@ -86,7 +86,7 @@ function Emergency({ emergency }: { emergency: EmergencyView }): ReactNode {
             name="verdict"
             options={[
               ['justified', 'Justified: it could not wait'],
-              ['questioned', 'Questioned: it should have been different'],
+              ['questioned', 'Questioned: it should have been handled differently'],
             ]}
           />
           <NoteField label="Comment" hint="Needed if you question it." name="comment" />

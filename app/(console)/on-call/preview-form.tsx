@@ -46,13 +46,13 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
       {risky.length > 0 && (
         <Notice
           tone="danger"
-          title={`Nothing that would remain is known to be healthy in ${countOf(risky.length, 'service')}`}
+          title={`No remaining backend is known to be healthy in ${countOf(risky.length, 'service')}`}
         >
-          A drain leaves such a service out, unless you tick it below.
+          These services are not drained unless you select them below.
         </Notice>
       )}
       <ServiceList
-        title="Left out unless you tick it"
+        title="Left out unless you select it"
         services={risky}
         extra={right.allowed ? consent : undefined}
       />
@@ -60,10 +60,10 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
         title={`${verb}s ${countOf(written.length, 'service')}`}
         description={
           isDrain
-            ? 'Health says that the rest answer. It does not say that they can carry the load.'
+            ? 'Health checks show whether the remaining backends answer, not whether they can carry the load.'
             : undefined
         }
-        healthOf={isDrain ? undefined : 'What comes back'}
+        healthOf={isDrain ? undefined : 'Backends to restore'}
         services={written}
       />
       <ServiceList title={`Leaves out ${countOf(left.length, 'service')}`} services={left} />
@@ -74,7 +74,9 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
     return (
       <>
         <Notice tone="neutral">
-          {right.allowed ? 'Plumbline can drain nothing here. Each backend says why.' : right.reason}
+          {right.allowed
+            ? 'Plumbline cannot drain any of these backends. The reasons are below.'
+            : right.reason}
         </Notice>
         {lists}
       </>
@@ -95,7 +97,7 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
         hint={
           atOnce ? (
             <>
-              This runs at once, and another approver reviews it afterwards. You can{' '}
+              This runs immediately, and another approver reviews it afterwards. You can{' '}
               <Link href={withApproval} className="link underline">
                 ask for approval first
               </Link>

@@ -13,10 +13,10 @@ import { requireUser } from '@/lib/auth/session';
 import { getUpkeep } from '@/lib/services/upkeep/checks';
 import { urls } from '@/lib/urls';
 
-export const metadata: Metadata = { title: 'Upkeep' };
+export const metadata: Metadata = { title: 'System' };
 
 const STATUSES = {
-  ok: ['success', 'Fine'],
+  ok: ['success', 'OK'],
   warning: ['warning', 'Warning'],
   failure: ['danger', 'Failed'],
 } as const;
@@ -26,13 +26,13 @@ const CAUSES = {
   'before-restore': 'Before a restore',
 };
 
-export default async function UpkeepPage(): Promise<ReactNode> {
+export default async function SystemPage(): Promise<ReactNode> {
   const { checks, consoles, backups, backupFolder } = await orNotFound(getUpkeep(await requireUser()));
   return (
     <>
       <PageHeader
-        title="Upkeep"
-        description="How this installation is doing. A backup holds no key: keep a copy of the key apart from it."
+        title="System"
+        description="The status of this installation, and its backups. Backups do not include the encryption key, so store a copy of it separately."
         actions={
           <a href={`${urls.operations()}/backup`} className={buttonClass({})}>
             <Download aria-hidden /> Download a backup
@@ -40,7 +40,7 @@ export default async function UpkeepPage(): Promise<ReactNode> {
         }
       />
       <Card title="Checks" flush>
-        <Table label="Checks" columns={['Check', 'Status', 'Finding']}>
+        <Table label="Checks" columns={['Check', 'Status', 'Details']}>
           {checks.map(({ name, status, message }) => (
             <tr key={name}>
               <Cell className="font-medium whitespace-nowrap">{name}</Cell>
@@ -55,7 +55,7 @@ export default async function UpkeepPage(): Promise<ReactNode> {
         </Table>
       </Card>
       <Card title="Running consoles" flush>
-        <Table label="Running consoles" columns={['Host', 'Release', 'Runs jobs', 'Last heard from']}>
+        <Table label="Running consoles" columns={['Host', 'Release', 'Runs jobs', 'Last seen']}>
           {consoles.map(({ id, host, version, runsJobs, seenAt }) => (
             <tr key={id}>
               <Cell className="whitespace-nowrap">

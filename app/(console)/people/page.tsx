@@ -41,7 +41,7 @@ export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
     <>
       <PageHeader
         title="People"
-        description="Nobody approves their own change, so a review needs a second person."
+        description="Accounts and their roles. Nobody can approve their own change, so reviews need a second person."
         actions={
           <SecretDialog
             icon={<Plus aria-hidden />}
@@ -62,8 +62,8 @@ export default async function PeoplePage(input: PageInput): Promise<ReactNode> {
       />
       {user.role === 'sandbox' && (
         <Notice title="The sandbox has two fixed accounts">
-          To invite colleagues, sign out and sign in as an administrator. The first page creates the first
-          one.
+          To invite colleagues, sign out and sign in as an administrator. If there is none yet, create one on
+          the sign-in page.
         </Notice>
       )}
       {administration.allowed && (

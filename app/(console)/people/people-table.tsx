@@ -120,7 +120,7 @@ function PersonActions({
         trigger="Reset sign-in"
         disabledReason={isSelf ? 'Change your own password on the Account page.' : undefined}
         title={`Reset how ${name} signs in`}
-        description="For a lapsed invitation, a forgotten or stolen password, or a new identity at your provider. They are signed out at once, and their password, API tokens and earlier link stop working."
+        description="Use this for an expired invitation, a forgotten or stolen password, or a new identity at your provider. They are signed out immediately, and their password, API tokens and earlier link stop working."
         action={inviteAgainAction.bind(null, id)}
         submit="Reset"
         result={link}
@@ -129,7 +129,7 @@ function PersonActions({
         size="sm"
         trigger="Disable"
         title={`Disable ${name}?`}
-        description="They are signed out at once, their API tokens are revoked, and their reviews of open changes stop counting. Their history stays."
+        description="They are signed out immediately, their API tokens are revoked, and their reviews of open changes stop counting. Their history stays."
         action={setDisabledAction.bind(null, id, true)}
         submit="Disable"
         submitVariant="danger"
@@ -192,7 +192,7 @@ function RoleRow({ person, project }: { person: PersonView; project: ProjectRef 
         {role ? capitalised(role) : <span className="text-muted">No access</span>}{' '}
         {role !== 'administrator' && mayOnCall(person, project).allowed && <Badge>On call</Badge>}
         {role !== own && person.role !== 'sandbox' && (
-          <p className="text-muted text-xs">As in every project</p>
+          <p className="text-muted text-xs">Same as in every project</p>
         )}
       </Cell>
       <Cell className="text-right">
@@ -219,7 +219,9 @@ function RoleRow({ person, project }: { person: PersonView; project: ProjectRef 
           />
           <OnCallField
             label={
-              person.onCallEverywhere ? 'On call here, besides in every project' : 'On call in this project'
+              person.onCallEverywhere
+                ? 'On call here (already on call in every project)'
+                : 'On call in this project'
             }
             name="onCall"
             value={person.onCallIn?.includes(project.id)}

@@ -162,7 +162,7 @@ function PolicyRow({
       <p className="text-muted text-xs wrap-anywhere">
         {users.length === 0
           ? 'No load balancer here uses it'
-          : `Guards ${users
+          : `Protects ${users
               .slice(0, USERS_NAMED)
               .map((one) => one.name)
               .join(', ')}${more > 0 ? ` and ${more} more` : ''}`}

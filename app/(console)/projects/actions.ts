@@ -55,10 +55,7 @@ export const adoptAllAction = action([Id, Mode], async (user, projectId, mode) =
   const refused = all.filter(({ message }) => message !== LEFT_TO_GKE);
   const reasons = refused.map(({ name, message }) => `${name}: ${message}`).join(' ');
   if (reasons)
-    throw new Refusal(
-      'conflict',
-      `${ids.length} of ${ids.length + refused.length} were taken in. ${reasons}`,
-    );
+    throw new Refusal('conflict', `${ids.length} of ${ids.length + refused.length} were added. ${reasons}`);
 });
 
 export const removeProjectAction = action(

@@ -33,7 +33,7 @@ export function ExpectedWriters({
         >
           <NoteField
             label="Accounts"
-            hint="One on each line. For GKE in any project, give *@container-engine-robot.iam.gserviceaccount.com."
+            hint="One on each line. For GKE in any project, enter *@container-engine-robot.iam.gserviceaccount.com."
             name="writers"
             mono
             rows={5}
@@ -44,8 +44,8 @@ export function ExpectedWriters({
       }
     >
       <p className="text-muted">
-        {all.length === 0 ? 'Name the accounts of Terraform or GKE here. What they' : 'What these'} change on
-        a watched load balancer enters its history, with no alert.
+        {all.length === 0 && 'Add the service accounts of Terraform or GKE here. '}Edits by these accounts to
+        a watched load balancer are recorded in its history, with no alert.
       </p>
       <ul className="mt-2 grid gap-1 empty:hidden">
         {all.map((account) => (

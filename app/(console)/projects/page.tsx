@@ -40,7 +40,7 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
   );
   const whyNoAdding =
     user.role === 'sandbox'
-      ? 'A sandbox account never reaches a real project. Sign out, and sign in as an administrator.'
+      ? 'A sandbox account cannot use real projects. Sign out, and sign in as an administrator.'
       : 'Only an administrator can add a project.';
   return (
     <>
@@ -61,7 +61,14 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
         {/* On a phone, a row is its name with the rest underneath. */}
         <Table
           label="Projects"
-          columns={['Project', 'Connection', 'Load balancers', 'New ones', 'Approvals needed', 'Last scan']}
+          columns={[
+            'Project',
+            'Connection',
+            'Load balancers',
+            'New load balancers',
+            'Approvals needed',
+            'Last scan',
+          ]}
           className="max-md:block max-md:*:block max-md:[&_thead]:hidden md:min-w-180"
         >
           {projects.map((project) => (
@@ -83,7 +90,7 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
                 {project.loadBalancerCount}
               </Cell>
               <Cell className="max-w-80">
-                <OnPhone>New ones:</OnPhone>
+                <OnPhone>New load balancers:</OnPhone>
                 <WatchState project={project} />
               </Cell>
               <Cell>
@@ -98,7 +105,7 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
           ))}
         </Table>
         {projects.length === 0 && (
-          <EmptyState icon={FolderLock} title="You have a role in no project yet">
+          <EmptyState icon={FolderLock} title="You have no role in any project yet">
             Ask an administrator to give you one.
           </EmptyState>
         )}

@@ -15,9 +15,9 @@ import type { Candidate, GroupView, RuleView } from '@/lib/services/views/team-r
 export type Scopes = (ProjectRef | undefined)[];
 
 const KINDS: Record<TeamRule['kind'], string> = {
-  approval: 'A group approves some risks',
-  ticket: 'Every change has a ticket',
-  findings: 'No change introduces some findings',
+  approval: 'Require a group’s approval for some risks',
+  ticket: 'Require a ticket',
+  findings: 'Block changes that add some findings',
 };
 
 const isSandbox = (scope: ProjectRef | undefined): boolean => scope?.connection === 'sandbox';
@@ -29,7 +29,7 @@ function useScope(scopes: Scopes, edited?: { project?: ProjectRef }): [ProjectRe
     <SelectField
       label="Project"
       name="projectId"
-      hint={chosen ? undefined : 'That includes projects added later, and never the sandbox.'}
+      hint={chosen ? undefined : 'Includes projects added later, but not the sandbox.'}
       value={chosen?.id ?? 'all'}
       options={scopes.map((scope) => [scope?.id ?? 'all', scope?.name ?? 'All projects'])}
       onChange={({ target }) => choose(scopes.find((scope) => scope?.id === target.value))}
@@ -101,7 +101,7 @@ export function RuleFields({
             <SelectField
               label="Needs an approval from"
               name="groupId"
-              hint="One member must approve. It also holds for a change that could not be fully checked."
+              hint="One member must approve. The rule also applies to a change that could not be fully checked."
               defaultValue={rule?.kind === 'approval' ? rule.group.id : undefined}
               options={usable.map(({ id, name }) => [id, name])}
             />
@@ -133,7 +133,7 @@ export function RuleFields({
             ticked={rule?.kind === 'findings' ? rule.checks : []}
           />
           <p className="text-muted text-xs">
-            Findings that exist already hold nothing up. Changes in review may have to be planned again.
+            Existing findings do not block a change. Changes in review may have to be planned again.
           </p>
         </>
       )}
@@ -188,8 +188,7 @@ export function GroupFields({
           ))}
         </div>
         <p className="text-muted mt-1.5 text-xs">
-          A member also needs the approver role in the change’s project, and never counts for their own
-          change.
+          A member also needs the approver role in the change’s project, and cannot approve their own change.
         </p>
       </fieldset>
     </>

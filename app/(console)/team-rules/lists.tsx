@@ -40,7 +40,7 @@ export function RuleList({ rules, groups }: { rules: RuleView[]; groups: GroupVi
               {...look}
               trigger="Edit"
               title="Edit this rule"
-              description="Changes in review are judged again at once."
+              description="Changes in review are checked again immediately."
               action={editRuleAction.bind(null, rule.id)}
               submit="Save"
             >
@@ -91,7 +91,7 @@ export function GroupList({ groups, people }: { groups: GroupView[]; people: Can
               {...look}
               trigger="Edit"
               title={`Edit ${group.name}`}
-              description="An approval counts for the group only while its giver is a member."
+              description="An approval counts for the group only while the approver is a member."
               action={editGroupAction.bind(null, group.id)}
               submit="Save"
             >

@@ -32,7 +32,7 @@ export default async function TeamRulesPage(): Promise<ReactNode> {
     <>
       <PageHeader
         title="Team rules"
-        description="What a change needs besides its project’s approvals. An emergency and a rollback pass these rules, and that is recorded."
+        description="Extra requirements for changes, on top of a project’s approvals. An emergency apply or a rollback overrides them, and this is recorded."
         actions={
           <ActionDialog
             icon={<Plus aria-hidden />}
@@ -40,7 +40,7 @@ export default async function TeamRulesPage(): Promise<ReactNode> {
             variant="primary"
             disabledReason={disabledReason}
             title="Add a rule"
-            description="It takes effect at once, even for changes that are already approved."
+            description="It takes effect immediately, even for changes that are already approved."
             action={addRuleAction}
             submit="Add"
           >
@@ -53,7 +53,7 @@ export default async function TeamRulesPage(): Promise<ReactNode> {
           <RuleList rules={rules} groups={groups} />
         ) : (
           <EmptyState icon={Scale} title="No rules yet">
-            A rule can ask for a group’s approval of some risks, for a ticket, or that no change introduces
+            A rule can require a ticket, require a group’s approval for some risks, or block changes that add
             some findings.
           </EmptyState>
         )}

@@ -21,7 +21,7 @@ function NameAndLifetime(): ReactNode {
     <>
       <TextField
         label="Name"
-        hint="What uses it. The audit log shows this."
+        hint="Say what will use it. The audit log shows this name."
         name="name"
         required
         autoComplete="off"
@@ -53,12 +53,12 @@ export function NewToken({
       <NameAndLifetime />
       <ProjectRoleField
         label="Role"
-        hint="A token never does more than you may."
+        hint="A token cannot have more rights than you."
         name="role"
         value="viewer"
         among={PROJECT_ROLES.slice(0, PROJECT_ROLES.indexOf(ownRole) + 1)}
       />
-      {isOnCall && <OnCallField label="It carries my on-call right" name="onCall" />}
+      {isOnCall && <OnCallField label="Include my on-call right" name="onCall" />}
       <fieldset className="grid gap-1.5">
         <legend className="mb-1.5 font-medium">Only in these projects</legend>
         {projects.map((project) => (
@@ -68,7 +68,7 @@ export function NewToken({
           </label>
         ))}
         <p className="text-muted text-xs">
-          With none ticked, it reaches all of your projects, now and later.
+          If you select none, it works in all your projects, including future ones.
         </p>
       </fieldset>
     </SecretDialog>
@@ -90,7 +90,7 @@ export function NewConsoleToken({ projects }: { projects: ProjectRef[] }): React
       <NameAndLifetime />
       <ProjectRoleField
         label="Role in every project"
-        hint="It covers projects added later. A single project can give a higher role."
+        hint="Also applies to projects added later. You can give a higher role in a single project."
         name="everyProject"
         value={null}
         among={CONSOLE_TOKEN_ROLES}

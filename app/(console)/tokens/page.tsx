@@ -122,7 +122,7 @@ function TokenRow({ token, projects }: TokenProps): ReactNode {
         {status !== 'revoked' && <Time at={expiresAt} />}
         {status === 'active' && lapsesAt && lapsesAt < expiresAt && (
           <p className="text-xs">
-            With no sign-in: <Time at={lapsesAt} />
+            If its owner does not sign in: <Time at={lapsesAt} />
           </p>
         )}
       </Cell>
@@ -150,14 +150,14 @@ function Scope({ token: { role, roleLimit, projectIds, onCall }, projects }: Tok
     <>
       {capitalised(role)}
       {onCall && ', on call'}
-      {role !== roleLimit && <span className="text-muted">, like its owner</span>}
+      {role !== roleLimit && <span className="text-muted">, limited by its owner’s role</span>}
       <p className="text-muted text-xs">
         {projectIds.length === 0 ? (
           'All of the owner’s projects'
         ) : names.length > 0 ? (
           <Mono>{names.join(', ')}</Mono>
         ) : (
-          'No project any more'
+          'No projects left'
         )}
       </p>
     </>

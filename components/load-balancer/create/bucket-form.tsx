@@ -24,7 +24,7 @@ export function BucketForm({ finish }: Finish): ReactNode {
         required
         label="Cloud Storage bucket"
         name="bucket"
-        hint="It must exist, and be readable by all."
+        hint="It must exist, and be publicly readable."
       />
       {takesCdn(site.type) && <CheckField label="Cache its files with Cloud CDN" name="cdn" defaultChecked />}
     </CreateForm>

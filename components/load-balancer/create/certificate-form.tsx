@@ -32,12 +32,12 @@ export function CertificateForm({ finish }: Finish): ReactNode {
       create={create}
     >
       <Segmented
-        label="Issued by"
+        label="Certificate type"
         value={source}
         onChange={setSource}
         options={[
-          ['google', 'Google issues and renews it'],
-          ['own', 'I have one'],
+          ['google', 'Google-managed'],
+          ['own', 'Upload my own'],
         ]}
       />
       {source === 'google' ? (

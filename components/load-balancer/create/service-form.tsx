@@ -58,7 +58,7 @@ export function ServiceForm({ finish }: Finish): ReactNode {
     >
       {services.length > 0 && (
         <SelectField
-          label="Like this one"
+          label="Copy settings from"
           hint="Copies its Cloud Armor policies, Identity-Aware Proxy and logging."
           value={model}
           options={[...services.map((one) => [linkOf(one), nameOf(one)] as const), ['', 'No other service']]}

@@ -107,7 +107,7 @@ function TypeChange({ types, onClose, onDone }: TypeChangeProps): ReactNode {
               {preview.setAside.length > 0 && <Values entries={preview.setAside} />}
             </Effect>
             {preview.restored.length > 0 && (
-              <Effect title="Will come back">
+              <Effect title="Will be restored">
                 <Values entries={preview.restored.map((entry) => ({ ...entry, reason: '' }))} />
               </Effect>
             )}

@@ -33,7 +33,7 @@ export function EditList(): ReactNode {
   return (
     <Card
       title="Your edits"
-      description={`Against revision ${draft.baseRevision}. Proposing turns them into a plan.`}
+      description={`Compared with revision ${draft.baseRevision}. Proposing turns them into a plan.`}
       flush
     >
       {changes.length > 0 ? (

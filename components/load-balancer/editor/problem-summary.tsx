@@ -49,7 +49,7 @@ export function ProblemSummary({ alreadyLive }: { alreadyLive: ReadonlySet<Probl
                   {[lastSegment(problem.resource), problem.path].filter(Boolean).join(' · ')}
                 </Mono>
               </button>
-              {alreadyLive.has(problem) && <Badge>Already live: doesn’t block</Badge>}
+              {alreadyLive.has(problem) && <Badge>Already live, so it doesn’t block this change</Badge>}
               <QuickFix problem={problem} host={host} />
             </div>
           </li>

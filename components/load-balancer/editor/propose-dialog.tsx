@@ -81,7 +81,7 @@ export function ProposeDialog({ session, checked, propose, disabledReason }: Pro
           autoComplete="off"
           hint={
             draft.revises
-              ? 'Optional. Left empty, it keeps the ticket that it has.'
+              ? 'Optional. Leave it empty to keep the current ticket.'
               : 'Optional. You can also add it on the review.'
           }
         />
@@ -94,7 +94,7 @@ export function ProposeDialog({ session, checked, propose, disabledReason }: Pro
               aria-describedby="auto-undo-hint"
             />
             <p id="auto-undo-hint" className="text-muted text-xs">
-              Health and errors are watched for {countOf(draft.watchMinutes, 'minute')} after the apply.
+              Health and errors are checked for {countOf(draft.watchMinutes, 'minute')} after the apply.
               Reviewers see this request, and the undo needs no further review.
             </p>
           </div>

@@ -70,7 +70,8 @@ function Rows({ collection }: { collection: string }): ReactNode {
       return (
         <>
           <Notice>
-            The group is not this load balancer’s. The change adds named ports to it, and never removes one.
+            This load balancer does not own the instance group. The change adds named ports to it, and never
+            removes one.
           </Notice>
           <FieldAt path={['namedPorts']} />
         </>
@@ -103,7 +104,7 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
           trigger="Rename"
           variant="ghost"
           title={`Rename ${describeLink(link)}`}
-          description="References to it follow. Google can’t rename, so one that is already live is replaced."
+          description="References to it are updated. Google can’t rename a resource, so a live one is replaced."
           submit="Rename"
           onSubmit={(read) => {
             const renamed = renameResource(document, site, link, read('name'));
@@ -119,7 +120,7 @@ function ResourceActions({ resource }: { resource: Resource }): ReactNode {
         title={`Remove ${describeLink(link)}?`}
         description={
           isRule
-            ? 'The address, proxy, certificates and redirect that only it uses go with it.'
+            ? 'The address, proxy, certificates and redirect that only it uses are removed too.'
             : isOwnable(collectionOf(resource))
               ? 'It is also detached from services and proxies that use it.'
               : 'The change then leaves it as it is.'

@@ -30,7 +30,7 @@ export function SetAsideList(): ReactNode {
   return (
     <Card
       title="Set aside"
-      description="Not sent. Each comes back when it applies again."
+      description="These fields no longer apply, so they are not sent to Google. A value returns if its field applies again."
       flush
       className="border-info/40"
     >

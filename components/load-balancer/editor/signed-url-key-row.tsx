@@ -40,7 +40,8 @@ export function SignedUrlKeyRow(): ReactNode {
           ))}
           {unmanaged.map((name) => (
             <p key={name}>
-              <Mono>{name}</Mono> <span className="text-muted text-xs">added elsewhere, and left alone</span>
+              <Mono>{name}</Mono>{' '}
+              <span className="text-muted text-xs">added outside Plumbline, and not changed</span>
             </p>
           ))}
           <EditDialog

@@ -8,7 +8,7 @@ const PAUSE_MS = 250;
 const FAILED: DraftRisks = {
   risks: [],
   unchecked: [],
-  obstacle: 'They could not be worked out here. The review will show them.',
+  obstacle: 'Risks could not be checked here. The review will show them.',
 };
 
 type Answer = DraftRisks & { document: LoadBalancerDocument };

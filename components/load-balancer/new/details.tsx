@@ -72,7 +72,7 @@ export function Details({ entries, start, enter }: DetailsProps): ReactNode {
           required: !start.probe.served,
         })}
       {asks('bucket') &&
-        text('bucket', 'Cloud Storage bucket', { hint: 'It must exist, and be readable by all.' })}
+        text('bucket', 'Cloud Storage bucket', { hint: 'It must exist, and be publicly readable.' })}
       {offersStandardTier(site.type) && (
         <SelectField
           label="Network tier"
@@ -141,7 +141,7 @@ export function Details({ entries, start, enter }: DetailsProps): ReactNode {
       )}
       {asks('standby') && (
         <BackendPicker
-          label="Standby backends"
+          label="Failover backends"
           offered={offered.filter((group) => !chosen.includes(linkOf(group)))}
           chosen={standby}
           addable={addable}

@@ -145,9 +145,9 @@ export function startOf(entries: Entries, context: ProjectContext): Start {
       place: placeError(site, placeInputs),
       backends:
         tiedTo.length > 1
-          ? `The Standard tier serves one region, and these backends are in ${tiedTo.join(' and ')}. Choose one region’s, or Premium.`
+          ? `The Standard tier serves one region, and these backends are in ${tiedTo.join(' and ')}. Choose backends in one region, or the Premium tier.`
           : blueprint.inputs.includes('standby') && (chosen.length === 0 || standby.length === 0)
-            ? 'Failover needs a backend and a standby backend. Tick one of each, or start from “TCP service”.'
+            ? 'Failover needs a primary backend and a failover backend. Select one of each, or start from “TCP service”.'
             : undefined,
       port: ports && 'error' in ports ? ports.error : undefined,
       probePort:

@@ -8,18 +8,18 @@ import { ALL_TYPES, TYPES, type TypeCode } from '@/lib/model/load-balancer-types
 import { ChoiceCards } from './choice-cards';
 
 const PURPOSES: Record<TypeCode, string> = {
-  GA: 'One address for the world. The usual choice for a public site.',
-  CA: 'The earlier global one: fewer routing features, and the Standard tier.',
+  GA: 'One global IP address. The usual choice for a public site.',
+  CA: 'The older global type. It has fewer routing features, but supports the Standard tier.',
   RA: 'Public, with traffic and TLS kept in one region.',
   IA: 'For clients inside your network, in one region.',
   XA: 'For clients inside your network, with backends in several regions.',
-  GP: 'Public TCP or TLS, on one address for the world.',
-  CP: 'The earlier global one, which also has the Standard tier.',
+  GP: 'Public TCP or TLS, on one global IP address.',
+  CP: 'The older global type. It also supports the Standard tier.',
   RP: 'Public TCP, kept in one region.',
   IP: 'TCP inside your network, in one region.',
   XP: 'TCP inside your network, with backends in several regions.',
   EN: 'Public TCP or UDP. Backends see the client’s address.',
-  TP: 'The earlier form, for single instances and legacy checks.',
+  TP: 'The older type, for single instances and legacy health checks.',
   IN: 'TCP or UDP inside your network. Backends see the client’s address.',
   SM: 'Routing for sidecar proxies and gRPC clients, with no address of its own.',
 };
@@ -30,7 +30,7 @@ const QUESTIONS: { key: keyof Answers; label: string; yes: string; no: string }[
   { key: 'http', label: 'What is the traffic?', yes: 'HTTP or HTTPS', no: 'Other TCP or UDP' },
   { key: 'internet', label: 'Where are the clients?', yes: 'On the internet', no: 'Inside my network' },
   { key: 'oneRegion', label: 'Must it stay in one region?', yes: 'Yes', no: 'No' },
-  { key: 'passthrough', label: 'UDP, or keep the client’s address?', yes: 'Yes', no: 'No' },
+  { key: 'passthrough', label: 'Do you need UDP, or the client’s IP address?', yes: 'Yes', no: 'No' },
 ];
 
 export function TypePicker({

@@ -185,8 +185,8 @@ function AddRouteForm({ urlMap, onDone }: { urlMap: Resource; onDone: () => void
       ) : (
         <p className="text-muted">
           {destination === 'split'
-            ? 'The split starts with all of it going where it goes now. You set the shares next.'
-            : 'You say where to next.'}
+            ? 'At first, all traffic goes where it goes now. You set the percentages in the next step.'
+            : 'You set the redirect’s target in the next step.'}
         </p>
       )}
     </ActionForm>

@@ -131,7 +131,7 @@ export function Condition({ noun, path, operators, nameKey }: ConditionProps): R
       <ProblemNotes problems={problems.filter((problem) => isMine(problem.path))} host={host} />
       {held.length > 1 && (
         <p className="text-muted text-xs">
-          It also has {held.slice(1).join(' and ')}. Choosing a test keeps that one alone.
+          It also has {held.slice(1).join(' and ')}. If you choose a test, the others are removed.
         </p>
       )}
     </div>

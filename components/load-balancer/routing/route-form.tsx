@@ -44,7 +44,7 @@ export function RouteForm({ path, level, omit }: RouteFormProps): ReactNode {
   return (
     <>
       <Destination route={route} />
-      {level !== 'map' && <FormHeading>On the way</FormHeading>}
+      {level !== 'map' && <FormHeading>Route actions</FormHeading>}
       <ProblemsAt path={[...path, action]} />
       <ArrangedFields
         first={level === 'map' ? [] : options}

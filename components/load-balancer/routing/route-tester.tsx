@@ -19,8 +19,8 @@ import { RouteOutcome } from './route-outcome';
 import { tryRoute } from './try-route';
 
 const ENDINGS: Partial<Record<Trail['end'], string>> = {
-  loops: 'The redirects go round in a loop.',
-  'no-listener': 'No frontend takes the URL that this redirects to.',
+  loops: 'The redirects form a loop.',
+  'no-listener': 'No frontend serves the URL that this redirects to.',
 };
 
 interface RouteTesterProps {
@@ -106,7 +106,7 @@ export function RouteTester({
                         {actionFor?.(urlMap, testFor(asked, route))}
                       </div>
                     ) : (
-                      !journey.isKnown && 'It is not in view.'
+                      !journey.isKnown && 'Plumbline cannot read it, so the route is not known.'
                     )}
                   </JourneyLine>
                   {client.address.trim() &&
@@ -136,9 +136,9 @@ function Guards({ service, surroundings, ...asked }: GuardsProps): ReactNode {
       {links.length === 0 && (
         <p className="text-muted text-xs">
           {service.resource ? (
-            <>No Cloud Armor policy guards {name}.</>
+            <>No Cloud Armor policy protects {name}.</>
           ) : (
-            <>What guards {name} is not known here.</>
+            <>It is not known which policy protects {name}.</>
           )}
         </p>
       )}

@@ -50,7 +50,7 @@ export const RulePanel = memo(function RulePanel({ urlMap, ...row }: RulePanelPr
       description={
         <span className="line-clamp-2 wrap-anywhere">
           {row.kind === 'hosts'
-            ? 'Chooses the rules that these hosts follow.'
+            ? 'Chooses the path matcher for these hosts.'
             : `For ${row.hosts || 'no host yet'}`}
         </span>
       }
@@ -86,9 +86,9 @@ export const RulePanel = memo(function RulePanel({ urlMap, ...row }: RulePanelPr
                 className="link"
                 onClick={() => leaveWith(toRouteRules(urlMap, path.slice(0, 2)))}
               >
-                Turn these hosts’ path rules into route rules
+                Convert these hosts’ path rules to route rules
               </button>
-              , and every request goes where it goes now.
+              . Routing stays the same.
             </p>
             <FormHeading>Then</FormHeading>
             <RouteForm path={path} level="pathRule" omit={['paths']} />
@@ -121,11 +121,11 @@ function MoveButtons({ path, put }: MapEdit): ReactNode {
           <Button
             key={step}
             size="sm"
-            disabledReason={moved ? undefined : `This rule is tried ${step < 0 ? 'first' : 'last'} already.`}
+            disabledReason={moved ? undefined : `This rule is already ${step < 0 ? 'first' : 'last'}.`}
             onClick={() => moved && put(moved)}
           >
             {step < 0 ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />}
-            {step < 0 ? 'Try earlier' : 'Try later'}
+            {step < 0 ? 'Move up' : 'Move down'}
           </Button>
         );
       })}
@@ -147,7 +147,7 @@ function MatcherNameRow({ path, put }: MapEdit): ReactNode {
             trigger="Rename"
             title="Rename the path matcher"
             keptAs={`matcher ${resource.selfLink} ${name}`}
-            description="The host rules that use it follow."
+            description="Host rules that use it are updated."
             submit="Rename"
             onSubmit={(read) => {
               const renamed = renameMatcher(resource, path, read('name'));

@@ -79,7 +79,7 @@ function ShareRow({ path, split, index }: { path: Path; split: JsonObject[]; ind
         {index === 0 ? (
           <output
             aria-label={`Share of ${name}`}
-            title="What the others leave"
+            title="100% minus the other services"
             className="w-21 shrink-0 px-2.75 text-right font-mono text-[13px]"
           >
             {shares[0]}%

@@ -95,7 +95,7 @@ export function WaitingYamlNotice({ opened, onOpen }: { opened: OpenDraft; onOpe
         </>
       }
     >
-      Your text is kept, but is not in the draft yet. The forms wait until{' '}
+      Your text is kept, but is not in the draft yet. The forms are locked until{' '}
       {error ? 'it can be read' : 'you use or discard it'}.
     </Notice>
   );

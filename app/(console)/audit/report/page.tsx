@@ -40,7 +40,7 @@ export default async function AuditReportPage(input: PageInput): Promise<ReactNo
     <>
       <PageHeader
         title="Auditor’s report"
-        description="Every change of a period, with who proposed, approved and applied it. Exceptions come first."
+        description="Every change in a period, with who proposed, approved and applied it. Exceptions come first."
         actions={
           found.ok && (
             <>
@@ -104,7 +104,7 @@ function Report({ report, reader }: { report: AuditReport; reader: string }): Re
             ['Projects', projects.join(', ') || 'None'],
             ['Changes', String(rows.length - count('hand-edit') - count('waiver'))],
             ['Exceptions', tally.join(' · ')],
-            ['Made', `${clockTime(report.madeAt, timeZone)}, for ${reader}`],
+            ['Generated', `${clockTime(report.madeAt, timeZone)}, for ${reader}`],
           ]}
         />
       </Card>

@@ -31,10 +31,10 @@ async function MapOverview({ user, loadBalancer: map, query }: SubjectProps): Pr
       <Domains subject={map} view={view} query={query} />
       <Card
         title="Used by"
-        description="To serve from it, put its link in the Certificate map field of a load balancer’s proxy."
+        description="To use this map, put its link in the Certificate map field of a load balancer’s proxy."
         actions={link && <CopyButton text={toUrl(link)} label="Copy its link" />}
       >
-        {users.length === 0 && <p className="text-muted">No load balancer that Plumbline has.</p>}
+        {users.length === 0 && <p className="text-muted">No load balancer in Plumbline uses it.</p>}
         <ul className="flex flex-wrap gap-x-6 gap-y-2">
           {users.map(({ id, name }) => (
             <li key={id}>

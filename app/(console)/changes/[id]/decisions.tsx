@@ -96,7 +96,7 @@ export function Decisions({ change, mayOverride }: Props & { mayOverride: boolea
           variant={isOutOfDate || change.applyAt ? 'secondary' : 'primary'}
           disabledReason={whyNot(may.apply)}
           title={`Apply ${countOf(plan.steps.length, 'step')} to ${project.name}?`}
-          description="If anything that the plan depends on has changed, or what is live has got worse, nothing is written."
+          description="Plumbline checks again first. It writes nothing if the plan is out of date, or if backend health or certificates have got worse."
           action={applyAction.bind(null, id, version)}
           submit="Apply"
           submitVariant={confirmation ? 'danger' : 'primary'}
@@ -143,8 +143,8 @@ function AuthorsDecisions({ change, size }: Props & { size?: 'sm' }): ReactNode 
           title="Withdraw this change?"
           description={
             change.terraform
-              ? 'Its link stays, and Plumbline stops looking out for its apply. The next push publishes it again.'
-              : `Its link stays, and it can no longer be applied.${hasWritten ? ' The steps that are done stay done.' : ''}`
+              ? 'Plumbline stops checking whether Terraform applied it. Its link still works. The next push publishes it again.'
+              : `It can no longer be applied. Its link still works.${hasWritten ? ' Completed steps are not rolled back.' : ''}`
           }
           action={withdrawAction.bind(null, id)}
           submit="Withdraw"
@@ -179,7 +179,7 @@ export function AdministratorsDecisions({ change }: Props): ReactNode {
           variant="ghost"
           size="sm"
           disabledReason={whyNot(may.emergency)}
-          title={status === 'approved' ? 'Apply in spite of the freeze?' : 'Apply without approval?'}
+          title={status === 'approved' ? 'Apply during the freeze?' : 'Apply without approval?'}
           description="Your name and reason stay on the change and in the audit log. An out-of-date plan is still refused."
           action={emergencyAction.bind(null, id, version)}
           submit="Apply now"
@@ -187,7 +187,7 @@ export function AdministratorsDecisions({ change }: Props): ReactNode {
         >
           {change.closure && (
             <Notice tone="warning">
-              {change.closure.message} An emergency passes that, and is recorded.
+              {change.closure.message} An emergency apply overrides this, and is recorded.
             </Notice>
           )}
           <RiskNotices risks={risksOf(change)} />

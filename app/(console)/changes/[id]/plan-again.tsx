@@ -33,7 +33,7 @@ export function PlanAgain({ id, overrides, disabledReason }: PlanAgainProps): Re
       variant="primary"
       disabledReason={disabledReason}
       title="Override again?"
-      description="An override holds for one plan. The new plan needs it again, in your name."
+      description="An override is valid for one plan only. The new plan needs a new override, in your name."
       action={(values) => replanAction(id, overridesIn(values))}
       submit="Override and plan again"
     >

@@ -53,7 +53,7 @@ export function RollbackDialog({
         onOpenChange={close}
         layout="wide"
         title="Roll this change back?"
-        description="This takes back the steps that were done. It starts at once, needs no approval, and keeps hand edits."
+        description="This reverses the completed steps. It starts immediately, needs no approval, and keeps edits made outside Plumbline."
       >
         <FailureNotice failure={failure} />
         {failure?.problems && loadBalancerId && revisionBefore && (
@@ -79,7 +79,7 @@ export function RollbackDialog({
               <Notice tone="success">
                 {preview.steps.length > 0
                   ? 'Everything can be restored.'
-                  : 'Nothing that it wrote is live, so no call is needed.'}
+                  : 'Nothing from this change is live, so there is nothing to reverse.'}
               </Notice>
             )}
             {preview.steps.length > 0 && (

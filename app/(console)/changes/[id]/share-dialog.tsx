@@ -23,7 +23,7 @@ export function ShareDialog({ id, disabledReason }: { id: string; disabledReason
       trigger="Create a share link"
       disabledReason={disabledReason}
       title="Share with someone who has no account"
-      description="Anyone with the link can read this one change and its later versions. They see no comments and no secrets, and can do nothing."
+      description="Anyone with the link can read this one change and its later versions. They see no comments and no secrets, and cannot change anything."
       action={create}
       submit="Create link"
       result={{

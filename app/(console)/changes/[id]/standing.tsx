@@ -19,10 +19,10 @@ import { unscheduleAction } from '../../windows/actions';
 import { UndoDialog } from './undo-dialog';
 
 const RELATIONS: Partial<Record<ChangeKind, [active: string, passive: string]>> = {
-  undo: ['Undoes', 'Its undo is'],
-  rollback: ['Rolls back', 'Its rollback is'],
+  undo: ['Undoes', 'Undo change:'],
+  rollback: ['Rolls back', 'Rollback change:'],
 };
-const REPLACEMENT = ['Follows', 'It is followed by'];
+const REPLACEMENT = ['Follows', 'Followed by'];
 
 /** Where a change stands now, above its report. */
 export function Standing({ change }: { change: ChangeView }): ReactNode {
@@ -102,8 +102,8 @@ function HeldUp({ holder, isQueued }: { holder: ChangeAhead; isQueued: boolean }
         <>
           <WaitStatus wait={wait} />
           <p>
-            If this one is urgent, {authorName} or an administrator can withdraw that change. What it has done
-            stays done.
+            If this one is urgent, {authorName} or an administrator can withdraw that change. Its completed
+            steps are not rolled back.
           </p>
         </>
       )}

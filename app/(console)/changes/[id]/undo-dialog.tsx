@@ -61,7 +61,7 @@ export function UndoDialog({
         open={open}
         onOpenChange={setOpen}
         title="Undo this change?"
-        description="You get a new change that puts back what this one did and keeps what came later. It is reviewed like any other."
+        description="This proposes a new change that reverses this one and keeps later changes. It needs the usual review."
         footer={
           otherWay || (
             <Button variant="primary" pending={pending} onClick={() => run(() => undoAction(id))}>

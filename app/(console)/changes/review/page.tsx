@@ -14,7 +14,7 @@ export default async function ReviewPlanPage(): Promise<ReactNode> {
       <PageHeader
         back={{ label: 'Changes', href: urls.changes() }}
         title="Review a Terraform plan"
-        description="What it does to your traffic, and what its risks are. Nothing is stored or applied."
+        description="See what the plan does to your traffic, and its risks. Nothing is stored or applied."
       />
       <PlanReview />
     </>

@@ -41,8 +41,8 @@ export function Conflicts({ draft, version, latestRevision, conflicts, actions }
           Choose a value for each. All other edits, yours and theirs, are kept.
         </Notice>
       ) : (
-        <Notice tone="warning" title="This draft has errors together with later revisions">
-          Bring it up to date. Your edits are kept, and the editor then shows what to fix.
+        <Notice tone="warning" title="This draft has errors when it is combined with later revisions">
+          Update the draft. Your edits are kept, and the editor then shows what to fix.
         </Notice>
       )}
       <ActionForm

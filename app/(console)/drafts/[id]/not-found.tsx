@@ -9,11 +9,10 @@ export default function DraftNotFound(): ReactNode {
     <EmptyState
       isPage
       icon={FileX}
-      title="There is no draft here"
+      title="Draft not found"
       action={<ButtonLink href={urls.changes()}>Go to changes</ButtonLink>}
     >
-      A draft ends when it is proposed or discarded. Otherwise the address may be mistyped, or belong to a
-      project that this account can’t see.
+      It may have been proposed or discarded. If not, check the link, and that you have a role in its project.
     </EmptyState>
   );
 }

@@ -97,7 +97,8 @@ async function Groups({ user, id, period, kind, noun }: GroupsProps): Promise<Re
               .{' '}
             </span>
           ))}
-          {partlyLogged.length > MOST_NAMED && `So do ${partlyLogged.length - MOST_NAMED} more. `}
+          {partlyLogged.length > MOST_NAMED &&
+            `${partlyLogged.length - MOST_NAMED} more also log only part or nothing. `}
           To see all failures of a service, turn on its logging with a sample rate of 100%.
         </Notice>
       )}
@@ -111,7 +112,7 @@ async function Groups({ user, id, period, kind, noun }: GroupsProps): Promise<Re
         <p className="text-muted px-4 py-10 text-center">
           {isPartial
             ? 'Cloud Logging had not finished searching. Choose a shorter range.'
-            : `The logs hold no such failure in this period of ${RANGES[period.range ?? '1h'].words}.`}
+            : `The logs show no failures of this kind in this period of ${RANGES[period.range ?? '1h'].words}.`}
         </p>
       )}
       <div className="text-muted flex flex-wrap justify-between gap-x-4 gap-y-2 border-t px-4 py-2.5 text-xs">
@@ -161,7 +162,7 @@ function Group({
           facts={[
             ['Service', service && <Mono key="service">{service}</Mono>],
             [
-              'Look at',
+              'Settings to check',
               settings.length > 0 &&
                 settings.map(({ resource, path, value }) => (
                   <span key={path} className="block pb-1">

@@ -45,7 +45,7 @@ export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerHead
               disabledReason,
               title: `Propose deleting ${name}`,
               description:
-                'This makes a plan for review. Nothing is deleted until it is applied, and what others use is kept.',
+                'This proposes a change. Nothing is deleted until it is applied. Resources that other load balancers use are kept.',
               action: proposeDeletionAction.bind(null, id),
               submit: 'Propose deletion',
               submitVariant: 'danger',

@@ -70,7 +70,9 @@ async function WithRequests({
   const judge = ({ service, detail }: ServiceHealth): Partial<Row> => {
     if ('unavailable' in traffic)
       return {
-        detail: traffic.role ? `${detail} Judging it by its requests needs ${traffic.role}.` : detail,
+        detail: traffic.role
+          ? `${detail} To check it by its error rate, Plumbline needs ${traffic.role}.`
+          : detail,
       };
     if (!traffic.counts.includes('errors')) return {};
     return { ...judgeByRequests(traffic, lastSegment(service)), byRequests: true };
@@ -117,11 +119,11 @@ function Services({ loadBalancer, rows }: { loadBalancer: LoadBalancerView; rows
       )}
       {unseen > 0 && (
         <p className="text-muted px-4 py-2.5">
-          {countOf(unseen, 'service')} cannot be shown. Scans have not seen all of this load balancer.
+          {countOf(unseen, 'service')} cannot be shown. Scans could not fully read this load balancer.
         </p>
       )}
       {rows.length === 0 && unseen <= 0 && !health.hasHidden && (
-        <p className="text-muted p-4">It has no backend service, so there is nothing to probe.</p>
+        <p className="text-muted p-4">It has no backend service, so there are no health checks.</p>
       )}
     </div>
   );
@@ -149,7 +151,7 @@ function Service({
       <div className="min-w-0">
         <LinkedName link={service} inGoogle={inGoogle} />
         <p className="text-muted text-xs wrap-anywhere">
-          {byRequests && 'Google doesn’t probe it. '}
+          {byRequests && 'Google runs no health check on it. '}
           {detail}
         </p>
         {members

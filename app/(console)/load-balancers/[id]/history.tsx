@@ -22,10 +22,10 @@ export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): P
         <>
           <ExportHistory loadBalancerId={id} size="sm" />
           <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })}>
-            Go to a moment
+            View a past time
           </ButtonLink>
           <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'compare' })}>
-            Compare two moments
+            Compare two times
           </ButtonLink>
         </>
       }

@@ -20,8 +20,8 @@ import { orExplained } from './or-explained';
 
 type MomentProps = { user: User; loadBalancer: LoadBalancerView };
 
-const UNCHECKED = 'Not all of it could be compared';
-const UNRESTORABLE = 'A restore leaves these as they are';
+const UNCHECKED = 'Some resources could not be compared';
+const UNRESTORABLE = 'These cannot be restored';
 
 /** A date field gives a time with no zone, and leaves out seconds that are zero. */
 function asTime(text: string | undefined): string | undefined {
@@ -45,32 +45,32 @@ export async function MomentView({
   );
   return (
     <>
-      <MomentForm id={id} tab="moment" submit="Show" fields={[['at', 'Moment (UTC)', at]]} />
+      <MomentForm id={id} tab="moment" submit="Show" fields={[['at', 'Time (UTC)', at]]} />
       {await orExplained(lookUp, ([moment, { changes, unchecked }, left]) => (
         <>
           <Warnings title={UNCHECKED} sentences={unchecked} />
           <Card
             title="What has changed since"
-            description={`Revision ${moment.revision} was desired at that moment.`}
+            description={`The desired state at that time was revision ${moment.revision}.`}
             flush
             actions={
               <>
                 <ButtonLink href={urls.loadBalancer(id, { tab: 'compare', from: at })}>
-                  Compare with another moment
+                  Compare with another time
                 </ButtonLink>
                 {!deletedAt && changes.length > 0 && (
                   <ActionDialog
-                    trigger="Restore this moment…"
+                    trigger="Restore to this time…"
                     variant="primary"
                     disabledReason={
                       mode === 'watched'
                         ? 'Plumbline only watches this load balancer.'
                         : left.length === changes.length
-                          ? 'A restore can put back none of this.'
+                          ? 'None of these differences can be restored.'
                           : whyNot(may.edit)
                     }
-                    title="Propose restoring this moment"
-                    description="This makes a plan for review, which also undoes drift since then."
+                    title="Propose restoring to this time"
+                    description="This proposes a change, which also reverts any drift since that time."
                     action={restoreAction.bind(null, id, moment.at)}
                     submit="Propose"
                   >
@@ -85,7 +85,7 @@ export async function MomentView({
           </Card>
           {mode === 'managed' && !deletedAt && <Warnings title={UNRESTORABLE} sentences={left} />}
           <DocumentCards
-            title="What was live, as a document"
+            title="Live configuration at that time"
             document={{
               ...moment.document,
               context: moment.policies.length > 0 ? moment.policies : undefined,
@@ -133,7 +133,7 @@ export async function Comparison({
       {await orExplained(compareMoments(user, id, from, to), ({ changes, unchecked }) => (
         <>
           <Warnings title={UNCHECKED} sentences={unchecked} />
-          <Card title="What changed in the cloud" description="By applies and by drift alike." flush>
+          <Card title="What changed in Google Cloud" description="Includes applied changes and drift." flush>
             <Changes changes={changes} unchecked={unchecked} sides={['From', 'To']} />
           </Card>
         </>
@@ -152,7 +152,7 @@ function Changes({ changes, unchecked, sides }: MomentsCompared & { sides: [stri
     );
   return (
     <EmptyState icon={Equal} title="No difference">
-      The load balancer was the same at both moments.
+      The load balancer was the same at both times.
     </EmptyState>
   );
 }

@@ -19,13 +19,13 @@ export function Notices({ loadBalancer }: { loadBalancer: LoadBalancerHeading })
           tone="warning"
           title={
             <>
-              Scans have not seen all of it since <Time at={drift.unknownSince} />
+              Not fully scanned since <Time at={drift.unknownSince} />
             </>
           }
         >
           What this page shows may be out of date. {causesOf(lastScan).join(' ')}
           {named.length > 0 &&
-            ` What it uses of ${named.join(' and ')} is checked only while Plumbline has that project and can scan it.`}
+            ` Its resources in ${named.join(' and ')} are checked only if that project is added to Plumbline and can be scanned.`}
           {otherProjects
             .filter(isProjectNumber)
             .map(

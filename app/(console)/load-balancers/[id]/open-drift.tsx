@@ -44,7 +44,7 @@ export function OpenDrift({ user, loadBalancer }: { user: User; loadBalancer: Lo
             >
               {revertible.length === openDrift.length
                 ? 'Revert all…'
-                : `Revert the ${revertible.length} that can be…`}
+                : `Revert the ${revertible.length} that can be reverted…`}
             </ActionButton>
           )}
           {writes > 1 && (
@@ -70,7 +70,7 @@ export function OpenDrift({ user, loadBalancer }: { user: User; loadBalancer: Lo
         <p className="text-muted border-t px-4 py-2.5">
           These are the worst {shown.length} of {openDrift.length}.{' '}
           <Link href={urls.drift({ project: project.id, q: name })} className="link">
-            See the rest on the dashboard
+            See the rest on the Drift page
           </Link>
         </p>
       )}

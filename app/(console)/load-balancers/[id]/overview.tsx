@@ -82,7 +82,7 @@ function Path({
       <Card
         title="Path of a request"
         description="What is live now."
-        actions={inGoogle && main && <GoogleLink link={main}>Open in Google’s console</GoogleLink>}
+        actions={inGoogle && main && <GoogleLink link={main}>Open in Google Cloud console</GoogleLink>}
       >
         <PathDiagram
           nodes={nodes}

@@ -95,8 +95,8 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
           {props.loadBalancer.drift.count > props.loadBalancer.openDrift.length &&
             loadBalancer.otherProjects.length > 0 && (
               <Notice tone="warning" title="There is drift that you cannot see">
-                It is in what this load balancer uses of {loadBalancer.otherProjects.join(' or ')}. To see it,
-                you need a role there.
+                It is in a resource that this load balancer uses in {loadBalancer.otherProjects.join(' or ')}.
+                To see it, you need a role there.
               </Notice>
             )}
           <OpenDrift {...props} />

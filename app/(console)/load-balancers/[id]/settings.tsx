@@ -39,7 +39,7 @@ function IgnoreRules({
   return (
     <Card
       title="Ignored fields"
-      description="They are never drift, and applies leave them alone."
+      description="Plumbline does not report drift in these fields, and does not overwrite them."
       flush
       actions={
         <ActionDialog
@@ -109,7 +109,7 @@ function Custody({ loadBalancer: { id, name, mode, writer, live, may } }: Settin
   const ROW =
     'flex flex-wrap items-center justify-between gap-x-6 gap-y-2 px-4 py-3 *:first:flex-1 *:first:basis-72';
   return (
-    <Card title="What Plumbline does with it" description="None of these writes to Google Cloud." flush>
+    <Card title="Management" description="These actions change nothing in Google Cloud." flush>
       <div className={ROW}>
         <div>
           <p className="font-medium">{mode === 'managed' ? 'Managed' : 'Watched'}</p>
@@ -117,16 +117,16 @@ function Custody({ loadBalancer: { id, name, mode, writer, live, may } }: Settin
             {mode === 'managed'
               ? 'Changes are drafted, reviewed and applied here.'
               : writer === 'GKE'
-                ? 'GKE writes it, and would undo a change made here. Change it in Kubernetes. Plumbline keeps its history.'
-                : `${writer === 'Unknown' ? 'Something else' : writer} writes it. Plumbline only reads it, and keeps its history.`}
+                ? 'GKE manages it, and would undo a change made here. Change it in Kubernetes. Plumbline keeps its history.'
+                : `${writer === 'Unknown' ? 'Something else' : writer} manages it. Plumbline only reads it, and keeps its history.`}
           </p>
         </div>
         {mode === 'managed' ? (
           <ActionDialog
-            trigger="Only watch it…"
+            trigger="Switch to watched…"
             disabledReason={disabledReason}
-            title={`Only watch ${name}`}
-            description="Plumbline goes on reporting drift, and no longer changes it. You can adopt it again."
+            title={`Switch ${name} to watched`}
+            description="Plumbline still reports drift, but no longer changes it. You can adopt it again."
             action={setModeAction.bind(null, id, 'watched')}
             submit="Watch"
           />
@@ -137,7 +137,7 @@ function Custody({ loadBalancer: { id, name, mode, writer, live, may } }: Settin
               variant="primary"
               disabledReason={disabledReason}
               title={`Adopt ${name}`}
-              description="From now on it is changed through Plumbline, and any other writer’s change is drift."
+              description="From now on, change it through Plumbline. Edits by any other tool or person are reported as drift."
               action={setModeAction.bind(null, id, 'managed')}
               submit="Adopt"
             >
@@ -158,7 +158,7 @@ function Custody({ loadBalancer: { id, name, mode, writer, live, may } }: Settin
           variant="danger"
           disabledReason={disabledReason}
           title={`Forget ${name}`}
-          description="Its open drift closes and its ignore rules end. It will not be watched again by itself. Its project’s page will offer it, as a new one."
+          description="Its open drift closes and its ignore rules end. It will not be watched again automatically. You can add it again from its project’s page, with a new history."
           action={forgetAction.bind(null, id)}
           submit="Forget"
           submitVariant="danger"

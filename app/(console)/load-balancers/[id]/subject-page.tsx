@@ -137,7 +137,7 @@ export function AdoptButtons({
         trigger="Adopt…"
         disabledReason={disabledReason}
         title={`Adopt ${lastSegment(link)}`}
-        description="From now on it is changed through Plumbline, and any other writer’s change is drift. Nothing is written to Google Cloud."
+        description="From now on, change it through Plumbline. Edits by any other tool or person are reported as drift. Nothing is written to Google Cloud."
         submit="Adopt"
         action={adoptSubjectAction.bind(null, project.id, link, 'managed')}
       >

@@ -84,7 +84,7 @@ async function Traffic({ user, loadBalancer: { id }, query }: TrafficProps): Pro
       )}
       <div className="text-muted flex flex-wrap items-center gap-x-4 gap-y-2 border-t px-4 py-2.5 text-xs">
         <p className="mr-auto">
-          Each step is {durationInWords(view.stepSeconds)}. The grey part is not complete yet: Cloud
+          Each point covers {durationInWords(view.stepSeconds)}. The grey part is not complete yet: Cloud
           Monitoring can be {durationInWords(view.delaySeconds)} behind.
           {view.counts.includes('packets') && ' Google counts no connections for passthrough load balancers.'}
           {view.hasMoreMarks && ' Only the latest applies and drift are marked.'}

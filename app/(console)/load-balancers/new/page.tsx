@@ -50,7 +50,7 @@ export default async function NewLoadBalancerPage(input: PageInput): Promise<Rea
         <Card flush>
           <EmptyState
             icon={FolderPlus}
-            title="No project to create it in"
+            title="You need a project first"
             action={<ButtonLink href={urls.projects()}>Projects</ButtonLink>}
           >
             A load balancer belongs to a Google Cloud project. Add one, or ask for the editor role in one.

@@ -22,7 +22,7 @@ export default async function NewDrainPage(input: PageInput): Promise<ReactNode>
       <PageHeader
         back={{ label: 'On call', href: urls.onCall({ project }) }}
         title={isRefusal(preview) ? 'Drain' : preview.title}
-        description="Sets each capacity scaler there to 0, so that new requests go elsewhere. Undrain puts the values back."
+        description="Sets the capacity scaler of these backends to 0, so new requests go to other backends. Undrain restores the values."
       />
       {isRefusal(preview) ? (
         <Notice tone="warning">{preview.message}</Notice>

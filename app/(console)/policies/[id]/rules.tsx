@@ -74,19 +74,19 @@ export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promi
           {(lifting ? lifting.isEdited : isTimedBlock(rule)) && (
             <span className="text-warning basis-full">
               {lifting
-                ? 'The block was edited, so Plumbline will not lift it.'
-                : 'Nothing is scheduled to lift it.'}{' '}
+                ? 'The block was edited, so Plumbline will not remove it.'
+                : 'No removal is scheduled.'}{' '}
               It stays until somebody removes it.
             </span>
           )}
           {lifting && !lifting.isEdited && !lifting.message && (
             <Link href={urls.batch(lifting.batchId)} className="link">
-              Lifts {lifting.dueAt ? <Time at={lifting.dueAt} /> : 'now'}
+              Expires {lifting.dueAt ? <Time at={lifting.dueAt} /> : 'now'}
             </Link>
           )}
           {takers && (
             <span className="text-warning basis-full">
-              It can never match: {listed(takers.slice(0, 5).map(ruleName), 'or')} takes all its requests
+              It can never match: {listed(takers.slice(0, 5).map(ruleName), 'or')} matches all its requests
               first.
             </span>
           )}
@@ -110,7 +110,7 @@ export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promi
           <Notice key={batchId} tone="warning" title={`Not done: ${title}`}>
             {message}{' '}
             <Link href={changeId ? urls.change(changeId) : urls.batch(batchId)} className="link">
-              Look at it
+              Open the change
             </Link>
           </Notice>
         ))}

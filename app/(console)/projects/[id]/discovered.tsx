@@ -51,12 +51,13 @@ export async function Discovered({
     <>
       {lastScan && lastScan.status !== 'complete' && (
         <Notice tone="warning" title="The last scan could not read all of this project">
-          What it missed is shown as it was last seen, if it ever was. {causesOf(lastScan).join(' ')}
+          Resources that it could not read are missing here, or shown as they were last seen.{' '}
+          {causesOf(lastScan).join(' ')}
         </Notice>
       )}
       <Card
         title="Load balancers in this project"
-        description="Watch one to keep its history, or adopt it to change it here. Neither writes to Google Cloud: adoption checks that its plan is empty."
+        description="Watch one to keep its history, or adopt it to change it here. Neither changes anything in Google Cloud."
         flush
         actions={
           <>
@@ -76,13 +77,13 @@ export async function Discovered({
                 size="sm"
                 disabledReason={disabledReason}
                 title={`Adopt ${adoptable.length} load balancers`}
-                description="From now on they are changed through Plumbline, and any other writer’s change is drift. This leaves out GKE’s, and those that somebody chose to watch."
+                description="From now on, change them through Plumbline. Edits by any other tool or person are reported as drift. Load balancers that GKE manages, or that somebody chose to watch, are left out."
                 action={adoptAllAction.bind(null, id, 'managed')}
                 submit="Adopt all"
               >
                 {written.length > 0 && (
-                  <Notice tone="warning" title="Another tool seems to write some of them">
-                    Only watch these, unless you have taken them out of that tool: {written.join(', ')}.
+                  <Notice tone="warning" title="Another tool seems to manage some of them">
+                    Watch these instead, unless you have removed them from that tool: {written.join(', ')}.
                   </Notice>
                 )}
               </ActionDialog>
@@ -109,14 +110,14 @@ export async function Discovered({
             There may be load balancers that it did not see. Fix the cause above, then scan again.
           </EmptyState>
         ) : (
-          <EmptyState icon={Network} title="The last scan found none">
+          <EmptyState icon={Network} title="The last scan found no load balancers">
             Create one here, or scan again after making one elsewhere.
           </EmptyState>
         )}
       </Card>
       {orphans.length > 0 && (
         <Card
-          title="Used by no load balancer"
+          title="Unused resources"
           description={`No forwarding rule in this project leads to these${orphans.length > ORPHANS_SHOWN ? `, the first ${ORPHANS_SHOWN} of ${orphans.length}` : ''}. Another project may use a service or a bucket.`}
           flush
         >
@@ -182,7 +183,9 @@ function Notes({ found: { signs, missing, shared, isLeftOut } }: { found: Found 
   const named = (links: string[]): string => links.map(describeLink).join(', ');
   const notes = [
     ...signs.map((sign) => ['info', sign.tool, signInWords(sign)] as const),
-    ...(isLeftOut ? [['neutral', 'Forgotten', 'It stays out until somebody chooses it here.'] as const] : []),
+    ...(isLeftOut
+      ? [['neutral', 'Forgotten', 'It is not watched until somebody chooses it here.'] as const]
+      : []),
     ...(missing.length > 0 ? [['danger', 'Broken', `Missing: ${named(missing)}.`] as const] : []),
     ...(shared.length > 0 ? [['neutral', 'Shared', `Others use its ${named(shared)}.`] as const] : []),
   ];

@@ -148,8 +148,8 @@ function PollNotice({ trouble }: { trouble: PollTrouble }): ReactNode {
         It began <Time at={since} />. {message}
       </p>
       <p>
-        {change} now shows only when a scan can read it, and perhaps with no author. Scans run every{' '}
-        {interval}. Plumbline keeps trying, and this notice goes when polling works again.
+        {change} now appears only after a scan, and may have no author. Scans run every {interval}. Plumbline
+        keeps trying, and this notice disappears when polling works again.
       </p>
     </Notice>
   );
@@ -195,7 +195,7 @@ function ProjectSettings({
         <Facts
           facts={[
             ['Approvals needed', String(approvalsNeeded)],
-            ['Acts as', impersonate && <Mono>{impersonate}</Mono>],
+            ['Service account', impersonate && <Mono>{impersonate}</Mono>],
             ['Last scan', <LastScan key="scan" scan={lastScan} />],
           ]}
         />
@@ -208,14 +208,14 @@ function ProjectSettings({
             disabledReason={dialog.disabledReason}
             action={setWatchingAction.bind(null, id, !watching.isOn)}
           >
-            {watching.isOn ? 'Stop watching new ones' : 'Watch every one'}
+            {watching.isOn ? 'Stop watching automatically' : 'Watch automatically'}
           </ActionButton>
         }
       >
         <p className="text-muted">
           {watching.isOn
-            ? 'Each one that appears is watched, and announced if it is public. One that somebody forgot stays out.'
-            : 'One that appears here is not watched or announced until somebody chooses it above.'}
+            ? 'New load balancers are watched automatically, with a notification for each public one. Those marked Forgotten are not.'
+            : 'New load balancers are not watched, and send no notification, until somebody chooses them above.'}
         </p>
       </Card>
       <ExpectedWriters
@@ -230,17 +230,17 @@ function ProjectSettings({
         actions={
           <ActionDialog
             {...dialog}
-            trigger="Erase retired ones…"
+            trigger="Erase unused secrets…"
             submit="Erase"
-            title={`Erase the retired secrets of ${name}`}
-            description="This erases those that no load balancer or draft uses any more. Going back to one will need it entered again. Earlier backups still hold them, encrypted."
+            title={`Erase the unused secrets of ${name}`}
+            description="This erases the secrets that no load balancer or draft uses any more. To restore a revision that used one, you must enter it again. Earlier backups still hold them, encrypted."
             action={eraseSecretsAction.bind(null, id)}
           />
         }
       >
         <p className="text-muted">
           Private keys, IAP secrets and signed URL keys that were entered here are kept, encrypted, so that
-          what was deleted can be made again.
+          deleted resources can be recreated.
         </p>
       </Card>
       {project.connection !== 'sandbox' && (

@@ -81,7 +81,7 @@ export function AddProjects({ connections, credentials, available }: AddProjects
         <form method="post" onSubmit={add} className="grid grid-cols-1 gap-4">
           <NoteField
             label="Project IDs"
-            hint="Paste IDs here, or tick projects in the list. An ID is not the name or the number."
+            hint="Paste project IDs (not names or numbers), or select projects in the list."
             mono
             placeholder="my-project"
             value={pasted}
@@ -100,7 +100,7 @@ export function AddProjects({ connections, credentials, available }: AddProjects
           {connection === 'google' && (
             <TextField
               label="Service account to impersonate"
-              hint="Optional. Left empty, the console’s own credentials are used."
+              hint="Optional. Leave it empty to use the console’s own credentials."
               name="impersonate"
               mono
               placeholder="plumbline@my-project.iam.gserviceaccount.com"
@@ -118,7 +118,7 @@ export function AddProjects({ connections, credentials, available }: AddProjects
               <input type="checkbox" name="watch" defaultChecked className="accent-accent size-4" />
               Watch every load balancer
             </label>
-            <p className="text-muted text-xs">Also those that appear later. Watching only reads.</p>
+            <p className="text-muted text-xs">Includes those created later. Watching is read-only.</p>
           </div>
           <FailureNotice failure={failure} />
           {outcome && <Refusals {...outcome} />}
@@ -126,7 +126,7 @@ export function AddProjects({ connections, credentials, available }: AddProjects
             type="submit"
             variant="primary"
             pending={pending}
-            disabledReason={names.length === 0 ? 'Tick a project, or paste its ID.' : undefined}
+            disabledReason={names.length === 0 ? 'Select a project, or paste its ID.' : undefined}
             className="justify-self-end"
           >
             Add {names.length > 0 ? countOf(names.length, 'project') : 'projects'}

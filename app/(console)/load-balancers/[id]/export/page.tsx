@@ -62,7 +62,7 @@ export default async function ExportPage(input: PageInput): Promise<ReactNode> {
       <PageHeader
         back={{ label: name, href: urls.loadBalancer(id) }}
         title="Export"
-        description="The same load balancer, for another tool. No secret is written out."
+        description="Download this configuration for another tool. Secrets are not included."
       />
       <Tabs label="Format" tabs={targets} />
       <div className="flex flex-wrap gap-3">

@@ -31,7 +31,7 @@ import { proposeStageAction } from './actions';
 export const metadata: Metadata = { title: 'Move to global external' };
 
 const DIFFERENCES = [
-  'With no healthy backend, clients get 503 in the place of 502.',
+  'With no healthy backend, clients get 503 instead of 502.',
   'Header names reach backends in lower case, and repeated headers may be joined.',
   'Repeated slashes in a path are merged, and backslashes become slashes.',
   'A port in the Host header counts when a host rule is matched.',
@@ -78,19 +78,19 @@ function ProposeAll({ migration, isOpen }: { migration: MigrationView; isOpen: b
       variant="primary"
       disabledReason={isOpen ? 'It has an open rollout already.' : whyNot(migration.mayPropose)}
       title="Move with one approval"
-      description="One review covers every stage and the way back. Plumbline goes back by itself if errors rise."
+      description="One review covers every stage and the rollback. Plumbline rolls back automatically if errors rise."
       action={proposeMigrationRolloutAction.bind(null, migration.loadBalancer.id)}
       submit="Propose rollout"
     >
       <TextField
-        label="Shares to test with"
-        hint="In percent, such as 10, 50. Leave it empty to test with all requests at once."
+        label="Traffic percentages to test"
+        hint="For example 10, 50. Leave it empty to test with all requests at once."
         name="percentages"
         defaultValue="10"
       />
       <TextField
-        label="Minutes to judge each stage"
-        hint="Leave it empty to wait for a person at each stage. Google’s six minutes between stages always apply."
+        label="Minutes to check each stage"
+        hint="Leave it empty to continue each stage manually. Google’s six minutes between stages always apply."
         name="minutes"
         type="number"
         min={1}
@@ -130,8 +130,8 @@ function Guide({ migration }: { migration: MigrationView }): ReactNode {
           }
         >
           <AutoRefresh everyMs={5000} />
-          Google asks for six minutes between stages. You can propose and apply the next one now: it waits by
-          itself.
+          Google asks for six minutes between stages. You can propose and apply the next one now: it waits
+          automatically.
           {inSandbox && ' The sandbox shortens this wait.'}
         </Notice>
       )}
@@ -177,7 +177,7 @@ function StageList({ migration }: { migration: MigrationView }): ReactNode {
                 )}
               </p>
               <p className="text-muted text-xs">{STAGE_WORDS[stage].meaning}</p>
-              {effects[stage] && <p className="mt-1 text-xs">If you go here: {effects[stage].join(' ')}</p>}
+              {effects[stage] && <p className="mt-1 text-xs">At this stage: {effects[stage].join(' ')}</p>}
             </div>
             <ProposeStage migration={migration} stage={stage} />
           </li>
@@ -193,12 +193,12 @@ function ProposeStage({ migration, stage }: { migration: MigrationView; stage: S
   const isNext = stage === forward.find((one) => one !== current);
   const trigger =
     stage === current
-      ? 'Change the share'
+      ? 'Change the percentage'
       : back.includes(stage)
-        ? 'Go back to this'
+        ? 'Go back to this stage'
         : isNext
           ? 'Propose this stage'
-          : 'Skip to this';
+          : 'Skip to this stage';
   return (
     <ActionDialog
       trigger={trigger}

@@ -28,7 +28,7 @@ export default async function NewRolloutPage({ params }: PageInput): Promise<Rea
           href: urls.loadBalancer(id),
         }}
         title="Roll out a service"
-        description="Move a route to a new service in stages, under one approval. Plumbline goes back by itself if the new service is worse."
+        description="Move a route to a new service in stages, under one approval. Plumbline rolls back automatically if the new service is worse."
       />
       {isRefusal(choices) ? (
         <Notice tone="neutral" title={choices.message} />

@@ -115,8 +115,8 @@ function Stages({ rows, setRows }: { rows: Row[]; setRows(rows: Row[]): void }):
                   value={row.isTimed ? 'timed' : 'manual'}
                   onChange={({ target }) => set({ isTimed: target.value === 'timed' })}
                 >
-                  <option value="timed">{isLast ? 'Finish after' : 'Go on after'}</option>
-                  <option value="manual">Wait for a person</option>
+                  <option value="timed">{isLast ? 'Finish after' : 'Continue after'}</option>
+                  <option value="manual">Continue manually</option>
                 </Select>
                 {row.isTimed && (
                   <span className="flex items-center gap-1.5">
@@ -148,7 +148,8 @@ function Stages({ rows, setRows }: { rows: Row[]; setRows(rows: Row[]): void }):
         );
       })}
       <p className="text-muted text-xs">
-        A stage goes on by itself only when Cloud Monitoring has shown all its minutes, and they are fine.
+        A stage continues automatically only when Cloud Monitoring has data for the whole stage, and the
+        checks pass.
       </p>
       <Button
         size="sm"

@@ -57,7 +57,7 @@ export default async function DrainPage(input: PageInput): Promise<ReactNode> {
         }
       />
       {down.length > 0 && (
-        <Notice role="alert" tone="danger" title={`Nothing that remains is healthy in ${some(down)}`}>
+        <Notice role="alert" tone="danger" title={`No healthy backend remains in ${some(down)}`}>
           Requests there may fail. Undrain, or add capacity elsewhere.
         </Notice>
       )}
@@ -69,7 +69,7 @@ export default async function DrainPage(input: PageInput): Promise<ReactNode> {
       ))}
       <ServiceList
         title="In this drain"
-        description="As Google gives them now."
+        description="Current values from Google Cloud."
         services={services.filter(isOwn)}
       />
       {!isOver && <ServiceList title="Left out" services={services.filter((one) => !isOwn(one))} />}
@@ -99,7 +99,7 @@ function Standing({ drain: { state, batch, drained, total } }: { drain: DrainVie
   if (state === 'frozen')
     return (
       <Notice role="status" tone="warning" title={`The ${what} waits until applies can start again`}>
-        {count}. Somebody with the on-call right can {what} at once.
+        {count}. Somebody with the on-call right can {what} immediately.
       </Notice>
     );
   if (batch.status === 'failed')

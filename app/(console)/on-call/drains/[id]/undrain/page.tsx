@@ -19,7 +19,7 @@ export default async function UndrainPage(input: PageInput): Promise<ReactNode> 
       <PageHeader
         back={{ label: 'The drain', href: urls.drain(id) }}
         title={preview.title}
-        description="Puts each capacity scaler back to its value before the drain."
+        description="Restores each capacity scaler to its value before the drain."
       />
       <PreviewForm
         preview={preview}

@@ -38,7 +38,7 @@ async function proposeAndStart({ author, reviewer }, fillIn = async () => {}) {
   await fillIn();
   await press(author, 'Propose rollout');
   await author.waitForURL(/\/changes\/rollouts\//);
-  await expect(author.getByRole('list', { name: 'The way back' })).toContainText('back to api');
+  await expect(author.getByRole('list', { name: 'Rollback plan' })).toContainText('back to api');
 
   await reviewer.goto('/changes?show=waiting');
   await reviewer.getByRole('link', { name: /^Roll out api-v2/ }).click();
@@ -63,13 +63,12 @@ test(
     await press(author, 'Scan now');
 
     await proposeAndStart({ author, reviewer });
-    await expect(author.getByText('No verdict')).toBeVisible();
+    await expect(author.getByText('No result')).toBeVisible();
     await expect(author.getByText(/It shows this stage’s first whole minute/)).toBeVisible();
     clock.skip(7);
-    await expect(author.getByRole('status').filter({ hasText: 'Aborted, and back on api' })).toContainText(
-      'the new service failed',
-      SLOWLY,
-    );
+    await expect(
+      author.getByRole('status').filter({ hasText: 'Aborted, and rolled back to api' }),
+    ).toContainText('the new service failed', SLOWLY);
     await expect(split(author)).toContainText('100%api0%api-v2');
     expect(await cloud.get(MAP)).toMatchObject({ defaultService: expect.stringMatching(/\/api$/) });
     await expectAccessibleAnywhere(author);
@@ -92,11 +91,11 @@ test(
     });
 
     clock.skip(15);
-    await expect(author.getByText('Stage 2 of 3 waits for a person')).toBeVisible(SLOWLY);
+    await expect(author.getByText('Stage 2 of 3 is waiting to be continued manually')).toBeVisible(SLOWLY);
     await press(author, 'Pause');
     await press(author, 'Resume');
     clock.skip(8);
-    await expect(author.getByText('Fine', { exact: true })).toBeVisible(SLOWLY);
+    await expect(author.getByText('Passed', { exact: true })).toBeVisible(SLOWLY);
     await expect(author.getByRole('row', { name: /^Errors/ })).toContainText(/%.*%/);
     await expectAccessibleAnywhere(author);
     await confirm(author, 'Next');

@@ -31,9 +31,9 @@ async function setTime(page, at, zone = 'Asia/Tokyo') {
   const dialog = page.getByRole('dialog');
   await field(dialog, 'Time zone').selectOption(zone);
   // The box takes whole minutes, which a test cannot wait for.
-  await field(dialog, 'Day and time').evaluate((box) => (box.step = '1'));
-  await field(dialog, 'Day and time').fill(at.replace(/(T\d\d:\d\d):00$/, '$1'));
-  await press(dialog, 'Set the time');
+  await field(dialog, 'Date and time').evaluate((box) => (box.step = '1'));
+  await field(dialog, 'Date and time').fill(at.replace(/(T\d\d:\d\d):00$/, '$1'));
+  await press(dialog, 'Schedule');
 }
 
 test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author, reviewer, plumbline }) => {
@@ -51,19 +51,19 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await press(author, 'Apply later');
     await setTime(author, '2027-03-28T02:30', 'Europe/Paris');
     await expect(dialog).toContainText('The time does not exist in Europe/Paris');
-    await expect(field(dialog, 'Day and time')).toHaveValue('2027-03-28T02:30');
+    await expect(field(dialog, 'Date and time')).toHaveValue('2027-03-28T02:30');
     await look(author, 'dialog');
   });
 
   await test.step('it is set for the day after tomorrow, and then cancelled', async () => {
     await setTime(author, `${clockInTokyo(2 * 86_400_000).slice(0, 10)}T22:00`);
-    await expect(author.getByText(/^Set for .*, 22:00 Asia\/Tokyo$/)).toBeVisible();
+    await expect(author.getByText(/^Scheduled for .*, 22:00 Asia\/Tokyo$/)).toBeVisible();
     await look(author, 'set');
     await reviewer.goto('/changes');
-    await expect(reviewer.getByRole('row', { name: TITLE })).toContainText('Set for');
+    await expect(reviewer.getByRole('row', { name: TITLE })).toContainText('Scheduled for');
     await look(reviewer, 'list');
-    await press(author, 'Cancel the set time');
-    await expect(author.getByText(/^Set for/)).toBeHidden();
+    await press(author, 'Cancel the schedule');
+    await expect(author.getByText(/^Scheduled for/)).toBeHidden();
   });
 
   await test.step('a colleague freezes the project before its new time', async () => {
@@ -78,7 +78,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await press(reviewer.getByRole('dialog'), 'Add');
     await expect(reviewer.getByText('In force')).toBeVisible();
     await author.reload();
-    await expect(author.getByText('but as things stand it will not run')).toBeVisible();
+    await expect(author.getByText('but it will not run unless this is fixed')).toBeVisible();
   });
 
   await test.step('it does not run, and its author is told', async () => {
@@ -88,7 +88,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await look(author, 'missed');
     await author.goto('/changes');
     await expect(author.getByRole('row', { name: TITLE })).toContainText(
-      /Waiting for you.*Not applied at its set time/,
+      /Waiting for you.*Missed its scheduled time/,
     );
     expect((await plumbline.cloud.get(BLOG)).timeoutSec).toBe(timeoutSec);
   });
@@ -133,15 +133,15 @@ test('a batch gets a set time, and waits in a freeze', { tag: '@full' }, async (
   await confirm(reviewer, 'Approve');
   await press(reviewer, 'Apply later');
   await setTime(reviewer, `${clockInTokyo(2 * 86_400_000).slice(0, 10)}T22:00`);
-  await expect(reviewer.getByText(/^Set for .*, 22:00 Asia\/Tokyo$/)).toBeVisible();
+  await expect(reviewer.getByText(/^Scheduled for .*, 22:00 Asia\/Tokyo$/)).toBeVisible();
 
   const { id } = await author.api(`POST /projects/${blog.project.id}/freezes`, { reason: 'An incident' });
   await reviewer.reload();
-  await expect(reviewer.getByText('but as things stand it will not run')).toBeVisible();
+  await expect(reviewer.getByText('but it will not run unless this is fixed')).toBeVisible();
   await look(reviewer, 'batch-set');
   await confirm(reviewer, 'Apply');
   await expect(reviewer.getByText(/blog waits.*frozen: An incident/)).toBeVisible();
-  await expect(reviewer.getByText(/^Set for/)).toBeHidden();
+  await expect(reviewer.getByText(/^Scheduled for/)).toBeHidden();
   await look(reviewer, 'batch-waits');
   await author.api(`DELETE /windows/${id}`);
   await expect(reviewer.getByText('1 change applied')).toBeVisible({ timeout: 90_000 });

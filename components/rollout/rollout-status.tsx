@@ -7,7 +7,7 @@ import type { RolloutSummary } from '@/lib/services/views/rollouts';
 const PHASE_WORDS = {
   running: ['Running', 'info'],
   paused: ['Paused', 'warning'],
-  aborting: ['Going back', 'warning'],
+  aborting: ['Rolling back', 'warning'],
   aborted: ['Aborted', 'danger'],
   finished: ['Finished', 'success'],
 } satisfies Record<string, [string, Tone]>;
@@ -15,7 +15,7 @@ const PHASE_WORDS = {
 export function RolloutStatus({ rollout: { status, isStuck } }: { rollout: RolloutSummary }): ReactNode {
   if (status === 'proposed' || status === 'approved' || status === 'rejected' || status === 'withdrawn')
     return <ChangeStatusBadge status={status} />;
-  const [words, tone] = isStuck ? (['Not back', 'danger'] as const) : PHASE_WORDS[status];
+  const [words, tone] = isStuck ? (['Rollback failed', 'danger'] as const) : PHASE_WORDS[status];
   return (
     <Badge tone={tone} dot>
       {words}

@@ -22,16 +22,16 @@ export function ScheduleDialog({ of, action, isDangerous, children }: ScheduleDi
       icon={<CalendarClock aria-hidden />}
       trigger={applyAt ? 'Change the time' : 'Apply later'}
       disabledReason={whyNot(maySchedule)}
-      title="Apply at a set time"
-      description="Plumbline applies it in your name, after every check of an apply. If one fails, nothing is written and the author is told."
+      title="Schedule the apply"
+      description="Plumbline applies it in your name, after the usual checks. If a check fails, nothing is written and the author is notified."
       action={action}
-      submit="Set the time"
+      submit="Schedule"
       submitVariant={isDangerous ? 'danger' : 'primary'}
     >
       {closure && <Notice tone="neutral">{closure.message}</Notice>}
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField
-          label="Day and time"
+          label="Date and time"
           name="at"
           type="datetime-local"
           defaultValue={applyAt && schedule && inTimeZone(new Date(applyAt), schedule.timeZone).slice(0, 16)}

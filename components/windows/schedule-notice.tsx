@@ -19,7 +19,7 @@ export function ScheduleNotice({ of, isOutOfDate, cancel }: ScheduleNoticeProps)
     return (
       <Notice role="status" tone="danger" title={`It was not applied on ${schedule.when}`}>
         <p>{missedBecause}</p>
-        <p>Plumbline will not try again by itself.</p>
+        <p>Plumbline will not try again automatically.</p>
       </Notice>
     );
   const obstacle =
@@ -30,11 +30,11 @@ export function ScheduleNotice({ of, isOutOfDate, cancel }: ScheduleNoticeProps)
     <Notice
       role="status"
       tone={obstacle ? 'warning' : 'info'}
-      title={`Set for ${schedule.when}${obstacle ? ', but as things stand it will not run' : ''}`}
+      title={`Scheduled for ${schedule.when}${obstacle ? ', but it will not run unless this is fixed' : ''}`}
       action={
         <span className="print:hidden">
           <ActionButton disabledReason={whyNot(mayUnschedule)} action={cancel}>
-            Cancel the set time
+            Cancel the schedule
           </ActionButton>
         </span>
       }

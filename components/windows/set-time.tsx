@@ -7,11 +7,11 @@ export function SetTime({
   applyAt,
   missedBecause,
 }: Pick<ChangeSummary, 'applyAt' | 'missedBecause'>): ReactNode {
-  if (missedBecause) return <p className="text-warning text-xs">Not applied at its set time</p>;
+  if (missedBecause) return <p className="text-warning text-xs">Missed its scheduled time</p>;
   return (
     applyAt && (
       <p className="text-muted text-xs">
-        Set for <Time at={applyAt} />
+        Scheduled for <Time at={applyAt} />
       </p>
     )
   );

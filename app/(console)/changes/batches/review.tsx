@@ -73,7 +73,7 @@ export function ReviewDecisions({ batch, approve, start }: ReviewDecisionsProps)
             disabledReason={whyNot(may.apply)}
           >
             {closure && (
-              <Notice tone="warning">{closure.message} It will wait, and carry on by itself.</Notice>
+              <Notice tone="warning">{closure.message} It will wait, then continue automatically.</Notice>
             )}
             {approvals === 0 && risks}
           </ActionDialog>

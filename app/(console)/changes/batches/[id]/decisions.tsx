@@ -20,7 +20,7 @@ export function Decisions({ batch }: { batch: BatchView }): ReactNode {
           disabledReason={whyNot(may.withdraw)}
           variant="ghost"
           title="Withdraw this batch?"
-          description="No further change starts. What was applied stays, and a change that is running runs to its end."
+          description="No further change starts. Applied changes are not rolled back, and a running change will finish."
           action={withdrawBatchAction.bind(null, id)}
           submit="Withdraw"
           submitVariant="danger"
@@ -48,7 +48,7 @@ export function Decisions({ batch }: { batch: BatchView }): ReactNode {
         <>
           {!batch.together && (
             <ActionButton disabledReason={whyNot(may.resume)} action={resumeBatchAction.bind(null, id, true)}>
-              Skip it and carry on
+              Skip it and continue
             </ActionButton>
           )}
           <ActionButton

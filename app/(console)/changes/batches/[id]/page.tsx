@@ -81,7 +81,7 @@ export default async function BatchPage(input: PageInput): Promise<ReactNode> {
           </Card>
           <Card
             title="Changes"
-            description={`${batch.together ? 'They run together' : 'In this order'}. Each is planned again at its turn, and waits for a person if it would do more than is shown here.`}
+            description={`${batch.together ? 'They run together' : 'In this order'}. Each change is planned again before it runs. If it would do more than is shown here, it waits for a new review.`}
             flush
           >
             <BatchParts
@@ -130,7 +130,7 @@ function Standing({
       >
         {current?.message
           ? `${current.loadBalancerName}: ${current.message}`
-          : 'Resume it to carry on with the rest.'}
+          : 'Resume it to continue with the rest.'}
       </Notice>
     );
   if (!RUNNING.includes(status) || (followsId && !current?.message)) return null;

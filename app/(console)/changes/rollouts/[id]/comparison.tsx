@@ -16,10 +16,10 @@ import { getTraffic } from '@/lib/services/traffic/traffic';
 import type { RolloutView } from '@/lib/services/views/rollouts';
 
 const VERDICTS: Record<Look['verdict'], [string, Tone]> = {
-  fine: ['Fine', 'success'],
+  fine: ['Passed', 'success'],
   worse: ['Worse', 'danger'],
   unhealthy: ['Unhealthy', 'danger'],
-  unknown: ['No verdict', 'neutral'],
+  unknown: ['No result', 'neutral'],
 };
 
 const MEASURES: [string, (figures: Figures) => string][] = [
@@ -44,11 +44,11 @@ export function Comparison({
   const isJudged = status === 'running' || status === 'paused';
   return (
     <Card
-      title={route ? 'New beside old' : 'Now beside before'}
+      title={route ? 'Old and new service' : 'Before and now'}
       description={
         look && (
           <>
-            Last look: <Time at={look.at} />
+            Last check: <Time at={look.at} />
           </>
         )
       }
@@ -63,7 +63,7 @@ export function Comparison({
         {share !== undefined && <Split share={share} old={old} next={next} hasEnded={Boolean(finishedAt)} />}
         <p className="wrap-anywhere">
           {look?.detail ??
-            (isJudged ? 'Plumbline is about to look at this stage.' : 'This stage was not judged.')}
+            (isJudged ? 'Plumbline is about to check this stage.' : 'This stage was not checked.')}
         </p>
       </div>
       {health && (

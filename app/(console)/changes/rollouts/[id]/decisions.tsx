@@ -27,7 +27,7 @@ export function Decisions({ rollout }: { rollout: RolloutView }): ReactNode {
     title: 'Withdraw this rollout?',
     description: isInReview
       ? 'Nothing has been changed, and nothing will be.'
-      : 'Requests stay where they are now, and Plumbline stops judging them. To send them back, use Abort.',
+      : 'Traffic stays where it is now, and Plumbline stops checking it. To move traffic back, use Abort.',
     action: withdrawRolloutAction.bind(null, rollout.id),
     submit: 'Withdraw',
     submitVariant: 'danger' as const,
@@ -46,7 +46,7 @@ function Review({ rollout: { id, review, stages } }: { rollout: RolloutView }): 
       batch={review}
       approve={{
         title: 'Approve this rollout',
-        description: 'Your approval covers every stage and the way back, as this page shows them.',
+        description: 'Your approval covers every stage and the rollback plan, as this page shows them.',
       }}
       start={{
         title: 'Start this rollout?',
@@ -70,11 +70,11 @@ function Controls({ rollout }: { rollout: RolloutView }): ReactNode {
         trigger={isStuck ? 'Try again' : 'Abort'}
         variant="danger"
         disabledReason={whyNot(may.abort)}
-        title="Abort and go back?"
+        title="Abort and roll back?"
         description={
           route
-            ? `Sends ${route.label} back to ${lastSegment(route.from)}, also if the split was edited by hand. Nothing else changes.`
-            : 'Takes the migration back to where this rollout began, one stage at a time.'
+            ? `Sends ${route.label} back to ${lastSegment(route.from)}, even if the split was edited by hand. Nothing else changes.`
+            : 'Rolls the migration back to where this rollout began, one stage at a time.'
         }
         action={abortRolloutAction.bind(null, id)}
         submit="Abort"
@@ -106,20 +106,20 @@ function Controls({ rollout }: { rollout: RolloutView }): ReactNode {
             trigger={next}
             variant={isFine ? 'primary' : 'secondary'}
             disabledReason={whyNot(may.next)}
-            title={coming ? `Go on to stage ${stage + 1}?` : 'Finish this rollout?'}
+            title={coming ? `Continue to stage ${stage + 1}?` : 'Finish this rollout?'}
             description={
-              coming ? `${coming.title}.` : 'Plumbline stops judging it, and it can no longer be aborted.'
+              coming ? `${coming.title}.` : 'Plumbline stops checking it, and it can no longer be aborted.'
             }
             action={nextStageAction.bind(null, id, stage)}
             submit={next}
           >
             {!isFine && (
-              <Notice tone="warning" title={`Stage ${stage} has not been shown to be fine`}>
+              <Notice tone="warning" title={`Stage ${stage} has not passed its checks`}>
                 {look?.detail}
               </Notice>
             )}
             <NoteField
-              label={isFine ? 'Reason' : 'Why go on all the same?'}
+              label={isFine ? 'Reason' : 'Why continue anyway?'}
               hint={isFine ? 'Optional.' : 'It is recorded with your name.'}
               name="reason"
               required={!isFine}

@@ -64,7 +64,7 @@ export default async function RolloutPage(input: PageInput): Promise<ReactNode> 
         </div>
         <div className="grid grid-cols-1 gap-5">
           {events.length > 0 && (
-            <Card title="What has happened" flush>
+            <Card title="Events" flush>
               <ol className="divide-y">
                 {events.toReversed().map(({ userName, text, at }, index) => (
                   <li key={events.length - index} className="px-4 py-2.5 wrap-anywhere">
@@ -100,11 +100,11 @@ function Aim({
   const sentences = route
     ? [
         `Moves ${route.label} from ${lastSegment(route.from)} to ${lastSegment(route.to)}, in ${count}.`,
-        `Goes back by itself if ${lastSegment(route.to)} has more errors, is slower or is unhealthy.`,
+        `Rolls back automatically if ${lastSegment(route.to)} has more errors, is slower or is unhealthy.`,
       ]
     : [
         `Moves ${loadBalancer.name} to the global external Application load balancer, in ${count}.`,
-        'Goes back by itself if errors rise.',
+        'Rolls back automatically if errors rise.',
       ];
   return (
     <Card title="What this does">

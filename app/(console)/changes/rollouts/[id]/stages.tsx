@@ -19,14 +19,14 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
   return (
     <Card
       title="Stages"
-      description="Each is an ordinary change. It is planned again at its turn, and waits for a person if it would do more than is shown here."
+      description="Each stage is a change, and is planned again before it runs. If it would do more than is shown here, it waits for a new review."
       flush
     >
       <ol aria-label="Stages" className="divide-y">
         {stages.map(({ index, title, minutes, preview, changeId, status: own }) => {
           const isLive = isActive(status) && index === stage - 1;
           const isPassed = index < stage - 1 || status === 'finished';
-          const ends = index === stages.length - 1 ? 'Finishes' : 'Goes on';
+          const ends = index === stages.length - 1 ? 'Finishes' : 'Continues';
           return (
             <Step
               key={index}
@@ -38,7 +38,9 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
               }
               title={title}
               note={
-                minutes ? `${ends} after ${countOf(minutes, 'minute')}, if it is fine` : 'Waits for a person'
+                minutes
+                  ? `${ends} after ${countOf(minutes, 'minute')}, if its checks pass`
+                  : `${ends} manually`
               }
               badge={
                 isLive && status !== 'aborting' ? (
@@ -64,8 +66,8 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
 export function WayBack({ rollout: { wayBack, backChangeIds } }: { rollout: RolloutView }): ReactNode {
   return (
     <Card
-      title="The way back"
-      description="What an abort does from the last stage. From any stage it ends in the same place, needs no further approval and passes a freeze."
+      title="Rollback plan"
+      description="What Abort does from the last stage. The result is the same from any stage. It needs no further approval, and also runs during a freeze."
       actions={backChangeIds.map((id, index) => (
         <Link key={id} href={urls.change(id)} className="link min-h-6">
           {backChangeIds.length === 1 ? 'Open its change' : `Change ${index + 1}`}
@@ -73,7 +75,7 @@ export function WayBack({ rollout: { wayBack, backChangeIds } }: { rollout: Roll
       ))}
       flush
     >
-      <ol aria-label="The way back" className="divide-y">
+      <ol aria-label="Rollback plan" className="divide-y">
         {wayBack.map(({ title, preview }, index) => (
           <Step key={index} title={title} preview={preview} />
         ))}
@@ -111,7 +113,7 @@ function Step({ title, preview, mark, note, badge, changeId, isLive }: StepProps
               {preview.risks.length > 0 && (
                 <Badge tone="warning">{countOf(preview.risks.length, 'risk')}</Badge>
               )}
-              {preview.unchecked.length > 0 && <Badge>Not all checked</Badge>}
+              {preview.unchecked.length > 0 && <Badge>Partly checked</Badge>}
               {badge}
             </span>
           </span>

@@ -10,15 +10,12 @@ import { urls } from '@/lib/urls';
 const PAUSES: Record<PauseCause, [title: string, advice: string]> = {
   person: ['Paused', 'No further stage starts. Plumbline still aborts it if the live stage gets worse.'],
   edited: ['Paused: it was changed outside this rollout', 'Check the edit, and then resume or abort.'],
-  stopped: ['Paused: a stage could not be applied', 'Settle that and resume, or abort.'],
+  stopped: ['Paused: a stage could not be applied', 'Fix the cause and resume, or abort.'],
   'no-way-back': [
-    'Paused: the new service is bad, and the old one is down',
-    'It goes back once the old one is up.',
+    'Paused: the new service failed its checks, and the old one is down',
+    'Plumbline rolls back when the old service is up again.',
   ],
-  restored: [
-    'Paused: Plumbline was restored from a backup',
-    'It does nothing by itself until you resume or abort.',
-  ],
+  restored: ['Paused: Plumbline was restored from a backup', 'Nothing runs until you resume or abort.'],
 };
 
 const changeLink = (id: string | undefined): ReactNode =>
@@ -48,7 +45,11 @@ export function Standing({ rollout }: { rollout: RolloutView }): ReactNode {
         <Notice
           role="status"
           tone={trouble ? 'danger' : 'warning'}
-          title={rollout.isStuck ? 'Not back: the way back has failed' : 'Going back. It is not back yet'}
+          title={
+            rollout.isStuck
+              ? 'The rollback failed. Traffic has not fully moved back'
+              : 'Rolling back. This has not finished yet'
+          }
           action={changeLink(backChangeIds.at(-1))}
         >
           {trouble && <p className="font-medium">{trouble}</p>}
@@ -61,7 +62,9 @@ export function Standing({ rollout }: { rollout: RolloutView }): ReactNode {
           role="status"
           tone="warning"
           title={
-            route ? `Aborted, and back on ${lastSegment(route.from)}` : 'Aborted, and back where it began'
+            route
+              ? `Aborted, and rolled back to ${lastSegment(route.from)}`
+              : 'Aborted, and rolled back to where it began'
           }
         >
           {reason}
@@ -80,7 +83,7 @@ export function Standing({ rollout }: { rollout: RolloutView }): ReactNode {
     case 'withdrawn':
       return (
         <Notice tone="neutral" title="Withdrawn">
-          {reason} {stages[0].changeId && 'Requests were left where they were, and nothing judges them.'}
+          {reason} {stages[0].changeId && 'Traffic was left where it was, and is no longer checked.'}
         </Notice>
       );
     default:
@@ -101,10 +104,10 @@ function Running({ rollout }: { rollout: RolloutView }): ReactNode {
         {coming.message ?? (isMoving ? `${coming.title}.` : look?.detail)}
       </Notice>
     );
-  const [live, then] = [`Stage ${stage} of ${stages.length}`, coming ? 'goes on' : 'finishes'];
+  const [live, then] = [`Stage ${stage} of ${stages.length}`, coming ? 'continues' : 'finishes'];
   if (!dueAt)
     return (
-      <Notice role="status" title={`${live} waits for a person`}>
+      <Notice role="status" title={`${live} is waiting to be continued manually`}>
         Press {coming ? 'Next' : 'Finish'} when you are satisfied. Plumbline aborts it if it gets worse
         meanwhile.
       </Notice>
@@ -118,18 +121,18 @@ function Running({ rollout }: { rollout: RolloutView }): ReactNode {
           </>
         }
       >
-        It then {then} by itself, if it is fine. That time includes Cloud Monitoring’s delay.
+        It then {then} automatically, if its checks pass. That time includes Cloud Monitoring’s delay.
       </Notice>
     );
   return (
     <Notice
       role="status"
       tone={look?.verdict === 'fine' ? 'info' : 'warning'}
-      title={`${live} has had its time`}
+      title={`${live}: its time is up`}
     >
       {look?.verdict === 'fine'
-        ? `It ${then} at the next look, within a minute.`
-        : `It waits until it is shown to be fine. ${look?.detail ?? ''}`}
+        ? `It ${then} at the next check, within a minute.`
+        : `It waits until its checks pass. ${look?.detail ?? ''}`}
     </Notice>
   );
 }

@@ -7,6 +7,7 @@ import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Time } from '@/components/ui/time';
 import { percentText, some } from '@/lib/journey/finding';
+import { groupBy } from '@/lib/model/group-by';
 import { lastSegment, partsOf } from '@/lib/model/link';
 import type { DrainBackend, DrainService } from '@/lib/services/views/on-call';
 import { urls } from '@/lib/urls';
@@ -56,9 +57,7 @@ export function ServiceList({
                     in {project.name}
                   </span>
                 </p>
-                {backends.map((backend) => (
-                  <Backend key={backend.group} backend={backend} isKnown={!unread} />
-                ))}
+                <Backends backends={backends} isKnown={!unread} />
                 {unread && (
                   <p className="text-danger text-xs">
                     Google did not answer, so this is from the last scan. {unread}
@@ -91,32 +90,47 @@ export function ServiceList({
   );
 }
 
-function Backend({ backend, isKnown }: { backend: DrainBackend; isKnown: boolean }): ReactNode {
-  const { group, scaler, to, before, reason } = backend;
-  return (
-    <div>
-      <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        <Mono>{lastSegment(group)}</Mono>
-        <span className="text-muted text-xs">{lastSegment(partsOf(group).scope)}</span>
-        {to !== undefined ? (
-          <span className="flex items-center gap-1 tabular-nums">
-            {percent(scaler)} <ArrowRight role="img" aria-label="becomes" className="text-muted size-3.5" />{' '}
-            {percent(to)}
-          </span>
-        ) : (
-          <>
-            <Badge tone={isKnown && scaler === 0 ? 'warning' : 'neutral'}>
-              {!isKnown ? 'Not known' : scaler === 0 ? 'Drained' : 'Not drained'}
-            </Badge>
-            {before !== undefined && (
-              <span className="text-muted text-xs">
-                {scaler === 0 ? `was ${percent(before)}` : `at ${percent(scaler)}`}
-              </span>
-            )}
-          </>
-        )}
-      </p>
-      {reason && <p className="text-muted text-xs">{reason}</p>}
+const MOST_ALIKE = 3;
+
+/** Those with one reason give it once. A target pool can have hundreds of VMs. */
+function Backends({ backends, isKnown }: { backends: DrainBackend[]; isKnown: boolean }): ReactNode {
+  const kinds = groupBy(backends, ({ group, scaler, before, reason }) =>
+    reason && before === undefined ? `${scaler} ${reason}` : group,
+  );
+  return [...kinds].map(([key, alike]) => (
+    <div key={key} className="grid grid-cols-1 gap-1">
+      {alike.slice(0, MOST_ALIKE).map((backend) => (
+        <Backend key={backend.group} backend={backend} isKnown={isKnown} />
+      ))}
+      {alike.length > MOST_ALIKE && <p>And {alike.length - MOST_ALIKE} more.</p>}
+      {alike[0].reason && <p className="text-muted text-xs">{alike[0].reason}</p>}
     </div>
+  ));
+}
+
+function Backend({ backend, isKnown }: { backend: DrainBackend; isKnown: boolean }): ReactNode {
+  const { group, scaler, to, before } = backend;
+  return (
+    <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
+      <Mono>{lastSegment(group)}</Mono>
+      <span className="text-muted text-xs">{lastSegment(partsOf(group).scope)}</span>
+      {to !== undefined ? (
+        <span className="flex items-center gap-1 tabular-nums">
+          {percent(scaler)} <ArrowRight role="img" aria-label="becomes" className="text-muted size-3.5" />{' '}
+          {percent(to)}
+        </span>
+      ) : (
+        <>
+          <Badge tone={isKnown && scaler === 0 ? 'warning' : 'neutral'}>
+            {!isKnown ? 'Not known' : scaler === 0 ? 'Drained' : 'Not drained'}
+          </Badge>
+          {before !== undefined && (
+            <span className="text-muted text-xs">
+              {scaler === 0 ? `was ${percent(before)}` : `at ${percent(scaler)}`}
+            </span>
+          )}
+        </>
+      )}
+    </p>
   );
 }

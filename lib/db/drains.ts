@@ -1,4 +1,5 @@
 import type { ChangeStatus } from '@/lib/change/life';
+import type { Resource } from '@/lib/model/resource';
 import type { LeftOut } from '@/lib/records/on-call';
 import { db } from './client';
 import type { Drain, DrainedBackend, Prisma } from './generated/client';
@@ -49,7 +50,7 @@ export const findActiveDrains = (only: { projectIds?: string[]; services?: strin
         projectId: only.projectIds && { in: only.projectIds },
         service: only.services && { in: only.services },
         releasedAt: null,
-        OR: [{ undrainId: null }, { undrain: { status: { not: 'applied' } } }],
+        OR: [{ undrainId: null }, { notKept: true }, { undrain: { status: { not: 'applied' } } }],
       },
     },
   });
@@ -57,21 +58,27 @@ export const findActiveDrains = (only: { projectIds?: string[]; services?: strin
 export type NewHeld = Pick<HeldRow, 'projectId' | 'loadBalancerId' | 'service' | 'group' | 'before'>;
 
 export async function insertDrain(
-  id: string,
-  place: string,
+  { leftOut, ...drain }: Pick<DrainRow, 'id' | 'place' | 'onlyIn' | 'leftOut'>,
   backends: NewHeld[],
-  leftOut: LeftOut[],
 ): Promise<void> {
   await db().drain.create({
-    data: { id, place, leftOut: json(leftOut), backends: { createMany: { data: backends } } },
+    data: { ...drain, leftOut: json(leftOut), backends: { createMany: { data: backends } } },
     select: { id: true },
   });
 }
 
 export async function updateHeld(
   rows: Pick<HeldRow, 'drainId' | 'service' | 'group'>[],
-  data: Partial<Pick<HeldRow, 'before' | 'undrainId' | 'releasedAt'>>,
+  data: Partial<Pick<HeldRow, 'before' | 'undrainId' | 'releasedAt' | 'notKept'>>,
 ): Promise<void> {
   const OR = rows.map(({ drainId, service, group }) => ({ drainId, service, group }));
   if (OR.length > 0) await db().drainedBackend.updateMany({ where: { OR }, data });
 }
+
+/** All that hands traffic to VMs or endpoints, as it was last seen. */
+export const findServing = (projectIds: string[]): Promise<{ projectId: string; resource: Resource }[]> =>
+  db().$queryRaw`
+    SELECT "projectId", resource FROM "Snapshot"
+    WHERE "projectId" = ANY (${projectIds}::text[]) AND "goneAt" IS NULL
+      AND collection IN ('backendServices', 'targetPools', 'forwardingRules')
+      AND (collection <> 'forwardingRules' OR strpos(resource::text, '/targetInstances/') > 0)`;

@@ -44,3 +44,22 @@ test('a passthrough backend serves, even where its scaler reads 0', () => {
   expect([...scalersOf(passthrough).values()]).toEqual([1, 1]);
   expect(whyNotDrainable(passthrough, B, B)).toMatch(/passthrough/);
 });
+
+test('the VMs of a target pool and a target instance serve, and cannot be drained', () => {
+  const [here, elsewhere] = ['europe-west1-b', 'europe-west1-c'].map((zone) =>
+    group(`zones/${zone}`, 'instances'),
+  );
+  const instance = group('zones/europe-west1-b', 'targetInstances');
+  const regional = (collection, fields) => ({
+    kind: '',
+    selfLink: group('regions/europe-west1', collection),
+    ...fields,
+  });
+  const pool = regional('targetPools', { instances: [here, elsewhere] });
+  const rule = regional('forwardingRules', { target: instance });
+  expect([pool, rule].map((one) => groupsIn(one, 'europe-west1-b'))).toEqual([[here], [instance]]);
+  expect([...scalersOf(pool).values()]).toEqual([1, 1]);
+  expect(whyNotDrainable(pool, here, 'europe-west1-b')).toMatch(/^A target pool/);
+  expect(whyNotDrainable(rule, instance, 'europe-west1')).toMatch(/^A target instance/);
+  expect(groupsIn(regional('forwardingRules', { target: pool.selfLink }), 'europe-west1')).toEqual([]);
+});

@@ -3,10 +3,10 @@ import { anchor } from '@/lib/catalog/keyed-path';
 import { toNumber } from '@/lib/catalog/values';
 import type { FieldAddress } from '@/lib/diff/diff';
 import { withResource, type LoadBalancerDocument } from '@/lib/model/document';
-import { asObjects, asString, type JsonObject } from '@/lib/model/json';
+import { asObjects, asString, asStrings, type JsonObject } from '@/lib/model/json';
 import { lastSegment, partsOf, regionOf, toLink, type Link } from '@/lib/model/link';
 import { withValue } from '@/lib/model/path';
-import { identityOf, linkOf, type Resource } from '@/lib/model/resource';
+import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
 
 /** One group as a backend of one service. */
 export type Slot = { service: Link; group: Link };
@@ -17,8 +17,17 @@ export const isSameSlot = (one: Slot, other: Slot): boolean =>
 const groupOf = (service: Resource, backend: JsonObject): Link | undefined =>
   toLink(asString(backend.group) ?? '', identityOf(service).project);
 
-/** By group. A backend that can have no scaler counts as 1: Google shows 0 for some that do serve. */
+/** Traffic also reaches VMs with no backend service: those of a target pool, and a rule's target instance. */
+export const isBackendService = (resource: Resource): boolean => collectionOf(resource) === 'backendServices';
+
+const machinesOf = (resource: Resource): Link[] =>
+  [...asStrings(resource.instances), asString(resource.target) ?? '']
+    .flatMap((text) => toLink(text, identityOf(resource).project) ?? [])
+    .filter((link) => ['instances', 'targetInstances'].includes(partsOf(link).collection));
+
+/** By group or VM. A backend that can have no scaler counts as 1: Google shows 0 for some that do serve. */
 export function scalersOf(service: Resource): Map<Link, number> {
+  if (!isBackendService(service)) return new Map(machinesOf(service).map((link) => [link, 1]));
   return new Map(
     asObjects(service.backends).flatMap((backend) => {
       const group = groupOf(service, backend);
@@ -38,9 +47,11 @@ export function placesOf(group: Link): string[] {
 export const liesIn = (group: Link, place: string): boolean =>
   group === place || placesOf(group).includes(place);
 
+export const isZone = (place: string): boolean => /-[a-z]$/.test(place);
+
 /** A regional instance group may have VMs in any zone of its region. */
 const mayReachInto = (group: Link, zone: string): boolean =>
-  /-[a-z]$/.test(zone) &&
+  isZone(zone) &&
   partsOf(group).collection === 'instanceGroups' &&
   partsOf(group).scope === `regions/${regionOf(`zones/${zone}`)}`;
 
@@ -48,7 +59,17 @@ const mayReachInto = (group: Link, zone: string): boolean =>
 export const groupsIn = (service: Resource, place: string): Link[] =>
   [...scalersOf(service).keys()].filter((group) => liesIn(group, place) || mayReachInto(group, place));
 
+/** Their scalers. */
+export function scalersIn(service: Resource, place: string): number[] {
+  const scalers = scalersOf(service);
+  return groupsIn(service, place).map((group) => scalers.get(group)!);
+}
+
 function whyNoScaler(service: Resource, group: Link): string | undefined {
+  if (!isBackendService(service))
+    return collectionOf(service) === 'targetPools'
+      ? 'A target pool has no capacity scaler. Remove its VMs there in an edit instead.'
+      : 'A target instance has no capacity scaler. Point the forwarding rule at another one instead.';
   if (isPassthroughService(service))
     return 'A passthrough load balancer has no capacity scaler. Remove the backend in an edit instead.';
   const { collection, scope } = partsOf(group);

@@ -29,7 +29,7 @@ export function UndrainButton({ drain, ...look }: { drain: DrainSummary } & Butt
 }
 
 function Heading({ drain }: { drain: DrainSummary }): ReactNode {
-  const { id, title, isEmergency, drained, total, authorName, createdAt, reason } = drain;
+  const { id, title, isEmergency, drained, total, authorName, createdAt, reason, detail } = drain;
   return (
     <div className="grid min-w-0 flex-1 basis-48 grid-cols-1 gap-0.5 wrap-anywhere">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -39,6 +39,7 @@ function Heading({ drain }: { drain: DrainSummary }): ReactNode {
         <DrainBadge drain={drain} />
         {isEmergency && <Badge tone="danger">Emergency</Badge>}
       </p>
+      {detail && <p className="text-xs">{detail}</p>}
       <p className="text-muted text-xs">
         {drained} of {countOf(total, 'backend')} at 0 when last seen · by {authorName},{' '}
         <Time at={createdAt} />

@@ -7,11 +7,11 @@ import { Link, named, NamedRef, oneOf, Permission, ProjectRef, Time } from './co
 
 export const DrainService = named('DrainService', {
   project: ProjectRef,
-  service: Link,
+  service: Link.describe('A backend service, a target pool, or a forwarding rule with a target instance.'),
   loadBalancer: NamedRef.optional(),
   backends: z.array(
     z.object({
-      group: Link,
+      group: Link.describe('A group, a VM of a target pool, or a target instance.'),
       scaler: z.number().describe('Its capacity scaler. 0 is drained. A backend that can have none has 1.'),
       to: z.number().optional().describe('In a preview, what it would be set to. Absent where it stays.'),
       before: z.number().optional().describe('What an undrain puts back.'),
@@ -52,6 +52,10 @@ export const DrainSummary = named('DrainSummary', {
   title: z.string(),
   place: z.string(),
   state: oneOf(...Object.keys(DRAIN_STATES)),
+  detail: z
+    .string()
+    .optional()
+    .describe('Why it is queued or not known, or why an undrain has not ended it.'),
   drained: z.int().describe('How many of the place’s backends are at 0.'),
   total: z.int(),
   authorName: z.string(),

@@ -5,6 +5,7 @@ import { findDrainOfBatch } from '@/lib/db/drains';
 import type { Risk } from '@/lib/plan/types';
 import { correctEarlierValues } from './earlier-values';
 import { whyStillDrained } from './holds';
+import { holdWhatWasNotKept } from './not-kept';
 
 /** What the purpose of a batch adds to the running of its parts. */
 export interface PartHooks {
@@ -20,7 +21,10 @@ export interface PartHooks {
 export async function drainHooksOf(batchId: string): Promise<PartHooks> {
   if (!(await findDrainOfBatch(batchId))) return {};
   return {
-    catchUp: correctEarlierValues,
+    async catchUp(batch) {
+      await correctEarlierValues(batch);
+      await holdWhatWasNotKept(batch);
+    },
     accepts: ({ mayGoDown }, { kind, resource }) =>
       mayGoDown !== undefined && (kind !== 'traffic-stops' || mayGoDown.includes(resource)),
     whyNot: ({ links }) => whyStillDrained(batchId, links),

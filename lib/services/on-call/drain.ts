@@ -58,7 +58,7 @@ export async function projectsToDrain(user: User, projectId?: string): Promise<P
   return projects.some(isReal) ? projects.filter(isReal) : projects;
 }
 
-type Survey = { place: string; preview: DrainPreview; seen: Seen[]; drains: DrainRow[] };
+type Survey = { place: string; onlyIn?: ProjectRow; preview: DrainPreview; seen: Seen[]; drains: DrainRow[] };
 
 const inAny = (permissions: Permission[]): Permission =>
   permissions.find(({ allowed }) => allowed) ?? permissions[0];
@@ -96,9 +96,11 @@ async function survey(user: User, aim: DrainAim): Promise<Survey> {
   });
   const others = await projectsBeside(user, projects);
   // Lists show only the title, where “Drained” must not read as “in every project”.
-  const title = `Drain ${lastSegment(place)}${aim.projectId && others.length > 0 ? ` in ${projects[0].name}` : ''}`;
+  const onlyIn = aim.projectId && others.length > 0 ? projects[0] : undefined;
+  const title = `Drain ${lastSegment(place)}${onlyIn ? ` in ${onlyIn.name}` : ''}`;
   return {
     place,
+    onlyIn,
     seen,
     drains,
     preview: { title, atOnce, may: rights, services, limits: await limitsOf(projects, others, place) },
@@ -146,7 +148,7 @@ export async function startDrain(
   user: User,
   { reason: given, evenIfDown, ...aim }: DrainAim & { reason?: string; evenIfDown?: string[] },
 ): Promise<{ id: string }> {
-  const { place, preview, seen, drains } = await survey(user, aim);
+  const { place, onlyIn, preview, seen, drains } = await survey(user, aim);
   const { title, atOnce, services } = preview;
   demand(atOnce ? preview.may.atOnce : preview.may.propose);
   const reason = atOnce ? readReason(given) : readInput(text('The reason', 2_000), given ?? '');
@@ -196,7 +198,7 @@ export async function startDrain(
     drains,
     async () => {
       const made = await recordScalers(user, { title, reason, atOnce }, planned.parts);
-      await insertDrain(made, place, kept, leftOut);
+      await insertDrain({ id: made, place, onlyIn: onlyIn?.id ?? null, leftOut }, kept);
       const idle = drains.filter((drain) => waits(drain) || !RUNNING.includes(drain.batch.status));
       await takeOver(user, idle, { place, atOnce, kept, settings });
       return made;

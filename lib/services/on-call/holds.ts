@@ -7,8 +7,8 @@ import { isSameSlot, type Slot } from '@/lib/plan/drain';
 import { Refusal } from '../refusal';
 
 /** Its drain has yet to put the earlier value back. */
-export const isHeld = ({ releasedAt, undrain }: HeldRow): boolean =>
-  !releasedAt && undrain?.status !== 'applied';
+export const isHeld = ({ releasedAt, undrain, notKept }: HeldRow): boolean =>
+  !releasedAt && (notKept || undrain?.status !== 'applied');
 
 export const hasWritten = ({ batch }: DrainRow): boolean =>
   batch.status === 'applied' || batch.parts.length > 0;

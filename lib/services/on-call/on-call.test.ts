@@ -1,8 +1,11 @@
 import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
+import { insertDrain } from '@/lib/db/drains';
 import { findProjects, insertProject } from '@/lib/db/projects';
-import { storeSightings } from '@/lib/db/snapshots';
+import { storeScan } from '@/lib/db/scans';
+import { findLive, findLiveDigests, storeSightings } from '@/lib/db/snapshots';
 import { findEnabledUser } from '@/lib/db/users';
+import { toUrl } from '@/lib/model/link';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { consentTo } from '@/test/consent';
 import { inFull } from '@/test/depth.js';
@@ -23,6 +26,7 @@ import { scanNow } from '../drift/scan';
 import { setMode } from '../load-balancers/custody';
 import { adoptSubject } from '../load-balancers/adopt';
 import { proposeRuleJob } from '../policies';
+import { runningSandbox } from '../sandbox/emulator';
 import { armorPolicy, at, EUROPE_ZONE, SANDBOX_PROJECT, US_ZONE } from '../sandbox/estate';
 import { createToken, userForToken } from '../tokens';
 import { addFreeze, removeWindow } from '../windows/manage';
@@ -59,6 +63,16 @@ async function settled({ id }) {
 
 const drain = async (place, more = {}) => settled(await startDrain(onCall, { place, ...NOW, ...more }));
 const undrain = async ({ id }) => settled(await startUndrain(onCall, id, NOW));
+
+/** Holds up or alters the next write on its way to the emulator, as none of its faults can. */
+function onNextWrite(alter) {
+  const { gateway } = runningSandbox.get();
+  const { start } = gateway;
+  gateway.start = async (call, requestId) => {
+    gateway.start = start;
+    return start(await alter(call), requestId);
+  };
+}
 
 async function approveAndApply(id) {
   const { toAcknowledge } = await getBatch(app.reviewer, id);
@@ -399,6 +413,68 @@ describe('a drain', () => {
     expect(await scalers(WEB)).toEqual([1, 0.6]);
   });
 
+  inFull(it)(
+    'is not drained while a target pool serves there, or while the pools cannot be listed',
+    async () => {
+      const made = await drain(ZONE);
+      async function afterScan() {
+        await scanNow(app.author, app.projectId);
+        const [view, [listed]] = [await getDrain(editor, made.id), await listDrains(editor)];
+        expect(listed.state).toBe(view.state);
+        return view;
+      }
+      const { gateway } = runningSandbox.get();
+      const link = at(`regions/${REGION}`, 'targetPools', 'legacy');
+      const write = async (call) =>
+        gateway.awaitOperation(await gateway.start({ link, ...call }, crypto.randomUUID()));
+      await write({
+        method: 'insert',
+        body: { name: 'legacy', instances: [toUrl(at(EUROPE_ZONE, 'instances', 'old'))] },
+      });
+      const served = await afterScan();
+      expect([served.state, served.total]).toEqual(['partly', made.total + 1]);
+      expect(served.services.at(-1).backends[0].reason).toMatch(/^A target pool has no capacity scaler/);
+      await write({ method: 'delete' });
+      expect((await afterScan()).state).toBe('drained');
+      app.emulator.injectFault({ kind: 'missing-permission', path: 'targetPools' });
+      expect(await afterScan()).toMatchObject({
+        state: 'unknown',
+        detail: expect.stringMatching(/could not list/),
+      });
+      app.emulator.clearFaults();
+      await scanNow(app.author, app.projectId);
+      await undrain(made);
+    },
+  );
+
+  inFull(it)('stays in the list when Google ignores its undrain, which can be tried again', async () => {
+    const [before, made] = [await scalers(WEB), await drain(SHOP_EUROPE)];
+    const { backends } = await app.emulator.get(WEB);
+    onNextWrite(async (call) => ({ ...call, body: { ...call.body, backends } }));
+    const ignored = await undrain(made);
+    expect(ignored).toMatchObject({
+      state: 'drained',
+      detail: expect.stringMatching(/left shop-europe at 0/),
+    });
+    expect(ignored.services[0].backends[0].reason).toMatch(/did not keep the value/);
+    expect(await listDrains(editor)).toHaveLength(1);
+    expect([(await undrain(made)).state, await scalers(WEB)]).toEqual(['ended', before]);
+  });
+
+  inFull(it)('says which change it is queued behind', async () => {
+    const ahead = await app.proposeEdit('shop', setting(WEB, 'description', 'Slow'));
+    let release;
+    onNextWrite((call) => new Promise((resolve) => (release = () => resolve(call))));
+    await app.start(ahead);
+    await vi.waitUntil(() => release, 90_000);
+    const made = await startDrain(onCall, { place: SHOP_EUROPE, ...NOW });
+    await expect
+      .poll(async () => (await listDrains(editor))[0], { timeout: 90_000, interval: 300 })
+      .toMatchObject({ state: 'queued', detail: expect.stringMatching(/^shop waits for “/) });
+    release();
+    await undrain(await settled(made));
+  });
+
   inFull(it)('undrains at once although what comes back is not healthy yet', async () => {
     const made = await drain(SHOP_EUROPE);
     app.emulator.setHealth({ target: SHOP_EUROPE, state: 'UNHEALTHY' });
@@ -427,3 +503,38 @@ inFull(it)('a drain of one project names it, and the others that still serve the
   });
   expect(JSON.stringify(own)).not.toContain('second-project');
 });
+
+inFull(it)(
+  'a drain of all projects counts one in which it found nothing, and says what a reader cannot see',
+  async () => {
+    const [first, second] = (await findProjects()).filter(({ connection }) => connection === 'endpoint');
+    const link = (project) => WEB.replace(SANDBOX_PROJECT, project.name);
+    const [service] = await findLive([first.id], { links: [link(first)] });
+    const drained = { ...service, backends: service.backends.map((one) => ({ ...one, capacityScaler: 0 })) };
+    await storeSightings(
+      first.id,
+      new Map([[link(first), drained]]),
+      await findLiveDigests(first.id, link(first)),
+    );
+    await storeScan({ projectId: first.id, status: 'complete', failures: [], startedAt: new Date() }, null);
+    const { id } = await db().batch.create({
+      data: { title: 'Drain', description: '', authorId: root.id, status: 'applied' },
+    });
+    const slot = { service: link(first), group: SHOP_EUROPE.replace(SANDBOX_PROJECT, first.name) };
+    await insertDrain({ id, place: ZONE, onlyIn: null, leftOut: [] }, [
+      { ...slot, projectId: first.id, loadBalancerId: 'shop', before: 1 },
+    ]);
+    const member = await person({ [first.id]: 'viewer' });
+    const states = async () =>
+      Promise.all(
+        [root, member].map(async (user) => (await listDrains(user, { projectId: first.id }))[0].state),
+      );
+    const change = (data) => db().drain.update({ where: { id }, data });
+
+    expect(await states()).toEqual(['partly', 'drained']);
+    await change({ leftOut: [{ ...slot, projectId: second.id, reason: 'No role.' }] });
+    expect(await states()).toEqual(['partly', 'drained-in-yours']);
+    await change({ leftOut: [], onlyIn: first.id });
+    expect(await states()).toEqual(['drained', 'drained']);
+  },
+);

@@ -3,17 +3,28 @@ import type { BatchRow } from '@/lib/db/batches';
 import { findActiveDrains, findDrainOfBatch, type DrainRow } from '@/lib/db/drains';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects, type ProjectRow } from '@/lib/db/projects';
+import { some } from '@/lib/journey/finding';
 import { groupBy } from '@/lib/model/group-by';
-import { linkOf } from '@/lib/model/resource';
-import { groupsIn, isSameSlot, placesOf, scalersOf, type Slot } from '@/lib/plan/drain';
+import { lastSegment, type Link } from '@/lib/model/link';
+import { linkOf, type Resource } from '@/lib/model/resource';
+import {
+  groupsIn,
+  isBackendService,
+  isSameSlot,
+  placesOf,
+  scalersIn,
+  scalersOf,
+  whyNotDrainable,
+} from '@/lib/plan/drain';
 import type { User } from '@/lib/records/accounts';
-import { idsOf, listedProjects, mayReach, reach } from '../access';
+import { idsOf, isReal, listedProjects, mayReach, reach } from '../access';
 import { counted, partsInTurn, type CountedBatch } from '../batches/life';
 import type { DrainBackend, DrainPlace, DrainState, DrainSummary, DrainView } from '../views/on-call';
 import { obstacleIn } from '../windows/set-time';
 import { projectsToDrain } from './drain';
 import { hasWritten, isHeld } from './holds';
 import {
+  describeUnseen,
   eachService,
   healthOf,
   inPlace,
@@ -23,9 +34,11 @@ import {
   servicesOf,
   serviceView,
   servingBesides,
+  unseenAmong,
   type Seen,
 } from './survey';
 import { batchesOf, holds, reachDrain, rightsToUndrain } from './undrain';
+import { whyQueued } from './waiting';
 
 /** The regions and zones that have backends, as they were last seen. */
 export async function listPlaces(user: User, projectId?: string): Promise<DrainPlace[]> {
@@ -46,6 +59,16 @@ export async function listPlaces(user: User, projectId?: string): Promise<DrainP
 
 const coveredBy = ({ backends, leftOut }: DrainRow, projects: ProjectRow[]): ProjectRow[] =>
   projects.filter(({ id }) => [...backends, ...leftOut].some(({ projectId }) => projectId === id));
+
+/** A drain of all projects also answers for those in which it found nothing, or in which its author had no role. */
+function countedBy(user: User, drain: DrainRow, projects: ProjectRow[]): ProjectRow[] {
+  const covered = coveredBy(drain, projects);
+  const isOfAll = !drain.onlyIn && covered.some(isReal);
+  return (isOfAll ? projects.filter(isReal) : covered).filter((project) => mayReach(user, project));
+}
+
+const coversHidden = (user: User, drain: DrainRow, projects: ProjectRow[]): boolean =>
+  coveredBy(drain, projects).some((project) => !mayReach(user, project));
 
 /** Somebody has pressed Apply, and a freeze or a window keeps its next change from starting. */
 async function isFrozen(user: User, batch: CountedBatch): Promise<boolean> {
@@ -68,27 +91,36 @@ async function summaryOf(
 ): Promise<DrainSummary> {
   const { id, place } = drain;
   const [own, last] = [batches[0], await counted(batches.at(-1)!, projects)];
-  const scalers = seen.flatMap(({ resource }) =>
-    groupsIn(resource, place).map((group) => scalersOf(resource).get(group)),
-  );
+  const scalers = seen.flatMap(({ resource }) => scalersIn(resource, place));
   const [drained, total] = [scalers.filter((scaler) => scaler === 0).length, scalers.length];
   const isUndrain = last.id !== id;
-  const waits = await isFrozen(user, last);
-  function state(): DrainState {
-    if (holds(drain, projects).length === 0) return 'ended';
-    if (waits) return 'frozen';
-    if (RUNNING.includes(last.status)) return isUndrain ? 'undraining' : 'draining';
+  const shown = countedBy(user, drain, projects);
+  async function standing(): Promise<[DrainState, detail?: string]> {
+    if (holds(drain, projects).length === 0) return ['ended'];
+    if (await isFrozen(user, last)) return ['frozen'];
+    const queued = await whyQueued(user, last);
+    if (queued) return ['queued', queued];
+    if (RUNNING.includes(last.status)) return [isUndrain ? 'undraining' : 'draining'];
     if (!isUndrain && IN_REVIEW.includes(last.status))
-      return last.status === 'approved' ? 'approved' : 'proposed';
-    if (!isUndrain && own.status === 'withdrawn' && !hasWritten(drain)) return 'withdrawn';
-    if (seen.some(({ unread }) => unread)) return 'unknown';
-    return drained === 0 ? 'serving' : drained === total ? 'drained' : 'partly';
+      return [last.status === 'approved' ? 'approved' : 'proposed'];
+    if (!isUndrain && own.status === 'withdrawn' && !hasWritten(drain)) return ['withdrawn'];
+    if (seen.some(({ unread }) => unread)) return ['unknown', 'Google did not answer for every service.'];
+    if (drained === 0) return ['serving'];
+    const ignored = holds(drain, shown).flatMap(({ notKept, group }) => (notKept ? lastSegment(group) : []));
+    const detail =
+      ignored.length > 0 ? `The undrain was applied, but it left ${some(ignored)} at 0.` : undefined;
+    if (drained < total) return ['partly', detail];
+    const unseen = await unseenAmong(shown, place);
+    if (unseen.length > 0) return ['unknown', detail ?? describeUnseen(unseen)];
+    return [coversHidden(user, drain, projects) ? 'drained-in-yours' : 'drained', detail];
   }
+  const [state, detail] = await standing();
   return {
     id,
     title: own.title,
     place,
-    state: state(),
+    state,
+    detail,
     drained,
     total,
     authorName: own.author.name,
@@ -116,14 +148,11 @@ export async function listDrains(
   const drains = await findActiveDrains({ projectIds: idsOf(listed), services });
   if (drains.length === 0) return [];
   const projects = await findProjects();
-  const shown = projects.filter(
-    (one) => mayReach(user, one) && drains.some((drain) => coveredBy(drain, [one]).length > 0),
-  );
-  const all = await servicesOf(shown);
+  const all = await servicesOf([...new Set(drains.flatMap((drain) => countedBy(user, drain, projects)))]);
   const summaries = [];
   for (const drain of drains) {
-    const covered = coveredBy(drain, shown);
-    const seen = inPlace(all, drain.place).filter(({ project }) => covered.includes(project));
+    const shown = countedBy(user, drain, projects);
+    const seen = inPlace(all, drain.place).filter(({ project }) => shown.includes(project));
     summaries.push(await summaryOf(user, drain, projects, await batchesOf(drain), seen));
   }
   return summaries;
@@ -133,14 +162,18 @@ export async function listDrains(
 export async function getDrain(user: User, id: string): Promise<DrainView> {
   const [drain, projects] = await reachDrain(user, id);
   const [covered, batches] = [coveredBy(drain, projects), await batchesOf(drain)];
-  const shown = covered.filter((project) => mayReach(user, project));
-  const seen = inPlace(await readAgain(inPlace(await servicesOf(shown), drain.place)), drain.place);
+  const shown = countedBy(user, drain, projects);
+  const known = inPlace(await servicesOf(shown), drain.place);
+  const seen = [
+    ...inPlace(await readAgain(known.filter(({ project }) => covered.includes(project))), drain.place),
+    ...known.filter(({ project }) => !covered.includes(project)),
+  ];
   const summary = await summaryOf(user, drain, projects, batches, seen);
   const isOver = ['ended', 'withdrawn'].includes(summary.state);
   const services = await eachService(seen, async (one) => {
-    const [service, scalers] = [linkOf(one.resource), scalersOf(one.resource)];
+    const scalers = scalersOf(one.resource);
     const backends = groupsIn(one.resource, drain.place).map((group) =>
-      backendOf(drain, batches.at(-1)!, { service, group }, scalers.get(group)!),
+      backendOf(drain, batches.at(-1)!, one.resource, group, scalers.get(group)!),
     );
     const own = backends.filter(({ before }) => before !== undefined).map(({ group }) => group);
     const isAsked = own.length > 0 && !isOver;
@@ -149,20 +182,30 @@ export async function getDrain(user: User, id: string): Promise<DrainView> {
       health: isAsked ? await healthOf(one, servingBesides(one, own)) : undefined,
     };
   });
-  const hidden =
-    shown.length < covered.length
-      ? ['It also covers projects in which you have no role. They are not shown or counted.']
-      : [];
+  const hidden = coversHidden(user, drain, projects)
+    ? ['It also covers projects in which you have no role. They are not shown or counted.']
+    : [];
   const limits = isOver ? [] : await limitsOf(shown, await projectsBeside(user, shown), drain.place);
-  return { ...summary, services, limits: [...hidden, ...limits] };
+  return { ...summary, services, limits: [...hidden, ...limits].filter((limit) => limit !== summary.detail) };
 }
 
-function backendOf(drain: DrainRow, last: BatchRow, slot: Slot, scaler: number): DrainBackend {
-  const known = { group: slot.group, scaler };
+function backendOf(
+  drain: DrainRow,
+  last: BatchRow,
+  service: Resource,
+  group: Link,
+  scaler: number,
+): DrainBackend {
+  const [slot, known] = [
+    { service: linkOf(service), group },
+    { group, scaler },
+  ];
   const row = drain.backends.find((one) => isSameSlot(one, slot));
   if (!row) {
-    const reason = drain.leftOut.find((one) => isSameSlot(one, slot))?.reason;
-    return { ...known, reason: reason ?? 'It was not a backend when this drain began.' };
+    const reason = isBackendService(service)
+      ? drain.leftOut.find((one) => isSameSlot(one, slot))?.reason
+      : whyNotDrainable(service, group, drain.place);
+    return { ...known, reason: reason ?? 'This drain did not find it when it began. Drain again to add it.' };
   }
   const part = last.parts.find(({ loadBalancerId }) => loadBalancerId === row.loadBalancerId);
   const isDone = part?.change?.status === 'applied';
@@ -170,9 +213,10 @@ function backendOf(drain: DrainRow, last: BatchRow, slot: Slot, scaler: number):
   let reason = isDone ? undefined : (part?.message ?? undefined);
   if (isUndrain && scaler === 0 && row.undrainId !== last.id && isHeld(row))
     reason = 'The undrain could not cover it. Undrain again.';
+  else if (scaler === 0 && row.notKept && isHeld(row))
+    reason = `${reason ?? 'Google accepted the undrain, but did not keep the value.'} Undrain again.`;
   else if (scaler === 0 && !isHeld(row))
-    reason =
-      'It is still at 0. Another drain or a later edit keeps it there, or Google did not keep the value.';
+    reason = 'It is still at 0. Another drain or a later edit keeps it there.';
   else if (!isUndrain && isDone && scaler > 0)
     reason =
       'Its change was applied, but it is not at 0. It was changed since, or Google did not keep the value.';

@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
+import { findServing } from '@/lib/db/drains';
 import { findOwners, type Holder } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findLastScans } from '@/lib/db/scans';
-import { findLiveByProject } from '@/lib/db/snapshots';
 import { some } from '@/lib/journey/finding';
 import { groupBy } from '@/lib/model/group-by';
-import { asStrings } from '@/lib/model/json';
-import { lastSegment, toLink, type Link } from '@/lib/model/link';
-import { linkOf, nameOf, type Resource } from '@/lib/model/resource';
-import { groupsIn, liesIn, scalersOf, withOnly } from '@/lib/plan/drain';
+import { lastSegment, parseLink, regionOf, type Link } from '@/lib/model/link';
+import { linkOf, type Resource } from '@/lib/model/resource';
+import { covers } from '@/lib/model/unread';
+import { groupsIn, isBackendService, isZone, scalersIn, scalersOf, withOnly } from '@/lib/plan/drain';
 import type { User } from '@/lib/records/accounts';
 import { idsOf, isReal, projectRef, reachableProjects, withProjects } from '../access';
 import { readHealth } from '../backend-health/read';
@@ -23,9 +23,9 @@ const READS_AT_ONCE = 12;
 
 export type Seen = { project: ProjectRow; resource: Resource; owner?: Holder; unread?: string };
 
-/** As the last scans and applies saw them. */
+/** Backend services, target pools and rules with a target instance, as the last scans and applies saw them. */
 export async function servicesOf(projects: ProjectRow[]): Promise<Seen[]> {
-  const rows = await findLiveByProject(idsOf(projects), 'backendServices');
+  const rows = await findServing(idsOf(projects));
   return withProjects(rows, projects)
     .map(([{ resource }, project]) => ({ project, resource }))
     .sort((a, b) => linkOf(a.resource).localeCompare(linkOf(b.resource)));
@@ -34,9 +34,12 @@ export async function servicesOf(projects: ProjectRow[]): Promise<Seen[]> {
 export const inPlace = (services: Seen[], place: string): Seen[] =>
   services.filter(({ resource }) => groupsIn(resource, place).length > 0);
 
-/** Asks Google for each now, and never for a group: the place may be down. What is gone is left out. */
+/**
+ * Asks Google for each backend service now, and never for a group: the place may be down. What is gone is left out.
+ * What has no scaler must not delay a drain, so it stays as it was last seen.
+ */
 export async function readAgain(services: Seen[]): Promise<Seen[]> {
-  if (services.length > MOST_SERVICES)
+  if (services.filter(({ resource }) => isBackendService(resource)).length > MOST_SERVICES)
     throw new Refusal('invalid', `This covers more than ${MOST_SERVICES} services. Choose one project.`);
   const owners = new Map<ProjectRow, Map<Link, Holder>>();
   for (const [project, own] of groupBy(services, (one) => one.project))
@@ -50,6 +53,7 @@ export async function readAgain(services: Seen[]): Promise<Seen[]> {
   const read = await pLimit(READS_AT_ONCE).map(services, async (seen): Promise<Seen[]> => {
     const link = linkOf(seen.resource);
     const owner = owners.get(seen.project)!.get(link);
+    if (!isBackendService(seen.resource)) return [{ ...seen, owner }];
     try {
       const resource = await gatewayFor(seen.project).brief().get(link);
       return resource ? [{ ...seen, owner, resource }] : [];
@@ -113,32 +117,42 @@ export async function projectsBeside(user: User, covered: ProjectRow[]): Promise
   return (await reachableProjects(user)).filter((one) => isReal(one) && !idsOf(covered).includes(one.id));
 }
 
+/** The projects whose last scan may have missed something that serves from a place. */
+export async function unseenAmong(projects: ProjectRow[], place: string): Promise<ProjectRow[]> {
+  const scans = await findLastScans(idsOf(projects));
+  const region = regionOf(parseLink(place)?.scope ?? `${isZone(place) ? 'zones' : 'regions'}/${place}`);
+  // A global service can have backends anywhere. Everything else has them in its own region.
+  const lists = [
+    { collection: 'backendServices', scope: 'global' },
+    ...['backendServices', 'targetPools', 'forwardingRules'].map((collection) => ({
+      collection,
+      scope: `regions/${region}`,
+    })),
+  ];
+  return projects.filter(
+    ({ id }) => scans.get(id)?.failures.some((failed) => lists.some((list) => covers(failed, list))) ?? true,
+  );
+}
+
+export const describeUnseen = (projects: ProjectRow[]): string =>
+  `The last scan could not list all load balancers of ${some(
+    projects.map(({ name }) => name),
+    10,
+  )}. Something there may serve and not be counted.`;
+
 /** What may serve from a place without being counted, in the projects that a drain covers or in `others`. */
 export async function limitsOf(
   covered: ProjectRow[],
   others: ProjectRow[],
   place: string,
 ): Promise<string[]> {
-  const projects = [...covered, ...others];
   const serving = (await servicesOf(others))
-    .filter(({ resource }) => groupsIn(resource, place).some((group) => scalersOf(resource).get(group) !== 0))
+    .filter(({ resource }) => scalersIn(resource, place).some((scaler) => scaler > 0))
     .map(({ project }) => project.name);
-  const scans = await findLastScans(idsOf(projects));
-  const unseen = projects.filter(({ id }) => scans.get(id)?.status !== 'complete').map(({ name }) => name);
-  const pools = (await findLiveByProject(idsOf(projects), 'targetPools'))
-    .filter(({ resource }) => asStrings(resource.instances).some((vm) => isVmIn(vm, place)))
-    .map(({ resource }) => nameOf(resource));
+  const unseen = await unseenAmong([...covered, ...others], place);
   return [
     serving.length > 0 &&
-      `This does not cover ${some([...new Set(serving)], 10)}, where backends in ${lastSegment(place)} still serve.`,
-    unseen.length > 0 &&
-      `The last scan did not see all of ${some(unseen, 10)}. A service that is new there may be missing.`,
-    pools.length > 0 &&
-      `Target pools cannot be drained and are not counted. These have VMs there: ${some(pools, 10)}.`,
+      `This does not cover ${some(serving, 10)}, where backends in ${lastSegment(place)} still serve.`,
+    unseen.length > 0 && describeUnseen(unseen),
   ].filter((limit) => limit !== false);
-}
-
-function isVmIn(vm: string, place: string): boolean {
-  const link = toLink(vm);
-  return link !== undefined && liesIn(link, place);
 }

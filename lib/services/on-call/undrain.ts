@@ -194,7 +194,7 @@ export async function startUndrain(
     await updateHeld(over, { releasedAt: new Date() });
     if (parts.length > 0) {
       const made = await recordScalers(user, { title, reason, atOnce }, parts);
-      return updateHeld(restored, { undrainId: made }).then(() => made);
+      return updateHeld(restored, { undrainId: made, notKept: false }).then(() => made);
     }
     for (const projectId of new Set(over.map((row) => row.projectId)))
       await audit(user, 'batch.end', `Ended “${batches[0].title}”, which had nothing to put back.`, {

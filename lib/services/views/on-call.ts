@@ -10,8 +10,10 @@ export const DRAIN_STATES = {
   proposed: 'Waits for approval',
   approved: 'Ready to apply',
   frozen: 'Waits for a freeze or window',
+  queued: 'Queued',
   draining: 'Draining',
   drained: 'Drained',
+  'drained-in-yours': 'Drained in your projects',
   partly: 'Partly drained',
   serving: 'Not drained',
   unknown: 'Not known',
@@ -34,7 +36,7 @@ export type DrainBackend = {
   reason?: string;
 };
 
-/** One service, with its backends in the place. */
+/** One service, target pool or rule with a target instance, with its backends in the place. */
 export type DrainService = {
   project: ProjectRef;
   service: Link;
@@ -63,6 +65,8 @@ export type DrainSummary = {
   title: string;
   place: string;
   state: DrainState;
+  /** Why it is queued or not known, or why an undrain has not ended it. */
+  detail?: string;
   /** Of the backends in the place, in the reader's projects. */
   drained: number;
   total: number;

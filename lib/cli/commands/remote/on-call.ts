@@ -49,8 +49,8 @@ const previewed = (preview: Preview, healthOf: string): Outcome => ({
   warnings: preview.limits,
 });
 
-const summaryLine = ({ title, state, drained, total }: Summary): string =>
-  `${title}: ${DRAIN_STATES[state as DrainState] ?? state}. ${drained} of ${countOf(total, 'backend')} at 0.`;
+const summaryLine = ({ title, state, detail, drained, total }: Summary): string =>
+  `${title}: ${DRAIN_STATES[state as DrainState] ?? state}. ${drained} of ${countOf(total, 'backend')} at 0.${detail ? ` ${detail}` : ''}`;
 
 /** `isDone` says whether it has come to what was asked for. */
 async function follow(started: Drain, wait: boolean, isDone: (drain: Drain) => boolean): Promise<Outcome> {

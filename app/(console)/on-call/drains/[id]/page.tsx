@@ -78,7 +78,7 @@ export default async function DrainPage(input: PageInput): Promise<ReactNode> {
   );
 }
 
-function Standing({ drain: { state, batch, drained, total } }: { drain: DrainView }): ReactNode {
+function Standing({ drain: { state, detail, batch, drained, total } }: { drain: DrainView }): ReactNode {
   const count = `${drained} of ${countOf(total, 'backend')} there ${drained === 1 ? 'is' : 'are'} drained`;
   const what = batch.isUndrain ? 'undrain' : 'drain';
   if (state === 'withdrawn')
@@ -102,6 +102,12 @@ function Standing({ drain: { state, batch, drained, total } }: { drain: DrainVie
         {count}. Somebody with the on-call right can {what} immediately.
       </Notice>
     );
+  if (state === 'queued')
+    return (
+      <Notice role="status" title={`The ${what} is queued. ${count}.`}>
+        {detail}
+      </Notice>
+    );
   if (batch.status === 'failed')
     return (
       <Notice
@@ -114,8 +120,8 @@ function Standing({ drain: { state, batch, drained, total } }: { drain: DrainVie
     );
   if (state === 'unknown')
     return (
-      <Notice tone="danger">
-        Google did not answer for every service, so it is not known what is drained.
+      <Notice tone="danger" title="It is not known whether everything there is drained">
+        {detail}
       </Notice>
     );
   if (state === 'ended')
@@ -125,6 +131,12 @@ function Standing({ drain: { state, batch, drained, total } }: { drain: DrainVie
         tone={drained > 0 ? 'warning' : 'neutral'}
         title={`This drain has ended. ${count}.`}
       />
+    );
+  if (detail)
+    return (
+      <Notice role="alert" tone="danger" title={detail}>
+        {count}. Undrain again, or set the capacity scaler in Google Cloud.
+      </Notice>
     );
   return (
     <Notice role="status" tone={state === 'partly' || state === 'serving' ? 'warning' : 'info'} title={count}>

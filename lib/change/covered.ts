@@ -6,6 +6,7 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import { canonicalJson, type Json } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { policiesBehind } from '@/lib/plan/premises';
 import { placeOf } from '@/lib/plan/problems';
 import type { Plan, Risk, Step } from '@/lib/plan/types';
 import { isGrave, type NamedRisk } from './acknowledge';
@@ -19,6 +20,8 @@ export type Preview = {
   unchecked: string[];
   /** The other load balancers that use what it writes. */
   shared: { resource: Link; users: { name: string }[] }[];
+  /** A digest of each Cloud Armor policy that it relies on. */
+  policies?: Record<Link, string>;
   /** For the team rules. */
   unread?: string[];
   introduced?: Introduced;
@@ -54,6 +57,7 @@ export const previewOf = ({
   risks: plan.risks,
   unchecked: plan.unchecked ?? [],
   shared,
+  policies: policiesBehind(plan),
   unread,
   introduced,
 });
@@ -111,6 +115,9 @@ export function beyond(seen: Preview, now: Preview, purpose?: Aim['purpose']): s
         ({ resource }) => `It has a new risk for ${describeLink(resource)}.`,
       ),
     ),
+    ...Object.entries(now.policies ?? {})
+      .filter(([link, digest]) => (seen.policies?.[link] ?? digest) !== digest)
+      .map(([link]) => `The ${describeLink(link)}, which it relies on, has changed since the review.`),
     ...added(usesIn(seen), usesIn(now), (use) => use).map(
       ({ resource, name }) => `${name} now uses ${describeLink(resource)} too.`,
     ),

@@ -22,13 +22,16 @@ import { pairListeners, type ListenerPair, type Replacements } from './pairs';
 import { exampleOf, passagesOf, type Passage } from './passages';
 import { questionsOf, type LiveQuestion } from './questions';
 import { fateOf, type FrontendImpact } from './reroutes';
+import { policiesOf } from './risks/armor';
 import { capacityFindings, healthFindings } from './risks/backends';
+import { cacheFindings, newCacheFindings } from './risks/caching';
 import { failureFindings, redirectFindings, redirectGapFindings } from './risks/failures';
 import { listenerGuardFindings, loggingFindings, serviceGuardFindings } from './risks/guards';
 import { headerFindings } from './risks/headers';
 import { certificateFindings, listenerFindings } from './risks/listeners';
+import { mirrorFindings, mirrorOf } from './risks/mirrors';
 import { newWayFindings, type Weakenings } from './risks/new-ways';
-import { actionFindings, cacheFindings } from './risks/sharing';
+import { actionFindings } from './risks/sharing';
 import type { Service } from './service';
 import { nameRequests, summarise } from './summary';
 
@@ -50,6 +53,8 @@ export type Comparison = {
   unchecked: string[];
   changes: FieldChange[];
   questions: LiveQuestion[];
+  /** The Cloud Armor policies whose rules decided what was found, because some request's guards change. */
+  policies: Link[];
 };
 
 export type CompareOptions = Replacements & {
@@ -116,6 +121,7 @@ export function compareJourneys(
     unchecked: [...new Set([...judge.unchecked(), ...outOfView(changes, reached, touched)])],
     changes,
     questions: questionsOf({ before, after, ...options }, touched, passages),
+    policies: [...judge.policies],
   };
 }
 
@@ -172,6 +178,7 @@ type Sighting = { passage?: Passage; percent?: number; example: string };
 
 /** Gathers the findings of every class of request, and joins those with one cause. */
 class Judge {
+  readonly policies = new Set<Link>();
   private readonly harms = new Map<string, { harm: Harm; sightings: Sighting[] }>();
   private readonly notes = new Set<string>();
   private readonly known = new Map<string, Finding[]>();
@@ -225,6 +232,7 @@ class Judge {
           `${Named(service.link)} could not be read, so its guards, backends and logging were not compared.`,
         ]);
     add(actionFindings(was, is));
+    add(this.mirrorFindings(was, is));
     const around = {
       before: this.before,
       after: this.after,
@@ -232,6 +240,8 @@ class Judge {
       budget: this.budget,
     };
     if (was && is.isKnown) this.judgeChange(was, is, add);
+    for (const { service, percent } of is.shares)
+      add(this.about([service], newCacheFindings(was, { journey: is, service }, around)), percent);
     for (const [finding, journey] of newWayFindings(passage, around))
       if (!isHarm(finding) || !this.isReported(finding, passage))
         this.add(finding, { passage, example: exampleOf(journey) });
@@ -296,6 +306,18 @@ class Judge {
     }
   }
 
+  private mirrorFindings(was: Journey | undefined, is: Journey): Iterable<Finding> {
+    const [earlier, mirror] = [mirrorOf(was, this.before), mirrorOf(is, this.after)];
+    if (!mirror) return [];
+    const findings = [
+      ...mirrorFindings(is, [earlier, mirror], (one, other) => this.serviceWeakenings(one, other)),
+    ];
+    // The URL map itself says which project it is, so that much is no secret.
+    return findings.flatMap((one) =>
+      isHarm(one) && one.topic === 'mirror' ? one : [...this.about([...servicesOf(is), mirror], [one])],
+    );
+  }
+
   private readonly weakenings: Weakenings = (was, is) => [
     ...this.listenerWeakenings(was.journey.listener, is.journey.listener),
     ...this.serviceWeakenings(was.service, is.service),
@@ -308,7 +330,13 @@ class Judge {
   }
 
   private serviceWeakenings(was: Service, is: Service): Finding[] {
-    return this.once('guards', [was, is], () => this.about([was, is], serviceGuardFindings(was, is)));
+    return this.once('guards', [was, is], () => {
+      const [old, next] = [was, is].map((service) => policiesOf(service).map(({ link }) => link));
+      const isNewlyCached = is.cache && !was.cache;
+      if (isNewlyCached || !sameJson(old, next))
+        for (const link of [...old, ...next]) this.policies.add(link);
+      return this.about([was, is], serviceGuardFindings(was, is));
+    });
   }
 
   private capacityFindings(old: Service[], next: Service[]): Finding[] {

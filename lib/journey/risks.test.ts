@@ -197,6 +197,12 @@ const sized = (...sizes) => ({
   ),
 });
 
+const mirroring = (name) => acting({ requestMirrorPolicy: { backendService: to(name) } });
+const FORCED = { enableCDN: true, cdnPolicy: { cacheMode: 'FORCE_CACHE_ALL' } };
+const NO_PROTOCOL = cached({ cacheKeyPolicy: { includeProtocol: false } });
+const PLAIN_TOO = { 'targetHttpProxies/shop': { urlMap: at(MAP) } };
+const OPS = { backends: [backend(US, {}, 'ops'), backend(EU, {}, 'ops')] };
+
 // Each is a name, the edit, and what the shop has besides on both sides.
 const DANGEROUS = {
   'traffic-stops': [
@@ -337,6 +343,16 @@ const DANGEROUS = {
         'targetHttpsProxies/v6': { ...SHOP[PROXY], sslPolicy: undefined },
       },
     ],
+    [
+      'a route’s cache answers before an allow list',
+      acting({ cachePolicy: { cacheMode: 'CACHE_ALL_STATIC' } }),
+      allowList('192.0.2.0/24'),
+    ],
+    ['Cloud CDN is turned on beside IAP', { 'backendServices/admin': { enableCDN: true } }],
+    [
+      'a route caches a service with IAP',
+      routes(route(50, '/admin/', 'admin', { cachePolicy: { cacheMode: 'CACHE_ALL_STATIC' } })),
+    ],
     ['the last signed URL key goes', cached({}), cached({ signedUrlKeyNames: ['one'] })],
   ],
   'exposure-grows': [
@@ -381,6 +397,28 @@ const DANGEROUS = {
       'CORS trusts another site under the same country’s domain',
       trusting('https://shop.co.uk', 'https://other.co.uk'),
       trusting('https://shop.co.uk'),
+    ],
+    ['IAP is turned on beside Cloud CDN', { [WEB]: { iap: { enabled: true } } }, cached({})],
+    ['a mirror lacks Cloud Armor', mirroring('open'), OPEN],
+    [
+      'a mirror lacks IAP',
+      routes(route(50, '/admin/', 'admin', { requestMirrorPolicy: { backendService: to('web') } })),
+    ],
+    ['a mirror loses Cloud Armor', OPEN, { 'backendServices/open': service(), ...mirroring('open') }],
+    ['the cache key loses the protocol, and HTTP is served', NO_PROTOCOL, { ...PLAIN_TOO, ...cached({}) }],
+    [
+      'a forced cache gets the backends of an application',
+      { [WEB]: OPS },
+      { [WEB]: FORCED, 'backendServices/ops': service(OPS), ...routes(ADMIN, route(60, '/ops/', 'ops')) },
+      ['protection-removed', 'health-at-risk'],
+    ],
+    [
+      'a redirect becomes a route to a forced cache',
+      routes(ADMIN, route(60, '/account/', 'forced')),
+      {
+        'backendServices/forced': service(FORCED),
+        ...routes(ADMIN, { ...route(60, '/account/'), urlRedirect: { hostRedirect: 'elsewhere.test' } }),
+      },
     ],
     ['a route caches everything', acting({ cachePolicy: { cacheMode: 'FORCE_CACHE_ALL' } })],
     [
@@ -633,7 +671,30 @@ const HARMLESS = [
     cached({}),
   ],
   ['CORS takes any origin, without credentials', acting({ corsPolicy: { allowOrigins: ['*'] } })],
-  ['a mirror stays in the project', acting({ requestMirrorPolicy: { backendService: to('admin') } })],
+  ['a mirror stays in the project', mirroring('admin')],
+  ['a mirror has the same guards', mirroring('next'), { 'backendServices/next': service(OPS) }],
+  [
+    'a mirror gets no requests',
+    acting({ requestMirrorPolicy: { backendService: to('open'), mirrorPercent: 0 } }),
+    OPEN,
+  ],
+  [
+    'a service with an old mirror gains IAP',
+    { [WEB]: { iap: { enabled: true } } },
+    { ...OPEN, ...mirroring('open') },
+  ],
+  ['the cache key loses the protocol, and HTTP only redirects', NO_PROTOCOL, cached({})],
+  ['a cache key had no protocol before', { [WEB]: { timeoutSec: 40 } }, { ...PLAIN_TOO, ...NO_PROTOCOL }],
+  [
+    'a forced cache gets one more group',
+    { [WEB]: { backends: [backend(US), backend(EU), backend(US_B)] } },
+    { [WEB]: FORCED },
+  ],
+  [
+    'a forced cache gets one more frontend',
+    { 'forwardingRules/v6': rule('443', PROXY, { IPAddress: '2001:db8::1' }) },
+    { [WEB]: FORCED },
+  ],
 ];
 
 describe.each(Object.entries(DANGEROUS))('%s', (kind, cases) => {
@@ -657,6 +718,8 @@ it.each(
         matchRules: [{ prefixMatch: '/', headerMatches: [{ headerName: 'x-chaos', exactMatch: '1' }] }],
       }),
     ],
+    ['a mirror that is not in view', mirroring('elsewhere')],
+    ['a mirror to other, guarded backends', mirroring('admin'), ADMIN_APART],
     ['a policy that is not in view', { [WEB]: { securityPolicy: at('securityPolicies/other') } }],
     ['a service that is not in view', routes(route(50, '/admin/', 'elsewhere'))],
     [

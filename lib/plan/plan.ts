@@ -68,7 +68,7 @@ export function planChange(input: PlanInput): Plan {
   const ordered = waits.length > 0 ? toSteps([...planned, ...waits]) : unguarded;
   const risks = isBlocked ? [] : risksOf(ordered, targets, endState, journeys.risks);
   const steps = withTrafficStops(ordered, risks);
-  const premises = premisesOf(steps, inputs);
+  const premises = premisesOf(steps, inputs, journeys.policies);
   const setAside = newlySetAside(inputs);
   const gone = new Set(steps.filter(({ method }) => method === 'delete').map(({ resource }) => resource));
   return {

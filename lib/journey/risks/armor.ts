@@ -8,7 +8,7 @@ import type { Policy, Service } from '../service';
 
 const MOST_VALUES_TRIED = 100_000;
 
-const policiesOf = ({ edgePolicy, policy }: Service): Policy[] =>
+export const policiesOf = ({ edgePolicy, policy }: Service): Policy[] =>
   [edgePolicy, policy].flatMap((one) => one ?? []);
 
 const rulesOf = ({ resource }: Policy): ArmorRule[] => (resource ? armorRulesOf(resource) : []);
@@ -199,7 +199,7 @@ function* optionFindings({ policy: old }: Service, { policy: next }: Service): G
 }
 
 /** The cache answers before a backend policy is asked. Only an edge policy stands in front of it. */
-function* cacheSkipsPolicy(before: Service, after: Service): Generator<Finding> {
+export function* cacheSkipsPolicy(before: Service, after: Service): Generator<Finding> {
   const shuts = (policy: Policy | undefined): boolean =>
     policy !== undefined && rulesOf(policy).some((rule) => rule.lets === 0 && isBlanket(rule));
   const wasShut = shuts(before.edgePolicy) || (!before.cache && shuts(before.policy));

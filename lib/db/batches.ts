@@ -22,16 +22,33 @@ export type BatchRow = Typed<
     status: ChangeStatus;
     schedule: Schedule | null;
     author: Person;
-    follows: { status: ChangeStatus; heldByRules: boolean; ticket: string | null } | null;
+    /** `steps` has one of those that it has done, if any. */
+    follows: { status: ChangeStatus; heldByRules: boolean; ticket: string | null; steps: unknown[] } | null;
     parts: PartRow[];
     reviews: BatchReviewRow[];
   }
 >;
 
+/** A change that ends in one of these after some steps leaves them done. */
+const GIVEN_UP: ChangeStatus[] = ['withdrawn', 'superseded'];
+const DONE = { status: 'done' };
+
+/** What a change did is live for good, so what follows it must run. Half a block still has to be lifted. */
+export const hasTakenEffect = (change: BatchRow['follows']): boolean =>
+  change?.status === 'applied' ||
+  (change !== null && GIVEN_UP.includes(change.status) && change.steps.length > 0);
+
 const named = { select: { name: true, email: true } };
 const include = {
   author: named,
-  follows: { select: { status: true, heldByRules: true, ticket: true } },
+  follows: {
+    select: {
+      status: true,
+      heldByRules: true,
+      ticket: true,
+      steps: { where: DONE, select: { index: true }, take: 1 },
+    },
+  },
   parts: {
     omit: { content: true },
     include: { change: { select: { status: true, approvals: true, heldByRules: true } } },
@@ -156,7 +173,10 @@ export async function findDueBatchIds(): Promise<string[]> {
   const rows = await db().batch.findMany({
     where: {
       OR: [
-        { status: 'proposed', follows: { status: 'applied' } },
+        {
+          status: 'proposed',
+          follows: { OR: [{ status: 'applied' }, { status: { in: GIVEN_UP }, steps: { some: DONE } }] },
+        },
         { status: { in: [...RUNNING, 'failed'] }, ...isSettled },
         {
           status: { in: RUNNING },

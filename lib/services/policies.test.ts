@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
 import { diffResources } from '@/lib/diff/diff';
-import { refusalOf, setting, useConsole } from '@/test/console';
+import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth';
 import { fullPolicies, limit, policyDocument, rule } from '@/test/policies';
 import { advanceBatch } from './batches/advance';
@@ -9,6 +9,8 @@ import { followUpsOf } from './batches/queries';
 import { proposeDeletion, proposeDocument, proposeRevert } from './changes/propose';
 import { getChange } from './changes/queries';
 import { proposeUndo } from './changes/reverse';
+import { withdrawChange } from './changes/review';
+import { applyChange } from './changes/start';
 import { scanNow } from './drift/scan';
 import { adoptSubject } from './load-balancers/adopt';
 import { forgetLoadBalancer } from './load-balancers/custody';
@@ -173,6 +175,39 @@ describe('a policy', () => {
       expect(await lapse(followUp)).toMatch(/^failed .*(not reviewed|conflict)/);
       expect(live().rules[index].match.config.srcIpRanges).toEqual(srcIpRanges);
     });
+
+  inFull(it)('lifts what a block had added when it failed and was withdrawn', async () => {
+    const addresses = Array.from({ length: 11 }, (_, index) => `198.18.0.${2 * index}`);
+    const [until, before] = [new Date(Date.now() + 86_400_000).toISOString(), priorities()];
+    const change = await proposeRuleJob(app.author, id, { job: 'block', addresses, until });
+    app.emulator.injectFault({ kind: 'error', status: 400, method: 'addRule', skip: 1 });
+    expect((await app.run(change.id)).status).toBe('failed');
+    app.emulator.clearFaults();
+    await withdrawChange(app.author, change.id);
+    expect(priorities()).toHaveLength(before.length + 1);
+    const followUp = (await followUpsOf(app.author, id)).find(({ followsId }) => followsId === change.id);
+    expect([await lapse(followUp), priorities()]).toEqual(['applied', before]);
+  });
+
+  inFull(it)(
+    'makes stale the approval of a change that attaches it, and not of one that leaves it on',
+    async () => {
+      const service = (name) => inSandbox('backendServices', name);
+      const attaching = await app.proposeEdit(
+        'blog',
+        setting(service('blog'), 'securityPolicy', armorPolicy),
+      );
+      const unrelated = await app.proposeEdit('shop', setting(service('shop-web'), 'timeoutSec', 41));
+      const consent = await app.approve(attaching);
+      await app.land((await proposeRuleJob(app.author, id, { job: 'block', addresses: ['192.0.2.77'] })).id);
+      await applyChange(app.author, attaching, consent);
+      expect(await app.ended(attaching)).toMatchObject({
+        status: 'stale',
+        outcome: { moved: [{ resource: armorPolicy }] },
+      });
+      await app.land(unrelated);
+    },
+  );
 
   inFull(it)('learns from a read that a call with a lost reply went through', async () => {
     const addresses = Array.from({ length: 11 }, (_, index) => `192.0.2.${100 + index}`);

@@ -2,7 +2,14 @@ import pLimit from 'p-limit';
 import { beyond, previewOf, seenFor } from '@/lib/change/covered';
 import { RUNNING } from '@/lib/change/life';
 import { STATUS_AS_REASON } from '@/lib/change/gates';
-import { findBatch, findBatchesAround, findPartContents, updatePart, type PartRow } from '@/lib/db/batches';
+import {
+  findBatch,
+  findBatchesAround,
+  findPartContents,
+  hasTakenEffect,
+  updatePart,
+  type PartRow,
+} from '@/lib/db/batches';
 import { findChange, loadChangeHead } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
@@ -46,7 +53,7 @@ function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
     const part = currentPart(found);
     // A person has seen the part that stopped it through, and it was the last.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
-    const begins = found.follows?.status === 'applied' && ['proposed', 'approved'].includes(found.status);
+    const begins = hasTakenEffect(found.follows) && ['proposed', 'approved'].includes(found.status);
     if (!begins && !RUNNING.includes(found.status)) return;
     if (found.status !== 'applying')
       await moveBatch(PLUMBLINE, found, ...(begins ? ['skipReview' as const] : []), 'start');

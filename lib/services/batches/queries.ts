@@ -1,7 +1,7 @@
 import { graveRisksOf } from '@/lib/change/covered';
 import { OPEN, TURNS } from '@/lib/change/life';
 import { awaitedBy } from '@/lib/change/team-rules';
-import { findBatches } from '@/lib/db/batches';
+import { findBatches, hasTakenEffect } from '@/lib/db/batches';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects } from '@/lib/db/projects';
 import type { User } from '@/lib/records/accounts';
@@ -99,7 +99,7 @@ export async function getBatch(user: User, id: string): Promise<BatchView> {
   };
 }
 
-/** What Plumbline is still to do to a subject, for changes that have been applied. */
+/** What Plumbline is still to do to a subject, for changes that have taken effect. */
 export async function followUpsOf(user: User, loadBalancerId: string): Promise<FollowUpView[]> {
   const [, project] = await reach(user, 'load balancer', findLoadBalancerHead, loadBalancerId);
   const batches = await findBatches({
@@ -109,7 +109,7 @@ export async function followUpsOf(user: User, loadBalancerId: string): Promise<F
     isFollowUp: true,
   });
   const views = [];
-  for (const batch of batches.filter(({ follows }) => follows?.status === 'applied'))
+  for (const batch of batches.filter(({ follows }) => hasTakenEffect(follows)))
     for (const part of await partsOf(user, batch, [project]))
       if (!isSettled(batch.parts[part.index]))
         views.push({ ...part, batchId: batch.id, followsId: batch.followsId! });

@@ -44,11 +44,34 @@ export const hasForerunner = async ({ id, channelId, alertKey }: DeliveryRow, by
   (await db().delivery.count({ where: { channelId, alertKey, id: { lt: id }, dueAt: { lte: by } } })) > 0;
 
 export const insertDelivery = (
-  data: Pick<DeliveryRow, 'projectId' | 'channelId' | 'summary' | 'body' | 'dueAt'> & { alertKey?: string },
+  data: Pick<DeliveryRow, 'projectId' | 'channelId' | 'summary' | 'body' | 'dueAt'> &
+    Partial<Pick<DeliveryRow, 'alertKey' | 'driftLink' | 'driftId'>>,
 ): Promise<DeliveryRow> =>
   db()
     .delivery.create({ data })
     .then((row) => row as DeliveryRow);
+
+export type EndedAlert = Record<'projectId' | 'channelId' | 'alertKey' | 'summary', string>;
+
+/**
+ * The drift alerts with no open drift behind them. A drift that another has superseded goes on under a new path, with
+ * no new alert, so its alert lasts while its resource has any drift.
+ */
+export const findEndedDriftAlerts = (projectId: string | null = null): Promise<EndedAlert[]> =>
+  db().$queryRaw`
+    SELECT d."projectId", d."channelId", d."alertKey", max(d.summary) AS summary FROM "Delivery" d
+    WHERE d."driftLink" IS NOT NULL AND d."projectId" = COALESCE(${projectId}::text, d."projectId")
+    GROUP BY 1, 2, 3
+    HAVING NOT bool_or(EXISTS (
+      SELECT FROM "Drift" o WHERE o.link = d."driftLink" AND o."closedAt" IS NULL
+        AND (d."driftId" IS NULL OR o.id = d."driftId" OR EXISTS (
+          SELECT FROM "DriftEvent" e WHERE e."driftId" = d."driftId" AND e.details->>'reason' = 'superseded'
+        ))
+    ))`;
+
+export async function markAlertResolved({ channelId, alertKey }: EndedAlert): Promise<void> {
+  await db().delivery.updateMany({ where: { channelId, alertKey }, data: { driftLink: null } });
+}
 
 const due = () => ({ dueAt: { lte: new Date() }, channel: { pausedBecause: null } });
 
@@ -77,6 +100,7 @@ export async function storeAttempts({ id, status, attempts, dueAt }: DeliveryRow
   await db().delivery.updateMany({ where: { id }, data: { status, dueAt, attempts: json(attempts) } });
 }
 
+/** One that opened a drift alert stays until that alert is resolved. */
 export async function deleteDeliveriesBefore(time: Date): Promise<void> {
-  await db().delivery.deleteMany({ where: { dueAt: null, createdAt: { lt: time } } });
+  await db().delivery.deleteMany({ where: { dueAt: null, driftLink: null, createdAt: { lt: time } } });
 }

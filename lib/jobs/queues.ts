@@ -30,6 +30,7 @@ import {
 } from '@/lib/services/notifications/certificates';
 import { deliverDue } from '@/lib/services/notifications/deliver';
 import { dispatch } from '@/lib/services/notifications/dispatch';
+import { projectsWithEndedAlerts, resolveEndedAlerts } from '@/lib/services/notifications/resolve';
 import { advanceRollout, wakeRolloutOf } from '@/lib/services/rollouts/advance';
 import { jobs, runtime } from '@/lib/services/runtime';
 import { dailyBackupIsDue, takeDailyBackup } from '@/lib/services/upkeep/backups';
@@ -80,6 +81,7 @@ export const queuesFor = (settings: Settings): Record<string, Queue> => ({
   retention: hourly(deleteOldHistory, historyHorizon),
   dispatch: { work: dispatchAndQueue, due: findProjectsWithAnnouncements },
   deliver: { work: deliverDue, due: findChannelsWithDueDeliveries, workers: 3 },
+  'resolve-alerts': { work: resolveEndedAlerts, due: projectsWithEndedAlerts },
   certificates: hourly(forListeners('certificate.expiring', 'expireTime', announceExpiringCertificates)),
   'failed-certificates': {
     work: forListeners('certificate.failed', 'FAILED', announceFailedCertificates),

@@ -23,8 +23,8 @@ export type ChangeNews =
   | { type: 'emergency'; appliedBy: string; reason: string }
   /** With `missed`, it was not applied at its set time, and nothing was written. */
   | { type: 'apply.failed'; message: string; missed?: { when: string; author: string } }
-  /** `left` is a second message: the automatic undo was not done. */
-  | { type: 'change.worsened'; message: string; undo: 'offered' | 'automatic' | 'left' };
+  /** `left` and `did-not-help` are a second message: the automatic undo was not done, or things are still worse. */
+  | { type: 'change.worsened'; message: string; undo: 'offered' | 'automatic' | 'left' | 'did-not-help' };
 
 /** `aborting` is not back yet, and `stuck` has failed to go back. */
 export type RolloutNews = { by: string; message: string } & (
@@ -54,7 +54,14 @@ export type NotificationEvent =
   | { type: 'appeared'; loadBalancer: LoadBalancerRef; addresses: string[]; suspects: string[] }
   | (ChangeNews & AboutChange)
   | (RolloutNews & AboutChange)
-  | { type: 'certificate.expiring'; loadBalancer: LoadBalancerRef; resource: Link; expiresAt: Time }
+  | {
+      type: 'certificate.expiring';
+      loadBalancer: LoadBalancerRef;
+      resource: Link;
+      expiresAt: Time;
+      /** Why Plumbline can no longer read the certificate. `expiresAt` is then from its last read. */
+      unread?: string;
+    }
   | {
       type: 'certificate.failed';
       loadBalancer: LoadBalancerRef;

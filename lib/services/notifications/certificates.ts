@@ -2,12 +2,14 @@ import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { titleOf } from '@/lib/catalog/graph/outline';
 import { CERTIFICATE_COLLECTIONS, hasFailed } from '@/lib/catalog/rules/frontend/certificate-facts';
 import { findHolders } from '@/lib/db/load-balancers';
+import { findLastScan } from '@/lib/db/scans';
 import { findLive } from '@/lib/db/snapshots';
 import { warningDaysOf } from '@/lib/journey/host-certificates';
 import { certificateOf } from '@/lib/journey/tls';
-import type { Link } from '@/lib/model/link';
+import { partsOf, type Link } from '@/lib/model/link';
 import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
 import { DAY_MS } from '@/lib/model/time';
+import { covers } from '@/lib/model/unread';
 import { certificateTrouble, usersOf } from '@/lib/plan/certificate-trouble';
 import { announce } from './announce';
 
@@ -20,6 +22,7 @@ export async function announceExpiringCertificates(projectId: string, now = Date
   const expiring = certificates.flatMap((certificate) => warningFor(certificate, now) ?? []);
   if (expiring.length === 0) return;
   const { toTell } = await frontendsIn(projectId);
+  const failures = (await findLastScan(projectId))?.failures ?? [];
   for (const { certificate, resource, expiresAt, stage } of expiring)
     for (const loadBalancer of toTell(certificate))
       await announce(projectId, `${loadBalancer.id} ${resource} ${expiresAt} ${stage}`, {
@@ -27,6 +30,7 @@ export async function announceExpiringCertificates(projectId: string, now = Date
         loadBalancer,
         resource,
         expiresAt,
+        unread: failures.find((failed) => covers(failed, partsOf(resource)))?.message,
       });
 }
 

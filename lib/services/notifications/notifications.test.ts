@@ -5,6 +5,7 @@ import { insertProject } from '@/lib/db/projects';
 import { findLive } from '@/lib/db/snapshots';
 import { DAY_MS } from '@/lib/model/time';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { inFull } from '@/test/depth.js';
 import { mockServer } from '@/test/mock-server';
 import { mockPagerDuty, ROUTING_KEY } from '@/test/pagerduty';
 import { administrator, person } from '@/test/people';
@@ -18,6 +19,7 @@ import { addChannel, editChannel, listChannels, removeChannel } from './channels
 import { deliverDue } from './deliver';
 import { listDeliveries, resendDelivery, testChannel } from './deliveries';
 import { dispatch } from './dispatch';
+import { resolveEndedAlerts } from './resolve';
 
 const app = useConsole(() => ({ PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1' }));
 
@@ -167,6 +169,25 @@ describe('sending', () => {
       `shop: the certificate ${name} expires on`,
     );
   });
+
+  inFull(test)(
+    'a warning says so when its date is from a certificate that can no longer be read',
+    async () => {
+      const channel = await channelTo(undefined, { topics: ['certificate.expiring'] });
+      await db().announcement.deleteMany({ where: { key: { startsWith: 'certificate.' } } });
+      app.emulator.injectFault({ kind: 'missing-permission', path: 'sslCertificates' });
+      await scanNow(app.author, app.projectId);
+      app.emulator.clearFaults();
+      await announceExpiringCertificates(app.projectId, Date.now() + 5_000 * DAY_MS);
+      await channel.attempted();
+      expect(channel.payloads()[0].data.events[0]).toMatchObject({
+        summary: expect.stringMatching(
+          /from Plumbline’s last read, so the certificate may have been renewed/,
+        ),
+        unread: expect.stringMatching(/sslCertificates/),
+      });
+    },
+  );
 });
 
 test('approval, an emergency and the end of an apply are each announced once', async () => {
@@ -222,6 +243,28 @@ describe('PagerDuty', () => {
     expect(open()).toEqual(['plumbline-sandbox: shop: web is unhealthy. Healthy endpoints: 0 of 3.']);
     const stored = JSON.stringify([channel, await db().delivery.findMany(), await db().secret.findMany()]);
     expect(stored).not.toContain(ROUTING_KEY);
+  });
+
+  inFull(test)('a drift alert is resolved once, when its own drift ends', async () => {
+    const { channel, open } = await pager({ topics: ['drift.detected'] });
+    const web = inSandbox('backendServices', 'shop-web');
+    const { timeoutSec } = await app.emulator.get(web);
+    async function alertsAfter(fields) {
+      await app.emulator.patch(web, fields);
+      await scanNow(app.author, app.projectId);
+      await dispatch(app.projectId);
+      await Promise.all([resolveEndedAlerts(app.projectId), resolveEndedAlerts(app.projectId)]);
+      await deliverDue(channel.id);
+      await vi.waitUntil(
+        async () => (await channel.log()).every(({ status }) => status === 'delivered'),
+        30_000,
+      );
+      return open();
+    }
+    expect(await alertsAfter({ timeoutSec: 77, sessionAffinity: 'CLIENT_IP' })).toHaveLength(2);
+    expect(await alertsAfter({ sessionAffinity: 'NONE' })).toEqual([expect.stringContaining('Timeout')]);
+    expect(await alertsAfter({ timeoutSec })).toEqual([]);
+    expect(await channel.log()).toHaveLength(4);
   });
 
   test('a resolve waits for a trigger that is about to be retried, and ends one that is not', async () => {

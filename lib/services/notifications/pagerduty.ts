@@ -58,12 +58,17 @@ export function pagerDutyMessage({ project, origin }: Sender, { at, event }: Ann
   const alert = alertOf(event);
   if (!alert) return { summary, body: JSON.stringify({ payload, links: linksTo(origin + page) }) };
   const alertKey = keyOf([project.id, ...alert.about]);
-  const body =
-    event.type === 'recovered'
-      ? { event_action: 'resolve', dedup_key: alertKey }
-      : trigger(alertKey, { ...payload, severity: alert.severity, class: event.type }, origin + page);
-  return { summary, alertKey, body: JSON.stringify(body) };
+  if (event.type === 'recovered') return pagerDutyResolve(alertKey, summary);
+  const body = trigger(alertKey, { ...payload, severity: alert.severity, class: event.type }, origin + page);
+  const drift = event.type === 'drift.detected' && { driftLink: event.resource, driftId: event.driftId };
+  return { summary, alertKey, ...drift, body: JSON.stringify(body) };
 }
+
+export const pagerDutyResolve = (alertKey: string, summary: string): Message => ({
+  summary,
+  alertKey,
+  body: JSON.stringify({ event_action: 'resolve', dedup_key: alertKey }),
+});
 
 export function pagerDutyTest(title: string, line: { summary: string; url: string }): Message {
   const payload = { summary: `${title}. ${line.summary}`, source: 'Plumbline', severity: 'info' };

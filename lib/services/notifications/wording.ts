@@ -10,6 +10,9 @@ export interface Message {
   summary: string;
   body: string;
   alertKey?: string;
+  /** What the drift alert that it opens is about. */
+  driftLink?: string;
+  driftId?: string;
 }
 
 export interface Sender {
@@ -27,6 +30,7 @@ const ABOUT_UNDO = {
   offered: 'You can undo it from its page.',
   automatic: 'Plumbline will try to undo it, as its author asked.',
   left: 'It could not be undone automatically, so a person must decide.',
+  'did-not-help': 'Plumbline undid it, and they are still worse. Look for another cause.',
 };
 
 /** An event in a sentence or two, and the page that shows it. */
@@ -119,9 +123,12 @@ export function describeEvent(event: NotificationEvent, at: Date): { summary: st
       return { summary: `${loadBalancerName}: ${news} ${message}`.trim(), page: urls.rollout(change.id) };
     }
     case 'certificate.expiring': {
+      const doubt = event.unread
+        ? ` That date is from Plumbline’s last read, so the certificate may have been renewed since. ${event.unread}`
+        : '';
       const verb = new Date(event.expiresAt) <= at ? 'expired' : 'expires';
       return {
-        summary: `${event.loadBalancer.name}: the certificate ${partsOf(event.resource).name} ${verb} on ${event.expiresAt.slice(0, 10)}.`,
+        summary: `${event.loadBalancer.name}: the certificate ${partsOf(event.resource).name} ${verb} on ${event.expiresAt.slice(0, 10)}.${doubt}`,
         page: urls.loadBalancer(event.loadBalancer.id),
       };
     }

@@ -41,13 +41,13 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
       </Notice>
     );
   }
-  const { status, checks, minutes, until, lookedAt } = watch;
+  const { status, checks, minutes, until, lookedAt, afterUndo } = watch;
   const isForAPerson = status === 'worse' && (!watch.undo || watch.undo.status === 'left');
   return (
     <Notice
       role="region"
       aria-label="After the apply"
-      tone={watch.undo?.status === 'applied' ? 'warning' : TONES[status]}
+      tone={afterUndo?.status === 'no-worse' ? 'warning' : TONES[status]}
       title={WATCH_TITLES[status]}
     >
       <div className="grid gap-2">
@@ -56,24 +56,9 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
             Until <Time at={until} />, plus Cloud Monitoring’s delay. {autoUndo && AUTO_UNDO_ASKED}
           </p>
         )}
-        {watch.undo && <p className="font-medium">{undoInWords(watch.undo)}</p>}
-        {checks.length > 0 && (
-          <ul className="grid gap-1.5">
-            {checks
-              .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict))
-              .map(({ subject, verdict, detail }, index) => (
-                <li
-                  key={index}
-                  className="grid justify-items-start gap-x-2 sm:grid-cols-[7rem_1fr] sm:items-baseline"
-                >
-                  <Badge tone={VERDICT_TONES[verdict]}>{verdictInWords(verdict, status)}</Badge>
-                  <span>
-                    <span className="font-medium">{subject}.</span> {detail}
-                  </span>
-                </li>
-              ))}
-          </ul>
-        )}
+        <Checks status={status} checks={checks} />
+        {watch.undo && <p className="font-medium">{undoInWords(watch.undo, afterUndo)}</p>}
+        {afterUndo && <Checks {...afterUndo} />}
         <p className="text-muted text-xs">
           The time after the apply is compared with the {countOf(minutes, 'minute')} before it, so a
           difference may have another cause. Latency is not compared.
@@ -87,5 +72,26 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
         {isForAPerson && undo && <div className="print:hidden">{undo}</div>}
       </div>
     </Notice>
+  );
+}
+
+function Checks({ status, checks }: { status: WatchStatus; checks: WatchCheck[] }): ReactNode {
+  if (checks.length === 0) return null;
+  return (
+    <ul className="grid gap-1.5">
+      {checks
+        .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict))
+        .map(({ subject, verdict, detail }, index) => (
+          <li
+            key={index}
+            className="grid justify-items-start gap-x-2 sm:grid-cols-[7rem_1fr] sm:items-baseline"
+          >
+            <Badge tone={VERDICT_TONES[verdict]}>{verdictInWords(verdict, status)}</Badge>
+            <span>
+              <span className="font-medium">{subject}.</span> {detail}
+            </span>
+          </li>
+        ))}
+    </ul>
   );
 }

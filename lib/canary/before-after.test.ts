@@ -3,6 +3,7 @@ import { judgeMembers } from '@/lib/model/health';
 import { sumOf, type Sample } from '@/lib/model/traffic';
 import { compareWithBefore } from './before-after';
 import { compareHealth, withReading, type Reading } from './health-after';
+import { stopOfTraffic } from './volume';
 
 const minutes = (count: number, requests: number, errors = 0, refused = 0): Sample[] =>
   Array<Sample>(count).fill({ ...sumOf([]), requests, errors, refused });
@@ -36,6 +37,39 @@ describe('errors after a change', () => {
 
   it('does not hold refusals against a change that is meant to refuse', () => {
     expect(compareWithBefore(usual, minutes(15, 6000, 6, 3000), true).verdict).toBe('fine');
+  });
+});
+
+describe('a stop of traffic after a change', () => {
+  it('says what is missing', () => {
+    expect(stopOfTraffic(usual, [...minutes(1, 6000), ...minutes(2, 0)], 'requests')).toEqual({
+      verdict: 'worse',
+      detail:
+        'In 2 minutes after the change, Monitoring shows no requests. Before the change, there were 6,000 a minute.',
+    });
+  });
+
+  const pausing = [...minutes(3, 0), ...minutes(12, 100)];
+  it.each<[string, Sample[], Sample[], boolean]>([
+    ['a trickle that is left', usual, minutes(2, 20), true],
+    ['half as many', usual, minutes(15, 3000), false],
+    ['one silent minute', usual, minutes(1, 0), false],
+    ['a silence that has ended', usual, [...minutes(3, 0), ...minutes(1, 6000)], false],
+    ['a short silence of a quiet site', minutes(15, 3), minutes(5, 0), false],
+    ['a long silence of a quiet site', minutes(15, 3), minutes(10, 0), true],
+    ['a pause like those before', pausing, minutes(5, 0), false],
+    ['a pause far beyond those before', pausing, minutes(8, 0), true],
+    ['the end of a burst', [...minutes(12, 100), ...minutes(3, 90_000)], minutes(15, 100), false],
+    ['a silence that began before', [...minutes(14, 6000), ...minutes(1, 0)], minutes(15, 0), false],
+    ['no requests before', minutes(15, 0), minutes(15, 0), false],
+    ['no figures before', [], minutes(15, 0), false],
+  ])('judges %s', (_, before, after, isStop) => {
+    expect(stopOfTraffic(before, after, 'requests') !== undefined).toBe(isStop);
+  });
+
+  it('lets blocked clients give up, but not all clients', () => {
+    const verdicts = [20, 0].map((left) => stopOfTraffic(usual, minutes(5, left), 'requests', true)?.verdict);
+    expect(verdicts).toEqual([undefined, 'worse']);
   });
 });
 

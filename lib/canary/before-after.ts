@@ -3,6 +3,7 @@ import { countOf } from '@/lib/model/words';
 import type { Comparison } from './compare';
 import { evidenceOf, isRarerThan, isWithin, type Margin, type Rate } from './evidence';
 import { failedOf, figure, percentOf, requestsIn, totalOf, unservedOf } from './measures';
+import { COLLAPSE } from './volume';
 
 type Measure = { rateOf: (sample: Sample) => Rate; margin: Margin; did: string };
 
@@ -16,8 +17,6 @@ const UNSERVED: Measure = {
 
 const FALSE_ALARM = 0.001;
 const RULED_OUT = { least: 0.02, most: 0.1, chance: 0.05 };
-/** Requests that never arrive leave no error. */
-const COLLAPSE = 0.1;
 
 /**
  * Compares errors after a change with those before it. Each minute after is set against the average minute before,

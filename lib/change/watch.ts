@@ -35,6 +35,9 @@ export type AutomaticUndo = {
   reason?: string;
 };
 
+/** How one period compares with the time before the change. */
+export type Findings = { status: WatchStatus; checks: WatchCheck[]; healthAfter: Record<Link, Reading[]> };
+
 export type WatchRecord = {
   /** Just before the apply's first call. */
   beganAt: Time;
@@ -45,6 +48,8 @@ export type WatchRecord = {
   checks: WatchCheck[];
   lookedAt?: Time;
   undo?: AutomaticUndo;
+  /** The time after the automatic undo, once that is applied. */
+  afterUndo?: Findings;
 };
 
 export function watchStatusOf(checks: WatchCheck[], isOver: boolean): WatchStatus {
@@ -59,11 +64,20 @@ export function watchStatusOf(checks: WatchCheck[], isOver: boolean): WatchStatu
 export const AUTO_UNDO_ASKED =
   'If health or errors get worse after the apply, Plumbline undoes this change with no further review.';
 
-export function undoInWords({ status, reason }: AutomaticUndo): string {
+const AFTER_UNDO: Partial<Record<WatchStatus, string>> = {
+  watching: 'It is checking whether that helped.',
+  worse: 'That did not help: things are still worse than before the change.',
+  'no-worse': 'Since then, health and errors have been no worse than before the change.',
+  'partly-checked': 'It could only partly check whether that helped.',
+  'not-checked': 'It could not check whether that helped.',
+};
+
+export function undoInWords({ status, reason }: AutomaticUndo, after?: WatchView['afterUndo']): string {
+  const result = (after && AFTER_UNDO[after.status]) ?? 'It has not checked whether that helped.';
   return {
     pending: `Plumbline is preparing the automatic undo. ${reason ?? ''}`.trim(),
     started: 'Plumbline is undoing it, as its author asked.',
-    applied: 'Plumbline undid it, as its author asked. It has not checked whether that helped.',
+    applied: `Plumbline undid it, as its author asked. ${result}`,
     left: `It was not undone automatically, so a person must decide. ${reason}`,
   }[status];
 }
@@ -99,20 +113,24 @@ export type WatchView = Pick<WatchRecord, 'minutes' | 'checks' | 'lookedAt' | 'u
   status: WatchStatus;
   /** The end of the watched time. The last look comes after Monitoring's delay. */
   until: Time;
+  afterUndo?: Pick<Findings, 'status' | 'checks'>;
 };
 
 /** For the command line and Markdown. */
 export function watchLines({ watch, autoUndo }: { watch?: WatchView; autoUndo?: boolean }): string[] {
   const asked = autoUndo ? [`Its author asks for an automatic undo. ${AUTO_UNDO_ASKED}`] : [];
   if (!watch) return asked;
-  const { status, until, checks, undo } = watch;
+  const { status, until, undo, afterUndo } = watch;
+  const linesOf = (period: Pick<Findings, 'status' | 'checks'>): string[] =>
+    period.checks.map(
+      ({ subject, verdict, detail }) => `${verdictInWords(verdict, period.status)}: ${subject}. ${detail}`,
+    );
   return [
     ...(status === 'watching'
       ? [`${WATCH_TITLES.watching} until ${inUtc(new Date(until))}.`, ...asked]
       : [`${WATCH_TITLES[status]}.`]),
-    ...(undo ? [undoInWords(undo)] : []),
-    ...checks.map(
-      ({ subject, verdict, detail }) => `${verdictInWords(verdict, status)}: ${subject}. ${detail}`,
-    ),
+    ...linesOf(watch),
+    ...(undo ? [undoInWords(undo, afterUndo)] : []),
+    ...(afterUndo ? linesOf(afterUndo) : []),
   ];
 }

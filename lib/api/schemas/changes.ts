@@ -209,6 +209,10 @@ export const Part = z
     description: 'A change that an earlier approval covers, as long as it does no more than its preview.',
   });
 
+const WatchChecks = z.array(
+  z.object({ subject: z.string(), verdict: oneOf('worse', 'fine', 'too-little'), detail: z.string() }),
+);
+
 export const Change = ChangeSummary.extend({
   ...TIMING,
   description: z.string(),
@@ -270,9 +274,11 @@ export const Change = ChangeSummary.extend({
       minutes: z.int(),
       until: Time.describe('The end of the watched time. The last look comes after Monitoring’s delay.'),
       lookedAt: Time.optional(),
-      checks: z.array(
-        z.object({ subject: z.string(), verdict: oneOf('worse', 'fine', 'too-little'), detail: z.string() }),
-      ),
+      checks: WatchChecks,
+      afterUndo: z
+        .object({ status: oneOf(...WATCH_STATUSES), checks: WatchChecks })
+        .optional()
+        .describe('The time after the automatic undo, against the time before the change.'),
       undo: z
         .object({
           status: oneOf('pending', 'started', 'applied', 'left'),

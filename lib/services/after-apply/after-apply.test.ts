@@ -105,6 +105,25 @@ describe('the watch after an apply', () => {
     ]);
   });
 
+  inFull(it)('tells when requests stop, which leaves no error', async () => {
+    const { live } = await app.loadBalancer('blog');
+    const send = (requestsPerSecond) => {
+      for (const { kind, selfLink } of live)
+        if (kind === 'compute#forwardingRule')
+          app.emulator.setTraffic({ target: selfLink, requestsPerSecond });
+    };
+    const id = await applied();
+    send(0);
+    const { status } = await watchAfter(id, 7);
+    send(100);
+    expect([status, ...(await told(id)).map(({ message }) => message)]).toEqual([
+      'worse',
+      expect.stringMatching(
+        /^Requests to blog: In \d minutes after the change, Monitoring shows no requests/,
+      ),
+    ]);
+  });
+
   inFull(it)('ends when a person undoes the change', async () => {
     const id = await applied();
     await app.land((await proposeUndo(app.author, id)).id);
@@ -149,6 +168,23 @@ describe('the automatic undo', () => {
     expect((await watchAfter(id, 1)).undo.status).toBe('applied');
     expect((await told(id)).map((event) => event.undo)).toEqual(['automatic']);
   });
+
+  for (const [outcome, isMended, status, news] of [
+    ['helped', true, 'no-worse', ['automatic']],
+    ['did not help', false, 'worse', ['automatic', 'did-not-help']],
+  ])
+    inFull(it)(`finds out that it ${outcome}`, async () => {
+      const id = await applied({ autoUndo: true });
+      breakRequests();
+      await watchAfter(id, 7);
+      await app.until(id, ({ watch }) => watch.undo.status === 'applied');
+      if (isMended) app.emulator.setTraffic({ target: blog, errorRate: 0.001 });
+      expect((await watchAfter(id, 1)).afterUndo.status).toBe('watching');
+      expect((await watchAfter(id, 6, 6)).afterUndo.status).toBe(status);
+      expect(watchLines(await getChange(app.author, id)).join(' ')).toMatch(/In \d minutes after the undo/);
+      pass(2);
+      expect([await findDueWatchIds(), (await told(id)).map((event) => event.undo)]).toEqual([[], news]);
+    });
 
   inFull(it)('takes back a new resource, a new list item and a field that was unset', async () => {
     const { document } = await app.loadBalancer('blog');

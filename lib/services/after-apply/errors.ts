@@ -1,10 +1,12 @@
 import { compareWithBefore } from '@/lib/canary/before-after';
+import { stopOfTraffic } from '@/lib/canary/volume';
 import { titleOf } from '@/lib/catalog/graph/outline';
 import type { WatchCheck } from '@/lib/change/watch';
 import type { Holder } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { MINUTE_MS } from '@/lib/model/time';
-import { sumOf, type Sample, type Traffic } from '@/lib/model/traffic';
+import { capitalised } from '@/lib/model/words';
+import { sumOf, type Count, type Sample, type Traffic } from '@/lib/model/traffic';
 import { footprintOf } from '../load-balancers/footprint';
 import { askOnce } from '../traffic/asking';
 import { delayOf, readTraffic, settledEnd } from '../traffic/metrics';
@@ -13,12 +15,20 @@ import { selectionsOf, type Span } from '../traffic/sources';
 /** `isFinal` once Monitoring has given all that it will have of the watched time. */
 type Checked = { checks: WatchCheck[]; isFinal: boolean };
 
+/** What a change is there to do, and so is not held against it. */
+export type Meant = { refusals: boolean; reroutes: boolean };
+
+/** Each type of load balancer has one of these. */
+const VOLUMES: Count[] = ['requests', 'connections', 'packets'];
+
+const ONLY_APPLICATION = 'Cloud Monitoring counts errors only for Application load balancers.';
+
 /** The whole load balancer, and any one service that is worse: a small route's errors vanish in the total. */
 export async function checkErrors(
   project: ProjectRow,
   loadBalancer: Holder,
   spans: { before: Span; after: Span },
-  refusalsAreMeant: boolean,
+  meant: Meant,
 ): Promise<Checked> {
   const subject = `Errors of ${titleOf(loadBalancer)}`;
   const unchecked = (detail: string, isFinal: boolean): Checked => ({
@@ -31,8 +41,8 @@ export async function checkErrors(
     ...(await footprintOf(loadBalancer)),
   ];
   const selections = selectionsOf(resources);
-  if (!selections.some(({ source }) => source.metrics.requests))
-    return unchecked('Cloud Monitoring counts errors only for Application load balancers.', true);
+  const volume = VOLUMES.find((count) => selections.some(({ source }) => source.metrics[count]));
+  if (!volume) return unchecked(ONLY_APPLICATION, true);
   const delaySeconds = delayOf(selections);
   const to = settledEnd(spans.after.to, 60, delaySeconds);
   if (+to - +spans.after.from < MINUTE_MS)
@@ -47,8 +57,13 @@ export async function checkErrors(
   const after = await read({ from: spans.after.from, to }, 60);
   if ('unavailable' in after) return unchecked(after.unavailable, false);
 
+  const isFinal = to >= spans.after.to;
+  const stops = stopsOf(titleOf(loadBalancer), [before, after], volume, meant);
+  if (volume !== 'requests')
+    return { checks: [...stops, ...unchecked(ONLY_APPLICATION, true).checks], isFinal };
+
   const compare = (about: string, earlier: Sample[], later: Sample[]): WatchCheck => {
-    const { verdict, detail } = compareWithBefore(earlier, later, refusalsAreMeant);
+    const { verdict, detail } = compareWithBefore(earlier, later, meant.refusals);
     return { subject: about, verdict, detail };
   };
   const whole = totalsOf(before);
@@ -61,7 +76,21 @@ export async function checkErrors(
         : compare(`Errors of its new service ${name}, against the whole load balancer`, whole, samples);
     })
     .filter(({ verdict }) => verdict === 'worse');
-  return { checks: [compare(subject, whole, totalsOf(after)), ...worse], isFinal: to >= spans.after.to };
+  return { checks: [...stops, compare(subject, whole, totalsOf(after)), ...worse], isFinal };
+}
+
+/** Where no route has moved, one service's traffic has no reason to stop either, as when its host loses TLS. */
+function stopsOf(title: string, [before, after]: Traffic[], volume: Count, meant: Meant): WatchCheck[] {
+  const check = (name: string, earlier: Sample[], later: Sample[]): WatchCheck[] => {
+    const stop = stopOfTraffic(earlier, later, volume, meant.refusals);
+    return stop ? [{ subject: `${capitalised(volume)} to ${name}`, ...stop }] : [];
+  };
+  const whole = check(title, totalsOf(before), totalsOf(after));
+  if (whole.length > 0 || meant.reroutes) return whole;
+  return before.services.flatMap(({ name, samples }) => {
+    const later = after.services.find((service) => service.name === name)?.samples;
+    return name ? check(`its service ${name}`, samples, later ?? after.times.map(() => sumOf([]))) : [];
+  });
 }
 
 const totalsOf = ({ times, services }: Traffic): Sample[] =>

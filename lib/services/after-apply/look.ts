@@ -1,6 +1,6 @@
-import { watchStatusOf, type AutomaticUndo, type WatchCheck } from '@/lib/change/watch';
+import type { AutomaticUndo, Findings, WatchCheck } from '@/lib/change/watch';
 import { findWatch, storeWatch, type WatchRow } from '@/lib/db/change-watches';
-import { countChanges, findChange, type ChangeRow } from '@/lib/db/changes';
+import { countChanges, findChange, loadChangeHead, type ChangeRow } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { findProject, type ProjectRow } from '@/lib/db/projects';
 import { sameJson } from '@/lib/model/json';
@@ -8,10 +8,7 @@ import { MINUTE_MS } from '@/lib/model/time';
 import { audit, PLUMBLINE } from '../audit';
 import { announce } from '../notifications/announce';
 import { jobs } from '../runtime';
-import { GRACE_MS, spansOf } from './begin';
-import { checkErrors } from './errors';
-import { checkHealth } from './health';
-import { reachOf } from './reach';
+import { measure } from './measure';
 import { followUndo, prepareUndo } from './undo';
 
 /** The job. Running it twice, or again after a crash, does no harm. */
@@ -22,7 +19,8 @@ export async function lookAfterApply(changeId: string): Promise<void> {
   const project = await findProject(change.projectId);
   if (!project) return storeWatch({ ...watch, dueAt: null });
   if (watch.status === 'watching') watch = await look(watch, change, project);
-  if (watch?.dueAt && watch.record.undo) await advanceUndo(watch, change, project);
+  if (!watch?.dueAt || !watch.record.undo) return;
+  await (watch.record.afterUndo ? lookAfterUndo : advanceUndo)(watch, change, project);
 }
 
 /** Does nothing if another console has looked while Google was being read. */
@@ -48,31 +46,12 @@ async function look(watch: WatchRow, change: ChangeRow, project: ProjectRow): Pr
   if ((await countChanges({ ...undos, statuses: ['applied'] })) > 0)
     return update(watch, change, async () => ({ ...watch, status: 'undone', dueAt: null }));
 
-  const spans = spansOf(watch.record, change.finishedAt!);
-  const { loadBalancers, services, leftOut } = await reachOf(change);
-  const health = await checkHealth(project.id, services, watch.record, {
-    ...spans.after,
-    from: change.finishedAt!,
-  });
-  const refusalsAreMeant = change.links.some((link) => link.includes('/securityPolicies/'));
-  const errors = await Promise.all(
-    loadBalancers.map((one) => checkErrors(project, one, spans, refusalsAreMeant)),
-  );
-  const checks = [
-    ...errors.flatMap((one) => one.checks),
-    ...health.checks,
-    ...leftOut.map((detail): WatchCheck => ({ subject: 'Left out', verdict: 'too-little', detail })),
-  ];
-  const late = Date.now() - +spans.after.to;
-  const status = watchStatusOf(
-    checks,
-    late >= GRACE_MS || (late >= 0 && errors.every(({ isFinal }) => isFinal)),
-  );
+  const { status, checks, healthAfter } = await measure(change, project, watch.record, change.finishedAt!);
   const undo = status === 'worse' && change.proposal.autoUndo ? { status: 'pending' as const } : undefined;
   const record = {
     ...watch.record,
     checks,
-    healthAfter: health.healthAfter,
+    healthAfter,
     lookedAt: new Date().toISOString(),
     undo,
   };
@@ -99,7 +78,7 @@ function worstOf(checks: WatchCheck[]): string {
 const tell = (
   { id, projectId, title, loadBalancerName }: ChangeRow,
   checks: WatchCheck[],
-  undo: 'offered' | 'automatic' | 'left',
+  undo: 'offered' | 'automatic' | 'left' | 'did-not-help',
 ): Promise<void> =>
   announce(projectId, `${id} ${undo}`, {
     type: 'change.worsened',
@@ -108,6 +87,8 @@ const tell = (
     message: worstOf(checks),
     undo,
   });
+
+const NOTHING_YET: Findings = { status: 'watching', checks: [], healthAfter: {} };
 
 /** It follows the undo to its end, since nobody else is told of one that turns out stale. */
 async function advanceUndo(watch: WatchRow, change: ChangeRow, project: ProjectRow): Promise<void> {
@@ -121,9 +102,39 @@ async function advanceUndo(watch: WatchRow, change: ChangeRow, project: ProjectR
       await audit(PLUMBLINE, 'change.worsened', `“${change.title}” was not undone. ${undo.reason}`, change);
       await tell(change, checks, 'left');
     }
-    const isSettled = undo.status === 'left' || undo.status === 'applied';
-    return { ...watch, record: { ...watch.record, undo }, dueAt: isSettled ? null : inAMinute() };
+    const afterUndo = undo.status === 'applied' ? NOTHING_YET : undefined;
+    const record = { ...watch.record, undo, afterUndo };
+    return { ...watch, record, dueAt: undo.status === 'left' ? null : inAMinute() };
   });
   const { status, changeId } = stored?.record.undo ?? {};
   if (status === 'started' && !earlier?.changeId) await jobs().queue('apply', changeId!);
+}
+
+/** An undo takes time to spread, and backends to pass their checks again. Those minutes are not held against it. */
+const RECOVERY_MS = 3 * MINUTE_MS;
+
+/** The comparisons call the start of their period “the change”. */
+const asAfterUndo = (detail: string): string => detail.replace(/(after|since) the change/, '$1 the undo');
+
+/** The change may not have been the cause, and whoever was told of the undo will think that all is well. */
+async function lookAfterUndo(watch: WatchRow, change: ChangeRow, project: ProjectRow): Promise<void> {
+  const { record } = watch;
+  const { finishedAt } = await loadChangeHead(record.undo!.changeId!);
+  const { healthAfter } = record.afterUndo!;
+  const since = new Date(+finishedAt! + RECOVERY_MS);
+  const found = await measure(change, project, { ...record, healthAfter }, since);
+  const checks = found.checks.map((check) => ({ ...check, detail: asAfterUndo(check.detail) }));
+  const afterUndo = { ...found, checks };
+  await update(watch, change, async () => {
+    if (afterUndo.status === 'worse') {
+      const summary = `Undoing “${change.title}” did not help. ${worstOf(afterUndo.checks)}`;
+      await audit(PLUMBLINE, 'change.worsened', summary, change);
+      await tell(change, afterUndo.checks, 'did-not-help');
+    }
+    return {
+      ...watch,
+      record: { ...record, afterUndo, lookedAt: new Date().toISOString() },
+      dueAt: afterUndo.status === 'watching' ? inAMinute() : null,
+    };
+  });
 }

@@ -7,7 +7,7 @@ import { followUndo } from './undo';
 export async function watchOf(change: ChangeRow): Promise<WatchView | undefined> {
   const watch = change.status === 'applied' && (await findWatch(change.id));
   if (!watch || !watch.status) return undefined;
-  const { minutes, checks, lookedAt, undo } = watch.record;
+  const { minutes, checks, lookedAt, undo, afterUndo } = watch.record;
   return {
     status: watch.status,
     minutes,
@@ -16,5 +16,6 @@ export async function watchOf(change: ChangeRow): Promise<WatchView | undefined>
     lookedAt,
     // The undo's own status is newer than the last look.
     undo: undo?.changeId ? await followUndo(undo.changeId) : undo,
+    afterUndo: afterUndo && { status: afterUndo.status, checks: afterUndo.checks },
   };
 }

@@ -1,8 +1,7 @@
 import { newResource } from '@/lib/edit/site';
 
 /** What the blueprints stand on, in an order in which it can be created. The groups are empty, so no VM runs. */
-export function foundationsFor({ project, zone, prefix }) {
-  const region = zone.replace(/-[a-z]$/, '');
+export function foundationsFor({ project, region, zone, prefix }) {
   const link = (scope, collection, name) => `projects/${project}/${scope}/${collection}/${prefix}-${name}`;
   const network = link('global', 'networks', 'network');
   const subnet = (name, ipCidrRange, more = {}) =>

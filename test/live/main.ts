@@ -5,16 +5,22 @@ import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { parseArgs } from 'node:util';
 import { findProjects, insertProject } from '@/lib/db/projects';
-import { BLUEPRINTS, buildBlueprint } from '@/lib/edit/blueprints';
+import { linkOf } from '@/lib/model/resource';
+import { roleWith } from '@/lib/plan/permissions-needed';
 import { startConsole } from '@/lib/server/console';
-import { describeFailure } from '@/lib/services/failure';
 import { gatewayFor } from '@/lib/services/gateways';
 import { addProject } from '@/lib/services/projects/connect';
+import { runningSandbox } from '@/lib/services/sandbox/emulator';
 import { settings } from '@/lib/settings';
+import { computeApi } from '../compute-api';
 import { administrator } from '../people';
 import { copyEmptyDatabase } from '../templates';
+import { cleanUp, write } from './clean-up';
 import { foundationsFor } from './foundations';
+import { takeReadings } from './readings';
+import { attempt, conclude, demandRoles, report, skipIfClosed } from './report';
 import { differences, tryOut } from './trial';
+import { trialsFor } from './trials';
 
 const text = { type: 'string' } as const;
 const { values: options } = parseArgs({
@@ -23,31 +29,34 @@ const { values: options } = parseArgs({
     zone: { ...text, default: 'us-central1-a' },
     bucket: text,
     certificate: text,
-    only: { ...text, default: '' },
+    only: { ...text, multiple: true, default: [''] },
     yes: { type: 'boolean' },
   },
 });
 const { project, zone, bucket, certificate } = options;
 const endpoint = process.env.PLUMBLINE_COMPUTE_ENDPOINT;
-const prefix = `plumbline-live-${Date.now().toString(36).slice(-4)}`;
+// The clean-up deletes all that starts with it, so no other run may have the same.
+const prefix = `plumbline-live-${crypto.randomUUID().slice(0, 6)}`;
 
 function refuse(reason) {
   console.error(reason);
   process.exit(2);
 }
 
-// That blueprint needs Certificate Manager enabled on both sides.
-const trials = BLUEPRINTS.filter(({ id }) => id !== 'https-certificate-manager')
-  .flatMap((blueprint) =>
-    blueprint.types.map((type) => ({ blueprint, type, title: `${type} ${blueprint.id}` })),
-  )
-  .filter(({ title }) => title.includes(options.only));
 if (!project) refuse('Name a scratch project: npm run test:live -- --project ID');
-if (trials.length === 0)
-  refuse(`No blueprint matches "${options.only}". Give part of a name, such as "GA http".`);
+const place = { project, zone, region: zone.replace(/-[a-z]$/, ''), prefix };
+const foundations = foundationsFor(place);
+const isWanted = (title) => options.only.some((part) => title.includes(part));
+const trials = trialsFor({ ...place, bucket, certificate }, foundations).filter(({ title }) =>
+  isWanted(title),
+);
+const SEARCH = 'Project search';
+const isSearched = isWanted(SEARCH);
+if (trials.length === 0 && !isSearched)
+  refuse(`No trial matches "${options.only}". Give part of a name, such as "GA http".`);
 
 console.log(
-  `This creates and deletes a network and up to ${trials.length} load balancers, named ${prefix}-…, in ${project} at ${endpoint ?? 'Google Cloud, which costs money'}.`,
+  `This creates and deletes a network and up to ${trials.length} load balancers, policies and certificate maps, named ${prefix}-…, in ${project} at ${endpoint ?? 'Google Cloud, which costs money'}.`,
 );
 if (!options.yes) {
   console.log('Type the project’s id to go on:');
@@ -58,7 +67,7 @@ if (!options.yes) {
 let isInterrupted = false;
 process.once('SIGINT', () => {
   isInterrupted = true;
-  console.log('Cleaning up after this load balancer. Interrupt again to leave it all behind.');
+  console.log('Cleaning up after this trial. Interrupt again to leave it all behind.');
 });
 
 const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'plumbline-live-'));
@@ -69,86 +78,65 @@ const stop = await startConsole(
     PLUMBLINE_COMPUTE_ENDPOINT: endpoint,
     PLUMBLINE_SANDBOX_OPERATION_MS: '0',
     PLUMBLINE_SANDBOX_STORY: 'false',
+    PLUMBLINE_WATCH_MINUTES: '0',
   }),
 );
 const user = await administrator();
-const foundations = foundationsFor({ project, zone, prefix });
+const connection = endpoint ? 'endpoint' : 'google';
+const gateway = gatewayFor({ connection, impersonate: null });
 const made = [];
-let failures = 0;
 
-async function write(side, method, { selfLink: link, ...body }) {
-  const gateway = gatewayFor(side);
-  await gateway.awaitOperation(
-    await gateway.start({ method, link, body: method === 'insert' ? body : undefined }, crypto.randomUUID()),
-  );
+async function searchProjects() {
+  const found = await gateway.searchProjects().catch(skipIfClosed('cloudresourcemanager', 'roles/browser'));
+  await gateway.searchFolders().catch(skipIfClosed('cloudresourcemanager', 'roles/browser'));
+  return found.some(({ projectId }) => projectId === project) ? [] : [`It does not list ${project}.`];
 }
 
-function report(title, faults) {
-  console.log(
-    `${faults.length > 0 ? 'FAILED ' : 'ok     '} ${title}${faults.map((fault) => `\n          ${fault}`).join('')}`,
-  );
-  if (faults.length > 0) failures++;
+/** Makes the same resources at both sides. */
+async function lay(emulated, resources) {
+  for (const resource of resources) {
+    await write(gatewayFor(emulated), 'insert', resource);
+    // Noted first, since a call whose reply is lost may have arrived.
+    made.push(resource.selfLink);
+    await write(gateway, 'insert', resource);
+  }
 }
 
-const wordsOf = (error) =>
-  [describeFailure(error).message, ...(error.problems ?? []).map(({ message }) => message)].join(' ');
+async function run({ type, plan }, name, { real, emulated }) {
+  const planned = plan(name);
+  const { document, fixtures = [], existing = [], writes = [] } = planned;
+  await demandRoles(gateway, project, [...[...document.resources, ...fixtures].map(linkOf), ...writes]);
+  await lay(emulated, fixtures);
+  for (const resource of existing)
+    if (!(await gatewayFor(emulated).get(resource.selfLink)))
+      await write(gatewayFor(emulated), 'insert', resource);
+  const read = (found) => type && takeReadings(type, { ...found, user, project: real });
+  const theirs = await tryOut(user, real.id, planned, read);
+  const ours = await tryOut(user, emulated.id, planned);
+  const faults = [...theirs.faults, ...ours.faults.map((fault) => `At the emulator: ${fault}`)];
+  return faults.length > 0 ? faults : differences(ours.live, theirs.live);
+}
 
 try {
-  const { id } = await addProject(user, {
-    watch: false,
-    name: project,
-    connection: endpoint ? 'endpoint' : 'google',
-    approvalsNeeded: 0,
-  });
+  const { id } = await addProject(user, { watch: false, name: project, connection, approvalsNeeded: 0 });
   const real = (await findProjects()).find((one) => one.id === id);
   // The same project in the sandbox's emulator, so that both sides have the same links.
   const emulated = await insertProject({ name: project, connection: 'sandbox', approvalsNeeded: 0 });
-  for (const resource of foundations.resources) {
-    await write(emulated, 'insert', resource);
-    await write(real, 'insert', resource);
-    made.unshift(() =>
-      write(real, 'delete', resource).catch((error) =>
-        report(resource.selfLink, [`NOT CLEANED UP: ${wordsOf(error)}`]),
-      ),
-    );
-  }
-
-  for (const [index, { blueprint, type, title }] of trials.entries()) {
-    if (isInterrupted) break;
-    const lacking = ['bucket', 'certificate'].find(
-      (input) => blueprint.inputs.includes(input) && !options[input],
-    );
-    if (lacking) {
-      console.log(`skipped ${title}: it needs --${lacking}`);
-      continue;
-    }
-    try {
-      const document = buildBlueprint(blueprint.id, {
-        ...foundations.valuesFor(blueprint),
-        type,
-        name: `${prefix}-${index}`,
-        surroundings: foundations.resources,
-        bucket,
-        certificate: blueprint.inputs.includes('certificate')
-          ? `//certificatemanager.googleapis.com/projects/${project}/locations/${type === 'XA' ? 'global' : zone.replace(/-[a-z]$/, '')}/certificates/${certificate}`
-          : undefined,
-      });
-      const [ours, theirs] = [
-        await tryOut(user, emulated.id, document),
-        await tryOut(user, real.id, document),
-      ];
-      const faults = [...ours.faults.map((fault) => `At the emulator: ${fault}`), ...theirs.faults];
-      report(title, faults.length > 0 ? faults : differences(ours.live, theirs.live));
-    } catch (error) {
-      report(title, [wordsOf(error)]);
-    }
-  }
+  await computeApi(runningSandbox.get().emulator.url).control('project', {
+    project,
+    enabledApis: ['certificatemanager'],
+  });
+  if (trials.length > 0) await lay(emulated, foundations.resources);
+  if (isSearched) await attempt(SEARCH, searchProjects);
+  for (const [index, trial] of trials.entries())
+    if (isInterrupted) report('skipped', trial.title, ['The run was interrupted.']);
+    else await attempt(trial.title, () => run(trial, `${prefix}-${index}`, { real, emulated }));
 } catch (error) {
-  report('Preparing the project', [wordsOf(error)]);
+  const remedy = error.permission ? [`It needs ${roleWith(error.permission)}.`] : [];
+  report('FAILED', 'Preparing the project', [wordsOf(error), ...remedy]);
 } finally {
-  for (const remove of made) await remove();
+  if (made.length > 0) await attempt('Cleaning up', () => cleanUp(gateway, place, made));
   await stop();
   fs.rmSync(dataDir, { recursive: true });
 }
-console.log(failures > 0 ? `${failures} failed.` : 'No failure, and no difference from the emulator.');
-process.exit(failures > 0 ? 1 : 0);
+process.exit(conclude());

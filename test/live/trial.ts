@@ -11,6 +11,7 @@ import { applyChange } from '@/lib/services/changes/start';
 import { scanNow } from '@/lib/services/drift/scan';
 import { getLoadBalancer } from '@/lib/services/load-balancers/queries';
 import { consentTo } from '../consent';
+import { wordsOf } from './report';
 
 const fieldLine = ({ resource, path, before, after }) =>
   `${lastSegment(resource)} ${path}: ${JSON.stringify(before)} against ${JSON.stringify(after)}`;
@@ -24,35 +25,44 @@ async function apply(user, { id }) {
   return change;
 }
 
-/** Creates a load balancer, checks it, and deletes it. Gives what was live, and all that went wrong. */
-export async function tryOut(user, projectId, document) {
+const faultsOfRun = ({ title, status, outcome }) =>
+  status === 'applied' ? [] : [`“${title}” ended as ${status}: ${outcome.message}`];
+
+/** Creates a subject, edits it, checks it, and deletes it. Gives what was live, and all that went wrong. */
+export async function tryOut(user, projectId, { document, edits = [] }, whileLive?) {
   const created = await apply(user, await proposeDocument(user, { projectId }, document));
-  const faults =
-    created.status === 'applied' ? [] : [`The apply ended as ${created.status}: ${created.outcome.message}`];
-  if (!created.loadBalancerId) return { live: [], faults };
+  const [id, faults] = [created.loadBalancerId, faultsOfRun(created)];
+  if (!id) return { live: [], faults };
   let live = [];
   try {
+    for (const edit of edits)
+      if (faults.length === 0) faults.push(...faultsOfRun(await apply(user, await edit(user, id))));
     if (faults.length === 0) {
       await scanNow(user, projectId);
-      const found = await getLoadBalancer(user, created.loadBalancerId);
+      const found = await getLoadBalancer(user, id);
       live = found.live;
+      const { name, subject } = found.document;
       faults.push(
+        ...(found.drift.state === 'unknown' ? ['A scan could not read all of it.'] : []),
         ...found.openDrift.map((field) => `Drift, applied against live: ${fieldLine(field)}`),
         ...found.notKept.map((field) => `Not kept, sent against stored: ${fieldLine(field)}`),
-        ...planOffline(found.document, documentOf(live)).steps.map(
+        ...planOffline(found.document, documentOf(live, name, subject)).steps.map(
           ({ method, resource }) => `Planned again: ${method} ${resource}`,
         ),
       );
+      await whileLive?.({ id, live });
     }
-  } finally {
-    const deleted = await apply(user, await proposeDeletion(user, created.loadBalancerId));
-    if (deleted.status !== 'applied') faults.push(`NOT CLEANED UP: ${deleted.outcome.message}`);
+  } catch (error) {
+    faults.push(wordsOf(error));
   }
-  return { live, faults };
+  const deleted = await proposeDeletion(user, id)
+    .then((change) => apply(user, change))
+    .then(faultsOfRun, (error) => [wordsOf(error)]);
+  return { live, faults: [...faults, ...deleted.map((fault) => `Deleting it: ${fault}`)] };
 }
 
 /** No domain of a trial points at its load balancer, so Google never issues its certificates. */
-const ONCE_ISSUED = ['subjectAlternativeNames', 'expireTime', 'certificate'];
+const ONCE_ISSUED = ['subjectAlternativeNames', 'sanDnsnames', 'expireTime', 'certificate', 'pemCertificate'];
 
 /** Addresses differ by nature. A field that only one side has counts, though it is output-only or at its default. */
 export function differences(emulated, real) {

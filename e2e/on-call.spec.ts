@@ -104,7 +104,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
       return `${running.child.exitCode} ${running.output}`;
     }
     expect(await run('drain europe-west1 --now --reason Again', ana.token)).toMatch(
-      /^2 .*does not carry the on-call right/s,
+      /^2 .*does not have the on-call right/s,
     );
     expect(await run('drain europe-west1 --now --reason Again')).toMatch(
       /^1 .*api-europe: not drained.*Partly drained/s,

@@ -189,7 +189,7 @@ test(
     await author.goto(theirs);
     await press(author, 'Undo');
     await press(author.getByRole('dialog'), 'Propose the undo');
-    await expect(author.getByRole('dialog')).toContainText('because of what came later: “Name the web team”');
+    await expect(author.getByRole('dialog')).toContainText('because of later revisions: “Name the web team”');
     await author.getByRole('button', { name: /^Restore revision/ }).click();
     await author.waitForURL(/\/drafts\//);
   },

@@ -66,13 +66,7 @@ test('OpenID Connect admits the domain’s group, and nobody else', async ({ pag
     await expect(main, login).toContainText('Your account may not use this console.');
   }
   await signIn('lead', '/audit');
-  for (const words of [
-    'with Okta',
-    'none of the domains',
-    'none of the groups',
-    'no verified',
-    'another identity',
-  ])
+  for (const words of ['with Okta', 'not in a domain', 'not in a group', 'no verified', 'another identity'])
     await expect(main).toContainText(words);
 
   provider.stop();

@@ -10,7 +10,7 @@ import { placeOf } from '@/lib/plan/problems';
 import type { Plan } from '@/lib/plan/types';
 import type { ChangeKind } from './life';
 
-/** A way back is not watched, so no undo leads to another. */
+/** An undo or a rollback is not watched, so one undo never causes another. */
 export const WATCHED_KINDS: ChangeKind[] = ['create', 'edit', 'revert'];
 
 export const WATCH_TITLES = {

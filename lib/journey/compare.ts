@@ -107,7 +107,7 @@ export function compareJourneys(
   for (const { pair, passages, gaps } of travelled) judge.judge(pair, passages, gaps);
   const passages = travelled.flatMap((one) => one.passages);
   const impact = impactOf(travelled);
-  // A value that is not known yet must not be told of as one that is removed.
+  // A value that is not known yet must not be reported as removed.
   const known = withoutFields(changes, after.unknownFields());
   const told = new Set(withoutFields(known, options.withheld ?? []));
   const untold = new Set(known.filter((change) => !told.has(change)).map(({ resource }) => named(resource)));
@@ -345,7 +345,7 @@ class Judge {
     );
   }
 
-  /** Comparing services tells of each. Of another project's, a harm names them so that it can be hidden. */
+  /** A comparison reveals both services' settings. A harm lists those of other projects, so that it can be hidden. */
   private about(services: Service[], findings: Iterable<Finding>): Iterable<Finding> {
     const { readIn } = this.options;
     const foreign = services.filter(({ link }) => readIn && !link.startsWith(`projects/${readIn}/`));

@@ -23,7 +23,7 @@ export function premisesOf(steps: Step[], inputs: PlanInputs, compared: Link[]):
   return [...new Set([...touched, ...used, ...policies])].sort().map((resource: Link) => {
     const state = inputs.live.get(resource);
     const ignored = pathsIn(inputs.ignored, resource);
-    // Networks and instance groups change all the time, for reasons that are none of the plan's business.
+    // Networks and instance groups change all the time, for reasons unrelated to the plan.
     const contentMatters =
       touched.has(resource) || isPolicy(resource) || isOwnable(partsOf(resource).collection);
     return {

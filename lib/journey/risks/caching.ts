@@ -163,7 +163,7 @@ export function* newCacheFindings(
       kind: 'exposure-grows',
       topic: 'cache-protocol',
       resource: link,
-      cause: `The cache key of ${named(link)} leaves out the protocol, and both HTTP and HTTPS reach it. An HTTPS response can be served in clear text, and a cached redirect to HTTPS can loop.`,
+      cause: `The cache key of ${named(link)} leaves out the protocol, and both HTTP and HTTPS reach it. An HTTPS response can be served unencrypted, and a cached redirect to HTTPS can loop.`,
       fix: 'Keep the protocol in the key, or let the HTTP frontend only redirect.',
     };
 }

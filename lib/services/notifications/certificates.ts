@@ -34,7 +34,7 @@ export async function announceExpiringCertificates(projectId: string, now = Date
       });
 }
 
-/** Tells of each domain that holds a certificate up: once for each cause, and once more if Google gives up. */
+/** Announces each domain that blocks a certificate: once for each cause, and once more if Google gives up. */
 export async function announceFailedCertificates(projectId: string): Promise<void> {
   const certificates = await findLive([projectId], { collections: CERTIFICATE_COLLECTIONS });
   const failed = certificates.filter(hasFailed);
@@ -82,7 +82,7 @@ async function frontendsIn(
         (proxies.length > 0 || !identityOf(certificate).api ? proxies : [certificate]).map(linkOf),
       );
       const all = loadBalancers.filter(({ links }) => links.some((link) => held.has(link)));
-      // A map is shared, so a certificate in it is news only once: to its owner, or else to the first that serves it.
+      // A map is shared, so a certificate in it is announced only once: to its owner, or else to the first that serves it.
       const isShared = users.some((user) => collectionOf(user) === 'certificateMapEntries');
       const owner = all.find(({ links }) => links.includes(linkOf(certificate)));
       const told = isShared

@@ -212,7 +212,7 @@ function backendOf(
   const isUndrain = last.id !== drain.id;
   let reason = isDone ? undefined : (part?.message ?? undefined);
   if (isUndrain && scaler === 0 && row.undrainId !== last.id && isHeld(row))
-    reason = 'The undrain could not cover it. Undrain again.';
+    reason = 'The undrain could not restore it. Undrain again.';
   else if (scaler === 0 && row.notKept && isHeld(row))
     reason = `${reason ?? 'Google accepted the undrain, but did not keep the value.'} Undrain again.`;
   else if (scaler === 0 && !isHeld(row))

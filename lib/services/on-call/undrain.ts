@@ -197,7 +197,7 @@ export async function startUndrain(
       return updateHeld(restored, { undrainId: made, notKept: false }).then(() => made);
     }
     for (const projectId of new Set(over.map((row) => row.projectId)))
-      await audit(user, 'batch.end', `Ended “${batches[0].title}”, which had nothing to put back.`, {
+      await audit(user, 'batch.end', `Ended “${batches[0].title}”, which had nothing to restore.`, {
         id,
         projectId,
       });

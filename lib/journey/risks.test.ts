@@ -435,6 +435,14 @@ const DANGEROUS = {
         'urlMaps/plain': { ...SHOP[MAP], ...hosts('old.example.com')[MAP] },
       },
     ],
+    [
+      'a managed certificate is replaced to add a domain',
+      {
+        [CERT]: null,
+        'sslCertificates/next': { managed: { domains: ['shop.example.com', 'b.example.com'] } },
+        [PROXY]: { sslCertificates: [at('sslCertificates/next')] },
+      },
+    ],
     ['the only certificate is still provisioning', { [CERT]: managed(['shop.example.com'], 'PROVISIONING') }],
     ['a wildcard host has no wildcard certificate', hosts('shop.example.com', '*.example.com')],
     [
@@ -600,6 +608,22 @@ const HARMLESS = [
       [WEB]: { healthChecks: undefined, backends: [{ group: at(RUN) }] },
     },
   ],
+  [
+    'one of two Cloud Run services takes the whole split',
+    routes(ADMIN, route(60, '/api/', 'next')),
+    {
+      ...Object.fromEntries(
+        ['now', 'next'].flatMap((name) => [
+          [`${RUN}-${name}`, { networkEndpointType: 'SERVERLESS', cloudRun: { service: name } }],
+          [
+            `backendServices/${name}`,
+            service({ healthChecks: undefined, backends: [{ group: at(`${RUN}-${name}`) }] }),
+          ],
+        ]),
+      ),
+      ...routes(ADMIN, route(60, '/api/', undefined, split({ now: 50, next: 50 }))),
+    },
+  ],
   ['a rule on a reserved address is renamed', { [HTTPS]: null, 'forwardingRules/tls': SHOP[HTTPS] }],
   ['a rule names its address by its IP', { [HTTPS]: { IPAddress: '203.0.113.10' } }],
   ['IPv6 is added', { 'forwardingRules/v6': rule('443', PROXY, { IPAddress: '2001:db8::1' }) }],
@@ -700,6 +724,14 @@ const HARMLESS = [
 describe.each(Object.entries(DANGEROUS))('%s', (kind, cases) => {
   it.each(cases.map(([name, ...rest]) => [name, rest]))('%s', (_, [edit, start, alsoFair = []]) => {
     expect(kindsOf(compare(edit, start)).filter((one) => !alsoFair.includes(one))).toEqual([kind]);
+  });
+});
+
+it('does not know whether a managed certificate that exists already is active', () => {
+  const start = { 'sslCertificates/next': { managed: { domains: ['shop.example.com'] } } };
+  expect(compare({ [PROXY]: { sslCertificates: [at('sslCertificates/next')] } }, start)).toMatchObject({
+    risks: [],
+    unchecked: [expect.stringContaining('is active')],
   });
 });
 

@@ -26,11 +26,7 @@ describeCorpus('dangerous changes, and harmless ones that look alike', () => {
   it.each(readCorpus('hazards/plans/index.json'))('$file', (label) => {
     const urls = label.reroutes.map(({ url }) => url);
     const review = reviewPlan(read(`hazards/plans/${label.file}`), urls);
-    // Only the new certificate's issuing is left open.
-    expectJudged(
-      { ...review, unchecked: review.unchecked.filter((text) => !text.includes('new managed certificate')) },
-      label,
-    );
+    expectJudged(review, label);
     expect(review.risks.every(({ address }) => address?.includes('google_compute_'))).toBe(true);
     const parts = [...partsOfPlan(read(`hazards/plans/${label.file}`), ['demo-project']).values()];
     expect(parts.flatMap(({ risks }) => risks.map(({ message }) => message))).toEqual(

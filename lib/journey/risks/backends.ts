@@ -89,6 +89,8 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     };
     return;
   }
+  // Serverless backends grow with their load, so their number says nothing of capacity.
+  if (next.every(({ kind }) => kind === 'serverless')) return;
   // Groups of different workloads cannot be weighed against each other.
   const counterpart = (backend: Backend): Backend | undefined =>
     old.find((one) => one.link === backend.link) ?? old.find((one) => one.workload === backend.workload);

@@ -10,7 +10,7 @@ import { isStandIn, reachesAsFar, regionOfListener, shareAddress, type Listener 
 import { portsBeyond, takesProtocol, type ListenerPair } from '../pairs';
 import type { Passage } from '../passages';
 import { servingBackends } from '../service';
-import { certificatesFor, type Certificate } from '../tls';
+import { certificateOf, certificatesFor, type Certificate } from '../tls';
 import { waysOf, workloadsOf } from '../ways';
 import { isAnswered } from './failures';
 import { keepsClientsOut } from './firewall';
@@ -220,6 +220,22 @@ export function* certificateFindings(
   const waiting = hosts.filter(
     (host) => wasCovered(host) && !uncovered.includes(host) && certificatesFor(tls, host).every(isNew),
   );
-  if (waiting.length > 0)
-    yield `Only a new managed certificate covers ${some(waiting)}. Until Google has issued it, which can take an hour, clients get a TLS error. Keep the old one attached until then.`;
+  // Terraform does not know a certificate's status. One that exists already may be active.
+  const mayBeActive = ({ link, hosts: own }: Certificate): boolean => {
+    const existing = before.graph.get(link);
+    return existing !== undefined && sameJson(certificateOf(existing).hosts, own);
+  };
+  const doubtful = waiting.filter((host) => certificatesFor(tls, host).some(mayBeActive));
+  const down = waiting.filter((host) => !doubtful.includes(host));
+  if (doubtful.length > 0)
+    yield `Whether the managed certificate that now covers ${some(doubtful)} is active. If it is not, clients get a TLS error.`;
+  if (down.length > 0)
+    yield {
+      kind: 'certificate-gap',
+      topic: 'certificate-not-issued',
+      resource: proxy,
+      host: down[0].replace('*', 'other'),
+      cause: `Only a new managed certificate covers ${some(down)}. Until Google has issued it, which can take an hour, clients get a TLS error.`,
+      fix: 'Keep the old certificate attached until the new one is active.',
+    };
 }

@@ -43,6 +43,13 @@ describe.each(Object.entries(SOURCES))('%s', (format, text) => {
   });
 });
 
+test.each([
+  '{"@level":"info","@message":"Terraform 1.9.0"}\n{"@level":"info","@message":"Plan: 1 to add"}\n',
+  'OpenTofu will perform the following actions:\n\n  ~ resource "google_compute_url_map" "shop" {\n  }\n\nPlan: 0 to add: 1 to change.\n',
+])('says how to get a plan’s JSON when it is given the output of a plan: %#', (text) => {
+  expect(() => read(text)).toThrow(/what "terraform plan" prints.*terraform show -json plan/);
+});
+
 describe('what is not carried over is listed', () => {
   test('from a state: other resources and unknown attributes, without their values', () => {
     const imported = read(

@@ -55,6 +55,13 @@ const HCL =
 const NOT_A_STATE =
   'This is Terraform configuration, which only Terraform can evaluate. Run "terraform show -json > state.json" for what exists, or "terraform plan -out plan && terraform show -json plan > plan.json" for what is planned, and give that file.';
 
+/** What `terraform plan` itself prints: a log with `-json`, and text without. */
+const PLAN_OUTPUT =
+  /^\{"@level":"\w+","@message":|(?:Terraform|OpenTofu) (?:will perform the following actions|used the selected providers)/m;
+
+const NOT_A_PLAN =
+  'This is what "terraform plan" prints, which leaves out values. Run "terraform plan -out plan && terraform show -json plan > plan.json", and give that file.';
+
 function formatOf(values: Json[]): SourceFormat {
   const [first = null] = values.filter((value) => value !== null);
   if (isTerraformJson(first)) return isPlan(first) ? 'terraform-plan' : 'terraform-state';
@@ -73,6 +80,7 @@ function recognise({ name, text: source }: NamedText): Recognised {
     try {
       values = parseValues(text, isPlaybook);
     } catch (error) {
+      if (PLAN_OUTPUT.test(text)) throw new DocumentError(NOT_A_PLAN);
       throw HCL.test(text) ? new DocumentError(NOT_A_STATE) : error;
     }
     // Some HCL is, by chance, YAML too.

@@ -3,7 +3,7 @@ import { documentOf } from '@/lib/model/document';
 import { unreadAt } from '@/lib/model/unread';
 import { validateDocument } from '@/lib/validation/validate';
 import { planChange } from './plan';
-import { mayLeadTo } from './unread';
+import { mayLeadTo, unreadThatMatters } from './unread';
 
 const at = (path) => `projects/p/${path}`;
 const gap = (collection, scope?) => ({ project: 'p', collection, scope, message: 'Refused.' });
@@ -92,4 +92,27 @@ test('a service that is left with no capacity outside an outage interrupts traff
   expect(outcome([])).toEqual(['interrupted', 'traffic-stops']);
   expect(outcome([backend('r-a', 0), backend('r-b')], down)).toEqual(['changes', 'capacity-drops']);
   expect(outcome([backend('r-a')], gap('instanceGroups'))).toEqual(['changes', 'capacity-drops']);
+});
+
+test('Certificate Manager is reported as unread only to a plan whose requests meet it', () => {
+  const map = { kind: 'compute#urlMap', selfLink: at('global/urlMaps/web') };
+  const proxy = {
+    kind: 'compute#targetHttpsProxy',
+    selfLink: at('global/targetHttpsProxies/web'),
+    urlMap: map.selfLink,
+  };
+  const certificateMap = `//certificatemanager.googleapis.com/${at('locations/global/certificateMaps/m')}`;
+  const mapped = { ...proxy, certificateMap };
+  const neighbour = { ...mapped, selfLink: at('global/targetHttpsProxies/other'), urlMap: undefined };
+  const unread = [gap('certificateMaps'), gap('addresses')];
+  const reported = (resources, live) =>
+    unreadThatMatters(
+      unread,
+      { steps: [{ resource: map.selfLink }], revision: documentOf(resources) } as never,
+      live,
+    );
+  expect(reported([map, proxy], [map, proxy, neighbour])).toEqual([gap('addresses')]);
+  expect(reported([map, mapped], [map, proxy])).toEqual(unread);
+  // A frontend that was added by hand is in no document.
+  expect(reported([map], [map, mapped])).toEqual(unread);
 });

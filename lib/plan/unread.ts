@@ -1,4 +1,5 @@
-import type { ResourceGraph } from '@/lib/catalog/graph/graph';
+import { ResourceGraph } from '@/lib/catalog/graph/graph';
+import { referencesOf } from '@/lib/catalog/graph/references';
 import { subjectOf } from '@/lib/model/document';
 import { sameJson } from '@/lib/model/json';
 import { partsOf, type Link } from '@/lib/model/link';
@@ -9,6 +10,7 @@ import {
   describeArea,
   describeKind,
   describeUnread,
+  isOptional,
   unreadAt,
   type Place,
   type Unread,
@@ -17,7 +19,7 @@ import type { Action } from './action';
 import { byLink, type PlanInputs } from './inputs';
 import { linksTakenUp } from './order';
 import { describeLinks, inWords, planError } from './problems';
-import type { Step } from './types';
+import type { Plan, Step } from './types';
 
 export const COULD_NOT_READ = 'could-not-read';
 
@@ -115,6 +117,20 @@ export function mayLeadTo(part: Unread, link: Link): boolean {
   for (const kind of kinds) for (const user of USERS[kind] ?? []) kinds.add(user);
   const between = [...kinds].map((collection) => ({ ...used, collection, scope: usersScopeOf(used) }));
   return [used, ...between].some((place) => mayHoldUserOf(part, place));
+}
+
+/** An optional API matters only to a plan whose load balancers use one. Elsewhere its warning would be noise. */
+export function unreadThatMatters(
+  unread: Unread[],
+  { steps, revision }: Pick<Plan, 'steps' | 'revision'>,
+  surroundings: Resource[],
+): Unread[] {
+  if (!unread.some(isOptional)) return unread;
+  const live = new ResourceGraph(surroundings);
+  const written = steps.flatMap(({ resource }) => live.get(resource) ?? []);
+  const involved = [...revision.resources, ...written, ...written.flatMap((one) => live.upstreamOf(one))];
+  const links = involved.flatMap((one) => [linkOf(one), ...referencesOf(one).map(({ link }) => link)]);
+  return links.some((link) => partsOf(link).api) ? unread : unread.filter((part) => !isOptional(part));
 }
 
 /** For the reviewer: all that could not be read, and each delete that it leaves unchecked. */

@@ -18,7 +18,7 @@ import { planChange } from '@/lib/plan/plan';
 import type { Plan } from '@/lib/plan/types';
 import { describeLinks } from '@/lib/plan/problems';
 import { rebase } from '@/lib/plan/rebase';
-import { unreadInWords } from '@/lib/plan/unread';
+import { unreadInWords, unreadThatMatters } from '@/lib/plan/unread';
 import type { User } from '@/lib/records/accounts';
 import { judgeForReaders } from '@/lib/validation/quotes';
 import type { StateBefore } from '@/lib/validation/verdict';
@@ -217,7 +217,7 @@ export async function vet(
     before,
     baseRevision: loadBalancer?.revision,
     surroundings: referredTo([...plan.revision.resources, ...(before?.resources ?? [])], surroundings),
-    unread: unreadInWords(unread, plan.steps),
+    unread: unreadInWords(unreadThatMatters(unread, plan, surroundings), plan.steps),
     warnings,
     alreadyLive,
     overrides: [...matchOverrides(overridden, overrides)].map(([problem, { rule, reason }]) => ({

@@ -36,6 +36,9 @@ const FailureGroup = z.object({
   meaning: z.string(),
   advice: z.string(),
   settings: z.array(z.object({ resource: Link, path: z.string(), value: z.string().optional() })),
+  handEdits: z
+    .array(z.object({ id: z.string(), resource: Link, path: z.string(), foundAt: Time }))
+    .describe('Open drift in those settings, newest first.'),
 });
 
 export const TRAFFIC_ROUTES = {

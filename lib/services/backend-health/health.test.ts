@@ -235,7 +235,14 @@ describe('traffic and failures', () => {
       detail: 'backend_timeout',
       statuses: [504],
       settings: [{ resource: shopWeb, path: 'timeoutSec', value: '1' }],
+      // The description is no suspect.
+      handEdits: [],
     });
+    await app.emulator.patch(shopWeb, { timeoutSec: 2 });
+    await scanNow(app.author, app.projectId);
+    expect((await getFailures(app.author, ids.shop)).groups[0].handEdits).toMatchObject([
+      { resource: shopWeb, path: 'timeoutSec' },
+    ]);
     expect(isPartial).toBe(true);
     expect(partlyLogged).toContainEqual({ service: 'shop-checkout', share: 0 });
     const refused = await getFailures(app.author, ids.shop, { kind: 'refusals' });

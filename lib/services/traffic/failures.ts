@@ -1,9 +1,14 @@
+import { applicability } from '@/lib/catalog/applicability';
+import { fieldAt } from '@/lib/catalog/catalog';
 import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { explainDetail, type Suspect } from '@/lib/catalog/status-details';
+import { usageOf } from '@/lib/catalog/usage';
+import { findDrifts } from '@/lib/db/drifts';
+import { overlapping } from '@/lib/diff/merge';
 import { serviceOf } from '@/lib/journey/service';
 import { groupBy } from '@/lib/model/group-by';
 import { asObject, asString, asStrings, type JsonObject } from '@/lib/model/json';
-import { lastSegment } from '@/lib/model/link';
+import { lastSegment, partsOf } from '@/lib/model/link';
 import { parsePath, valueAt } from '@/lib/model/path';
 import { collectionOf, linkOf, nameOf, type Resource } from '@/lib/model/resource';
 import type { User } from '@/lib/records/accounts';
@@ -14,6 +19,8 @@ import { logFilter, logsUrl, selectionsOf } from './sources';
 const MOST_ENTRIES = 500;
 const MOST_EXAMPLES = 3;
 const LONGEST_EXAMPLE = 200;
+const MOST_DRIFTS = 200;
+const MOST_HAND_EDITS = 3;
 
 /** A request that got no answer has no status at all. A connection has a `proxyStatus` only if it failed. */
 const FAILED = {
@@ -62,7 +69,33 @@ export async function getFailures(
       return { groups: groupFailures(entries, graph), isPartial: !isWhole, readAt: new Date().toISOString() };
     },
   );
-  return { ...view, ...found, logsUrl: simulated ? undefined : logsUrl(project.name, filter, subject) };
+  return {
+    ...view,
+    ...found,
+    ...('groups' in found && { groups: await withHandEdits(found.groups, project.id, to) }),
+    logsUrl: simulated ? undefined : logsUrl(project.name, filter, subject),
+  };
+}
+
+/** A hand edit of a suspect setting is the likeliest cause. Any field of a health check can make it fail. */
+async function withHandEdits(
+  groups: FailureGroup[],
+  projectId: string,
+  until: Date,
+): Promise<FailureGroup[]> {
+  const links = [...new Set(groups.flatMap(({ settings }) => settings.map(({ resource }) => resource)))];
+  if (links.length === 0) return groups;
+  const drifts = await findDrifts({ projectIds: [projectId], links, open: true }, { take: MOST_DRIFTS });
+  const edits = drifts
+    .filter(({ openedAt }) => openedAt <= until)
+    .map(({ id, link, path, openedAt }) => ({ id, resource: link, path, foundAt: openedAt.toISOString() }));
+  return groups.map((group) => {
+    const suspects = group.settings.map(({ resource, path }) => ({
+      resource,
+      path: partsOf(resource).collection === 'healthChecks' ? '' : path,
+    }));
+    return { ...group, handEdits: overlapping(edits, suspects).slice(0, MOST_HAND_EDITS) };
+  });
 }
 
 function readEntry({ jsonPayload, httpRequest, resource, timestamp }: JsonObject) {
@@ -110,14 +143,23 @@ export function groupFailures(entries: JsonObject[], graph: ResourceGraph): Fail
         lastAt,
         examples: [...new Set(group.flatMap(({ url }) => url ?? []))].slice(0, MOST_EXAMPLES),
         ...words,
-        settings: suspects.flatMap((suspect) => settingOf(holders[suspect[0]], suspect) ?? []),
+        settings: suspects.flatMap((suspect) => settingOf(holders[suspect[0]], suspect, graph) ?? []),
+        handEdits: [],
       };
     })
     .sort((a, b) => b.count - a.count);
 }
 
-function settingOf(resource: Resource | undefined, [of, asked]: Suspect): SettingToCheck | undefined {
+function settingOf(
+  resource: Resource | undefined,
+  [of, asked]: Suspect,
+  graph: ResourceGraph,
+): SettingToCheck | undefined {
   if (!resource) return undefined;
+  const top = parsePath(asked).slice(0, 1);
+  const field = fieldAt(collectionOf(resource), top);
+  // A Cloud Run service has no named port to look at.
+  if (field && !applicability(field, usageOf(resource, graph), top).applies) return undefined;
   // What a check asks stands in a block that is named after its type.
   const block = Object.keys(resource).find((key) => key.endsWith('HealthCheck'));
   const isProbe = of === 'check' && asked === 'type' && collectionOf(resource) === 'healthChecks';

@@ -259,3 +259,27 @@ it.each([
     },
   ]);
 });
+
+it.each([
+  ['instance group', group, ['portName']],
+  [
+    'Cloud Run service',
+    newResource('projects/p/regions/us-east1/networkEndpointGroups/run', {
+      networkEndpointType: 'SERVERLESS',
+      cloudRun: { service: 'web' },
+    }),
+    [],
+  ],
+])('names only the settings that apply to the backend: %s', (_, backend, paths) => {
+  const service = newResource('projects/p/global/backendServices/web', {
+    loadBalancingScheme: 'EXTERNAL_MANAGED',
+    backends: [{ group: backend.selfLink }],
+  });
+  const entry = {
+    jsonPayload: { statusDetails: 'failed_to_connect_to_backend' },
+    resource: { labels: { backend_service_name: 'web' } },
+    timestamp: '2026-03-02T11:59:00Z',
+  };
+  const [{ settings }] = groupFailures([entry], new ResourceGraph([service, backend]));
+  expect(settings.map(({ path }) => path)).toEqual(paths);
+});

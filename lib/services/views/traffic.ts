@@ -41,6 +41,8 @@ export type FailureGroup = {
   meaning: string;
   advice: string;
   settings: SettingToCheck[];
+  /** Open drift in those settings, newest first. */
+  handEdits: { id: string; resource: Link; path: string; foundAt: Time }[];
 };
 
 export type Failures = {

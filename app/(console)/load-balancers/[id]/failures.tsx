@@ -12,8 +12,11 @@ import { Notice } from '@/components/ui/notice';
 import { Segmented } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { labelOfPath } from '@/lib/catalog/describe-value';
+import type { FieldAddress } from '@/lib/diff/diff';
+import { overlapping } from '@/lib/diff/merge';
 import { partsOf } from '@/lib/model/link';
 import { TYPES } from '@/lib/model/load-balancer-types';
+import { describeLink } from '@/lib/model/resource';
 import { RANGES } from '@/lib/model/traffic';
 import { countOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
@@ -139,7 +142,24 @@ function Group({
   noun: string;
   isPartial: boolean;
 }): ReactNode {
-  const { meaning, advice, detail, service, count, statuses, firstAt, lastAt, examples, settings } = group;
+  const {
+    meaning,
+    advice,
+    detail,
+    service,
+    count,
+    statuses,
+    firstAt,
+    lastAt,
+    examples,
+    settings,
+    handEdits,
+  } = group;
+  // The Configuration tab has the desired value, which is not the live one after a hand edit.
+  const hrefOf = (setting: FieldAddress): string => {
+    const [edit] = overlapping(handEdits, [setting]);
+    return edit ? urls.oneDrift(edit.id) : urls.loadBalancer(id, { tab: 'configuration' });
+  };
   return (
     <li className="grid gap-x-8 gap-y-3 p-4 lg:grid-cols-2">
       <div className="grid content-start gap-1.5">
@@ -156,6 +176,19 @@ function Group({
           </span>
         </p>
         <p>{advice}</p>
+        {handEdits.length > 0 && (
+          <Notice tone="warning" title="Changed outside Plumbline">
+            {handEdits.map(({ id: driftId, resource, path, foundAt }) => (
+              <p key={driftId}>
+                <Link href={urls.oneDrift(driftId)} className="link underline">
+                  {path && `${labelOfPath(partsOf(resource).collection, path)} of `}
+                  {describeLink(resource)}
+                </Link>
+                , found <Time at={foundAt} />
+              </p>
+            ))}
+          </Notice>
+        )}
       </div>
       <div className="text-xs">
         <Facts
@@ -166,7 +199,7 @@ function Group({
               settings.length > 0 &&
                 settings.map(({ resource, path, value }) => (
                   <span key={path} className="block pb-1">
-                    <Link href={urls.loadBalancer(id, { tab: 'configuration' })} className="link">
+                    <Link href={hrefOf({ resource, path })} className="link">
                       {labelOfPath(partsOf(resource).collection, path)}
                     </Link>{' '}
                     of <ResourceName link={resource} />

@@ -156,12 +156,12 @@ function Sharing({ resource, users }: SharedResource): ReactNode {
   return (
     <>
       <ResourceName link={resource} /> also serves{' '}
-      {users.map(({ name, loadBalancerId }, index) => (
+      {users.map(({ name, title = name, loadBalancerId }, index) => (
         <span key={name}>
           {index > 0 && ', '}
           {loadBalancerId ? (
             <Link href={urls.loadBalancer(loadBalancerId)} className="link">
-              {name}
+              {title}
             </Link>
           ) : (
             name

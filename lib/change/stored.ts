@@ -24,7 +24,10 @@ export type Override = { rule: string; reason: string; resource?: Link; path?: s
 export type Check = { subject: string; result: 'passed' | 'failed' | 'unknown'; detail: string };
 
 /** A resource that the change writes, and the other load balancers that it serves. */
-export type SharedResource = { resource: Link; users: { name: string; loadBalancerId?: string }[] };
+export type SharedResource = {
+  resource: Link;
+  users: { name: string; title?: string; loadBalancerId?: string }[];
+};
 
 /** How a version differs from the one before it. */
 export type VersionDifference = {

@@ -75,7 +75,7 @@ describe('a policy', () => {
       link: armorPolicy,
       subject: { id, kind: 'security-policy', drift: { state: 'in-sync' } },
     });
-    expect(listing.users.map(({ name }) => name)).toContain('shop');
+    expect(listing.users.map(({ title }) => title)).toContain('shop');
     expect((await listLoadBalancers(app.author)).map((one) => one.id)).not.toContain(id);
     expect((await refusalOf(adoptSubject(app.author, app.projectId, armorPolicy))).kind).toBe('conflict');
     const shop = await app.loadBalancer('shop');

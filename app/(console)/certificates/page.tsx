@@ -153,9 +153,9 @@ function Users({ users }: Pick<SubjectListing, 'users'>): ReactNode {
   if (users.length === 0) return <span className="text-muted">No load balancer in Plumbline</span>;
   return (
     <>
-      {users.slice(0, MOST_NAMED).map(({ id, name }) => (
+      {users.slice(0, MOST_NAMED).map(({ id, title }) => (
         <Link key={id} href={urls.loadBalancer(id)} className="link block w-fit py-0.5">
-          {name}
+          {title}
         </Link>
       ))}
       {users.length > MOST_NAMED && (

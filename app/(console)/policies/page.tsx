@@ -39,8 +39,9 @@ const USERS_NAMED = 3;
 
 /** By a part of its name or of a user's, or by an address that one of its rules names. */
 const fits = ({ link, live, users }: SubjectListing, search: string): boolean =>
-  [lastSegment(link), ...users.map(({ name }) => name)].some((name) => name.includes(search)) ||
-  (live ? rulesOf(live) : []).some((rule) => rangesOf(rule).some((range) => rangeHolds(range, search)));
+  [lastSegment(link), ...users.flatMap(({ name, title }) => [name, title])].some((name) =>
+    name.includes(search),
+  ) || (live ? rulesOf(live) : []).some((rule) => rangesOf(rule).some((range) => rangeHolds(range, search)));
 
 export default async function PoliciesPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
@@ -164,7 +165,7 @@ function PolicyRow({
           ? 'No load balancer here uses it'
           : `Protects ${users
               .slice(0, USERS_NAMED)
-              .map((one) => one.name)
+              .map((one) => one.title)
               .join(', ')}${more > 0 ? ` and ${more} more` : ''}`}
       </p>
       <div className="flex flex-wrap gap-1 md:justify-end">

@@ -11,7 +11,7 @@ import { listSubjects } from '@/lib/services/load-balancers/subjects';
 import { countIn, PageQuery, pageOf, slice } from '../paging';
 import { get } from '../route';
 import { Trouble } from '../schemas/changes';
-import { Id, Link, named, NamedRef, ProjectRef, Time } from '../schemas/common';
+import { Id, Link, named, NamedRef, ProjectRef, Time, Titled } from '../schemas/common';
 import { LoadBalancerSummary } from '../schemas/load-balancers';
 import { postChange } from './changes';
 
@@ -34,7 +34,7 @@ export const CERTIFICATE_ROUTES = {
       projectId: Id.optional(),
       search: z.string().optional().describe('Part of a name or a host.'),
     }),
-    reply: pageOf(Certificate.extend({ project: ProjectRef, users: z.array(NamedRef) })).extend({
+    reply: pageOf(Certificate.extend({ project: ProjectRef, users: z.array(Titled) })).extend({
       notChecked: z
         .array(z.object({ project: ProjectRef, message: z.string() }))
         .describe('The projects whose certificates may be missing or out of date.'),
@@ -60,7 +60,7 @@ export const CERTIFICATE_ROUTES = {
         subject: LoadBalancerSummary.optional().describe(
           'Once it is adopted or watched. Its id works wherever a load balancer’s does.',
         ),
-        users: z.array(NamedRef).describe('The load balancers that use it.'),
+        users: z.array(Titled).describe('The load balancers that use it.'),
       }),
     ),
     run: async ({ user, query }) =>

@@ -6,7 +6,7 @@ import { listSubjects } from '@/lib/services/load-balancers/subjects';
 import { checkExpression, proposeRuleJob, RuleJobSchema, tryRequest } from '@/lib/services/policies';
 import { countIn, PageQuery, pageOf } from '../paging';
 import { get, post } from '../route';
-import { Created, Id, Link, named, NamedRef, oneOf, ProjectRef, Resource } from '../schemas/common';
+import { Created, Id, Link, named, oneOf, ProjectRef, Resource, Titled } from '../schemas/common';
 import { LoadBalancerSummary, Mode } from '../schemas/load-balancers';
 
 const Listing = named('SubjectListing', {
@@ -16,7 +16,7 @@ const Listing = named('SubjectListing', {
   subject: LoadBalancerSummary.optional().describe(
     'Once it is adopted or watched. Its id works wherever a load balancer’s does.',
   ),
-  users: z.array(NamedRef).describe('The load balancers that use it.'),
+  users: z.array(Titled).describe('The load balancers that use it.'),
 });
 
 const Rule = named('PolicyRule', { priority: z.int(), action: z.string(), inWords: z.string() });

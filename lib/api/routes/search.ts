@@ -3,10 +3,9 @@ import { WRITERS } from '@/lib/model/owner-signs';
 import { search } from '@/lib/services/search';
 import { get } from '../route';
 import { ChangeRef } from '../schemas/changes';
-import { Link, NamedRef, ProjectRef } from '../schemas/common';
+import { Link, NamedRef, ProjectRef, Titled } from '../schemas/common';
 import { HealthVerdict } from '../schemas/load-balancers';
 
-const Titled = NamedRef.extend({ title: z.string() });
 const LoadBalancer = Titled.extend({ writer: z.enum(WRITERS) });
 
 const Route = z.object({

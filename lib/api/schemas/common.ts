@@ -34,6 +34,10 @@ export const ProjectRef = named('ProjectRef', {
 
 export const NamedRef = z.object({ id: z.string(), name: z.string() });
 
+export const Titled = NamedRef.extend({
+  title: z.string().describe('Its Kubernetes name, or else its name.'),
+});
+
 export const FieldAddress = z.object({
   resource: Link,
   path: z.string().describe('Such as `backends[group=…].capacityScaler`. Empty for the whole resource.'),

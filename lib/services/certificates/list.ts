@@ -61,7 +61,11 @@ export async function listCertificates(
     certificates: page.map(({ projectId, resource }) => ({
       ...summaryOf(resource, Date.now(), scans.get(projectId)?.failures),
       project: refs.get(projectId)!,
-      users: (users.get(`${projectId} ${linkOf(resource)}`) ?? []).map(({ id, name }) => ({ id, name })),
+      users: (users.get(`${projectId} ${linkOf(resource)}`) ?? []).map(({ id, name, title }) => ({
+        id,
+        name,
+        title,
+      })),
     })),
     notChecked: [...refs.values()].flatMap((project) => {
       const failure = scans

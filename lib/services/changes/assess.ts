@@ -89,7 +89,9 @@ async function sharedResources(
       .flatMap((rule) => {
         const owner = owners.get(linkOf(rule));
         if (!owner) return { name: describeLink(linkOf(rule)) };
-        return owner.id === loadBalancerId ? [] : { name: owner.name, loadBalancerId: owner.id };
+        return owner.id === loadBalancerId
+          ? []
+          : { name: owner.name, title: owner.facts?.title, loadBalancerId: owner.id };
       });
     // A service lists the URL maps that use it, in projects that Plumbline cannot see too.
     const elsewhere = upstream

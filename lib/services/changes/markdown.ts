@@ -69,7 +69,9 @@ export function changeAsMarkdown(change: ChangeReport, url?: string): string {
         ...gaps.map(plain),
       ]),
       ...shared.map(({ resource, users }) =>
-        plain(`The ${describeLink(resource)} also serves ${users.map(({ name }) => name).join(', ')}.`),
+        plain(
+          `The ${describeLink(resource)} also serves ${users.map(({ name, title = name }) => title).join(', ')}.`,
+        ),
       ),
     ]),
     section('Fields', plan.changes.filter(({ path }) => path !== '').map(fieldLine)),

@@ -88,7 +88,7 @@ export async function readSharedChange(
       .map((moment) => ({ ...moment, text: '', userEmail: undefined })),
     shared: report.shared?.map(({ resource, users }) => ({
       resource,
-      users: users.map(({ name }) => ({ name })),
+      users: users.map(({ name, title }) => ({ name, title })),
     })),
     expiresAt: link.expiresAt.toISOString(),
   };

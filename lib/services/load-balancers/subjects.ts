@@ -29,7 +29,7 @@ export async function listSubjects(
     const link = linkOf(resource);
     listings.set(`${projectId} ${link}`, { link, project: refs.get(projectId)!, live: resource, users: [] });
   }
-  for (const { projectId, link, id, name, kind: held } of holders) {
+  for (const { projectId, link, id, name, title, kind: held } of holders) {
     const key = `${projectId} ${link}`;
     if (held === kind)
       listings.set(key, {
@@ -39,7 +39,7 @@ export async function listSubjects(
         ...listings.get(key),
         subject: summaries.get(id),
       });
-    else listings.get(key)?.users.push({ id, name });
+    else listings.get(key)?.users.push({ id, name, title });
   }
   return [...listings.values()].sort((a, b) => lastSegment(a.link).localeCompare(lastSegment(b.link)));
 }

@@ -1,3 +1,4 @@
+import type { Titled } from '@/lib/catalog/graph/outline';
 import type { CertificateStatus, HostCertificate } from '@/lib/journey/host-certificates';
 import type { Link } from '@/lib/model/link';
 import type { Time } from '@/lib/model/time';
@@ -44,7 +45,7 @@ export type DomainsView = {
 export type CertificateListing = CertificateSummary & {
   project: ProjectRef;
   /** The load balancers and maps whose requests it touches. */
-  users: Named[];
+  users: Titled[];
 };
 
 export type CertificatePage = {

@@ -1,3 +1,4 @@
+import type { Titled } from '@/lib/catalog/graph/outline';
 import type { ChangeStatus } from '@/lib/change/life';
 import type { FieldChange } from '@/lib/diff/diff';
 import type { LoadBalancerDocument } from '@/lib/model/document';
@@ -157,5 +158,5 @@ export type SubjectListing = {
   /** Absent until it is adopted or watched. */
   subject?: LoadBalancerSummary;
   /** The load balancers of its project whose requests it touches. */
-  users: { id: string; name: string }[];
+  users: Titled[];
 };

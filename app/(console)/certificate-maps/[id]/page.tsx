@@ -36,10 +36,10 @@ async function MapOverview({ user, loadBalancer: map, query }: SubjectProps): Pr
       >
         {users.length === 0 && <p className="text-muted">No load balancer in Plumbline uses it.</p>}
         <ul className="flex flex-wrap gap-x-6 gap-y-2">
-          {users.map(({ id, name }) => (
+          {users.map(({ id, title }) => (
             <li key={id}>
               <Link href={urls.loadBalancer(id)} className="link font-mono">
-                {name}
+                {title}
               </Link>
             </li>
           ))}

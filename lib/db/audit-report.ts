@@ -12,7 +12,7 @@ export type ReportedChange = ChangeHead & {
   events: { kind: EventKind; userName: string; text: string; createdAt: Date }[];
   batchPart: { batch: { id: string; title: string; createdAt: Date } } | null;
   /** The risks are the plan's, and then those of the last check of what is live. */
-  planned: { risks: Risk[]; overrides: Proposal['overrides'] };
+  planned: { summary: string[]; risks: Risk[]; overrides: Proposal['overrides'] };
 };
 
 /** Each has a whole plan, which the database has to parse. */
@@ -52,7 +52,7 @@ export async function findReportedChanges({ projectIds, from, to }: Period): Pro
     });
     const plans = await db().$queryRaw<({ id: string; liveRisks: Risk[] } & ReportedChange['planned'])[]>`
       SELECT id, COALESCE(proposal #> '{plan,risks}', '[]') AS risks, COALESCE(live -> 'risks', '[]') AS "liveRisks",
-        COALESCE(proposal -> 'overrides', '[]') AS overrides
+        COALESCE(proposal #> '{plan,summary}', '[]') AS summary, COALESCE(proposal -> 'overrides', '[]') AS overrides
       FROM "Change" WHERE id = ANY(${heads.map(({ id }) => id)}::text[])`;
     const planned = new Map(
       plans.map((plan) => [plan.id, { ...plan, risks: [...plan.risks, ...plan.liveRisks] }]),
@@ -77,7 +77,7 @@ export const findStarts = (changes: ReportedChange[]): Promise<Start[]> =>
 
 export type ReportedDrift = Pick<
   Drift,
-  'id' | 'projectId' | 'link' | 'path' | 'kind' | 'consequence' | 'closedAt'
+  'id' | 'projectId' | 'link' | 'path' | 'kind' | 'consequence' | 'rank' | 'closedAt'
 > & {
   events: { kind: DriftEventView['kind']; at: Date; details: Partial<DriftEventView> }[];
   showings: { loadBalancer: { name: string } }[];

@@ -21,7 +21,7 @@ import { DAY_MS } from '@/lib/model/time';
 import { inTimeZone, startOfDay, timeZoneNamed } from '@/lib/model/time-zone';
 import { capitalised } from '@/lib/model/words';
 import { TOKEN_ACCOUNT_DOMAIN, type User } from '@/lib/records/accounts';
-import type { CloseReason } from '@/lib/records/drift';
+import { SEVERITIES, type CloseReason } from '@/lib/records/drift';
 import { urls } from '@/lib/urls';
 import { idsOf, listedProjects, reachProject, withProjects } from './access';
 import { audit } from './audit';
@@ -81,12 +81,16 @@ export async function getAuditReport(user: User, input: unknown): Promise<AuditR
     changes.filter(({ events }) => events.some(({ kind }) => kind === 'emergency')),
   );
   for (const [change, project] of withProjects(changes, projects)) {
-    const hasRisks = change.planned.risks.length > 0;
-    if (hasRisks && !hides.has(project)) hides.set(project, await hidingFor(user, project));
-    const risks = hasRisks ? hides.get(project)!(change.planned.risks) : [];
+    if (!hides.has(project)) hides.set(project, await hidingFor(user, project));
+    const { summary, risks } = hides.get(project)!(change.planned);
     const row = changeRow(change, project, startsOf);
     const reviews = row.exceptions.includes('emergency') ? emergencies.of(change).map(reviewInWords) : [];
-    rows.push({ ...row, notes: [...row.notes, ...reviews], risks: risks.map(({ message }) => message) });
+    rows.push({
+      ...row,
+      notes: [...row.notes, ...reviews],
+      effects: firstOf(summary),
+      risks: risks.map(({ message }) => message),
+    });
   }
   const emails = await findEmails(emergencies.others.map(({ userId }) => userId));
   for (const [emergency, project] of withProjects(emergencies.others, projects))
@@ -112,6 +116,11 @@ export async function getAuditReport(user: User, input: unknown): Promise<AuditR
     rows: rows.sort((a, b) => rankOf(a) - rankOf(b) || a.at.localeCompare(b.at)),
   };
 }
+
+const MOST_EFFECTS = 5;
+
+const firstOf = (summary: string[]): string[] =>
+  summary.length > MOST_EFFECTS ? [...summary.slice(0, MOST_EFFECTS), 'Its page lists the rest.'] : summary;
 
 function limitsOf(
   projects: ProjectRow[],
@@ -167,7 +176,7 @@ function changeRow(
   change: ReportedChange,
   project: ProjectRow,
   startsOf: StartsOf,
-): Omit<ReportRow, 'risks'> {
+): Omit<ReportRow, 'effects' | 'risks'> {
   const { reviews, planned, startedAt, batchPart, appliedByName } = change;
   const events = change.events.filter(({ kind }) => kind === 'emergency');
   const freezes = change.events.filter(({ kind }) => kind === 'passed-freeze');
@@ -233,6 +242,7 @@ function emergencyRow(emergency: EmergencyRow, project: ProjectRow, email: strin
     at: createdAt.toISOString(),
     authors: [deed(userName, email)],
     approvers: [],
+    effects: [],
     risks: [],
     notes: [`Emergency, by ${userName}: ${reason}`, reviewInWords(emergency)],
     url: urlOf(page),
@@ -257,6 +267,8 @@ function driftRow(drift: ReportedDrift, project: ProjectRow, from: Date): Report
   const edits = events.filter((event) => ['opened', 'changed', 'attributed'].includes(event.kind));
   const accounts = accountsOf(edits.flatMap(({ details }) => details.suspects ?? []));
   const { reason, by, byEmail, note } = events.findLast((event) => event.kind === 'closed')?.details ?? {};
+  const consequences = drift.consequence ? [drift.consequence] : [];
+  const isRisky = ['critical', 'high'].includes(SEVERITIES[drift.rank]);
   const closing = `${reason ? CLOSINGS[reason] : 'Closed'}${by ? ` by ${by}` : ''}${byEmail ? ` (${byEmail})` : ''}`;
   return {
     id,
@@ -271,7 +283,8 @@ function driftRow(drift: ReportedDrift, project: ProjectRow, from: Date): Report
     authors: accounts.map((account) => deed(account, account)),
     approvers: [],
     endedAt: drift.closedAt?.toISOString(),
-    risks: drift.consequence ? [drift.consequence] : [],
+    effects: isRisky ? [] : consequences,
+    risks: isRisky ? consequences : [],
     notes: note ? [note] : [],
     url: urlOf(urls.oneDrift(id)),
   };
@@ -290,20 +303,38 @@ function waiverRow(waiver: WaiverRow, project: ProjectRow): ReportRow {
     authors: [deed(waiver.userName, waiver.userEmail)],
     approvers: [],
     endedAt: (endedAt ?? expiresAt).toISOString(),
+    effects: [],
     risks: partsOf(waiver.resource).project === project.name ? [waiver.message] : [],
     notes: [waiver.reason],
     url: urlOf(urls.findings({ project: project.id, check, show: 'waived' })),
   };
 }
 
+/** An auditor may get only the CSV, which would otherwise pass for complete. */
+const limitRow = (limit: string): ReportRow => ({
+  id: '',
+  exceptions: [],
+  project: '',
+  subject: '',
+  title: 'Limit of this report',
+  outcome: '',
+  at: '',
+  authors: [],
+  approvers: [],
+  effects: [],
+  risks: [],
+  notes: [limit],
+  url: '',
+});
+
 /** Times are in the report's zone, with their offset. Lists are in the same order in neighbouring columns. */
 export async function exportAuditReport(user: User, input: unknown): Promise<Response> {
-  const { from, to, timeZone, rows } = await getAuditReport(user, input);
+  const { from, to, timeZone, rows, limits } = await getAuditReport(user, input);
   await audit(user, 'audit.report', `Exported the auditor’s report for ${from} to ${to}.`);
   const time = (at: string | undefined): string | undefined => at && inTimeZone(new Date(at), timeZone);
   const each = (deeds: Deed[], key: 'name' | 'email'): string =>
     deeds.map((one) => one[key] ?? '').join('; ');
-  return csvDownload(`plumbline-report-${from}-to-${to}`, rows, {
+  return csvDownload(`plumbline-report-${from}-to-${to}`, [...rows, ...limits.map(limitRow)], {
     exceptions: (row) => row.exceptions.join('; '),
     at: (row) => time(row.at),
     project: (row) => row.project,
@@ -324,5 +355,6 @@ export async function exportAuditReport(user: User, input: unknown): Promise<Res
     url: (row) => row.url,
     id: (row) => row.id,
     ticket: (row) => row.ticket,
+    effects: (row) => row.effects.join('\n'),
   });
 }

@@ -91,6 +91,7 @@ const AuditReport = named('AuditReport', {
         appliedBy: Deed.optional(),
         endedAt: Time.optional(),
         ticket: z.string().optional(),
+        effects: z.array(z.string()).describe('What it does, in the words of its review.'),
         risks: z.array(z.string()),
         notes: z.array(z.string()),
         url: z.string(),

@@ -38,6 +38,8 @@ export type ReportRow = {
   appliedBy?: Deed;
   /** For a waiver, when it ends. */
   endedAt?: Time;
+  /** What it does, in the words of its review. */
+  effects: string[];
   risks: string[];
   /** The reasons that people gave. */
   notes: string[];

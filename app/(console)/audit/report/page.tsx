@@ -1,4 +1,3 @@
-import { Download } from 'lucide-react';
 import type { Metadata } from 'next';
 import Form from 'next/form';
 import type { ReactNode } from 'react';
@@ -6,7 +5,6 @@ import { respond } from '@/app/action-result';
 import { queryOf, type PageInput } from '@/app/page-input';
 import { Sentences } from '@/components/change/risk-notices';
 import { Button } from '@/components/ui/button';
-import { buttonClass } from '@/components/ui/button-style';
 import { Card } from '@/components/ui/card';
 import { Facts } from '@/components/ui/facts';
 import { FailureNotice } from '@/components/ui/failure-notice';
@@ -19,6 +17,7 @@ import { filterableProjects } from '@/lib/services/access';
 import { getAuditReport } from '@/lib/services/audit-report';
 import { EXCEPTIONS, type AuditReport, type Exception } from '@/lib/services/views/audit-report';
 import { urls } from '@/lib/urls';
+import { ExportLink } from './export-link';
 import { periodIn } from './period';
 import { PrintButton } from './print-button';
 import { clockTime, ReportRows } from './report-rows';
@@ -45,9 +44,7 @@ export default async function AuditReportPage(input: PageInput): Promise<ReactNo
           found.ok && (
             <>
               <PrintButton />
-              <a href={urls.auditReportExport(query)} className={buttonClass({})}>
-                <Download aria-hidden /> Export CSV
-              </a>
+              <ExportLink formId="period" href={urls.auditReportExport(query)} />
             </>
           )
         }
@@ -55,6 +52,7 @@ export default async function AuditReportPage(input: PageInput): Promise<ReactNo
       <Form
         key={urls.auditReport(query)}
         action={urls.auditReport()}
+        id="period"
         aria-label="Period"
         className="grid grid-cols-2 items-end gap-3 md:grid-cols-[auto_auto_1fr_1fr_auto] print:hidden"
       >

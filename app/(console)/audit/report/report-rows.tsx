@@ -52,6 +52,9 @@ export function ReportRows({ rows, timeZone }: { rows: ReportRow[]; timeZone: st
                 <span className="text-muted">Ticket:</span> <Mono>{row.ticket}</Mono>
               </p>
             )}
+            {row.effects.map((effect, index) => (
+              <p key={index}>{effect}</p>
+            ))}
             {row.notes.map((note, index) => (
               <p key={index} className="whitespace-pre-wrap">
                 {note}

@@ -23,7 +23,7 @@ export const stepsOf = (pathText: string): Step[] =>
     index ? Number(index) : key ? { key, text } : whole,
   );
 
-function keyText(value: Json | undefined, project: string): string | undefined {
+export function keyText(value: Json | undefined, project: string): string | undefined {
   if (isBlank(value) || isObject(value)) return undefined;
   const text = Array.isArray(value)
     ? value

@@ -131,6 +131,7 @@ export const ACTIONS = {
   newCertificateMapAction: ['editor', { projectId: '<project>', name: '<name>' }],
   adoptSubjectAction: ['editor', '<project>', '<freePolicy>', 'watched'],
   setModeAction: ['editor', '<spare>', 'watched'],
+  adoptWatchedAction: ['editor', ['<spare>']],
   checkHealthAction: ['viewer', '<loadBalancer>'],
   forgetAction: ['editor', '<spare>'],
   approveAction: ['approver', '<change>', 1, NOTE],

@@ -147,14 +147,14 @@ onFleet('thirty findings are fixed by one approval', async () => {
 
   // Those that were made by hand are taken over. The tools keep theirs.
   const byHand = await oldTls('writer=Unknown');
-  for (const { loadBalancers } of byHand)
-    await root.api(`PUT /load-balancers/${loadBalancers[0].id}/mode`, { mode: 'managed' });
   const { writes } = await endpoint.control('GET', 'stats');
-
   await page.goto('/findings');
-  await field(page, 'Writer').selectOption('Plumbline');
+  await field(page, 'Writer').selectOption('Unknown');
   await field(page, 'Check').selectOption('old-tls');
   await press(page, 'Filter');
+  await page.getByLabel('Select all 30').check();
+  await confirm(page, 'Adopt 30…', 'Adopt');
+  await page.waitForURL(/writer=Plumbline/, { timeout: 120_000 });
   await page.getByLabel('Select all 30').check({ timeout: 60_000 });
   await expectAccessible(page);
   await press(page, 'Fix 30');
@@ -186,6 +186,12 @@ onFleet('thirty findings are fixed by one approval', async () => {
   const applied = page.getByRole('listitem').filter({ hasText: 'Part of “Fix 30 findings”' });
   await expect(applied.filter({ hasText: /Applied.*approver@example\.com/ })).toHaveCount(30);
   await expectAccessible(page);
+
+  // The export is of the period that was typed, without Show.
+  await field(page, 'First day').fill('2020-01-01');
+  const download = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Export CSV' }).click();
+  expect((await download).suggestedFilename()).toContain('2020-01-01-to');
 });
 
 onFleet('the command line adds a project by its label, and finds a URL', async () => {

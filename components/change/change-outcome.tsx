@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { PublishedOutcome } from '@/components/review/published';
 import { Card } from '@/components/ui/card';
+import type { ListPlace, PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import type { StepStatus } from '@/lib/change/stored';
 import type { FieldChange } from '@/lib/diff/diff';
@@ -13,6 +14,8 @@ import { WaitStatus } from './wait-status';
 
 interface OutcomeProps {
   change: ChangeReport;
+  /** Says which page of each long list is shown. */
+  query: PageQuery;
   /** Where to go from here. */
   action?: ReactNode;
   /** What follows the headline. */
@@ -20,14 +23,14 @@ interface OutcomeProps {
 }
 
 /** How the apply is going, or how it ended. */
-export function ChangeOutcome({ change, action, children }: OutcomeProps): ReactNode {
+export function ChangeOutcome({ change, query, action, children }: OutcomeProps): ReactNode {
   const { history, version, outcome, progress } = change;
   const emergency = history.find((moment) => moment.kind === 'emergency' && moment.version === version);
   const wasFrozen = history.some((moment) => moment.kind === 'passed-freeze' && moment.version === version);
   const passed = `${wasFrozen ? ', during a freeze' : ''}${wasFrozen && change.approvals >= change.approvalsNeeded ? '' : ', without waiting for approval'}`;
   return (
     <>
-      <Headline change={change} action={action} />
+      <Headline change={change} query={query} action={action} />
       {children}
       {progress.map(
         ({ wait }, index) => wait?.trouble && <TroubleNotice key={index} trouble={wait.trouble} />,
@@ -40,28 +43,28 @@ export function ChangeOutcome({ change, action, children }: OutcomeProps): React
           {emergency.text}
         </Notice>
       )}
-      <Moved changes={outcome.moved ?? []} />
-      <NotKept changes={outcome.notKept ?? []} />
+      <Moved changes={outcome.moved ?? []} place={{ query, name: 'moved' }} />
+      <NotKept changes={outcome.notKept ?? []} query={query} />
     </>
   );
 }
 
-export function Moved({ changes }: { changes: FieldChange[] }): ReactNode {
+export function Moved({ changes, place }: { changes: FieldChange[]; place: ListPlace }): ReactNode {
   if (changes.length === 0) return null;
   return (
     <Card title="What has changed since it was proposed" className="border-warning/40" flush>
-      <FieldChanges changes={changes} sides={['When proposed', 'Found']} />
+      <FieldChanges changes={changes} place={place} sides={['When proposed', 'Found']} />
     </Card>
   );
 }
 
-function Headline({ change, action }: OutcomeProps): ReactNode {
+function Headline({ change, query, action }: OutcomeProps): ReactNode {
   const { kind, status, outcome, progress, history } = change;
-  if (kind === 'terraform') return <PublishedOutcome change={change} />;
+  if (kind === 'terraform') return <PublishedOutcome change={change} query={query} />;
   const count = (...wanted: StepStatus[]): number =>
     progress.filter((step) => wanted.includes(step.status)).length;
   const done = `${count('done')} of ${countOf(progress.length, 'step')}`;
-  const isTroubled = progress.some(({ wait }) => wait?.trouble);
+  const isTroubled = progress.some(({ wait }) => wait?.trouble && !wait.trouble.awaitsDns);
   switch (status) {
     case 'queued':
       return (

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
+import type { PageQuery } from '@/components/ui/long-list';
 import type { FieldChange } from '@/lib/diff/diff';
 import { FieldChanges } from './field-changes';
 
-export function NotKept({ changes }: { changes: FieldChange[] }): ReactNode {
+export function NotKept({ changes, query }: { changes: FieldChange[]; query: PageQuery }): ReactNode {
   if (changes.length === 0) return null;
   return (
     <Card
@@ -12,7 +13,11 @@ export function NotKept({ changes }: { changes: FieldChange[] }): ReactNode {
       className="border-warning/40"
       flush
     >
-      <FieldChanges changes={changes} sides={['Sent', 'Stored by Google']} />
+      <FieldChanges
+        changes={changes}
+        place={{ query, name: 'not-kept' }}
+        sides={['Sent', 'Stored by Google']}
+      />
     </Card>
   );
 }

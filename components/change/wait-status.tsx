@@ -8,7 +8,11 @@ export function WaitStatus({ wait }: { wait: WaitProgress }): ReactNode {
   const { message, note, endsAt, secondsLeft = 0, deadline, trouble } = wait;
   return (
     <p>
-      {trouble ? 'There is a problem that you may have to fix.' : message}{' '}
+      {trouble?.awaitsDns
+        ? 'It waits for the DNS records of a new certificate.'
+        : trouble
+          ? 'There is a problem that you may have to fix.'
+          : message}{' '}
       {endsAt && (
         <>
           <strong className="font-medium">

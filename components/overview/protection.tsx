@@ -15,6 +15,7 @@ import { isGatewayDefault } from '@/lib/model/health';
 import { lastSegment, partsOf } from '@/lib/model/link';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { countOf } from '@/lib/model/words';
+import type { ProjectRef } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
 
 const MOST_NAMED = 3;
@@ -34,10 +35,12 @@ function tlsInWords({ tls, speaks, next }: Listener, graph: ResourceGraph): stri
 /** The oldest TLS that each frontend accepts, and the Cloud Armor policy in front of each service. */
 export function Protection({
   id,
+  project,
   live,
   surroundings,
 }: {
   id: string;
+  project: ProjectRef;
   live: Resource[];
   surroundings: Resource[];
 }): ReactNode {
@@ -60,6 +63,12 @@ export function Protection({
     return (policies.length > 0 ? policies : ['']).map((one) => ({ policy: one, name: lastSegment(link) }));
   });
   const policies = [...groupBy(guarded, ({ policy }) => policy)].sort(([a], [b]) => b.localeCompare(a));
+  // Many projects give their policies the same name.
+  const hrefOf = (policy: string): string =>
+    urls.policies({
+      q: lastSegment(policy),
+      project: partsOf(policy).project === project.name ? project.id : undefined,
+    });
   return (
     <Card
       title="Protection"
@@ -79,7 +88,7 @@ export function Protection({
                 {policies.map(([policy, users]) => (
                   <p key={policy}>
                     {policy ? (
-                      <Link href={urls.policies({ q: lastSegment(policy) })} className="link">
+                      <Link href={hrefOf(policy)} className="link">
                         <Mono>{lastSegment(policy)}</Mono>
                       </Link>
                     ) : (

@@ -10,7 +10,7 @@ const MEANINGS: Partial<Record<Writer, string>> = {
 export const whyOnlyWatched = (writer: Writer): string =>
   writer === 'GKE'
     ? 'GKE manages it. Change it in Kubernetes.'
-    : 'Plumbline only watches it. Adopt it under Settings to change it here.';
+    : 'Plumbline only watches it. Adopt it on its Settings tab to change it here.';
 
 export function WriterBadge({ writer }: { writer: Writer }): ReactNode {
   return (

@@ -6,6 +6,7 @@ import { WriterBadge } from '@/components/project/writer-badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
+import type { PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { overlapping } from '@/lib/diff/merge';
@@ -18,7 +19,7 @@ import { urls } from '@/lib/urls';
 const MOST_NAMED = 10;
 
 /** What became of a published review in Google Cloud. */
-export function PublishedOutcome({ change }: { change: ChangeReport }): ReactNode {
+export function PublishedOutcome({ change, query }: { change: ChangeReport; query: PageQuery }): ReactNode {
   const { status, version, plan, terraform, project, outcome } = change;
   const { seen } = outcome;
   if (!seen)
@@ -62,7 +63,11 @@ export function PublishedOutcome({ change }: { change: ChangeReport }): ReactNod
       </Notice>
       {seen.differences.length > 0 && (
         <Card title={`Where it differs from version ${seen.version}`} className="border-warning/40" flush>
-          <FieldChanges changes={seen.differences} sides={['Reviewed', 'Found']} />
+          <FieldChanges
+            changes={seen.differences}
+            place={{ query, name: 'found' }}
+            sides={['Reviewed', 'Found']}
+          />
         </Card>
       )}
     </>

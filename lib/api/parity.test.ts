@@ -26,6 +26,7 @@ const NO_ROUTE = Object.fromEntries([
   ...because('It has an address of its own.', 'checkHealth', 'readMetrics'),
   ...because('A proposal makes the same check.', 'demandFreeName', 'listCloudRunServices'),
   ...because('It only saves a person from starting a second draft, which has a route.', 'openForEditing'),
+  ...because('It only repeats setMode, which has a route.', 'adoptWatched'),
   ...because('It only fills in a first document. A draft of any document has a route.', 'draftPolicy'),
   ...because('It is the sandbox’s toy.', 'simulateHandEdit', 'resetSandbox'),
 ]);

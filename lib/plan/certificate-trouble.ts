@@ -49,6 +49,7 @@ export function recordsToCreate(certificate: Resource, around: ResourceGraph): T
   return {
     title: `Google issues ${describeLink(linkOf(certificate))} once it finds these DNS records.`,
     isFinal: false,
+    awaitsDns: true,
     causes: (hostsOfCertificate(certificate) ?? []).map((domain) => {
       const proof = authorizationRecords(domain, certificate, around);
       return {

@@ -33,7 +33,13 @@ export type Wait = {
 export type Cause = { subject: string; code: string; message: string; records: string[] };
 
 /** Why a wait is stuck. `isFinal` if more waiting cannot help. */
-export type Trouble = { title: string; isFinal: boolean; causes: Cause[] };
+export type Trouble = {
+  title: string;
+  isFinal: boolean;
+  /** Nothing has gone wrong: Google has yet to find the DNS records. */
+  awaitsDns?: boolean;
+  causes: Cause[];
+};
 
 /** One API call, or a wait. It holds secrets only as references. */
 export type Step = {

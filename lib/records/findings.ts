@@ -10,6 +10,8 @@ export type FindingDetails = {
   remedy?: Remedy;
   /** The managed load balancer through which the remedy can be applied. */
   ownerId?: string;
+  /** The watched one through which it could be, once adopted. No known tool writes it. */
+  adoptable?: { id: string; name: string };
   snippet?: Snippet;
 };
 

@@ -1,6 +1,7 @@
 'use client';
 
 import { Wrench } from 'lucide-react';
+import { useRouter, useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { CheckField } from '@/components/form/check-field';
 import { ActionDialog } from '@/components/ui/action-dialog';
@@ -9,6 +10,8 @@ import { whyNot } from '@/components/ui/why-not';
 import { groupBy } from '@/lib/model/group-by';
 import { capitalised, countOf } from '@/lib/model/words';
 import type { FindingView } from '@/lib/services/views/findings';
+import { urls } from '@/lib/urls';
+import { AdoptDialog } from '../load-balancers/adopt-dialog';
 import { proposeFixesAction, waiveAction } from './actions';
 import { FindingItem } from './finding-item';
 
@@ -34,6 +37,7 @@ export function FindingList({ findings }: { findings: FindingView[] }): ReactNod
             {chosen.length > 0 && `· ${chosen.length} selected`}
           </span>
           <WaiveDialog chosen={chosen} />
+          <AdoptToFix chosen={chosen} />
           <FixDialog chosen={chosen} />
         </div>
       )}
@@ -52,6 +56,21 @@ export function FindingList({ findings }: { findings: FindingView[] }): ReactNod
 }
 
 const idsOf = (findings: FindingView[]): string[] => findings.map(({ id }) => id);
+
+function AdoptToFix({ chosen }: { chosen: FindingView[] }): ReactNode {
+  const [router, query] = [useRouter(), Object.fromEntries(useSearchParams())];
+  return (
+    <AdoptDialog
+      candidates={chosen.flatMap(({ adoptable, project }) =>
+        adoptable ? { ...adoptable, project: project.name } : [],
+      )}
+      onAdopted={() => {
+        // Their writer is now Plumbline, so the filter would hide them.
+        if (query.writer) router.replace(urls.findings({ ...query, writer: 'Plumbline', page: undefined }));
+      }}
+    />
+  );
+}
 
 function FixDialog({ chosen }: { chosen: FindingView[] }): ReactNode {
   const fixable = chosen.filter(({ may }) => may.fix.allowed);

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { proposeDeletion } from '@/lib/services/changes/propose';
 import { draftFromLoadBalancer, openForEditing } from '@/lib/services/drafts';
 import { adoptSubject } from '@/lib/services/load-balancers/adopt';
-import { forgetLoadBalancer, setMode } from '@/lib/services/load-balancers/custody';
+import { adoptWatched, forgetLoadBalancer, setMode } from '@/lib/services/load-balancers/custody';
 import { getBackendHealth } from '@/lib/services/load-balancers/health';
 import { proposeRestore } from '@/lib/services/load-balancers/moments';
 import { urls } from '@/lib/urls';
@@ -28,6 +28,8 @@ export const restoreAction = action([Id, z.string(), Notes], async (user, id, at
 );
 
 export const setModeAction = action([Id, z.enum(['managed', 'watched'])], setMode);
+
+export const adoptWatchedAction = action([z.array(Id)], adoptWatched);
 
 export const checkHealthAction = action([Id], async (user, id) => void (await getBackendHealth(user, id)));
 

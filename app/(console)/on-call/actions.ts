@@ -8,7 +8,12 @@ import { startUndrain } from '@/lib/services/on-call/undrain';
 import { urls } from '@/lib/urls';
 import { action, Id } from '../signed-in-action';
 
-const Aim = z.object({ place: z.string(), projectId: Id.optional(), atOnce: z.boolean() });
+const Aim = z.object({
+  place: z.string(),
+  projectId: Id.optional(),
+  atOnce: z.boolean(),
+  shown: z.array(z.string()).optional(),
+});
 const Reason = z.looseObject({ reason: z.string().default('') });
 const Review = z.object({ verdict: z.string(), comment: z.string().default('') });
 

@@ -19,6 +19,8 @@ interface PreviewFormProps {
 
 const isWritten = ({ backends }: DrainService): boolean => backends.some(({ to }) => to !== undefined);
 
+export const goesUnasked = (service: DrainService): boolean => isWritten(service) && !service.needsConsent;
+
 const consent = ({ service }: DrainService): ReactNode => (
   <CheckField
     name={`evenIfDown:${service}`}
@@ -32,7 +34,7 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
   const right = atOnce ? may.atOnce : may.propose;
   const isDrain = verb === 'Drain';
   const [written, risky, left] = [
-    services.filter((one) => isWritten(one) && !one.needsConsent),
+    services.filter(goesUnasked),
     services.filter((one) => one.needsConsent),
     services.filter((one) => !isWritten(one)),
   ];

@@ -24,6 +24,7 @@ export default async function SharedChangePage(input: PageInput<'token'>): Promi
     return error.kind === 'not-found' ? notFound() : error;
   });
   if (isRefusal(change)) return <Notice tone="warning" title={change.message} />;
+  const query = await queryOf(input);
   return (
     <>
       <PageHeader
@@ -37,11 +38,11 @@ export default async function SharedChangePage(input: PageInput<'token'>): Promi
           </>
         }
       />
-      <ChangeOutcome change={change} />
+      <ChangeOutcome change={change} query={query} />
       <AfterApply change={change} />
       <ChangeReportBody
         change={change}
-        query={await queryOf(input)}
+        query={query}
         aside={
           <>
             <TeamRulesCard of={change} />

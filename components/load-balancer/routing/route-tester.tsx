@@ -95,6 +95,11 @@ export function RouteTester({
                       The client then asks for <Mono>{asked.url}</Mono>
                     </p>
                   )}
+                  {/* First, since a request that is denied never makes the journey. */}
+                  {client.address.trim() &&
+                    shares.map(({ service }) => (
+                      <Guards key={service.link} {...{ service, surroundings, client }} request={asked} />
+                    ))}
                   <JourneyLine journey={journey}>
                     {route && urlMap ? (
                       <div className="flex flex-wrap items-start justify-between gap-3">
@@ -109,10 +114,6 @@ export function RouteTester({
                       !journey.isKnown && 'Plumbline cannot read it, so the route is not known.'
                     )}
                   </JourneyLine>
-                  {client.address.trim() &&
-                    shares.map(({ service }) => (
-                      <Guards key={service.link} {...{ service, surroundings, client }} request={asked} />
-                    ))}
                 </div>
               );
             })}
@@ -132,7 +133,7 @@ function Guards({ service, surroundings, ...asked }: GuardsProps): ReactNode {
   const links = [service.edgePolicy, service.policy].flatMap((policy) => policy?.link ?? []);
   const name = <Mono>{lastSegment(service.link)}</Mono>;
   return (
-    <div className="grid gap-2 border-t pt-2">
+    <div className="grid gap-2 border-b pb-3">
       {links.length === 0 && (
         <p className="text-muted text-xs">
           {service.resource ? (

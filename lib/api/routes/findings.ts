@@ -32,6 +32,10 @@ const Finding = named('Finding', {
     .object({ language: oneOf('Terraform', 'Ingress', 'Gateway', 'gcloud'), text: z.string() })
     .optional()
     .describe('The fix for whatever else writes the resource.'),
+  adoptable: z
+    .object({ id: z.string(), name: z.string() })
+    .optional()
+    .describe('The watched load balancer to adopt, so that Plumbline can fix it.'),
   batchId: z.string().optional().describe('The open batch that is to fix it.'),
   waiver: z.object({ id: z.string(), reason: z.string(), userName: z.string(), expiresAt: Time }).optional(),
   may: z.object({ fix: Permission, waive: Permission }),

@@ -82,6 +82,10 @@ const LiveNote = z.object({ resource: Link, message: z.string() });
 export const Trouble = z.object({
   title: z.string(),
   isFinal: z.boolean().describe('Waiting cannot help.'),
+  awaitsDns: z
+    .boolean()
+    .optional()
+    .describe('Nothing has gone wrong: Google has yet to find the DNS records.'),
   causes: z.array(
     z.object({
       subject: z.string().describe('What is at fault, such as a domain.'),
@@ -232,7 +236,14 @@ export const Change = ChangeSummary.extend({
       z.object({ subject: z.string(), result: oneOf('passed', 'failed', 'unknown'), detail: z.string() }),
     )
     .optional(),
-  shared: z.array(z.object({ resource: Link, users: z.array(z.object({ name: z.string() })) })).optional(),
+  shared: z
+    .array(
+      z.object({
+        resource: Link,
+        users: z.array(z.object({ name: z.string(), title: z.string().optional() })),
+      }),
+    )
+    .optional(),
   movedSince: z.array(FieldChange).describe('What has moved under a plan that has not run yet.'),
   nextPlan: z
     .object({

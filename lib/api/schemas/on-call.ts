@@ -9,6 +9,7 @@ export const DrainService = named('DrainService', {
   project: ProjectRef,
   service: Link.describe('A backend service, a target pool, or a forwarding rule with a target instance.'),
   loadBalancer: NamedRef.optional(),
+  isAdoptable: z.boolean().optional().describe('Adopting its load balancer would let Plumbline drain it.'),
   backends: z.array(
     z.object({
       group: Link.describe('A group, a VM of a target pool, or a target instance.'),

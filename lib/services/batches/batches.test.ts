@@ -15,7 +15,7 @@ import { checkProject } from '../findings/check-project';
 import { proposeFixes } from '../findings/fix';
 import { countFindingsFor, exportFindings, listFindings } from '../findings/queries';
 import { endWaiver, waiveFindings } from '../findings/waivers';
-import { setMode } from '../load-balancers/custody';
+import { adoptWatched, setMode } from '../load-balancers/custody';
 import { reachEditable } from '../load-balancers/editable';
 import { advanceBatch } from './advance';
 import { applyBatch, approveBatch, rejectBatch, resumeBatch, withdrawBatch } from './decide';
@@ -202,7 +202,13 @@ describe('findings', () => {
     expect(await messageOf(proposeFixes(app.author, [watched.id]))).toMatch(
       /Adopt its load balancer|fix it there/,
     );
-    await setMode(app.author, blog.id, 'managed');
+    expect(watched.adoptable).toEqual({ id: blog.id, name: 'blog' });
+    const viewer = await person({ [app.projectId]: 'viewer' });
+    expect(await messageOf(adoptWatched(viewer, [blog.id]))).toMatch(/editor role/);
+    // One that a colleague adopted first is no error.
+    await adoptWatched(app.author, [(await app.loadBalancer('shop')).id, blog.id]);
+    const [adopted] = await findings({ check: 'old-tls', loadBalancerId: blog.id });
+    expect([adopted.id, adopted.adoptable, adopted.may.fix.allowed]).toEqual([watched.id, undefined, true]);
 
     const chosen = (await findings({ check: 'old-tls' })).filter(({ may }) => may.fix.allowed);
     const ids = chosen.slice(0, 2).map(({ id }) => id);
@@ -300,7 +306,13 @@ describe('findings', () => {
     expect(changes.map(({ id }) => id).sort()).toEqual(
       (await db().change.findMany({ select: { id: true } })).map(({ id }) => id).sort(),
     );
-    expect((await csvOf(exportAuditReport(app.author, period))).at(-1)).toMatchObject({
+    const csv: Record<string, string>[] = await csvOf(exportAuditReport(app.author, period));
+    expect(csv.slice(rows.length)).toMatchObject([
+      { title: 'Limit of this report', notes: expect.stringMatching(/has not ended/) },
+      { title: 'Limit of this report', notes: expect.stringMatching(/earlier hand edits are not known/) },
+    ]);
+    expect(csv[rows.length - 1]).toMatchObject({
+      effects: expect.stringMatching(/SSL policy modern-tls/),
       title: 'Attach the SSL policy modern-tls (clients then need TLS 1.2)',
       outcome: 'Applied',
       authorEmail: app.author.email,

@@ -130,6 +130,10 @@ function rowMaker(
       loadBalancers: [...new Map(users.map(({ id, name }) => [id ?? name, { id, name }])).values()],
       remedy,
       ownerId: isManaged ? owner.id : undefined,
+      adoptable:
+        remedy && owner?.kind === 'load-balancer' && writer === 'Unknown'
+          ? { id: owner.id, name: owner.name }
+          : undefined,
       snippet: finding && body && rule && snippetFor(finding, remedy, { writer, rule, resource: body }),
     };
     const row = {

@@ -148,6 +148,7 @@ async function viewsOf(user: User, rows: FindingRow[], projects: ProjectRow[]): 
       since: row.since.toISOString(),
       remedy: details.ownerId && details.remedy?.summary,
       snippet: details.snippet,
+      adoptable: may(user, project, 'editor').allowed ? details.adoptable : undefined,
       batchId,
       waiver: waiver && {
         id: waiver.id,

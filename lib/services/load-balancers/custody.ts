@@ -15,12 +15,13 @@ import { changedFields } from '@/lib/diff/merge';
 import { takeFields } from '@/lib/diff/take';
 import { toDesired } from '@/lib/diff/writable';
 import type { LoadBalancerDocument } from '@/lib/model/document';
+import { countOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
 import type { Mode } from '@/lib/records/load-balancers';
 import { demand, may, reach } from '../access';
 import { audit } from '../audit';
 import { compareWaiting, trackDrift } from '../drift/track';
-import { Refusal } from '../refusal';
+import { asRefusal, Refusal } from '../refusal';
 import { keysOf } from './discovery';
 import { passOn } from './pass-on';
 import { auditMode, causeOf, demandEmptyPlan } from './take-in';
@@ -42,6 +43,35 @@ export function setMode(user: User, id: string, mode: Mode): Promise<void> {
     await appendRevision({ loadBalancerId: id, document, cause: causeOf(mode), authorName: user.name });
     await auditMode(user, mode, [loadBalancer]);
   });
+}
+
+const MOST_ADOPTED = 100;
+const MOST_REFUSALS_NAMED = 5;
+
+/** Adopts watched load balancers of any projects. One that is refused stops no other, and is named at the end. */
+export async function adoptWatched(user: User, given: string[]): Promise<void> {
+  const ids = [...new Set(given)];
+  if (ids.length > MOST_ADOPTED)
+    throw new Refusal('invalid', `Adopt at most ${MOST_ADOPTED} load balancers at a time.`);
+  const reached = [];
+  for (const id of ids) {
+    const [head, project] = await reach(user, 'load balancer', findLoadBalancerHead, id);
+    demand(may(user, project, 'editor'));
+    reached.push({ ...head, label: `${head.name} in ${project.name}` });
+  }
+  const refused: string[] = [];
+  for (const { id, label } of reached.filter(({ mode }) => mode === 'watched')) {
+    const refusal = await setMode(user, id, 'managed').catch(asRefusal);
+    if (refusal) refused.push(`${label}: ${refusal.message}`);
+  }
+  if (refused.length > 0)
+    throw new Refusal(
+      'conflict',
+      [
+        `${countOf(refused.length, 'load balancer')} of ${ids.length} could not be adopted.`,
+        ...refused.slice(0, MOST_REFUSALS_NAMED),
+      ].join(' '),
+    );
 }
 
 /** It stays in Google Cloud as it is, and its history stays here. It comes back only if somebody asks, as a new one. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { writerOf } from '@/lib/catalog/graph/outline';
 import { canHappen, IN_REVIEW, RUNNING } from '@/lib/change/life';
 import { findActiveDrains, insertDrain, updateHeld, type DrainRow, type NewHeld } from '@/lib/db/drains';
 import type { ProjectRow } from '@/lib/db/projects';
@@ -126,7 +127,11 @@ async function foreseeDrain(
     return { group, scaler, before, reason: `“${holder.drain.batch.title}” has drained it already.` };
   });
   const going = backends.filter(({ to }) => to === 0).map(({ group }) => group);
-  if (going.length === 0) return serviceView(seen, backends);
+  const isAdoptable =
+    seen.owner?.kind === 'load-balancer' &&
+    writerOf(seen.owner) === 'Unknown' &&
+    backends.some(({ group, scaler }) => scaler > 0 && !whyNotDrainable(seen.resource, group, place));
+  if (going.length === 0) return { ...serviceView(seen, backends), ...(isAdoptable && { isAdoptable }) };
   const health = (await healthOf(seen, servingBesides(seen, going)))!;
   return {
     ...serviceView(seen, backends),
@@ -141,12 +146,22 @@ export const previewDrain = async (user: User, aim: DrainAim): Promise<DrainPrev
 
 const NO_CONSENT = 'Nothing that would remain was known to be healthy, and nobody confirmed this service.';
 
+const NOT_SHOWN = 'The preview did not say that it would be drained. To include it, drain again.';
+
 const consentSchema = z.array(z.string()).max(500, 'At most 500 services can be confirmed.').default([]);
 
-/** `evenIfDown` names the services to drain although nothing healthy would remain. Asked twice, it gives the first drain. */
+/**
+ * `evenIfDown` names the services to drain although nothing healthy would remain. With `shown`, the services that a
+ * preview said it would drain, no other is drained unless it is named. Asked twice, it gives the first drain.
+ */
 export async function startDrain(
   user: User,
-  { reason: given, evenIfDown, ...aim }: DrainAim & { reason?: string; evenIfDown?: string[] },
+  {
+    reason: given,
+    evenIfDown,
+    shown,
+    ...aim
+  }: DrainAim & { reason?: string; evenIfDown?: string[]; shown?: string[] },
 ): Promise<{ id: string }> {
   const { place, onlyIn, preview, seen, drains } = await survey(user, aim);
   const { title, atOnce, services } = preview;
@@ -162,8 +177,9 @@ export async function startDrain(
     for (const { group, to, before, reason: why } of backends) {
       const { project, owner } = seen[index];
       const slot = { projectId: project.id, service, group };
-      const isRefused = to === 0 && needsConsent && !named.includes(service);
-      if (before === undefined || isRefused) leftOut.push({ ...slot, reason: isRefused ? NO_CONSENT : why! });
+      const objection = needsConsent ? NO_CONSENT : shown?.includes(service) === false && NOT_SHOWN;
+      const isRefused = to === 0 && objection && !named.includes(service);
+      if (before === undefined || isRefused) leftOut.push({ ...slot, reason: isRefused ? objection : why! });
       else held.push({ ...slot, loadBalancerId: owner!.id, before });
       if (to === 0 && !isRefused) settings.push({ service, group, project, loadBalancerId: owner!.id, to });
     }
@@ -179,19 +195,13 @@ export async function startDrain(
   const twin = same.find(
     (drain) => isAtWork(drain) && settings.every((one) => drain.backends.some((row) => isSameSlot(row, one))),
   );
-  const earlier =
-    twin ??
-    (settings.length === 0 &&
-      !leftOut.some((one) => one.reason === NO_CONSENT) &&
-      same.find((drain) => !waits(drain)));
+  const refused = leftOut.find((one) => [NO_CONSENT, NOT_SHOWN].includes(one.reason));
+  const earlier = twin ?? (settings.length === 0 && !refused && same.find((drain) => !waits(drain)));
   if (earlier) return { id: earlier.id };
 
   const planned = await planScalers(user, title, settings, named);
   leftOut.push(...planned.leftOut);
-  if (planned.parts.length === 0)
-    throw nothingToDrain(
-      planned.leftOut[0] ?? leftOut.find((one) => one.reason === NO_CONSENT) ?? leftOut[0],
-    );
+  if (planned.parts.length === 0) throw nothingToDrain(planned.leftOut[0] ?? refused ?? leftOut[0]);
   const kept = held.filter((row) => !planned.leftOut.some((one) => isSameSlot(one, row)));
   const id = await whileHoldsStand(
     services.map(({ service }) => service),

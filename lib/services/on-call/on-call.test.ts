@@ -190,6 +190,7 @@ describe('a drain', () => {
     const { id } = await app.loadBalancer('shop');
     await setMode(app.author, id, 'watched');
     expect((await reasonsIn(ZONE))['shop-web']).toMatch(/only watches shop/);
+    expect((await previewDrain(onCall, { place: ZONE })).services).toMatchObject([{ isAdoptable: true }]);
     expect(await messageOf(drain(ZONE))).toMatch(/^Nothing was drained.*only watches/);
     await setMode(app.author, id, 'managed');
 
@@ -240,7 +241,11 @@ describe('a drain', () => {
       app.emulator.setHealth({ target: at(US_ZONE, 'instanceGroups', 'shop-us'), state });
     health('UNHEALTHY');
     expect(await messageOf(drain(ZONE))).toMatch(/nobody confirmed/);
-    const made = await drain(ZONE, { evenIfDown: [WEB] });
+    // It recovers while its preview, which leaves it out, is being read.
+    health('HEALTHY');
+    expect(await messageOf(drain(ZONE, { shown: [] }))).toMatch(/preview did not say/);
+    health('UNHEALTHY');
+    const made = await drain(ZONE, { evenIfDown: [WEB], shown: [] });
     expect(made).toMatchObject({ state: 'drained', services: [{ health: { state: 'down' } }] });
     health('HEALTHY');
     await undrain(made);

@@ -18,6 +18,8 @@ export type FindingView = Pick<FindingDetails, 'message' | 'fix' | 'loadBalancer
   since: Time;
   /** What Plumbline would do to fix it, in words that follow "It will". */
   remedy?: string;
+  /** The load balancer that the reader can adopt, so that Plumbline can fix it. */
+  adoptable?: FindingDetails['adoptable'];
   /** The open batch that is to fix it. */
   batchId?: string;
   waiver?: { id: string; reason: string; userName: string; expiresAt: Time };

@@ -41,6 +41,8 @@ export type DrainService = {
   project: ProjectRef;
   service: Link;
   loadBalancer?: { id: string; name: string };
+  /** A backend is left out only because its load balancer is watched, and no known tool writes that. */
+  isAdoptable?: boolean;
   backends: DrainBackend[];
   /** Why Google did not say what it is now. Its scalers are then those of the last scan. */
   unread?: string;

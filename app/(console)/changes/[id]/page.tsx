@@ -111,7 +111,7 @@ export default async function ChangePage(input: PageInput): Promise<ReactNode> {
           }))}
         />
       )}
-      <Standing change={change} />
+      <Standing change={change} query={query} />
       {change.history.some(({ kind }) => kind === 'emergency') && (
         <ReviewsAfterwards user={user} subjectIds={[id, change.partOf?.id ?? id]} />
       )}

@@ -6,6 +6,7 @@ import { NextPlanNotice } from '@/components/change/next-plan';
 import { WaitStatus } from '@/components/change/wait-status';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Link } from '@/components/ui/link';
+import type { PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import { ScheduleNotice } from '@/components/windows/schedule-notice';
 import type { ChangeKind } from '@/lib/change/life';
@@ -25,7 +26,7 @@ const RELATIONS: Partial<Record<ChangeKind, [active: string, passive: string]>> 
 const REPLACEMENT = ['Follows', 'Followed by'];
 
 /** Where a change stands now, above its report. */
-export function Standing({ change }: { change: ChangeView }): ReactNode {
+export function Standing({ change, query }: { change: ChangeView; query: PageQuery }): ReactNode {
   const { id, kind, version, latestVersion, loadBalancerId, movedSince, follows, followedBy } = change;
   if (version < latestVersion)
     return (
@@ -51,7 +52,11 @@ export function Standing({ change }: { change: ChangeView }): ReactNode {
         isOutOfDate={movedSince.length > 0}
         cancel={unscheduleAction.bind(null, id)}
       />
-      <ChangeOutcome change={change} action={onward && <span className="print:hidden">{onward}</span>}>
+      <ChangeOutcome
+        change={change}
+        query={query}
+        action={onward && <span className="print:hidden">{onward}</span>}
+      >
         {change.status === 'stale' && <NextPlanNotice change={change} />}
       </ChangeOutcome>
       <AfterApply
@@ -76,7 +81,7 @@ export function Standing({ change }: { change: ChangeView }): ReactNode {
         </Notice>
       )}
       {change.status !== 'stale' && <NextPlanNotice change={change} />}
-      <Moved changes={movedSince} />
+      <Moved changes={movedSince} place={{ query, name: 'since' }} />
       {follows && <Related relation={(RELATIONS[kind] ?? REPLACEMENT)[0]} change={follows} />}
       {followedBy.map((other) => (
         <Related key={other.id} relation={(RELATIONS[other.kind] ?? REPLACEMENT)[1]} change={other} />

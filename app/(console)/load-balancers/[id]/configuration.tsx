@@ -6,6 +6,7 @@ import { ResourceTable } from '@/components/overview/resource-table';
 import { ActionButton } from '@/components/ui/action-button';
 import { Card } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
+import type { PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import { whyNot } from '@/components/ui/why-not';
 import { documentToYaml } from '@/lib/formats/document-text';
@@ -17,9 +18,14 @@ import type { LoadBalancerView } from '@/lib/services/views/load-balancers';
 import type { ProjectRef } from '@/lib/services/views/projects';
 import { editAction } from '../actions';
 
-type ConfigurationProps = { user: User; loadBalancer: LoadBalancerView; number: number };
+type ConfigurationProps = { user: User; loadBalancer: LoadBalancerView; number: number; query: PageQuery };
 
-export async function Configuration({ user, loadBalancer, number }: ConfigurationProps): Promise<ReactNode> {
+export async function Configuration({
+  user,
+  loadBalancer,
+  number,
+  query,
+}: ConfigurationProps): Promise<ReactNode> {
   const { id, project, revision: latest, mode, deletedAt, may } = loadBalancer;
   const { document, changes } = await orNotFound(getRevision(user, id, number));
   return (
@@ -41,7 +47,7 @@ export async function Configuration({ user, loadBalancer, number }: Configuratio
       <SetAsideValues values={document.setAside ?? []} />
       {number > 1 && changes.length > 0 && (
         <Card title={`Changed since revision ${number - 1}`} flush>
-          <FieldChanges changes={changes} />
+          <FieldChanges changes={changes} place={{ query, name: 'fields' }} />
         </Card>
       )}
     </>

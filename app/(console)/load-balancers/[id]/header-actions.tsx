@@ -14,10 +14,19 @@ import type { LoadBalancerHeading } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
 import { handEditAction } from '../../drift/actions';
 import { editAction, proposeDeletionAction } from '../actions';
+import { AdoptDialog } from '../adopt-dialog';
 
-export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerHeading }): ReactNode {
+export function HeaderActions({
+  loadBalancer,
+  view,
+}: {
+  loadBalancer: LoadBalancerHeading;
+  view: string;
+}): ReactNode {
   const { id, name, type, mode, writer, project, may } = loadBalancer;
   const disabledReason = mode === 'watched' ? whyOnlyWatched(writer) : whyNot(may.edit);
+  // The Settings tab has its own button, for every writer.
+  const isAdoptable = writer === 'Unknown' && may.edit.allowed && view !== 'settings';
   return (
     <>
       {loadBalancer.kind === 'load-balancer' && project.connection === 'sandbox' && may.edit.allowed && (
@@ -30,6 +39,7 @@ export function HeaderActions({ loadBalancer }: { loadBalancer: LoadBalancerHead
       <ButtonLink href={urls.exportLoadBalancer(id)}>
         <Download aria-hidden /> Export
       </ButtonLink>
+      {isAdoptable && <AdoptDialog candidates={[{ id, name, project: project.name }]} />}
       <ActionButton
         variant="primary"
         disabledReason={disabledReason}

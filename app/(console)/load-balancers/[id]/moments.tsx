@@ -7,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { ButtonLink } from '@/components/ui/button-link';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import type { PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import { NoteField, TextField } from '@/components/ui/text-field';
 import { whyNot } from '@/components/ui/why-not';
@@ -18,7 +19,7 @@ import { restoreAction } from '../actions';
 import { DocumentCards } from './configuration';
 import { orExplained } from './or-explained';
 
-type MomentProps = { user: User; loadBalancer: LoadBalancerView };
+type MomentProps = { user: User; loadBalancer: LoadBalancerView; query: PageQuery };
 
 const UNCHECKED = 'Some resources could not be compared';
 const UNRESTORABLE = 'These cannot be restored';
@@ -31,11 +32,7 @@ function asTime(text: string | undefined): string | undefined {
 
 const latestOf = ({ deletedAt }: LoadBalancerView): string => deletedAt ?? new Date().toISOString();
 
-export async function MomentView({
-  user,
-  loadBalancer,
-  ...query
-}: MomentProps & { at?: string }): Promise<ReactNode> {
+export async function MomentView({ user, loadBalancer, query }: MomentProps): Promise<ReactNode> {
   const { id, project, mode, deletedAt, may } = loadBalancer;
   const now = latestOf(loadBalancer);
   const at = asTime(query.at) ?? now;
@@ -81,7 +78,12 @@ export async function MomentView({
               </>
             }
           >
-            <Changes changes={changes} unchecked={unchecked} sides={['Then', 'Now']} />
+            <Changes
+              changes={changes}
+              unchecked={unchecked}
+              sides={['Then', 'Now']}
+              query={{ ...query, at }}
+            />
           </Card>
           {mode === 'managed' && !deletedAt && <Warnings title={UNRESTORABLE} sentences={left} />}
           <DocumentCards
@@ -111,11 +113,7 @@ function Warnings({ title, sentences }: { title: string; sentences: string[] }):
   );
 }
 
-export async function Comparison({
-  user,
-  loadBalancer,
-  ...query
-}: MomentProps & { from?: string; to?: string }): Promise<ReactNode> {
+export async function Comparison({ user, loadBalancer, query }: MomentProps): Promise<ReactNode> {
   const { id, revisions } = loadBalancer;
   const to = asTime(query.to) ?? latestOf(loadBalancer);
   const from = asTime(query.from) ?? (revisions[1] ?? revisions[0])?.at ?? to;
@@ -134,7 +132,12 @@ export async function Comparison({
         <>
           <Warnings title={UNCHECKED} sentences={unchecked} />
           <Card title="What changed in Google Cloud" description="Includes applied changes and drift." flush>
-            <Changes changes={changes} unchecked={unchecked} sides={['From', 'To']} />
+            <Changes
+              changes={changes}
+              unchecked={unchecked}
+              sides={['From', 'To']}
+              query={{ ...query, from, to }}
+            />
           </Card>
         </>
       ))}
@@ -142,8 +145,14 @@ export async function Comparison({
   );
 }
 
-function Changes({ changes, unchecked, sides }: MomentsCompared & { sides: [string, string] }): ReactNode {
-  if (changes.length > 0) return <FieldChanges changes={changes} sides={sides} />;
+function Changes({
+  changes,
+  unchecked,
+  sides,
+  query,
+}: MomentsCompared & { sides: [string, string]; query: PageQuery }): ReactNode {
+  if (changes.length > 0)
+    return <FieldChanges changes={changes} sides={sides} place={{ query, name: 'fields' }} />;
   if (unchecked.length > 0)
     return (
       <EmptyState icon={CircleHelp} title="No difference in what could be compared">

@@ -35,11 +35,16 @@ export async function Overview({ user, loadBalancer, query, children }: Overview
       <AutoRefresh everyMs={30_000} />
       <div className="grid gap-4 lg:grid-cols-[2fr_1fr]">
         <HealthCard user={user} loadBalancer={loadBalancer} health={health} />
-        <Protection id={loadBalancer.id} live={live} surroundings={surroundings} />
+        <Protection
+          id={loadBalancer.id}
+          project={loadBalancer.project}
+          live={live}
+          surroundings={surroundings}
+        />
       </div>
       <TrafficCard user={user} loadBalancer={loadBalancer} query={query} />
       {children}
-      <NotKept changes={notKept} />
+      <NotKept changes={notKept} query={query} />
       <CertificateTroubles view={domains} />
       <Suspense fallback={<Path loadBalancer={loadBalancer} />}>
         <PathWithHealth loadBalancer={loadBalancer} health={health} />

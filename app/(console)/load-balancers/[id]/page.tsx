@@ -74,7 +74,7 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
             </Link>
           </>
         }
-        actions={!deletedAt && <HeaderActions loadBalancer={loadBalancer} />}
+        actions={!deletedAt && <HeaderActions loadBalancer={loadBalancer} view={view} />}
       />
       <Notices loadBalancer={loadBalancer} />
       {view === 'overview' && (
@@ -104,9 +104,9 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
       )}
       {view === 'failures' && <Failures user={user} loadBalancer={loadBalancer} query={query} />}
       {view === 'history' && <History user={user} loadBalancer={loadBalancer} cursor={query.before} />}
-      {props && view === 'moment' && <MomentView {...props} at={query.at} />}
-      {props && view === 'compare' && <Comparison {...props} from={query.from} to={query.to} />}
-      {props && view === 'configuration' && <Configuration {...props} number={revision} />}
+      {props && view === 'moment' && <MomentView {...props} query={query} />}
+      {props && view === 'compare' && <Comparison {...props} query={query} />}
+      {props && view === 'configuration' && <Configuration {...props} number={revision} query={query} />}
       {props && view === 'settings' && <Settings loadBalancer={props.loadBalancer} />}
     </>
   );

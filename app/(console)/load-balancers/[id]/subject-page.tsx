@@ -83,7 +83,7 @@ export async function SubjectPage({
             </Link>
           </>
         }
-        actions={!deletedAt && <HeaderActions loadBalancer={subject} />}
+        actions={!deletedAt && <HeaderActions loadBalancer={subject} view={view} />}
       />
       <Notices loadBalancer={subject} />
       {view === 'overview' && <DraftList drafts={await listDraftsOf(user, id)} />}
@@ -102,11 +102,12 @@ export async function SubjectPage({
         </>
       )}
       {view === 'history' && <History {...props} cursor={query.before} />}
-      {view === 'moment' && <MomentView {...props} at={query.at} />}
-      {view === 'compare' && <Comparison {...props} from={query.from} to={query.to} />}
+      {view === 'moment' && <MomentView {...props} query={query} />}
+      {view === 'compare' && <Comparison {...props} query={query} />}
       {view === 'configuration' && (
         <Configuration
           {...props}
+          query={query}
           number={Number.isInteger(asked) && asked > 0 && asked < latest ? asked : latest}
         />
       )}

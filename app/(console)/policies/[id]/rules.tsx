@@ -3,11 +3,13 @@ import { NotKept } from '@/components/change/not-kept';
 import { JobForms } from '@/components/policy/job-forms';
 import { PolicyTester } from '@/components/policy/policy-tester';
 import { RuleTable, type RuleRow } from '@/components/policy/rule-table';
+import { whyOnlyWatched } from '@/components/project/writer-badge';
 import { ActionButton } from '@/components/ui/action-button';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
+import type { PageQuery } from '@/components/ui/long-list';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { whyNot } from '@/components/ui/why-not';
@@ -32,7 +34,11 @@ import type { SubjectProps } from '../../load-balancers/[id]/subject-page';
 import { ruleJobAction } from '../actions';
 
 /** A policy as it is live, with the short ways to change it. */
-export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promise<ReactNode> {
+export async function Rules({
+  user,
+  loadBalancer: policy,
+  query,
+}: SubjectProps & { query: PageQuery }): Promise<ReactNode> {
   const { id, project, mode, may, openDrift, notKept } = policy;
   const live = policy.live.at(0);
   if (!live) return null;
@@ -40,10 +46,7 @@ export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promi
     listSubjects(user, 'security-policy', { projectId: project.id, link: linkOf(live) }),
     followUpsOf(user, id),
   ]);
-  const disabledReason =
-    mode === 'watched'
-      ? 'Plumbline only watches it. Adopt it under Settings to change it here.'
-      : whyNot(may.edit);
+  const disabledReason = mode === 'watched' ? whyOnlyWatched(policy.writer) : whyNot(may.edit);
   const [shadows, liftings] = [shadowsIn(live), liftingsIn(live, followUps)];
   const previews = rulesOf(live).filter((rule) => !isEnforced(rule));
   const isNetwork = live.type === 'CLOUD_ARMOR_NETWORK';
@@ -114,7 +117,7 @@ export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promi
             </Link>
           </Notice>
         ))}
-      <NotKept changes={notKept} />
+      <NotKept changes={notKept} query={query} />
       {!isNetwork && (
         <JobForms
           isEdge={live.type === 'CLOUD_ARMOR_EDGE'}
@@ -148,7 +151,7 @@ export async function Rules({ user, loadBalancer: policy }: SubjectProps): Promi
               {listing.users.map((one) => (
                 <li key={one.id} className="px-4 py-2.5">
                   <Link href={urls.loadBalancer(one.id)} className="link font-mono text-[13px] wrap-anywhere">
-                    {one.name}
+                    {one.title}
                   </Link>
                 </li>
               ))}

@@ -25,7 +25,7 @@ describe('a service', () => {
     const at = (state, minutes) =>
       aged({ state, detail: '', checkedAt: new Date(0).toISOString() }, minutes * 60_000);
     expect([at('healthy', 10), at('healthy', 11)].map(({ state }) => state)).toEqual(['healthy', 'unknown']);
-    expect(at('down', 11)).toMatchObject({ state: 'down', detail: expect.stringContaining('old') });
+    expect(at('down', 11)).toMatchObject({ state: 'down', detail: expect.stringContaining('out of date') });
   });
 });
 

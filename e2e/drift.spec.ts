@@ -213,7 +213,7 @@ test(
     await openLoadBalancer(page, 'api');
     await expect(page.getByText('Its resources in somebody-elses are checked only')).toBeVisible();
     await page.goto(`${page.url()}?tab=compare&from=${new Date().toISOString()}`);
-    await expect(page.getByText('What it uses of somebody-elses was not compared')).toBeVisible();
+    await expect(page.getByText('Its resources in somebody-elses were not compared')).toBeVisible();
     await expectAccessible(page);
   },
 );

@@ -104,7 +104,7 @@ async function* on(engine, emulator, databaseUrl?) {
       atMost('Errors', errors, 0),
       sql
         ? atMost('95%', percentile(times, 0.95), 500, ' ms')
-        : atMost('Slowest', Math.max(...times), 1000, ' ms'),
+        : atMost('Slowest', Math.max(...times), 500, ' ms'),
     ],
     measured: { [`${times.length} pages`]: spreadOf(times), 'A scan meanwhile': scans },
   };

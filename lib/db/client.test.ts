@@ -11,6 +11,7 @@ import {
   db,
   exclusively,
   executeSql,
+  inPiece,
   openDatabase,
   pingDatabase,
   transaction,
@@ -35,6 +36,26 @@ const noted = async () =>
   (await findAuditEntries({ visible: { projectIds: [], allAccounts: true } }, 10)).map(
     ({ action }) => action,
   );
+
+it('rests between two pieces of long work, even after one that fails', async () => {
+  const times = [];
+  const failing = inPiece('one', async () => {
+    await sleep(60);
+    times.push(performance.now());
+    throw new Error('Failed');
+  });
+  // On the embedded database, another project's piece would fill the rest that pages need.
+  const next = inPiece(storage.environment.DATABASE_URL ? 'one' : 'another', async () =>
+    times.push(performance.now()),
+  );
+  await expect(failing).rejects.toThrow('Failed');
+  await next;
+  expect(times[1] - times[0]).toBeGreaterThan(25);
+});
+
+it('lets a piece hold another', async () => {
+  expect(await inPiece('one', () => inPiece('one', async () => 'done'))).toBe('done');
+});
 
 it('keeps the job queue’s writes out of a transaction that rolls back', async () => {
   await executeSql('CREATE TABLE queue (id int)');

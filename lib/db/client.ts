@@ -13,6 +13,7 @@ import { appliedMigrations, applyMigrations, lockSchema, pendingMigrations, read
 
 interface Database {
   engine: Engine;
+  isEmbedded: boolean;
   client: PrismaClient;
   transactions: AsyncLocalStorage<Prisma.TransactionClient>;
   /** By the name of a lock. */
@@ -46,7 +47,13 @@ export async function openDatabase(
     transactionOptions: TRANSACTION_LIMITS,
     errorFormat: 'minimal',
   });
-  database.set({ engine, client, transactions: new AsyncLocalStorage(), queues: new Map() });
+  database.set({
+    engine,
+    isEmbedded: !settings.databaseUrl,
+    client,
+    transactions: new AsyncLocalStorage(),
+    queues: new Map(),
+  });
 }
 
 async function migrate(session: SqlSession, settings: Settings): Promise<void> {
@@ -91,18 +98,22 @@ export function transaction<Result>(work: () => Promise<Result>): Promise<Result
   return transactions.getStore() ? work() : client.$transaction((inner) => transactions.run(inner, work));
 }
 
+function queueOf(name: string): LimitFunction {
+  const { queues } = database.get();
+  if (!queues.has(name)) queues.set(name, pLimit(1));
+  return queues.get(name)!;
+}
+
 /** A transaction that takes turns with all others of the same name, on every console that shares the database. */
 export function exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
-  const { transactions, queues } = database.get();
   const locked = (): Promise<Result> =>
     transaction(async () => {
       await db().$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
       return work();
     });
-  if (transactions.getStore()) return locked();
+  if (currentTransaction()) return locked();
   // Waiting in this process, instead of on the database lock, keeps pool connections free.
-  if (!queues.has(name)) queues.set(name, pLimit(1));
-  return queues.get(name)!(locked);
+  return queueOf(name)(locked);
 }
 
 declare const fromInProject: unique symbol;
@@ -117,19 +128,25 @@ export const inProject = <Result>(
 ): Promise<Result> => exclusively(projectId, () => work({ projectId } as ProjectTransaction));
 
 /**
- * One short piece of long work. The embedded database is one session, so each piece is followed by a rest in which
- * a page can run all its queries, and not only one.
+ * One short piece of long work. The embedded database is one session, so a rest comes between two pieces, of whichever
+ * projects, in which a page can run all its queries, and not only one.
  */
-export async function inPiece<Result>(
+export function inPiece<Result>(
   projectId: string,
   work: (tx: ProjectTransaction) => Promise<Result>,
 ): Promise<Result> {
-  const [began, result] = await inProject(
-    projectId,
-    async (tx) => [performance.now(), await work(tx)] as const,
+  // A rest inside a transaction would only make others wait longer.
+  if (currentTransaction()) return inProject(projectId, work);
+  const inTurn = queueOf(`pieces of ${database.get().isEmbedded ? 'all projects' : projectId}`);
+  let began: number | undefined;
+  const piece = inTurn(() =>
+    inProject(projectId, (tx) => {
+      began = performance.now();
+      return work(tx);
+    }),
   );
-  await pause((performance.now() - began) / 2);
-  return result;
+  void inTurn(() => pause(began === undefined ? 0 : (performance.now() - began) / 2));
+  return piece;
 }
 
 export const executeSql: Engine['executeSql'] = (sql, values) =>

@@ -2,10 +2,11 @@ import { format } from 'node:util';
 import { log } from '@/lib/log';
 import { needsFirstAdministrator, setupToken } from '@/lib/services/accounts/first-administrator';
 import { explainOutage } from '@/lib/services/health';
-import { runningConsole, runningJobs, runtime } from '@/lib/services/runtime';
+import { runningConsole, runningJobs, runningScanner, runtime } from '@/lib/services/runtime';
 import { reachSandbox, runningSandbox } from '@/lib/services/sandbox/emulator';
 import { checkSettings, checkStorage } from '@/lib/services/upkeep/checks';
 import { settings, type Settings } from '@/lib/settings';
+import { unpackError } from './packed-error';
 import { watchRequests } from './requests';
 import { openStorage } from './storage';
 import { runningThreads, type Threads } from './threads';
@@ -86,5 +87,9 @@ async function joinThreads(settings: Settings, threads: Threads): Promise<() => 
   const storage = await openStorage({ ...settings, databaseConnections }, { entrance, isMigrated: true });
   runningSandbox.set(reachSandbox({ url: sandboxUrl, importState: jobs.importSandbox }));
   runningJobs.set({ queue: jobs.queue, metrics: jobs.metrics });
+  runningScanner.set(async (project) => {
+    const failure = await jobs.scan(project);
+    if (failure) throw unpackError(failure);
+  });
   return () => storage.close().finally(threads.stop);
 }

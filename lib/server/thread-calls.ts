@@ -1,8 +1,10 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import type { ProjectRow } from '@/lib/db/projects';
 import type { EmulatorState } from '@/lib/emulator/server';
 import type { JobQueue } from '@/lib/services/runtime';
 import type { Settings } from '@/lib/settings';
+import type { PackedError } from './packed-error';
 
 export interface DatabaseThread {
   open(): Promise<void>;
@@ -11,6 +13,7 @@ export interface DatabaseThread {
 
 export interface JobsThread extends JobQueue {
   start(): Promise<{ sandboxUrl: string }>;
+  scan(project: ProjectRow): Promise<PackedError | undefined>;
   importSandbox(state: EmulatorState): void;
   stop(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import type { ProjectRow } from '@/lib/db/projects';
 import type { Gateway } from '@/lib/gcp/gateway';
 import { processWide } from '@/lib/process-wide';
 import type { Settings } from '@/lib/settings';
@@ -22,6 +23,8 @@ export interface JobQueue {
 
 export const runningConsole = processWide<Runtime>('console');
 export const runningJobs = processWide<JobQueue>('job queue');
+/** On a thread that serves pages: has the jobs' thread scan a project. */
+export const runningScanner = processWide<(project: ProjectRow) => Promise<void>>('scanner');
 
 export const runtime = (): Runtime => runningConsole.get();
 export const jobs = (): JobQueue => runningJobs.get();

@@ -10,6 +10,7 @@ import type { User } from '@/lib/records/accounts';
 import { demand, may, reachableProjects, reachProject } from '../access';
 import { watchNew } from '../load-balancers/watch-new';
 import { readSharedVpc } from '../projects/shared-vpc';
+import { runningScanner } from '../runtime';
 import { completeReading, listProject, type Reading } from './read-project';
 import { recordScan } from './record-scan';
 
@@ -23,7 +24,9 @@ export async function scanNow(user: User, projectId?: string): Promise<void> {
   const projects = projectId ? [await reachProject(user, projectId)] : await reachableProjects(user);
   const allowed = projects.filter((project) => may(user, project, 'editor').allowed);
   if (allowed.length === 0 && projects.length > 0) demand(may(user, projects[0], 'editor'));
-  await pLimit(PROJECTS_AT_ONCE).map(allowed, async (project) => void (await scanProject(project)));
+  // On the thread that serves pages, each page would have to wait between the scan's steps.
+  const scan = runningScanner.peek() ?? scanProject;
+  await pLimit(PROJECTS_AT_ONCE).map(allowed, async (project) => void (await scan(project)));
 }
 
 export async function scanProject(project: ProjectRow): Promise<Reading> {

@@ -88,7 +88,7 @@ export async function* adoptingAndDrifting() {
   yield {
     work: 'Adopting 1,000 load balancers of a project that has been scanned',
     targets: [atMost('CPU', adopting.cpuMs / 1000, 8, ' s')],
-    measured: { 'One run': adopting },
+    measured: { 'One run': adopting, 'The jobs that follow': await costOf(server, () => settled(server)) },
   };
 
   for (let first = 0; first < names.length; first += 50)
@@ -99,7 +99,7 @@ export async function* adoptingAndDrifting() {
   yield {
     work: 'A scan in which all 1,000 have drifted',
     targets: [atMost('CPU', drifting.cpuMs / 1000, 4, ' s')],
-    measured: { 'One run': drifting },
+    measured: { 'One run': drifting, 'The jobs that follow': await costOf(server, () => settled(server)) },
   };
 }
 

@@ -1,19 +1,25 @@
 import type { NotificationEvent } from '@/lib/records/notifications';
+import { bulkInsert } from './bulk';
 import { db } from './client';
 import { gathered } from './gather';
-import type { Announcement, Prisma } from './generated/client';
-import { json, type Typed } from './row';
+import type { Announcement } from './generated/client';
+import { newId } from './ids';
+import type { Typed } from './row';
 
 export type AnnouncementRow = Typed<Announcement, { event: NotificationEvent }>;
 
 /** Does nothing where the project already has one with that key. */
 export function insertAnnouncement(projectId: string, key: string, event: NotificationEvent): Promise<void> {
-  return insertIfNew({ projectId, key, event: json(event) });
+  return insertIfNew({ id: newId(), projectId, key, event, at: new Date() });
 }
 
-const insertIfNew = gathered(async (data: Prisma.AnnouncementCreateManyInput[]) => {
-  await db().announcement.createMany({ data, skipDuplicates: true });
-});
+const insertIfNew = gathered(
+  bulkInsert(
+    'Announcement',
+    { id: 'text', projectId: 'text', key: 'text', event: 'json', at: 'timestamp' },
+    { skipDuplicates: true },
+  ),
+);
 
 export async function findProjectsWithAnnouncements(): Promise<string[]> {
   const rows = await db().announcement.groupBy({ by: ['projectId'], where: { waiting: true } });

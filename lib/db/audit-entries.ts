@@ -1,5 +1,7 @@
+import { bulkInsert } from './bulk';
 import { db } from './client';
 import type { AuditEntry, Prisma } from './generated/client';
+import { newId } from './ids';
 import { containing } from './row';
 
 export interface AuditQuery {
@@ -17,9 +19,20 @@ export interface AuditQuery {
 type NewEntry = Pick<AuditEntry, 'userName' | 'action' | 'summary'> &
   Partial<Pick<AuditEntry, 'userId' | 'tokenName' | 'projectId' | 'subjectId'>>;
 
-export async function insertAuditEntry(data: NewEntry | NewEntry[]): Promise<void> {
-  await db().auditEntry.createMany({ data });
-}
+const insertEntries = bulkInsert('AuditEntry', {
+  id: 'text',
+  at: 'timestamp',
+  userId: 'text',
+  userName: 'text',
+  tokenName: 'text',
+  action: 'text',
+  projectId: 'text',
+  subjectId: 'text',
+  summary: 'text',
+});
+
+export const insertAuditEntry = (entries: NewEntry | NewEntry[]): Promise<void> =>
+  insertEntries([entries].flat().map((entry) => ({ ...entry, id: newId(), at: new Date() })));
 
 /** Newest first. */
 export async function findAuditEntries(query: AuditQuery, limit: number): Promise<AuditEntry[]> {

@@ -1,3 +1,4 @@
+import { bulkInsert } from './bulk';
 import { db } from './client';
 import {
   SHOWINGS,
@@ -8,21 +9,29 @@ import {
   type DriftQuery,
 } from './drifts';
 import { gathered } from './gather';
-import type { Prisma } from './generated/client';
-import { json } from './row';
+import { newId } from './ids';
 
 export type HistoryRow = DriftEventRow & { drift: DriftHead };
 
 /** Returns the event's id. */
-export function insertDriftEvent(
+export async function insertDriftEvent(
   { id: driftId, projectId }: DriftPlace,
   { kind, details, at }: Pick<DriftEventRow, 'kind' | 'details' | 'at'>,
 ): Promise<string> {
-  return insertEvent({ driftId, projectId, kind, details: json(details), at });
+  const id = newId();
+  await insertEvent({ id, driftId, projectId, kind, details, at });
+  return id;
 }
 
-const insertEvent = gathered(async (data: Prisma.DriftEventCreateManyInput[]) =>
-  (await db().driftEvent.createManyAndReturn({ data, select: { id: true } })).map(({ id }) => id),
+const insertEvent = gathered(
+  bulkInsert('DriftEvent', {
+    id: 'text',
+    driftId: 'text',
+    projectId: 'text',
+    kind: 'text',
+    details: 'json',
+    at: 'timestamp',
+  }),
 );
 
 interface EventPage {

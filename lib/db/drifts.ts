@@ -9,10 +9,12 @@ import {
   type DriftKind,
   type Severity,
 } from '@/lib/records/drift';
+import { bulkInsert, bulkUpdate } from './bulk';
 import { db } from './client';
 import { gathered, rowsForEach, scopeOf } from './gather';
 import type { Drift, DriftEvent, DriftShowing, Prisma } from './generated/client';
-import { containing, json, type Typed } from './row';
+import { newId } from './ids';
+import { containing, type Typed } from './row';
 
 export type EventDetails = Omit<DriftEventView, 'id' | 'kind' | 'at'>;
 export type DriftEventRow = Typed<DriftEvent, { kind: DriftEventView['kind']; details: EventDetails }>;
@@ -105,14 +107,19 @@ export const findOpenDrift = (
   loadBalancerId: string,
 ): Promise<DriftRow[]> => findOpenAt({ projectId, links, loadBalancerId });
 
+/** Usually there is none, and this is far cheaper to ask than for whole rows. */
+export const findOpenAmong = (
+  projectIds: string[],
+  links: string[],
+): Promise<Pick<Drift, 'id' | 'link'>[]> => db().$queryRaw`
+  SELECT d.id, link FROM unnest(${links}::text[]) AS wanted (link), LATERAL (
+    SELECT id, "projectId" FROM "Drift" WHERE link = wanted.link AND "closedAt" IS NULL OFFSET 0
+  ) AS d WHERE d."projectId" = ANY(${projectIds}::text[])`;
+
 const findOpenAt = gathered(
   async (asks: { projectId: string; links: string[]; loadBalancerId: string }[]) => {
     const { projectId, link } = scopeOf(asks);
-    // Usually there is none, and this is far cheaper to ask than for whole rows.
-    const open = await db().$queryRaw<{ id: string }[]>`
-    SELECT d.id FROM unnest(${link.in}::text[]) AS wanted (link), LATERAL (
-      SELECT id, "projectId" FROM "Drift" WHERE link = wanted.link AND "closedAt" IS NULL OFFSET 0
-    ) AS d WHERE d."projectId" = ANY(${projectId.in}::text[])`;
+    const open = await findOpenAmong(projectId.in, link.in);
     if (open.length === 0) return asks.map((): DriftRow[] => []);
     const shownOn = { loadBalancerId: { in: asks.map(({ loadBalancerId }) => loadBalancerId) } };
     const rows = (await db().drift.findMany({
@@ -215,21 +222,38 @@ type NewDrift = Omit<DriftPlace, 'id'> &
     showings: Pick<DriftShowing, 'loadBalancerId' | 'owns'>[];
   };
 
+const CHANGING = {
+  kind: 'text',
+  values: 'json',
+  severity: 'text',
+  rank: 'int',
+  consequence: 'text',
+  searchText: 'text',
+  snoozedUntil: 'timestamp',
+  closedAt: 'timestamp',
+} as const;
+
+const insertDrifts = bulkInsert('Drift', {
+  id: 'text',
+  projectId: 'text',
+  link: 'text',
+  path: 'text',
+  field: 'text',
+  openedAt: 'timestamp',
+  ...CHANGING,
+});
+const insertShowings = bulkInsert('DriftShowing', {
+  driftId: 'text',
+  loadBalancerId: 'text',
+  owns: 'boolean',
+});
+const updateState = gathered(bulkUpdate('Drift', CHANGING));
+
 export const insertDrift = gathered<NewDrift, DriftPlace>(async (drifts) => {
-  const made = await db().drift.createManyAndReturn({
-    data: drifts.map(({ showings, ...drift }) => ({
-      ...drift,
-      values: json(drift.values),
-      rank: SEVERITIES.indexOf(drift.severity),
-    })),
-    select: { id: true, projectId: true, link: true, path: true, field: true },
-  });
-  await db().driftShowing.createMany({
-    data: drifts.flatMap(({ showings }, place) =>
-      showings.map((one) => ({ ...one, driftId: made[place].id })),
-    ),
-  });
-  return made;
+  const made = drifts.map((drift) => ({ ...drift, id: newId(), rank: SEVERITIES.indexOf(drift.severity) }));
+  await insertDrifts(made);
+  await insertShowings(made.flatMap(({ id, showings }) => showings.map((one) => ({ ...one, driftId: id }))));
+  return made.map(({ id, projectId, link, path, field }) => ({ id, projectId, link, path, field }));
 });
 
 export async function storeShowing(showing: DriftShowing): Promise<void> {
@@ -245,9 +269,5 @@ export async function updateDrift(
   id: string,
   data: Partial<DriftState & Pick<DriftRow, 'snoozedUntil' | 'closedAt'>>,
 ): Promise<void> {
-  const rank = data.severity && SEVERITIES.indexOf(data.severity);
-  await db().drift.updateMany({
-    where: { id },
-    data: { ...data, values: data.values && json(data.values), rank },
-  });
+  await updateState({ ...data, id, rank: data.severity && SEVERITIES.indexOf(data.severity) });
 }

@@ -2,9 +2,10 @@ import { GAPS_LISTED_UNDER, type CheckName, type FindingSeverity } from '@/lib/f
 import type { Writer } from '@/lib/model/owner-signs';
 import { DAY_MS } from '@/lib/model/time';
 import type { FindingDetails, FindingState } from '@/lib/records/findings';
+import { bulkInsert, bulkSelect } from './bulk';
 import { db, type ProjectTransaction } from './client';
 import { Prisma, type Finding, type Waiver } from './generated/client';
-import { json, type Typed } from './row';
+import type { Typed } from './row';
 
 export type FindingRow = Typed<
   Finding,
@@ -53,6 +54,24 @@ export type NewFinding = Omit<FindingRow, 'projectId' | 'since' | 'waivedUntil' 
   from?: Date;
 };
 
+const insertFindings = bulkInsert('Finding', {
+  id: 'text',
+  projectId: 'text',
+  check: 'text',
+  severity: 'text',
+  rank: 'int',
+  resource: 'text',
+  foreignProjectId: 'text',
+  writer: 'text',
+  loadBalancerIds: 'text[]',
+  details: 'json',
+  digest: 'text',
+  since: 'timestamp',
+  until: 'timestamp',
+  waivedUntil: 'timestamp',
+  batchId: 'text',
+});
+
 /** Writes only what differs. A finding that stays keeps its age and its batch. */
 export async function storeFindings(
   { projectId }: ProjectTransaction,
@@ -60,10 +79,9 @@ export async function storeFindings(
   check: { checkedInputs: bigint | null; uses: string[] },
 ): Promise<void> {
   const now = new Date();
-  const select = { id: true, digest: true, since: true, batchId: true };
-  const old = new Map(
-    (await db().finding.findMany({ where: { projectId }, select })).map((row) => [row.id, row]),
-  );
+  const stored = await bulkSelect<Pick<Finding, 'id' | 'digest' | 'batchId'> & { since: string }>(Prisma.sql`
+    SELECT id, digest, since AT TIME ZONE 'UTC' AS since, "batchId" FROM "Finding" WHERE "projectId" = ${projectId}`);
+  const old = new Map(stored.map((row) => [row.id, row]));
   const same = new Set(found.filter(({ id, digest }) => old.get(id)?.digest === digest).map(({ id }) => id));
   const [gone, fresh] = [
     [...old.keys()].filter((id) => !same.has(id)),
@@ -75,16 +93,15 @@ export async function storeFindings(
     const ends = new Map(
       waivers.map(({ check, resource, expiresAt }) => [`${check} ${resource}`, expiresAt]),
     );
-    await db().finding.createMany({
-      data: fresh.map(({ from, details, ...row }) => ({
+    await insertFindings(
+      fresh.map(({ from, ...row }) => ({
         ...row,
         projectId,
-        details: json(details),
-        since: from ?? old.get(row.id)?.since ?? now,
+        since: from ?? new Date(old.get(row.id)?.since ?? now),
         batchId: old.get(row.id)?.batchId,
         waivedUntil: ends.get(`${row.check} ${row.resource}`),
       })),
-    });
+    );
   }
   await db().findingCheck.updateMany({ where: { projectId }, data: { ...check, checkedAt: now } });
 }

@@ -1,13 +1,16 @@
 import { outlineOf, type Outline } from '@/lib/catalog/graph/outline';
+import { sameJson } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import type { SubjectKind } from '@/lib/model/subjects';
 import type { Mode } from '@/lib/records/load-balancers';
 import { storeBaselines } from './baselines';
+import { bulkInsert, bulkSelect, bulkUpdate } from './bulk';
 import { db } from './client';
 import { gathered, scopeOf } from './gather';
 import { Prisma, type LoadBalancer } from './generated/client';
-import { asStorable, json, type Typed } from './row';
+import { newId } from './ids';
+import { json, type Typed } from './row';
 
 export type LoadBalancerHead = Typed<LoadBalancer, { kind: SubjectKind; mode: Mode; facts: Outline | null }>;
 
@@ -58,16 +61,25 @@ export type Holder = Pick<
 const HOLDER = Prisma.sql`id, "projectId", kind, name, mode, automatic, revision, links, attached, footprint, "standsForId", facts`;
 
 const allHolders = (projectId: string): Promise<Holder[]> =>
-  db().$queryRaw`
-    SELECT ${HOLDER} FROM "LoadBalancer" WHERE "projectId" = ${projectId} AND "deletedAt" IS NULL ORDER BY name, id`;
+  bulkSelect(Prisma.sql`
+    SELECT ${HOLDER} FROM "LoadBalancer" WHERE "projectId" = ${projectId} AND "deletedAt" IS NULL ORDER BY name, id`);
+
+/** PostgreSQL looks a value up in a longer list by its hash. */
+const MOST_COMPARED_IN_PAIRS = 8;
+
+/** `&&` can use the index. Where the planner doesn't, it compares every link of every row with each of `links`. */
+const holdsAny = (column: 'links' | 'footprint', links: Link[]): Prisma.Sql =>
+  links.length <= MOST_COMPARED_IN_PAIRS
+    ? Prisma.sql`${Prisma.raw(column)} && ${links}::text[]`
+    : Prisma.sql`EXISTS (SELECT FROM unnest(${Prisma.raw(column)}) AS held WHERE held = ANY(${links}::text[]))`;
 
 const holdersBy = (column: 'links' | 'footprint') =>
   gathered(async (asks: { projectId: string; links: Link[] }[]) => {
     const { projectId, link } = scopeOf(asks);
-    const rows = await db().$queryRaw<Holder[]>`
+    const rows = await bulkSelect<Holder>(Prisma.sql`
       SELECT ${HOLDER} FROM "LoadBalancer"
-      WHERE "projectId" = ANY(${projectId.in}::text[]) AND "deletedAt" IS NULL AND ${Prisma.raw(column)} && ${link.in}::text[]
-      ORDER BY name, id`;
+      WHERE "projectId" = ANY(${projectId.in}::text[]) AND "deletedAt" IS NULL AND ${holdsAny(column, link.in)}
+      ORDER BY name, id`);
     return asks.map((ask) => {
       const wanted = new Set(ask.links);
       return rows.filter(
@@ -119,9 +131,15 @@ export async function insertLoadBalancer(
   return { ...(head as LoadBalancerHead), applied: [] };
 }
 
-export async function findNames(projectId: string, kind: SubjectKind): Promise<Set<string>> {
+/** The names that are taken, of `wanted` and of those with a number added, such as `shop-2`. */
+export async function findNamesLike(
+  projectId: string,
+  kind: SubjectKind,
+  wanted: string[],
+): Promise<Set<string>> {
   const rows = await db().$queryRaw<{ name: string }[]>`
-    SELECT name FROM "LoadBalancer" WHERE "projectId" = ${projectId} AND kind = ${kind} AND "deletedAt" IS NULL`;
+    SELECT name FROM "LoadBalancer" WHERE "projectId" = ${projectId} AND kind = ${kind} AND "deletedAt" IS NULL
+      AND (name = ANY(${wanted}::text[]) OR rtrim(name, '0123456789') = ANY(${wanted.map((name) => `${name}-`)}::text[]))`;
   return new Set(rows.map(({ name }) => name));
 }
 
@@ -130,13 +148,27 @@ export type NewLoadBalancer = Pick<
   'projectId' | 'kind' | 'name' | 'mode' | 'automatic' | 'links' | 'footprint' | 'searchText' | 'unknownSince'
 > & { facts: Outline };
 
-/** Each starts at revision 1, which the caller stores. Their names must differ. Returns their ids by name. */
-export async function insertLoadBalancers(rows: NewLoadBalancer[]): Promise<Map<string, string>> {
-  const made = await db().loadBalancer.createManyAndReturn({
-    data: rows.map((row) => ({ ...row, facts: json(row.facts), revision: 1 })),
-    select: { id: true, name: true },
-  });
-  return new Map(made.map(({ id, name }) => [name, id]));
+const insertRows = bulkInsert('LoadBalancer', {
+  id: 'text',
+  projectId: 'text',
+  kind: 'text',
+  name: 'text',
+  mode: 'text',
+  automatic: 'boolean',
+  revision: 'int',
+  links: 'text[]',
+  footprint: 'text[]',
+  facts: 'json',
+  searchText: 'text',
+  unknownSince: 'timestamp',
+  createdAt: 'timestamp',
+});
+
+/** Each starts at revision 1, which the caller stores. Returns their ids, in order. */
+export async function insertLoadBalancers(rows: NewLoadBalancer[]): Promise<string[]> {
+  const made = rows.map((row) => ({ ...row, id: newId(), revision: 1, createdAt: new Date() }));
+  await insertRows(made);
+  return made.map(({ id }) => id);
 }
 
 /** Makes it the owner of exactly these, and them the baselines. What it lets go of keeps its baseline. */
@@ -161,36 +193,39 @@ export async function storeOneApplied(
   if (applied) await storeBaselines(projectId, [applied]);
 }
 
-/** What a comparison has found. The load balancer is then no longer waiting for one. */
-export const storeCompared = gathered(
-  async (
-    rows: (Pick<
-      LoadBalancerHead,
-      'id' | 'footprint' | 'attached' | 'foreign' | 'outsideSince' | 'searchText'
-    > & { facts: Outline })[],
-  ) => {
-    await db().$executeRaw`
-      UPDATE "LoadBalancer" l SET footprint = found.footprint, attached = found.attached, "foreign" = found."foreign",
-        "outsideSince" = found."outsideSince", "searchText" = found."searchText", facts = found.facts::json, "uncomparedSince" = NULL
-      FROM json_to_recordset(${JSON.stringify(rows.map(asText))}::text::json) AS found (
-        id text, footprint text[], attached text[], "foreign" text[], "outsideSince" timestamp, "searchText" text, facts text
-      ) WHERE l.id = found.id AND l.id = ANY(${rows.map(({ id }) => id)}::text[])`;
-  },
+const updateCompared = gathered(
+  bulkUpdate('LoadBalancer', {
+    footprint: 'text[]',
+    attached: 'text[]',
+    foreign: 'text[]',
+    outsideSince: 'timestamp',
+    searchText: 'text',
+    facts: 'json',
+    uncomparedSince: 'timestamp',
+  }),
 );
 
-/** PostgreSQL stores any escape in JSON, but cannot unpack every one, so the facts travel as text. */
-const asText = (row: { searchText: string; facts: Outline }): object => ({
-  ...row,
-  searchText: asStorable(row.searchText),
-  facts: JSON.stringify(row.facts),
-});
+type Compared = Pick<
+  LoadBalancerHead,
+  'footprint' | 'attached' | 'foreign' | 'outsideSince' | 'searchText'
+> & { facts: Outline };
+
+/**
+ * What a comparison has found. The load balancer is then no longer waiting for one.
+ * Given its row as it is `stored` now, only what differs is written.
+ */
+export function storeCompared(id: string, found: Compared, stored?: LoadBalancerHead): Promise<void> {
+  const differing = Object.entries(found).filter(
+    ([column, value]) => !stored || !sameJson(value, stored[column as keyof Compared]),
+  );
+  return updateCompared({ ...Object.fromEntries(differing), id, uncomparedSince: null });
+}
 
 /** Until it is compared again, each load balancer whose footprint holds one of these is unknown. */
 export async function markUncompared(projectId: string, links: Link[]): Promise<void> {
-  await db().loadBalancer.updateMany({
-    where: { projectId, footprint: { hasSome: links }, uncomparedSince: null },
-    data: { uncomparedSince: new Date() },
-  });
+  await db().$executeRaw`
+    UPDATE "LoadBalancer" SET "uncomparedSince" = ${new Date()}::timestamp
+    WHERE "projectId" = ${projectId} AND "uncomparedSince" IS NULL AND ${holdsAny('footprint', links)}`;
 }
 
 /** Those that have waited longest. */

@@ -1,4 +1,5 @@
 import { groupBy } from '@/lib/model/group-by';
+import { bulkInsert } from './bulk';
 import { db } from './client';
 import { gathered } from './gather';
 import type { Operation } from './generated/client';
@@ -8,13 +9,28 @@ export type OperationRow = Omit<Operation, 'spent'>;
 /** An operation as a list gave it. */
 export type ListedOperation = Omit<OperationRow, 'passedOver'> & { failed: boolean };
 
+const insertOperations = bulkInsert(
+  'Operation',
+  {
+    projectId: 'text',
+    name: 'text',
+    link: 'text',
+    method: 'text',
+    user: 'text',
+    at: 'timestamp',
+    seenAt: 'timestamp',
+    done: 'boolean',
+  },
+  { skipDuplicates: true },
+);
+
 /** One that was stored while it ran is stored again when it ends, or removed if it failed. */
 export async function storeOperations(projectId: string, listed: ListedOperation[]): Promise<void> {
   if (listed.length === 0) return;
   const ended = listed.filter(({ done }) => done).map(({ name }) => name);
-  await db().operation.deleteMany({ where: { projectId, spent: false, done: false, name: { in: ended } } });
-  const data = listed.flatMap(({ failed, ...operation }) => (failed ? [] : operation));
-  await db().operation.createMany({ data, skipDuplicates: true });
+  await db().$executeRaw`
+    DELETE FROM "Operation" WHERE "projectId" = ${projectId} AND NOT spent AND NOT done AND name = ANY(${ended}::text[])`;
+  await insertOperations(listed.filter(({ failed }) => !failed));
 }
 
 /** Those that may yet explain a change. Oldest first. */
@@ -43,7 +59,8 @@ export async function findWrittenLinks(projectId: string, since: Date): Promise<
 
 export async function spendOperations(projectId: string, names: string[]): Promise<void> {
   if (names.length > 0)
-    await db().operation.updateMany({ where: { projectId, name: { in: names } }, data: { spent: true } });
+    await db().$executeRaw`
+      UPDATE "Operation" SET spent = true WHERE "projectId" = ${projectId} AND name = ANY(${names}::text[])`;
 }
 
 export async function passOverOperations(projectId: string, names: string[]): Promise<void> {

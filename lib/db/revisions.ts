@@ -1,9 +1,10 @@
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { RevisionCause } from '@/lib/records/load-balancers';
+import { bulkInsert } from './bulk';
 import { db } from './client';
 import { now } from './clock';
 import type { Revision } from './generated/client';
-import { json, type Typed } from './row';
+import type { Typed } from './row';
 
 export type RevisionRow = Typed<Revision, { document: LoadBalancerDocument; cause: RevisionCause }>;
 export type RevisionHead = Omit<RevisionRow, 'document'>;
@@ -40,6 +41,16 @@ export const findRevisionHeads = (
     orderBy: { number: 'desc' },
   }) as Promise<RevisionHead[]>;
 
+const insertRevisions = bulkInsert('Revision', {
+  loadBalancerId: 'text',
+  number: 'int',
+  document: 'json',
+  cause: 'text',
+  authorName: 'text',
+  changeId: 'text',
+  createdAt: 'timestamp',
+});
+
 /** Makes a document the desired state, and returns its number. */
 export async function appendRevision(
   revision: Pick<RevisionRow, 'loadBalancerId' | 'document' | 'cause' | 'authorName'> & { changeId?: string },
@@ -49,18 +60,14 @@ export async function appendRevision(
     data: { revision: { increment: 1 } },
     select: { revision: true },
   });
-  await db().revision.createMany({
-    data: { ...revision, number, createdAt: now(), document: json(revision.document) },
-  });
+  await insertRevisions([{ ...revision, number, createdAt: now() }]);
   return number;
 }
 
 export async function insertFirstRevisions(
   revisions: Pick<RevisionRow, 'loadBalancerId' | 'document' | 'cause' | 'authorName'>[],
 ): Promise<void> {
-  await db().revision.createMany({
-    data: revisions.map((one) => ({ ...one, number: 1, createdAt: now(), document: json(one.document) })),
-  });
+  await insertRevisions(revisions.map((one) => ({ ...one, number: 1, createdAt: now() })));
 }
 
 /** Of the changes that made some revisions, by id. */

@@ -12,4 +12,5 @@ export const containing = (text: string): { contains: string } => ({
 });
 
 /** PostgreSQL's text can hold neither a null character nor half a surrogate pair. */
-export const asStorable = (text: string): string => Buffer.from(text).toString().replaceAll('\0', '\uFFFD');
+export const asStorable = (text: string): string =>
+  /[\0\uD800-\uDFFF]/.test(text) ? Buffer.from(text).toString().replaceAll('\0', '\uFFFD') : text;

@@ -6,13 +6,15 @@ import { remembered } from '@/lib/model/remembered';
 import type { Resource } from '@/lib/model/resource';
 import type { Sighting } from '@/lib/plan/waits/condition';
 import type { Attribution } from '@/lib/records/drift';
+import { bulkInsert, bulkSelect } from './bulk';
 import { db } from './client';
 import { now } from './clock';
-import type { Snapshot } from './generated/client';
+import { Prisma, type Snapshot } from './generated/client';
 import { byPlace, gathered, numbered, rowsForEach, scopeOf } from './gather';
+import { newId } from './ids';
 import { markUncompared } from './load-balancers';
 import { storedMarks } from './marks';
-import { json, type Typed } from './row';
+import type { Typed } from './row';
 
 export type SnapshotRow = Typed<
   Snapshot,
@@ -28,8 +30,8 @@ export async function findLive(
   only: { links?: Link[]; collections?: string[]; addresses?: string[]; inside?: Link[]; at?: Date } = {},
 ): Promise<Resource[]> {
   const { links, ...others } = only;
-  if (links && projectIds.length === 1 && Object.values(others).every((value) => value === undefined))
-    return findLiveAt({ projectId: projectIds[0], links });
+  if (projectIds.length === 1 && Object.values(others).every((value) => value === undefined))
+    return links ? findLiveAt({ projectId: projectIds[0], links }) : findAllLive(projectIds[0]);
   const rows = await db().snapshot.findMany({
     where: {
       projectId: { in: projectIds },
@@ -45,13 +47,19 @@ export async function findLive(
   return rows.map(({ resource }) => resource as Resource);
 }
 
+async function findAllLive(projectId: string): Promise<Resource[]> {
+  const rows = await bulkSelect<Pick<SnapshotRow, 'resource'>>(Prisma.sql`
+    SELECT resource FROM "Snapshot" WHERE "projectId" = ${projectId} AND "goneAt" IS NULL ORDER BY link`);
+  return rows.map(({ resource }) => resource);
+}
+
 const findLiveAt = gathered(async (asks: { projectId: string; links: Link[] }[]) => {
   const { projectId, link } = scopeOf(asks);
-  const rows = await db().$queryRaw<Pick<SnapshotRow, 'projectId' | 'link' | 'resource'>[]>`
+  const rows = await bulkSelect<Pick<SnapshotRow, 'projectId' | 'link' | 'resource'>>(Prisma.sql`
     SELECT s."projectId", s.link, s.resource
     FROM unnest(${projectId.in}::text[]) AS project (id), unnest(${link.in}::text[]) AS wanted (link), LATERAL (
       SELECT * FROM "Snapshot" WHERE "projectId" = project.id AND link = wanted.link AND "goneAt" IS NULL OFFSET 0
-    ) AS s ORDER BY s.link`;
+    ) AS s ORDER BY s.link`);
   return rowsForEach(asks, rows).map((own) => own.map(({ resource }) => resource));
 });
 
@@ -105,10 +113,9 @@ export async function findUnclaimedRules(projectId: string): Promise<Resource[]>
 }
 
 export async function findLiveDigests(projectId: string, link?: Link): Promise<Map<Link, string>> {
-  const rows = await db().snapshot.findMany({
-    where: { projectId, goneAt: null, link },
-    select: { link: true, digest: true },
-  });
+  const rows = await bulkSelect<Pick<Snapshot, 'link' | 'digest'>>(Prisma.sql`
+    SELECT link, digest FROM "Snapshot" WHERE "projectId" = ${projectId} AND "goneAt" IS NULL
+      ${link === undefined ? Prisma.empty : Prisma.sql`AND link = ${link}`}`);
   return new Map(rows.map((row) => [row.link, row.digest]));
 }
 
@@ -156,6 +163,19 @@ const hashOf = remembered((resource: Resource) =>
 /** `undefined` is a resource that is gone. */
 export const digestOf = (resource: Resource | undefined): string | undefined => resource && hashOf(resource);
 
+const insertSnapshots = bulkInsert('Snapshot', {
+  id: 'text',
+  projectId: 'text',
+  link: 'text',
+  collection: 'text',
+  address: 'text',
+  digest: 'text',
+  resource: 'json',
+  marks: 'int[]',
+  seenAt: 'timestamp',
+  madeBy: 'json',
+});
+
 /** Stores what differs from the known digests, and marks the load balancers that it concerns as still to be compared. */
 export async function storeSightings(
   projectId: string,
@@ -169,26 +189,32 @@ export async function storeSightings(
     .filter(({ link, digest }) => digest !== known.get(link));
   if (changed.length === 0) return;
   const links = changed.map(({ link }) => link);
-  for (const { link, resource } of changed)
-    if (!resource && attributionOf)
-      await db().snapshot.updateMany({
-        where: { projectId, link, goneAt: null },
-        data: { endedBy: json(attributionOf(link)) },
-      });
-  await db().snapshot.updateMany({
-    where: { projectId, goneAt: null, link: { in: links } },
-    data: { goneAt: at, marks: [] },
-  });
-  await db().snapshot.createMany({
-    data: changed.flatMap(({ link, resource, digest }) => {
+  const endedBy = Object.fromEntries(
+    changed.flatMap(({ link, resource }) =>
+      !resource && attributionOf ? [[link, JSON.stringify(attributionOf(link))]] : [],
+    ),
+  );
+  await db().$executeRaw`
+    UPDATE "Snapshot" SET "goneAt" = ${at}::timestamp, "endedBy" = (${JSON.stringify(endedBy)}::text::jsonb ->> link)::json, marks = '{}'
+    WHERE "projectId" = ${projectId} AND "goneAt" IS NULL AND link = ANY(${links}::text[])`;
+  await insertSnapshots(
+    changed.flatMap(({ link, resource, digest }) => {
       if (!resource || !digest) return [];
       const { collection } = partsOf(link);
-      const madeBy = attributionOf && json(attributionOf(link));
       const address = collection === 'addresses' ? asString(resource.address) : undefined;
-      const content = { digest, resource: json(resource), marks: storedMarks(projectId, resource) };
-      return { projectId, link, collection, address, ...content, seenAt: at, madeBy };
+      const content = { digest, resource, marks: storedMarks(projectId, resource) };
+      return {
+        id: newId(),
+        projectId,
+        link,
+        collection,
+        address,
+        ...content,
+        seenAt: at,
+        madeBy: attributionOf?.(link),
+      };
     }),
-  });
+  );
   // A new entry is in no footprint yet, and its map is.
   await markUncompared(projectId, [...links, ...links.flatMap((link) => parentOf(partsOf(link)) ?? [])]);
 }

@@ -112,19 +112,26 @@ test.each([
   expect(large[name].queries).toBeLessThanOrEqual(queries);
 });
 
-test('a scan in which fourteen have drifted costs the queries of one in which six have', async () => {
-  async function drift(from, count) {
-    app.forgetOperations();
-    for (let index = from; index < from + count; index++)
-      await app.emulator.patch(inSandbox('backendServices', `site-${index}`), { timeoutSec: 31 });
-    const cost = { queries: 0 };
-    await counting.run(cost, () => scanNow(app.author, app.projectId));
-    return cost.queries;
-  }
-  const { alerting } = (await getDriftDashboard(app.author)).totals;
-  expect(await drift(6, 14)).toBe(await drift(0, 6));
-  expect((await getDriftDashboard(app.author)).totals.alerting).toBe(alerting + 20);
-});
+test.each([
+  ['drifted', 31, 20],
+  ['drifted further', 32, 0],
+  ['been restored', 30, -20],
+])(
+  'a scan in which fourteen have %s costs the queries of one in which six have',
+  async (_, timeoutSec, more) => {
+    async function drift(from, count) {
+      app.forgetOperations();
+      for (let index = from; index < from + count; index++)
+        await app.emulator.patch(inSandbox('backendServices', `site-${index}`), { timeoutSec });
+      const cost = { queries: 0 };
+      await counting.run(cost, () => scanNow(app.author, app.projectId));
+      return cost.queries;
+    }
+    const { alerting } = (await getDriftDashboard(app.author)).totals;
+    expect(await drift(6, 14)).toBe(await drift(0, 6));
+    expect((await getDriftDashboard(app.author)).totals.alerting).toBe(alerting + more);
+  },
+);
 
 test('the dashboard and the lists cost no more queries with more projects', async () => {
   for (const name of ['one-more', 'two-more']) await insertProject({ connection: 'sandbox', name });

@@ -1,9 +1,10 @@
 import { beforeAll, expect, it } from 'vitest';
 import { db } from '@/lib/db/client';
+import { updateLoadBalancer } from '@/lib/db/load-balancers';
 import { updateProject } from '@/lib/db/projects';
 import { inSandbox, useConsole } from '@/test/console';
 import { resumeChange } from '../changes/start';
-import { adoptLoadBalancer } from '../load-balancers/adopt';
+import { adoptAll, adoptLoadBalancer } from '../load-balancers/adopt';
 import { scanNow } from './scan';
 
 const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
@@ -136,4 +137,20 @@ it('has compared a large load balancer by the time its apply fails or ends', asy
   await scan();
   expect(await historyOf(service('part-35'))).toMatchObject([{ path: 'timeoutSec', shownOn: ['large'] }]);
   expect(await db().driftShowing.count({ where: { loadBalancer: { name: 'large' } } })).toBe(1);
+});
+
+it('numbers a name that is taken, past the numbers that are taken too', async () => {
+  async function adopt(...names) {
+    for (const name of names)
+      for (const { selfLink, ...body } of chain(name)) await app.emulator.insert(selfLink, body);
+    const { ids } = await adoptAll(app.author, app.projectId, 'watched');
+    return db().loadBalancer.findMany({
+      where: { id: { in: ids }, name: { startsWith: 'twin' } },
+      orderBy: { name: 'asc' },
+    });
+  }
+  const [first, second] = await adopt('twin-a', 'twin-b');
+  await updateLoadBalancer(first.id, { name: 'twin' });
+  await updateLoadBalancer(second.id, { name: 'twin-2' });
+  expect(await adopt('twin', 'twin-c')).toMatchObject([{ name: 'twin-3' }, { name: 'twin-c' }]);
 });

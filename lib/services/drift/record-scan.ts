@@ -3,6 +3,7 @@ import { inPiece, type ProjectTransaction } from '@/lib/db/client';
 import { now } from '@/lib/db/clock';
 import { findDrifts } from '@/lib/db/drifts';
 import { storeEndpoints } from '@/lib/db/endpoint-lists';
+import { sideBySide } from '@/lib/db/gather';
 import { byHeldLink, findHolders, markUnknown, storeAttached } from '@/lib/db/load-balancers';
 import {
   findUnspentOperations,
@@ -46,7 +47,7 @@ import { compareAllWaiting, compareWaiting } from './track';
 
 /** How many resources one transaction stores, and how many rows are read, written or hashed at a stretch. */
 const RESOURCES_AT_ONCE = 40;
-/** A resource that is only stored costs far less than one with endpoints or operations to settle. */
+/** Snapshots and operations share their statements, so they cost far less than endpoints. */
 const SNAPSHOTS_AT_ONCE = 125;
 const ROWS_AT_ONCE = 250;
 const TURN_ASKED_FOR_MS = 100;
@@ -225,7 +226,7 @@ async function recordSightings(
     unspent.filter((operation) => wasRead(operation.link) && isOver(operation, startedAt)),
     ({ link }) => link,
   );
-  for (const batch of batchesOf([...over], RESOURCES_AT_ONCE))
+  for (const batch of batchesOf([...over], SNAPSHOTS_AT_ONCE))
     await afterApplies((tx) => settleOperations(tx, new Map(batch.filter(isCurrent))));
 
   if (news.length > 0)
@@ -298,11 +299,12 @@ const isOver = ({ done, at, seenAt }: OperationRow, readAt: Date): boolean =>
   done ? at <= readAt || seenAt <= readAt : readAt.getTime() - at.getTime() > OPERATIONS_KEPT_MS;
 
 async function settleOperations(tx: ProjectTransaction, over: Map<Link, OperationRow[]>): Promise<void> {
-  for (const row of await findDrifts({ projectIds: [tx.projectId], links: [...over.keys()], open: true })) {
+  const open = await findDrifts({ projectIds: [tx.projectId], links: [...over.keys()], open: true });
+  await sideBySide(open, async (row) => {
     const earlier = over.get(row.link)?.filter(({ at }) => at <= latestFinding(row).at) ?? [];
     if (earlier.length > 0 && suspectsOf(row).length === 0)
       await attributeDrift(tx, row, earlier.map(suspectOf));
-  }
+  });
   await spendOperations(
     tx.projectId,
     [...over.values()].flat().map(({ name }) => name),

@@ -1,3 +1,4 @@
+import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { referencesOf } from '@/lib/catalog/graph/references';
 import {
   deleteBaselines,
@@ -7,7 +8,7 @@ import {
   storeBaselines,
 } from '@/lib/db/baselines';
 import type { ProjectTransaction } from '@/lib/db/client';
-import { findDrifts, findOpenDrift, type DriftRow } from '@/lib/db/drifts';
+import { findOpenAmong, findOpenDrift, type DriftRow } from '@/lib/db/drifts';
 import { findEndpoints } from '@/lib/db/endpoint-lists';
 import { findOwners, type Holder, type LoadBalancerRow } from '@/lib/db/load-balancers';
 import { findDesired } from '@/lib/db/revisions';
@@ -124,8 +125,9 @@ export type FreshSurvey = Pick<Survey, 'footprint' | 'resources'> & {
 export async function surveyFresh(tx: ProjectTransaction, owned: Resource[][]): Promise<FreshSurvey[]> {
   const { projectId } = tx;
   const pool = [...owned.flat(), ...(await findReferredTo(projectId, owned.flat()))];
+  const graph = new ResourceGraph(pool);
   const surveys = owned.map((applied) => {
-    const resources = [...applied, ...referredTo(applied, pool)];
+    const resources = [...applied, ...referredTo(applied, graph)];
     const { reached, named } = extentOf(applied, resources);
     const isSelfContained = !reached.some(holdsOwnEndpoints) && foreignLinksIn(reached).length === 0;
     return { resources, footprint: [...new Set([...reached.map(linkOf), ...named])], isSelfContained };
@@ -139,7 +141,7 @@ export async function surveyFresh(tx: ProjectTransaction, owned: Resource[][]): 
   const seen = expected.flatMap((resource) => live.get(linkOf(resource)) ?? []);
   const unsettled = new Set([
     ...differencesBetween(expected, seen).map(({ resource }) => resource),
-    ...(await findDrifts({ projectIds: [projectId], links, open: true })).map(({ link }) => link),
+    ...(await findOpenAmong([projectId], links)).map(({ link }) => link),
   ]);
   return surveys.map(({ isSelfContained, ...found }) => ({
     ...found,

@@ -24,6 +24,7 @@ import { ENDPOINTS } from '@/lib/diff/endpoints';
 import { overlapping } from '@/lib/diff/merge';
 import { PathSet } from '@/lib/diff/path-set';
 import { searchTextOf } from '@/lib/journey/search-terms';
+import { groupBy } from '@/lib/model/group-by';
 import { isObject, sameJson, type Json } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { rateDrift } from '@/lib/journey/drift';
@@ -59,6 +60,8 @@ export interface Occasion {
   /** Why drift ends, where that is because a baseline has moved, and who moved it. */
   closeAs?: CloseReason;
   by?: Actor;
+  /** Nothing has written to the load balancer since it was loaded. */
+  isJustLoaded?: boolean;
 }
 
 type Cause = { id: string; kind: ChangeKind };
@@ -107,7 +110,7 @@ async function recordFindings(
   change: Cause | undefined,
   occasion: Occasion,
 ): Promise<Recorded> {
-  const rows = await moveFootprint(tx, loadBalancer, surveyed);
+  const rows = await moveFootprint(tx, loadBalancer, surveyed, occasion);
   const open = new Map(rows.map((row) => [keyOf(differenceOf(row)), row]));
   const differences = withoutFields(surveyed.differences, await ignoredFields(loadBalancer.id));
   const [attribute, at] = [attributor(tx.projectId), now()];
@@ -223,7 +226,7 @@ export async function compareAllWaiting(projectId: string): Promise<void> {
 async function compareIndependent(tx: ProjectTransaction): Promise<string[]> {
   const waiting = (await findUncompared(tx.projectId, COMPARED_TOGETHER)).map(({ id }) => id);
   if (waiting.length <= COMPARED_AT_ONCE) return waiting;
-  const occasion = { expectedWriters: await findWritersExpectedIn(tx.projectId) };
+  const occasion = { expectedWriters: await findWritersExpectedIn(tx.projectId), isJustLoaded: true };
   const results = await sideBySide(waiting, async (id) => {
     const loadBalancer = await loadLoadBalancer(id);
     const { links, footprint, attached, foreign } = loadBalancer;
@@ -238,7 +241,13 @@ async function compareIndependent(tx: ProjectTransaction): Promise<string[]> {
     if (surveyed.foreign.length > 0 || !drifted.every((link) => links.includes(link))) return undefined;
     return recordFindings(tx, loadBalancer, surveyed, undefined, occasion);
   });
-  for (const recorded of results) if (recorded) await settle(tx, recorded, undefined, occasion);
+  // To take in a quiet finding can concern other load balancers. To close drift concerns only its owner.
+  const byKind = groupBy(
+    results.flatMap((recorded) => recorded ?? []),
+    ({ findings }) => findings.some(({ quiet }) => quiet),
+  );
+  await sideBySide(byKind.get(false) ?? [], (recorded) => settle(tx, recorded, undefined, occasion));
+  for (const recorded of byKind.get(true) ?? []) await settle(tx, recorded, undefined, occasion);
   return waiting.filter((_, place) => !results[place]);
 }
 
@@ -282,12 +291,17 @@ async function moveFootprint(
   { projectId }: ProjectTransaction,
   loadBalancer: LoadBalancerRow,
   { footprint, resources, attached, foreign, isPartlyUnread, open }: Survey,
+  { isJustLoaded }: Occasion,
 ): Promise<DriftRow[]> {
   const { id, name, links, applied } = loadBalancer;
   const isCovered = (await placeStandIns(loadBalancer, foreign)) && !isPartlyUnread;
   const outsideSince = isCovered ? null : (loadBalancer.outsideSince ?? new Date());
   const listed = { facts: outlineOf(applied), searchText: searchTextOf([...resources, ...applied]) };
-  await storeCompared({ id, footprint, attached, foreign, outsideSince, ...listed });
+  await storeCompared(
+    id,
+    { footprint, attached, foreign, outsideSince, ...listed },
+    isJustLoaded ? loadBalancer : undefined,
+  );
   const kept = new Set(footprint);
   const dropped = loadBalancer.footprint.filter((link) => !kept.has(link));
   const rules = links.length === 0 ? await findActiveIgnoreRules(id) : [];

@@ -5,7 +5,7 @@ import { outlineOf } from '@/lib/catalog/graph/outline';
 import { storeAppliedEndpoints, storeBaselines } from '@/lib/db/baselines';
 import { inPiece, type ProjectTransaction } from '@/lib/db/client';
 import { storeEndpoints } from '@/lib/db/endpoint-lists';
-import { findNames, findOwners, insertLoadBalancers, loadLoadBalancer } from '@/lib/db/load-balancers';
+import { findNamesLike, findOwners, insertLoadBalancers, loadLoadBalancer } from '@/lib/db/load-balancers';
 import { stopLeavingOut, type ProjectRow } from '@/lib/db/projects';
 import { insertFirstRevisions } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
@@ -131,7 +131,11 @@ export async function takeIn(
   ];
   const owners = new Map<Link, { name: string }>(await findOwners(projectId, links));
   const live = new ResourceGraph(await findLive([projectId], { links }));
-  const names = await findNames(projectId, kind);
+  const names = await findNamesLike(
+    projectId,
+    kind,
+    candidates.map(({ name }) => name),
+  );
   const entrants: Entrant[] = [];
   for (const candidate of candidates)
     try {
@@ -170,7 +174,7 @@ export async function takeIn(
       };
     }),
   );
-  const taken = entrants.map((entrant) => ({ ...entrant, id: ids.get(entrant.name)!, projectId }));
+  const taken = entrants.map((entrant, index) => ({ ...entrant, id: ids[index], projectId }));
   await insertFirstRevisions(
     taken.map(({ id, document }) => ({
       loadBalancerId: id,

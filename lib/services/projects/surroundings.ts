@@ -60,9 +60,11 @@ export async function contextOf(user: User, project: ProjectRow): Promise<Projec
 }
 
 /** Those of `surroundings` that these resources lead to, themselves aside. */
-export function referredTo(resources: Resource[], surroundings: Resource[]): Resource[] {
+export function referredTo(resources: Resource[], surroundings: Resource[] | ResourceGraph): Resource[] {
   const own = new Set(resources.map(linkOf));
-  const graph = new ResourceGraph([...resources, ...surroundings]);
+  const graph = Array.isArray(surroundings)
+    ? new ResourceGraph([...resources, ...surroundings])
+    : new ResourceGraph(resources, surroundings);
   const reached = new Set(resources);
   for (const resource of reached)
     for (const next of graph.nextFrom(resource)) if (!own.has(linkOf(next))) reached.add(next);

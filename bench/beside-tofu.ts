@@ -34,7 +34,7 @@ export async function* besideTofu() {
   const refresh = await measure(() => tofu('plan', '-refresh-only'), { emulator });
   yield {
     work: 'Drift scan of 1,000 resources, 1% drifted',
-    targets: [atLeast('Times faster', refresh.ms / scan.ms, 25), atMost('Requests', scan.requests, 40)],
+    targets: [atLeast('Times faster', refresh.ms / scan.ms, 40), atMost('Requests', scan.requests, 40)],
     measured: { Plumbline: scan, 'tofu plan -refresh-only': refresh },
   };
 
@@ -67,7 +67,7 @@ export async function* besideTofu() {
   });
   yield {
     work: 'Plan of one field in that estate, with fresh reads',
-    targets: [atLeast('Times faster', tofuPlan.ms / plan.ms, 50)],
+    targets: [atLeast('Times faster', tofuPlan.ms / plan.ms, 100)],
     measured: { Plumbline: plan, 'tofu plan': tofuPlan },
   };
 

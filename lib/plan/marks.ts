@@ -17,8 +17,9 @@ export const NETWORK_KINDS = ['networks', 'subnetworks', 'firewalls'];
 export const NETWORK_MARK = 'network';
 
 /** A redirect may arrive at any forwarding rule whose address is not known. */
-export const NO_ADDRESS_MARK = 'no address';
+const NO_ADDRESS_MARK = 'no address';
 
+const REDIRECT_KEYS = ['urlRedirect', 'defaultUrlRedirect'];
 const GROUP_KINDS = ['instanceGroups', 'networkEndpointGroups'];
 
 export const usersMark = (link: Link): Mark => `uses ${link}`;
@@ -33,11 +34,11 @@ const contentsOf = remembered((resource: Resource): { links: Link[]; redirects: 
   const texts = new Set<string>();
   const redirects = new Set<string>();
   const visit = (value: Json | undefined, key: string): void => {
-    if (Array.isArray(value)) for (const item of value) visit(item, key);
+    // An empty host is a redirect to the same one.
+    if (REDIRECT_KEYS.includes(key) && isObject(value)) redirects.add(asString(value.hostRedirect) ?? '');
+    else if (Array.isArray(value)) for (const item of value) visit(item, key);
     else if (isObject(value)) for (const child in value) visit(value[child], child);
-    else if (typeof value !== 'string' || key === 'selfLink') return;
-    else if (key === 'hostRedirect') redirects.add(value);
-    else if (value.includes('/')) texts.add(value);
+    else if (typeof value === 'string' && key !== 'selfLink' && value.includes('/')) texts.add(value);
   };
   visit(resource, '');
   const written = [...texts].map((text) => toLink(text, identity.project));
@@ -62,12 +63,14 @@ export function sharedMarksOf(resource: Resource): Mark[] {
   ];
 }
 
-/** The marks of the URL maps and certificates that may answer its redirects. */
+export const hasRedirect = (resource: Resource): boolean => contentsOf(resource).redirects.length > 0;
+
+/** The marks of the rules, URL maps and certificates that may answer its redirects. */
 export const redirectMarksOf = (resource: Resource): Mark[] =>
-  contentsOf(resource)
-    .redirects.filter((host) => URL.canParse(`https://${host}`))
-    .flatMap((host) => patternsFor(new URL(`https://${host}`).hostname))
-    .map(hostMark);
+  contentsOf(resource).redirects.flatMap((host) => {
+    const url = `https://${host}`;
+    return [NO_ADDRESS_MARK, ...(URL.canParse(url) ? patternsFor(new URL(url).hostname).map(hostMark) : [])];
+  });
 
 /** All the marks by which a resource is found. Its link is one. */
 export const marksOf = remembered((resource: Resource): Mark[] => {

@@ -154,6 +154,13 @@ describe('an edit’s neighbourhood', () => {
     expect(nearOf(own, own, [...shop, ...other])).toEqual(shop);
   });
 
+  it('has the rules with no address only if a redirect may arrive at them', () => {
+    const unplaced = site('other', undefined);
+    expect(nearOf(shop, shop, [...shop, ...unplaced])).toEqual(shop);
+    const draft = edited(shop, redirect(undefined));
+    expect(nearOf(shop, draft, [...shop, ...unplaced])).toEqual([...shop, ...unplaced]);
+  });
+
   it('follows a service attachment to the rule that connects through it', () => {
     const attachment = {
       kind: 'compute#serviceAttachment',
@@ -187,7 +194,7 @@ describe('a plan needs the whole project', () => {
     ['to name a replacement', shop, { 'sslCertificates/shop': { managed: { domains: ['a.example.com'] } } }],
     ['to change a firewall rule', [...shop, ...firewall], { 'firewalls/probes': { disabled: true } }],
     ['where no frontend is near', shop.slice(3), timeout],
-    ['where a rule has no address', site('shop', undefined), timeout],
+    ['to redirect from a rule with no address', site('shop', undefined), redirect('www.example.com')],
   ])('%s', (_why, own, edits) => expect(needsAll(own, edits)).toBe(true));
 });
 

@@ -8,11 +8,11 @@ import { isLoadBalancerRule } from '@/lib/model/load-balancer-types';
 import { isError } from '@/lib/model/problem';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import {
+  hasRedirect,
   isHostMark,
   marksOf,
   NETWORK_KINDS,
   NETWORK_MARK,
-  NO_ADDRESS_MARK,
   redirectMarksOf,
   sharedMarksOf,
   usersMark,
@@ -65,7 +65,6 @@ export function neighbourhoodOf(
   for (const resource of known) for (const mark of marksOf(resource)) append(byMark, mark, resource);
   const marks = new Set([
     NETWORK_MARK,
-    NO_ADDRESS_MARK,
     ...[...links, ...resources.map(linkOf)].flatMap(withUsers),
     ...resources.flatMap(marksNextTo),
   ]);
@@ -90,8 +89,10 @@ export function needsWholeProject({ steps, problems }: Plan, neighbourhood: Reso
     problems.some(isError) ||
     // A firewall rule or a subnet can affect any load balancer.
     steps.some(({ resource }) => isNetworking(resource)) ||
-    // Journeys are followed differently where there is no frontend, or one has no address.
+    // Journeys are followed differently where there is no frontend.
     !rules.some(isLoadBalancerRule) ||
-    rules.some(({ IPAddress }) => !IPAddress)
+    // A redirect from a rule with no address may arrive at any other.
+    (rules.some(({ IPAddress }) => !IPAddress) &&
+      [...neighbourhood, ...steps.flatMap(({ result }) => result ?? [])].some(hasRedirect))
   );
 }

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { beforeAll, expect, test, vi } from 'vitest';
+import { executeSql } from '@/lib/db/client';
 import { findProject, insertProject } from '@/lib/db/projects';
 import { inSandbox, setting, useConsole } from '@/test/console';
 import { proposeDocument } from './changes/propose';
@@ -11,7 +12,21 @@ import { adoptAll } from './load-balancers/adopt';
 import { pageLoadBalancers } from './load-balancers/queries';
 import { getTimeline } from './load-balancers/timeline';
 
-const counting = new AsyncLocalStorage<{ queries: number }>();
+const counting = new AsyncLocalStorage<{ queries: number; rows?: number }>();
+
+/** Adds up the rows that its queries return. */
+function countingRows(client, count) {
+  const counted = (result) => {
+    if (Array.isArray(result)) count.rows += result.length;
+    return result;
+  };
+  return new Proxy(client, {
+    get: (target, key) =>
+      typeof target[key] === 'function'
+        ? (...args) => target[key](...args).then(counted)
+        : countingRows(target[key], count),
+  });
+}
 
 // Every query starts at db(). Jobs that run meanwhile are not counted.
 vi.mock('@/lib/db/client', async (original) => {
@@ -19,7 +34,7 @@ vi.mock('@/lib/db/client', async (original) => {
   const db = () => {
     const count = counting.getStore();
     if (count) count.queries++;
-    return client.db();
+    return count?.rows === undefined ? client.db() : countingRows(client.db(), count);
   };
   return { ...client, db };
 });
@@ -27,7 +42,7 @@ vi.mock('@/lib/db/client', async (original) => {
 const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
 const blog = inSandbox('backendServices', 'blog');
 let [timeoutSec, loadBalancer, small, large] = [40, undefined, undefined, undefined];
-const adoptions = [];
+const [adoptions, rowsOfPlans] = [[], []];
 
 const WORK = {
   'a scan that finds one edit': () => scanNow(app.author, app.projectId),
@@ -47,6 +62,7 @@ const WORK = {
 
 async function costs() {
   app.forgetOperations();
+  await executeSql('DELETE FROM "Operation"');
   await app.emulator.patch(blog, { timeoutSec: timeoutSec++ });
   const all = {};
   for (const [name, work] of Object.entries(WORK)) {
@@ -54,6 +70,9 @@ async function costs() {
     await counting.run(count, work);
     all[name] = { ...count, requests: app.emulator.stats().requests - before };
   }
+  const loaded = { queries: 0, rows: 0 };
+  await counting.run(loaded, WORK['a plan']);
+  rowsOfPlans.push(loaded.rows);
   return all;
 }
 
@@ -91,6 +110,12 @@ test('six times the load balancers cost no more requests and no more queries', (
   expect(large).toEqual(small);
 });
 
+test('six times the load balancers make a plan load no more rows', () => {
+  const [, few, many] = rowsOfPlans;
+  expect(few).toBeGreaterThan(0);
+  expect(many).toBe(few);
+});
+
 test('adopting eighteen costs the queries of adopting one, however many the project has', () => {
   const [first, eighteen, last] = adoptions;
   expect(last).toBe(first);
@@ -101,7 +126,7 @@ test.each([
   ['a scan that finds one edit', 28, 47],
   ['a scan that finds nothing', 28, 20],
   ['a poll', 1, 11],
-  ['a plan', 17, 21],
+  ['a plan', 17, 23],
   ['the dashboard', 0, 11],
   ['the list', 0, 8],
   ['the findings', 0, 12],

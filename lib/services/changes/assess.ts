@@ -14,6 +14,7 @@ import type { Plan } from '@/lib/plan/types';
 import type { StateBefore } from '@/lib/validation/verdict';
 import { gatewayFor } from '../gateways';
 import { rulesOf } from '../team-rules/judge';
+import type { Surroundings } from './fresh-surroundings';
 import { askGoogle } from './google-checks';
 import { checkLive } from './live';
 
@@ -26,23 +27,26 @@ export async function assess(
   project: ProjectRow,
   loadBalancerId: string | null,
   plan: Plan,
-  { surroundings, base, unread = [] }: StateBefore,
+  { surroundings, base, unread, whole }: StateBefore & Surroundings,
 ): Promise<Assessment> {
   const live = new ResourceGraph(surroundings);
   const graphs = { before: live, after: graphAfter(plan.steps, live) };
   const { impact, questions } = journeysOf(plan.steps, live, base && [base, plan.revision]);
-  const [checked, answers] = await Promise.all([
+  const [checked, answers, rules, shared] = await Promise.all([
     askGoogle(gatewayFor(project).brief(), plan, graphs),
     checkLive(project, questions),
+    rulesOf([project]),
+    sharedResources(project, loadBalancerId, plan, live),
   ]);
   return {
     impact,
     questions,
     live: answers,
-    introduced: (await rulesOf([project])).some(({ kind }) => kind === 'findings')
-      ? introducedBy(plan, graphs, base, unread)
+    // Whether something is left unused depends on the whole project.
+    introduced: rules.some(({ kind }) => kind === 'findings')
+      ? introducedBy(plan, whole ? new ResourceGraph(await whole()) : live, base, unread)
       : undefined,
-    shared: await sharedResources(project, loadBalancerId, plan, graphs.before),
+    shared,
     checks: checked.map(({ problem, ...check }) => check),
     objections: checked.flatMap(({ problem }) => problem ?? []),
   };
@@ -50,13 +54,13 @@ export async function assess(
 
 function introducedBy(
   { steps, revision }: Plan,
-  graphs: Record<'before' | 'after', ResourceGraph>,
+  live: ResourceGraph,
   base: StateBefore['base'],
   unread: Unread[],
 ): Introduced {
   return findingsIntroduced(
-    new Footprint(graphs.before, { endpoints: base?.endpoints }),
-    new Footprint(graphs.after, { endpoints: revision.endpoints }),
+    new Footprint(live, { endpoints: base?.endpoints }),
+    new Footprint(graphAfter(steps, live), { endpoints: revision.endpoints }),
     {
       written: steps.map(({ resource }) => resource),
       successors: successorsIn(steps),

@@ -8,22 +8,44 @@ import { unreadAt, type Unread } from '@/lib/model/unread';
 import type { Plan } from '@/lib/plan/types';
 import { COULD_NOT_READ } from '@/lib/plan/unread';
 import { gatewayFor } from '../gateways';
-import { readForEdit } from '../projects/read-for-edit';
-import { readByName, readNow, type FreshRead } from '../projects/read-now';
+import { readForEdit, type EditRead } from '../projects/read-for-edit';
+import { readByName, readNow } from '../projects/read-now';
 import { readHosts, unreadOf } from '../projects/shared-vpc';
 import { referredTo } from '../projects/surroundings';
 import { Refusal } from '../refusal';
 
+type Documents = (LoadBalancerDocument | undefined)[];
+
+export interface Surroundings {
+  surroundings: Resource[];
+  unread: Unread[];
+  /** Given where `surroundings` has only the part of the project that the edit depends on. */
+  whole?: () => Promise<Resource[]>;
+}
+
 /** The project as it is now, and what these documents use of other projects. */
-export async function freshSurroundings(
+export const freshSurroundings = (project: ProjectRow, documents: Documents): Promise<Surroundings> =>
+  freshNeighbourhood(project, documents, []).then(widened);
+
+export const widened = async ({ surroundings, unread, whole }: Surroundings): Promise<Surroundings> => ({
+  surroundings: whole ? await whole() : surroundings,
+  unread,
+});
+
+/** The same, but for an edit in place only its neighbourhood. `links` is all else that the edit may write to. */
+export async function freshNeighbourhood(
   project: ProjectRow,
-  documents: (LoadBalancerDocument | undefined)[],
-): Promise<{ surroundings: Resource[]; unread: Unread[] }> {
+  documents: Documents,
+  links: Link[],
+): Promise<Surroundings> {
   const gateway = gatewayFor(project).brief();
   const resources = documents.flatMap((document) => document?.resources ?? []);
-  const readOwn = async (): Promise<FreshRead> =>
-    (isEditInPlace(documents) && (await readForEdit(project, resources))) ||
-    readNow(project, () => resources);
+  async function readOwn(): Promise<{ resources: Resource[]; unread: Unread[]; stored?: EditRead }> {
+    const stored = isEditInPlace(documents) && (await readForEdit(project, { resources, links }));
+    return stored
+      ? { resources: await stored.near([]), unread: [], stored }
+      : readNow(project, () => resources);
+  }
   const [own, outsideUsers] = await Promise.all([readOwn(), gateway.readOutsideUsers(project.name)]);
   const shared = await readHosts(project, [...resources, ...referredTo(resources, own.resources)]);
   const seen = new Set(shared.resources.map(linkOf));
@@ -33,19 +55,24 @@ export async function freshSurroundings(
     [...named].filter((link) => partsOf(link).project !== project.name && !seen.has(link)),
   );
   const except = [...seen, ...foreign.found.map(linkOf)];
+  const unread = [
+    ...own.unread,
+    ...unreadOf(project.name, outsideUsers.failures),
+    ...shared.unread.map((part) => ({ ...part, except })),
+    ...foreign.unread.filter((part) => !unreadAt(shared.unread, part as Required<Unread>)),
+  ];
+  const outside = [...outsideUsers.resources, ...shared.resources, ...foreign.found];
+  const { stored } = own;
+  if (!stored) return { surroundings: [...own.resources, ...outside], unread };
   return {
-    surroundings: [...own.resources, ...outsideUsers.resources, ...shared.resources, ...foreign.found],
-    unread: [
-      ...own.unread,
-      ...unreadOf(project.name, outsideUsers.failures),
-      ...shared.unread.map((part) => ({ ...part, except })),
-      ...foreign.unread.filter((part) => !unreadAt(shared.unread, part as Required<Unread>)),
-    ],
+    surroundings: [...(await stored.near(outside)), ...outside],
+    unread,
+    whole: async () => [...(await stored.whole()), ...outside],
   };
 }
 
 /** To make or delete something depends on all else in the project: its names, its ports, and who uses what. */
-function isEditInPlace([one, other]: (LoadBalancerDocument | undefined)[]): boolean {
+function isEditInPlace([one, other]: Documents): boolean {
   const linksIn = ({ resources }: LoadBalancerDocument): Link[] => resources.map(linkOf).sort();
   return Boolean(one && other && sameJson(linksIn(one), linksIn(other)));
 }

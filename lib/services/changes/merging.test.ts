@@ -107,10 +107,10 @@ describe('an undo', () => {
       await propose('Move the host', setting(map, 'hostRules[2].pathMatcher', 'two')),
     );
     expect(await messageOf(proposeUndo(app.author, added.id))).toMatch(
-      /later: “Make it the default”\. .*restore revision 1/,
+      /later revisions: “Make it the default”\. .*restore revision 1/,
     );
     expect(await messageOf(proposeUndo(app.author, host.id))).toMatch(
-      /later: “Move the host”\. .*restore revision 2/,
+      /later revisions: “Move the host”\. .*restore revision 2/,
     );
     expect((await getChange(app.author, host.id)).revisionBefore).toBe(2);
 

@@ -14,6 +14,7 @@ import { unreadAt, type Unread } from '@/lib/model/unread';
 import { countOf } from '@/lib/model/words';
 import { byLink } from '@/lib/plan/inputs';
 import { graphAfter } from '@/lib/plan/journeys';
+import { needsWholeProject } from '@/lib/plan/neighbourhood';
 import { planChange } from '@/lib/plan/plan';
 import type { Plan } from '@/lib/plan/types';
 import { describeLinks } from '@/lib/plan/problems';
@@ -32,9 +33,10 @@ import { Refusal } from '../refusal';
 import { privateKeyProblems } from '../secrets/sealing';
 import { refusingFor } from '../visibility';
 import { assess } from './assess';
-import { freshSurroundings, refuseUnread } from './fresh-surroundings';
+import { freshNeighbourhood, refuseUnread, widened, type Surroundings } from './fresh-surroundings';
 import { mayInOtherProjects } from './other-projects';
 import { checkOwnership } from './ownership';
+import { revertedBy } from './pending-reverts';
 
 export interface Intent extends Asked {
   kind: Exclude<ChangeKind, 'undo' | 'rollback' | 'terraform'>;
@@ -58,8 +60,13 @@ export async function workOut(
   const document = mergedWith(existing?.desired, intent);
   await checkOwnership(project, loadBalancerId, name, document);
   demand(await mayInOtherProjects(user, project, 'editor', { before: existing?.desired, after: document }));
-  const { surroundings, unread } = await freshSurroundings(project, [document, existing?.desired]);
-  return proposalFor(intent, document, existing, overrides, resultsOf(earlier, surroundings), unread).catch(
+  const owned = [...(existing?.loadBalancer.links ?? []), ...(await findUnconfirmedLinks(project.id, name))];
+  const besides = [...owned, ...revertedBy(intent).map(({ resource }) => resource)];
+  const near = await freshNeighbourhood(project, [document, existing?.desired], besides);
+  // An earlier plan may have tied any other part of the project to this one.
+  const read = earlier.length > 0 ? await widened(near) : near;
+  const around = { ...read, surroundings: resultsOf(earlier, read.surroundings) };
+  return proposalFor(intent, document, existing, new Set(owned), overrides, around).catch(
     refusingFor(user, project),
   );
 }
@@ -93,18 +100,16 @@ function mergedWith(
 }
 
 async function proposalFor(
-  { kind, project, loadBalancerId, name, document, revert, remove, base: draftedFrom }: Intent,
+  intent: Intent,
   merged: LoadBalancerDocument,
   existing: Editable | undefined,
+  owned: Set<Link>,
   overrides: Override[],
-  surroundings: Resource[],
-  unread: Unread[],
+  around: Surroundings,
 ): Promise<Proposal> {
+  const { kind, project, loadBalancerId, document, revert, remove, base: draftedFrom } = intent;
+  const { surroundings, unread, whole } = around;
   const before = existing?.desired;
-  const owned = new Set([
-    ...(existing?.loadBalancer.links ?? []),
-    ...(await findUnconfirmedLinks(project.id, name)),
-  ]);
   const live = surroundings.filter((resource) => owned.has(linkOf(resource)));
   const stateBefore = { surroundings, unread, live, base: before };
 
@@ -127,11 +132,13 @@ async function proposalFor(
     justIssued: await findJustIssued(project, [before, document]),
     ignored: loadBalancerId ? await ignoredFields(loadBalancerId) : [],
   });
+  if (whole && needsWholeProject(plan, surroundings))
+    return proposalFor(intent, merged, existing, owned, overrides, await widened(around));
   // A deletion has no steps when all was deleted by hand, and must still be able to end the load balancer.
   if (plan.steps.length === 0 && kind !== 'delete' && !plan.problems.some(isError))
     throw nothingToChange(plan, owned, unread, before);
   const asked = { base: sameJson(base, before) ? undefined : base, document, revert, remove };
-  return vet(project, existing?.loadBalancer, plan, stateBefore, { asked, overrides });
+  return vet(project, existing?.loadBalancer, plan, { ...stateBefore, whole }, { asked, overrides });
 }
 
 /** Where it can, a problem points into the draft that its author sees. */
@@ -188,7 +195,7 @@ export async function vet(
   project: ProjectRow,
   loadBalancer: { id: string; revision: number } | undefined,
   plan: Plan,
-  stateBefore: Required<Pick<StateBefore, 'unread'>> & StateBefore,
+  stateBefore: StateBefore & Surroundings,
   { overrides: given = [], ...origin }: Pick<Proposal, 'asked' | 'undoes'> & { overrides?: Override[] },
 ): Promise<Proposal> {
   const { surroundings, unread, base: before } = stateBefore;

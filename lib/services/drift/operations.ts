@@ -2,12 +2,14 @@ import { inProject } from '@/lib/db/client';
 import { findHolders } from '@/lib/db/load-balancers';
 import {
   findUnspentOperations,
+  findWrittenLinks,
   storeOperations,
   type ListedOperation,
   type OperationRow,
 } from '@/lib/db/operations';
 import { findProject, markOperationsRead, type ProjectRow } from '@/lib/db/projects';
 import { findOwnRequestIds } from '@/lib/db/step-runs';
+import { findTrackedScopes } from '@/lib/db/tracked-scopes';
 import { unlessFromGoogle } from '@/lib/gcp/errors';
 import type { Gateway, Operation } from '@/lib/gcp/gateway';
 import { EVERYWHERE } from '@/lib/gcp/lists';
@@ -100,6 +102,10 @@ export async function findWrittenSince(
     .flatMap(({ targetLink = '' }) => toLink(targetLink) ?? []);
 }
 
+/** What `findWrittenSince` will probably say, from the operations that scans and polls have stored. */
+export const findKnownWritesSince = (projectId: string, moment: Date): Promise<Link[]> =>
+  findWrittenLinks(projectId, new Date(moment.getTime() - OVERLAP_MS));
+
 /** Where operations since the last scan may be missing, given a list that began `at` and missed some scopes. */
 export function missedSinceScan(project: ProjectRow, at: Date, missed: Scope[] = []): Scope[] {
   const gap = at.getTime() - (project.operationsReadAt?.getTime() ?? 0);
@@ -126,7 +132,7 @@ export const findTracked = async (projectId: string): Promise<Set<Link>> =>
   new Set((await findHolders(projectId)).flatMap(({ footprint }) => footprint));
 
 const trackedScopes = async (projectId: string, more: Scope[] = []): Promise<Scope[]> => [
-  ...new Set([...more, ...[...(await findTracked(projectId))].map((link) => partsOf(link).scope)]),
+  ...new Set([...more, ...(await findTrackedScopes(projectId))]),
 ];
 
 /** For one that began before all in the list. If Google doesn't answer, it is still running as far as we know. */

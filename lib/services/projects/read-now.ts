@@ -16,7 +16,7 @@ import { gatewayFor } from '../gateways';
 import { Refusal } from '../refusal';
 
 /** Where `unread` covers a resource, it is as it was last seen. */
-export type FreshRead = { resources: Resource[]; unread: Unread[] };
+type FreshRead = { resources: Resource[]; unread: Unread[] };
 
 const CALLS_AT_ONCE = 8;
 /** Operations only say who made a change, and a later scan can add that. */
@@ -83,10 +83,11 @@ export async function readByName(
   gateway: Gateway,
   links: Link[],
   hopeless: Unread[] = [],
+  atOnce = CALLS_AT_ONCE,
 ): Promise<{ found: Resource[]; absent: Link[]; unread: Unread[] }> {
   const [found, absent, unread]: [Resource[], Link[], Unread[]] = [[], [], []];
   const readable = links.filter((link) => isComputeCollection(partsOf(link).collection));
-  await pLimit(CALLS_AT_ONCE).map(readable, async (link) => {
+  await pLimit(atOnce).map(readable, async (link) => {
     const { name, ...list } = partsOf(link);
     const known = unreadAt(hopeless, link);
     if (known) return void unread.push({ ...list, name, message: known.message });

@@ -26,7 +26,7 @@ export async function findProjectsWithAnnouncements(): Promise<string[]> {
   return rows.map(({ projectId }) => projectId);
 }
 
-/** The oldest that wait, which then wait no longer. */
+/** Takes the oldest pending announcements and marks them as sent. */
 export async function takeAnnouncements(projectId: string, limit: number): Promise<AnnouncementRow[]> {
   const rows = await db().announcement.findMany({
     where: { projectId, waiting: true },

@@ -171,7 +171,7 @@ export async function insertLoadBalancers(rows: NewLoadBalancer[]): Promise<stri
   return made.map(({ id }) => id);
 }
 
-/** Makes it the owner of exactly these, and them the baselines. What it lets go of keeps its baseline. */
+/** Makes it the owner of exactly these resources, and stores them as baselines. Released resources keep theirs. */
 export async function storeApplied(id: string, applied: Resource[]): Promise<LoadBalancerRow> {
   const data = { links: applied.map(linkOf), facts: json(outlineOf(applied)) };
   const head = (await db().loadBalancer.update({ where: { id }, data })) as LoadBalancerHead;
@@ -179,7 +179,7 @@ export async function storeApplied(id: string, applied: Resource[]): Promise<Loa
   return { ...head, applied };
 }
 
-/** The same for one resource, which with no `applied` it lets go of. It is unknown until it is compared again. */
+/** The same for one resource. With no `applied`, it releases that resource. It is unknown until it is compared again. */
 export async function storeOneApplied(
   { id, projectId }: Pick<LoadBalancerHead, 'id' | 'projectId'>,
   link: Link,

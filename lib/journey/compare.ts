@@ -40,7 +40,7 @@ export type JourneyRisk = {
   resource: Link;
   /** What gets worse, for whom, and what to do. */
   message: string;
-  /** A request that it happens to, as a URL. */
+  /** An example of an affected request, as a URL. */
   example: string;
   quotes?: Link[];
 };

@@ -84,7 +84,7 @@ export type Risk = {
   kind: RiskKind | 'address-released' | 'certificate-wait' | 'cannot-restore';
   resource: Link;
   message: string;
-  /** A request that it happens to, as a URL. */
+  /** An example of an affected request, as a URL. */
   example?: string;
   /** The services in other projects whose settings the message reveals. */
   quotes?: Link[];

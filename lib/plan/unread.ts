@@ -42,7 +42,7 @@ export function unreadAddressOf(rule: Resource, live: ResourceGraph, unread: Unr
 export function unreadDependencies(actions: Action[], inputs: PlanInputs): Problem[] {
   const { unread, live, base, draft } = inputs;
   if (unread.length === 0) return [];
-  // An edit that has no call may only seem to be live already.
+  // An edit with no call may only seem to be live already, because the resource was not read.
   const before = byLink(base.resources);
   const edited = draft.resources
     .filter((one) => canOwn(subjectOf(draft), collectionOf(one)) || collectionOf(one) === 'instanceGroups')

@@ -28,7 +28,7 @@ const description = z.string().optional().describe('A note for the reviewer.');
 
 export const CERTIFICATE_ROUTES = {
   listCertificates: get('/certificates', {
-    summary: 'List certificates: those in trouble first, then by expiry',
+    summary: 'List certificates: those with problems first, then by expiry',
     needs: 'viewer',
     query: PageQuery.extend({
       projectId: Id.optional(),
@@ -58,7 +58,7 @@ export const CERTIFICATE_ROUTES = {
         link: Link,
         project: ProjectRef,
         subject: LoadBalancerSummary.optional().describe(
-          'Once it is adopted or watched. Its id works wherever a load balancer’s does.',
+          'Present once it is adopted or watched. Its id works wherever a load balancer’s does.',
         ),
         users: z.array(Titled).describe('The load balancers that use it.'),
       }),
@@ -101,7 +101,7 @@ export const CERTIFICATE_ROUTES = {
       upload: z
         .strictObject({ certificate: z.string(), privateKey: z.string() })
         .optional()
-        .describe('In PEM form. Left out, Google issues the certificate.'),
+        .describe('In PEM form. If it is left out, Google issues the certificate.'),
       pathMatcher: z.string().optional().describe('The path matcher that their requests follow.'),
       service: Link.optional().describe(
         'Or the service that gets them. With neither, they go where they would go now.',

@@ -31,12 +31,12 @@ const Finding = named('Finding', {
   snippet: z
     .object({ language: oneOf('Terraform', 'Ingress', 'Gateway', 'gcloud'), text: z.string() })
     .optional()
-    .describe('The fix for whatever else writes the resource.'),
+    .describe('The fix, for the tool that manages the resource.'),
   adoptable: z
     .object({ id: z.string(), name: z.string() })
     .optional()
     .describe('The watched load balancer to adopt, so that Plumbline can fix it.'),
-  batchId: z.string().optional().describe('The open batch that is to fix it.'),
+  batchId: z.string().optional().describe('The open batch that will fix it.'),
   waiver: z.object({ id: z.string(), reason: z.string(), userName: z.string(), expiresAt: Time }).optional(),
   may: z.object({ fix: Permission, waive: Permission }),
 });
@@ -65,8 +65,10 @@ export const FINDING_ROUTES = {
       states: z.object({ open: z.int(), waived: z.int(), unchecked: z.int() }),
       checks: z.record(z.string(), z.int().optional()),
       projects: z.int(),
-      projectsBehind: z.int().describe('Those that have changed since their last check, or have had none.'),
-      projectsOverdue: z.int().describe('Those that should have been scanned again by now.'),
+      projectsBehind: z
+        .int()
+        .describe('Projects that have changed since their last check, or were never checked.'),
+      projectsOverdue: z.int().describe('Projects whose next scan is overdue.'),
     }),
     run: ({ user, query }) => countFindingsFor(user, query),
   }),
@@ -87,7 +89,7 @@ export const FINDING_ROUTES = {
       sampleRate: z
         .number()
         .optional()
-        .describe('The share of requests to log, where logging is turned on. 1 unless given.'),
+        .describe('The share of requests to log, where logging is turned on. The default is 1.'),
     }),
     status: 201,
     run: ({ user, body: { findingIds: ids, ...options } }) => proposeFixes(user, ids, options),

@@ -14,7 +14,7 @@ const Listing = named('SubjectListing', {
   project: ProjectRef,
   live: Resource.optional().describe('As last seen.'),
   subject: LoadBalancerSummary.optional().describe(
-    'Once it is adopted or watched. Its id works wherever a load balancer’s does.',
+    'Present once it is adopted or watched. Its id works wherever a load balancer’s does.',
   ),
   users: z.array(Titled).describe('The load balancers that use it.'),
 });
@@ -59,7 +59,7 @@ export const POLICY_ROUTES = {
     run: ({ user, params, body }) => proposeRuleJob(user, params.id, body),
   }),
   checkExpression: post('/projects/{id}/expression-checks', {
-    summary: 'Ask Google whether it would take an expression in a policy',
+    summary: 'Ask Google whether an expression is valid in a policy',
     description: 'It uses `validateOnly`, and changes nothing.',
     needs: 'editor',
     body: z.strictObject({ link: Link, type: z.string().optional(), expression: z.string() }),
@@ -71,7 +71,7 @@ export const POLICY_ROUTES = {
     description: 'It uses the policy as last seen, and changes nothing.',
     needs: 'viewer',
     body: z.strictObject({
-      address: z.string().describe('The client’s.'),
+      address: z.string().describe('Of the client that sends the request.'),
       country: z.string().optional(),
       url: z.string().default('https://example.com/'),
       method: z.string().optional(),

@@ -15,11 +15,15 @@ const ProjectRole = z.enum(PROJECT_ROLES);
 
 const Standing = z.strictObject({
   role: z.enum(['administrator', 'member']),
-  everyProject: ProjectRole.nullable().optional().describe('The role in each project that gives no other.'),
+  everyProject: ProjectRole.nullable()
+    .optional()
+    .describe('The role in every project where they have no role of that project’s own.'),
   onCallEverywhere: z
     .boolean()
     .optional()
-    .describe('The on-call right in each project where they are at least an editor. Left out, it stays.'),
+    .describe(
+      'The on-call right in each project where they are at least an editor. If it is left out, it does not change.',
+    ),
 });
 
 const Person = NamedRef.extend({
@@ -47,7 +51,7 @@ const Token = NamedRef.extend({
     .optional()
     .describe('Only a console token has these.'),
   projectIds: z.array(z.string()).describe('Empty for all of its owner’s projects.'),
-  onCall: z.boolean().optional().describe('It carries its owner’s on-call right.'),
+  onCall: z.boolean().optional().describe('It has its owner’s on-call right.'),
   status: oneOf('active', 'lapsed', 'expired', 'revoked'),
   lapsesAt: Time.optional().describe('When it stops working, unless its owner signs in again.'),
   expiresAt: Time,
@@ -155,7 +159,7 @@ export const TEAM_ROUTES = {
       onCall: z
         .boolean()
         .optional()
-        .describe('The on-call right here. Left out, it stays while the role allows it.'),
+        .describe('The on-call right here. If it is left out, it is kept as long as the role allows it.'),
     }),
     run: ({ user, params, body }) => setProjectRole(user, params.id, params.personId, body.role, body.onCall),
   }),
@@ -204,7 +208,8 @@ export const TEAM_ROUTES = {
   downloadBackup: get('/backup', {
     summary: 'Download a backup of the whole database',
     needs: 'console administrator',
-    description: 'It holds no key. `plumbline backup` calls this when PLUMBLINE_TOKEN is set.',
+    description:
+      'It does not contain the secret key. `plumbline backup` calls this when PLUMBLINE_TOKEN is set.',
     download: ['application/gzip'],
     run: ({ user }) => downloadBackup(user),
   }),

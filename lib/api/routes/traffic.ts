@@ -51,7 +51,7 @@ export const TRAFFIC_ROUTES = {
       counts: z
         .array(oneOf(...COUNTS))
         .optional()
-        .describe('Those that Google has for this type. The others are 0.'),
+        .describe('The metrics that Google has for this type. The others are 0.'),
       stepSeconds: z.int().optional(),
       delaySeconds: z.int().optional(),
       times: z

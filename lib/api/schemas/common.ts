@@ -12,7 +12,7 @@ export const GivenTime = z.iso
   .datetime({ offset: true, error: 'Give a time with its zone, such as 2026-01-31T09:00:00Z.' })
   .transform((time) => new Date(time).toISOString());
 
-export const Link = z.string().describe('A resource’s link, from `projects/` on.');
+export const Link = z.string().describe('A resource’s link, starting with `projects/`.');
 
 export const Flag = z.enum(['true', 'false']).transform((word) => word === 'true');
 

@@ -13,9 +13,11 @@ export const DrainService = named('DrainService', {
   backends: z.array(
     z.object({
       group: Link.describe('A group, a VM of a target pool, or a target instance.'),
-      scaler: z.number().describe('Its capacity scaler. 0 is drained. A backend that can have none has 1.'),
+      scaler: z
+        .number()
+        .describe('Its capacity scaler. 0 is drained. It is 1 for a backend that has no scaler.'),
       to: z.number().optional().describe('In a preview, what it would be set to. Absent where it stays.'),
-      before: z.number().optional().describe('What an undrain puts back.'),
+      before: z.number().optional().describe('The value that an undrain restores.'),
       reason: z.string().optional().describe('Why it stays as it is.'),
     }),
   ),

@@ -151,7 +151,7 @@ const ASKED: Record<string, string> = {
   requestPath: 'path',
   host: 'Host header',
   request: 'request',
-  response: 'expected reply',
+  response: 'expected response',
   grpcServiceName: 'gRPC service',
   proxyHeader: 'PROXY header',
 };

@@ -22,7 +22,7 @@ type Assessment = Required<Pick<Proposal, 'impact' | 'shared' | 'checks' | 'ques
   objections: Problem[];
 } & Pick<Proposal, 'introduced'>;
 
-/** What a plan means beyond its own calls: for requests, for the neighbours, and in Google's eyes. */
+/** A plan's effects beyond its own calls: on requests and on other load balancers, and whether Google accepts it. */
 export async function assess(
   project: ProjectRow,
   loadBalancerId: string | null,

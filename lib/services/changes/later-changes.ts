@@ -40,7 +40,7 @@ export async function noWayBack(change: Applied, problems: Problem[]): Promise<R
   const sentences = [
     names.length > 0
       ? `This cannot be undone, because of later revisions: ${inWords([...new Set(names)])}.`
-      : 'This cannot be undone as it stands.',
+      : 'This cannot be undone now.',
     problems[0].message,
     earlier && `You can restore revision ${earlier} instead, which also undoes everything after it.`,
   ];

@@ -240,7 +240,7 @@ const plannedLink = ({ steps }: Plan, link: Link | undefined): Link | undefined 
   link && (steps.find(({ replaces }) => replaces === link)?.resource ?? link);
 
 const ONLY_REGROUPED =
-  'This only groups or orders the same hosts and paths differently, and every request goes where it went. A draft keeps the new grouping, and sends it with its next change to those rules.';
+  'This only groups or orders the same hosts and paths differently, so no request is routed differently. A draft keeps the new grouping, and sends it with its next change to those rules.';
 
 const groupingOf = ({ resources }: LoadBalancerDocument): Json =>
   resources
@@ -250,7 +250,7 @@ const groupingOf = ({ resources }: LoadBalancerDocument): Json =>
       asObjects(pathMatchers).map(({ pathRules }) => asObjects(pathRules).map(({ paths }) => asList(paths))),
     ]);
 
-/** That all is live already can be said only of what was read. */
+/** "Nothing to change" is true only if every resource involved was read. */
 function nothingToChange(
   { problems, revision }: Plan,
   owned: Set<Link>,
@@ -277,7 +277,7 @@ function nothingToChange(
 
 function refuseUndo(errors: Problem[]): void {
   if (errors.length > 0)
-    throw new Refusal('conflict', `This cannot be undone as it stands. ${errors[0].message}`, errors);
+    throw new Refusal('conflict', `This cannot be undone now. ${errors[0].message}`, errors);
 }
 
 function refuseErrors(found: Problem[], overrides: Override[]): void {

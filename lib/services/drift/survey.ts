@@ -121,7 +121,7 @@ export type FreshSurvey = Pick<Survey, 'footprint' | 'resources'> & {
   isSettled: boolean;
 };
 
-/** The same for many whose resources have just become their baselines, in a few queries for them all. */
+/** The same for many load balancers whose resources have just become their baselines, in a few queries for them all. */
 export async function surveyFresh(tx: ProjectTransaction, owned: Resource[][]): Promise<FreshSurvey[]> {
   const { projectId } = tx;
   const pool = [...owned.flat(), ...(await findReferredTo(projectId, owned.flat()))];

@@ -57,7 +57,7 @@ export async function checkProject(projectId: string): Promise<void> {
       .map((message) => ({ resource: '', rules: [], message })),
   ];
   const rows = results.map(rowMaker(project, footprint, holders, neighbours));
-  // With other neighbours than the sum was taken for, the next round checks again.
+  // If the neighbouring projects differ from those that the sum covered, the next round checks again.
   const checkedInputs = sameJson(uses, began.uses) ? began.inputs : null;
   await inProject(projectId, (tx) => storeFindings(tx, rows, { checkedInputs, uses }));
 }

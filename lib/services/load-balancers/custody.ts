@@ -31,7 +31,7 @@ export function setMode(user: User, id: string, mode: Mode): Promise<void> {
   return whileIdle(user, id, async (tx, loadBalancer, desired) => {
     const { name, applied } = loadBalancer;
     if (loadBalancer.mode === mode) throw new Refusal('conflict', `${name} is ${mode} already.`);
-    // A pushed document lacks what its tool doesn't know of, and a managed load balancer's must lack nothing.
+    // A pushed document omits the fields that its tool doesn't know, but a managed document must be complete.
     const resources = takeFields(
       desired.resources,
       applied.map(toDesired),

@@ -218,7 +218,7 @@ function entrantOf(
   return { candidate, name, applied, endpoints, document };
 }
 
-/** The proof that a document holds all that is live: to get from one to the other takes no call. */
+/** Checks that a document holds everything that is live: the plan between them must be empty. */
 export function demandEmptyPlan(
   name: string,
   desired: Resource[],

@@ -41,7 +41,7 @@ const isGroup = (link: string): boolean =>
 const placeSchema = text('The place', 500)
   .refine(
     (place) => /^[a-z][a-z\d-]*$/.test(place) || isGroup(place),
-    'The place is a region such as europe-west1, a zone such as europe-west1-b, or the link of a backend’s group.',
+    'The place must be a region such as europe-west1, a zone such as europe-west1-b, or the link of a backend’s group.',
   )
   .transform((place) => (isGroup(place) ? toLink(place)! : place));
 
@@ -144,7 +144,8 @@ async function foreseeDrain(
 export const previewDrain = async (user: User, aim: DrainAim): Promise<DrainPreview> =>
   (await survey(user, aim)).preview;
 
-const NO_CONSENT = 'Nothing that would remain was known to be healthy, and nobody confirmed this service.';
+const NO_CONSENT =
+  'No remaining backend was known to be healthy, and nobody confirmed that this service may be drained.';
 
 const NOT_SHOWN = 'The preview did not say that it would be drained. To include it, drain again.';
 
@@ -189,7 +190,7 @@ export async function startDrain(
   const isClosed = atOnce && same.length > 0 && (await obstacleIn(projectIds, new Date())) !== undefined;
   const waits = ({ batch }: DrainRow): boolean =>
     IN_REVIEW.includes(batch.status) || (isClosed && !batch.onCallId && RUNNING.includes(batch.status));
-  // One that waits, for approval or for a freeze to end, is no answer to somebody who cannot wait.
+  // A drain that waits for approval or for a freeze to end does not satisfy an urgent request.
   const isAtWork = (drain: DrainRow): boolean =>
     waits(drain) ? !atOnce : RUNNING.includes(drain.batch.status);
   const twin = same.find(

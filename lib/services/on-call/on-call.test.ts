@@ -194,7 +194,7 @@ describe('a drain', () => {
     expect(await messageOf(drain(ZONE))).toMatch(/^Nothing was drained.*only watches/);
     await setMode(app.author, id, 'managed');
 
-    expect(await messageOf(drain('Europe!'))).toMatch(/^The place is a region/);
+    expect(await messageOf(drain('Europe!'))).toMatch(/^The place must be a region/);
     expect(await messageOf(drain('shop-europe'))).toBe(
       `To drain one backend, give its group’s link: ${SHOP_EUROPE}`,
     );

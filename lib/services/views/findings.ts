@@ -20,7 +20,7 @@ export type FindingView = Pick<FindingDetails, 'message' | 'fix' | 'loadBalancer
   remedy?: string;
   /** The load balancer that the reader can adopt, so that Plumbline can fix it. */
   adoptable?: FindingDetails['adoptable'];
-  /** The open batch that is to fix it. */
+  /** The open batch that will fix it. */
   batchId?: string;
   waiver?: { id: string; reason: string; userName: string; expiresAt: Time };
   may: Record<'fix' | 'waive', Permission>;
@@ -31,8 +31,8 @@ export type FindingCounts = {
   /** In the state that was asked for, whichever check was. */
   checks: Partial<Record<CheckName, number>>;
   projects: number;
-  /** Those that have changed since their last check, or have had none. */
+  /** Projects that have changed since their last check, or were never checked. */
   projectsBehind: number;
-  /** Those that should have been scanned again by now. */
+  /** Projects whose next scan is overdue. */
   projectsOverdue: number;
 };

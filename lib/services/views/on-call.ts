@@ -30,7 +30,7 @@ export type DrainBackend = {
   scaler: number;
   /** What this sets it to. Absent where it stays as it is. */
   to?: number;
-  /** What an undrain puts back. */
+  /** The value that an undrain restores. */
   before?: number;
   /** Why it stays as it is. */
   reason?: string;

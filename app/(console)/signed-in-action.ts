@@ -4,9 +4,13 @@ import { respond } from '@/app/action-result';
 import type { FormValues } from '@/components/ui/action-form';
 import type { ActionResult } from '@/components/ui/use-action';
 import { requireUser } from '@/lib/auth/session';
+import { wordsOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
 
 export const Id = z.string().regex(/^[\w-]{1,64}$/, 'That ID is not valid. Reload the page and try again.');
+
+/** The ids of the risks that a dialog showed, as `AcknowledgeField` sends them. */
+export const Acknowledged = z.string().default('').transform(wordsOf);
 
 /** Runs an action as the signed-in user, then renders the page again, since even a refusal can be news. */
 export function asSignedIn<Value>(work: (user: User) => Promise<Value>): Promise<ActionResult<Value>> {

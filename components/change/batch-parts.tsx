@@ -60,7 +60,7 @@ export function BatchParts({ parts, waiting, isOpen, hasLinks = true }: BatchPar
                   {status === 'waiting' || status === 'skipped' ? (
                     <Badge>{status === 'waiting' ? waiting : 'Skipped'}</Badge>
                   ) : (
-                    <ChangeStatusBadge status={status} />
+                    <ChangeStatusBadge status={status} waitsFor={part.waitsFor} />
                   )}
                 </span>
               </summary>

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
 import type { ChangeStatus } from '@/lib/change/life';
-import { STATUS_WORDS } from '@/lib/services/views/change-words';
+import type { Lack } from '@/lib/change/team-rules';
+import { statusInWords } from '@/lib/services/views/change-words';
 
 const TONES: Record<ChangeStatus, Tone> = {
   proposed: 'info',
@@ -23,10 +24,16 @@ const TONES: Record<ChangeStatus, Tone> = {
   diverged: 'warning',
 };
 
-export function ChangeStatusBadge({ status }: { status: ChangeStatus }): ReactNode {
+export function ChangeStatusBadge({
+  status,
+  waitsFor,
+}: {
+  status: ChangeStatus;
+  waitsFor?: Lack;
+}): ReactNode {
   return (
-    <Badge tone={TONES[status]} dot>
-      {STATUS_WORDS[status]}
+    <Badge tone={waitsFor ? 'warning' : TONES[status]} dot>
+      {statusInWords({ status, waitsFor })}
     </Badge>
   );
 }

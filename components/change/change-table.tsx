@@ -29,8 +29,8 @@ export function ChangeTable({ changes }: { changes: ChangeSummary[] }): ReactNod
           </Cell>
           <Cell>
             <div className="flex flex-wrap gap-1.5">
-              <ChangeStatusBadge status={change.status} />
-              {change.heldByRules && <Badge tone="warning">Rule not met</Badge>}
+              <ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />
+              {change.heldByRules && !change.waitsFor && <Badge tone="warning">Rule not met</Badge>}
               {change.isEmergency && <Badge tone="danger">Emergency</Badge>}
               {change.waitsForMe && <Badge>Waiting for you</Badge>}
             </div>

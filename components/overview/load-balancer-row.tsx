@@ -76,7 +76,7 @@ export function LoadBalancerRow(row: RowProps): ReactNode {
           <StateBadges {...row} />
           {openChanges.map((change) => (
             <Link key={change.id} href={urls.change(change.id)} title={change.title} className="flex">
-              <ChangeStatusBadge status={change.status} />
+              <ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />
             </Link>
           ))}
         </div>

@@ -12,9 +12,13 @@ const PHASE_WORDS = {
   finished: ['Finished', 'success'],
 } satisfies Record<string, [string, Tone]>;
 
-export function RolloutStatus({ rollout: { status, isStuck } }: { rollout: RolloutSummary }): ReactNode {
+export function RolloutStatus({
+  rollout: { status, waitsFor, isStuck },
+}: {
+  rollout: RolloutSummary;
+}): ReactNode {
   if (status === 'proposed' || status === 'approved' || status === 'rejected' || status === 'withdrawn')
-    return <ChangeStatusBadge status={status} />;
+    return <ChangeStatusBadge status={status} waitsFor={waitsFor} />;
   const [words, tone] = isStuck ? (['Rollback failed', 'danger'] as const) : PHASE_WORDS[status];
   return (
     <Badge tone={tone} dot>

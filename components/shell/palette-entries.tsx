@@ -44,11 +44,11 @@ export const entriesOf = (found: Found): Record<keyof Found, Entry[]> => ({
     detail: nounOf(partsOf(link).collection),
     below: <Mono>{[usedBy?.title, project.name].filter(Boolean).join(' · ')}</Mono>,
   })),
-  changes: found.changes.map(({ id, title, status }) => ({
+  changes: found.changes.map(({ id, title, status, waitsFor }) => ({
     key: id,
     href: urls.change(id),
     title,
-    detail: <ChangeStatusBadge status={status} />,
+    detail: <ChangeStatusBadge status={status} waitsFor={waitsFor} />,
   })),
 });
 

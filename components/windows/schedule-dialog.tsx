@@ -5,7 +5,7 @@ import { Notice } from '@/components/ui/notice';
 import { TextField } from '@/components/ui/text-field';
 import { TimeZoneField } from '@/components/ui/time-zone-field';
 import { whyNot } from '@/components/ui/why-not';
-import { inTimeZone } from '@/lib/model/time-zone';
+import { onClock } from '@/lib/model/time-zone';
 import type { Timing } from '@/lib/services/views/windows';
 
 interface ScheduleDialogProps extends Pick<ActionDialogProps, 'action'> {
@@ -34,7 +34,7 @@ export function ScheduleDialog({ of, action, isDangerous, children }: ScheduleDi
           label="Date and time"
           name="at"
           type="datetime-local"
-          defaultValue={applyAt && schedule && inTimeZone(new Date(applyAt), schedule.timeZone).slice(0, 16)}
+          defaultValue={applyAt && schedule && onClock(new Date(applyAt), schedule.timeZone)}
           required
         />
         <TimeZoneField defaultValue={schedule?.timeZone} />

@@ -3,7 +3,7 @@ import type { LiveCheck } from '@/lib/journey/live';
 import { canonicalJson } from '@/lib/model/json';
 import type { Risk } from '@/lib/plan/types';
 import type { Verdict } from './life';
-import type { Proposal } from './stored';
+import type { Outcome, Proposal } from './stored';
 
 /** A risk that somebody has to accept. Its id is only good for one version of one plan. A live risk's id ends in its level. */
 export type NamedRisk = Risk & { id: string; isLive?: true };
@@ -12,6 +12,7 @@ type Reviewed = {
   version: number;
   proposal: Pick<Proposal, 'plan'>;
   live: LiveCheck | null;
+  outcome: Outcome;
   reviews: (Verdict & { acknowledged: NamedRisk[] })[];
 };
 
@@ -36,7 +37,8 @@ function weightyRisks({ version, proposal: { plan }, live }: Reviewed): NamedRis
 
 /** The risks that whoever does this takes on. An apply takes on those that no standing approval has. */
 export function risksTakenOn(decision: Decision, change: Reviewed): NamedRisk[] {
-  if (decision === 'resume') return [];
+  if (decision === 'resume')
+    return change.outcome.hasLiveRisk ? weightyRisks(change).filter(({ isLive }) => isLive) : [];
   const approvals = change.reviews.filter(({ stands, verdict }) => stands && verdict === 'approved');
   const accepted = decision === 'apply' ? approvals.flatMap(({ acknowledged }) => acknowledged) : [];
   return notAmong(

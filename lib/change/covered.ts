@@ -2,6 +2,7 @@ import type { FieldAddress, FieldChange } from '@/lib/diff/diff';
 import { normalItem } from '@/lib/diff/normalise';
 import { sha256Of } from '@/lib/diff/secrets';
 import type { Introduced } from '@/lib/findings/introduced';
+import type { LiveCheck } from '@/lib/journey/live';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import { canonicalJson, type Json } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
@@ -24,6 +25,7 @@ export type Preview = {
   policies?: Record<Link, string>;
   /** For the team rules. */
   unread?: string[];
+  isHealthUnknown?: boolean;
   introduced?: Introduced;
 };
 
@@ -50,7 +52,10 @@ export const previewOf = ({
   shared = [],
   unread,
   introduced,
-}: { plan: Plan } & Partial<Pick<Preview, 'shared' | 'unread' | 'introduced'>>): Preview => ({
+  live,
+}: { plan: Plan; live?: LiveCheck } & Partial<
+  Pick<Preview, 'shared' | 'unread' | 'introduced'>
+>): Preview => ({
   summary: plan.summary,
   changes: plan.changes,
   calls: plan.steps.map(({ method, resource, traffic }) => ({ method, resource, traffic })),
@@ -59,6 +64,7 @@ export const previewOf = ({
   shared,
   policies: policiesBehind(plan),
   unread,
+  isHealthUnknown: Boolean(live?.unchecked.length),
   introduced,
 });
 

@@ -107,6 +107,8 @@ export type Outcome = {
   message?: string;
   /** It was running in a backup that has been restored, so it stops, and its journal may be behind. */
   restored?: boolean;
+  /** It was stopped for a live risk that nobody had accepted, so a resume has to. */
+  hasLiveRisk?: boolean;
   /** Since when Google has not been answering. */
   awaySince?: string;
   /** What changed between the proposal and the apply. */

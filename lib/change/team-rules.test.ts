@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { statusOf } from './life';
-import { awaitedBy, factsOf, factsOfPreview, judgeRule, whyHeld } from './team-rules';
+import { awaitedBy, factsOf, factsOfPreview, judgeRule, lackOf, whyHeld } from './team-rules';
 
 const SAM = { id: 'sam', name: 'Sam', email: 'sam@example.com' };
 const GROUP = { kind: 'approval', risks: ['protection-removed'], group: { id: 'g', name: 'Security' } };
@@ -99,4 +99,15 @@ it.each([
   ['a gap in another check', { findings: [], gaps: [{ check: 'old-tls' }] }, 'met'],
 ])('judges a rule against a finding, given %s', (_case, introduced, state) => {
   expect(judge({ kind: 'findings', checks: ['guard-bypass'] }, { introduced }).state).toBe(state);
+});
+
+it.each([
+  [{ unmetRules: ['ticket'] }, 'ticket'],
+  [{ unmetRules: ['ticket', 'findings'] }, 'findings'],
+  [{ unmetRules: ['ticket', 'approval'] }, undefined],
+  [{ unmetRules: ['ticket'], approvals: 0 }, undefined],
+  [{ unmetRules: ['ticket'], status: 'rejected' }, undefined],
+  [{ unmetRules: [] }, undefined],
+])('a change with %j lacks %s', (change, lack) => {
+  expect(lackOf({ status: 'proposed', approvals: 1, ...change } as never, { approvalsNeeded: 1 })).toBe(lack);
 });

@@ -6,6 +6,7 @@ import type { Link } from '@/lib/model/link';
 import { wordsOf } from '@/lib/model/words';
 import type { Risk } from '@/lib/plan/types';
 import type { Preview } from './covered';
+import type { ChangeStatus } from './life';
 import { MARK_TITLES, RISK_MARKS, riskMarksOf } from './risk-marks';
 import type { Proposal } from './stored';
 
@@ -61,11 +62,18 @@ export function factsOf(proposal: Pick<Proposal, 'plan' | 'unread' | 'live' | 'i
   };
 }
 
-export function factsOfPreview({ risks, calls, unchecked, unread = [], introduced }: Preview): PlanFacts {
+export function factsOfPreview({
+  risks,
+  calls,
+  unchecked,
+  unread = [],
+  isHealthUnknown,
+  introduced,
+}: Preview): PlanFacts {
   const stops = calls.some(({ traffic }) => traffic === 'interrupted');
   return {
     risks: [...risks.map(({ kind }) => kind), ...(stops ? ['traffic-stops' as const] : [])],
-    hidden: unchecked.length + unread.length > 0 ? RULE_RISKS : [],
+    hidden: unchecked.length + unread.length > 0 ? RULE_RISKS : isHealthUnknown ? LIVE_RISKS : [],
     introduced,
   };
 }
@@ -172,6 +180,22 @@ export function judgeRule(rule: TeamRule, judged: Judged): RuleVerdict {
 
 export const unmetAmong = <Verdict extends Pick<RuleVerdict, 'state'>>(verdicts: Verdict[]): Verdict[] =>
   verdicts.filter(({ state }) => state === 'unmet');
+
+export const unmetKinds = (verdicts: RuleVerdict[]): TeamRule['kind'][] => [
+  ...new Set(unmetAmong(verdicts).map(({ kind }) => kind)),
+];
+
+export type Lack = Exclude<TeamRule['kind'], 'approval'>;
+
+/** The kind of rule that holds a change which needs no more review. A ticket is named last, being the easier to give. */
+export function lackOf(
+  { status, approvals, unmetRules }: { status: ChangeStatus; approvals: number; unmetRules: string[] },
+  { approvalsNeeded }: { approvalsNeeded: number },
+): Lack | undefined {
+  if (status !== 'proposed' || approvals < approvalsNeeded || unmetRules.includes('approval'))
+    return undefined;
+  return (['findings', 'ticket'] as const).find((kind) => unmetRules.includes(kind));
+}
 
 /** Whose turn it is. An approval is for the group to give, and all else is for the author to see to. */
 export const awaitedBy = (verdicts: RuleVerdict[], authorId: string): string[] => [

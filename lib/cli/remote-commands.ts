@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { ALL_TARGETS } from '@/lib/formats/format';
 import { EXPORT_SOURCES } from '@/lib/services/views/exchange';
+import { addBatchCommands } from './batch-commands';
 import { addOnCallCommands } from './on-call-commands';
 import { prints } from './outcome';
 import { addRolloutCommands } from './rollout-commands';
@@ -117,6 +118,7 @@ export function addRemoteCommands(program: Command): void {
   addWindowCommands(remote);
   addOnCallCommands(remote);
 
+  addBatchCommands(remote('batch', 'review and apply several changes under one approval'));
   addRolloutCommands(remote('rollout', 'move a route to a new service in stages'));
 
   remote('drift', 'show open drift; exit 1 if there is any')

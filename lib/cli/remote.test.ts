@@ -2,6 +2,8 @@ import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { addFreeze } from '@/lib/services/windows/manage';
+import { batchEnded, proposeParts } from '@/test/batches';
 import { serve } from '@hono/node-server';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { api } from '@/lib/api/app';
@@ -24,7 +26,7 @@ import { planOf, withUnknown } from '@/test/terraform-plans';
 
 const app = useConsole();
 const blog = inSandbox('backendServices', 'blog');
-const tokens = { author: '', reviewer: '', wrong: 'plb_wrong' };
+const tokens = { author: '', reviewer: '', administrator: '', wrong: 'plb_wrong' };
 let folder, server;
 
 beforeAll(async () => {
@@ -304,6 +306,26 @@ inFull(test)('freezes a project, and sets and cancels a time', async () => {
   await withdrawChange(app.author, id);
 });
 
+inFull(test)('schedules a batch, and edits the freeze that would stop it', async () => {
+  const id = await proposeParts(app, setting(inSandbox('backendServices', 'shop-web'), 'timeoutSec', 47));
+  const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
+  expect((await run(`batch show ${id}`)).out).toMatch(/timeoutSec.*47\nIt needs 1 approval/);
+  expect((await run(`batch approve ${id}`, { as: 'reviewer' })).out).toContain('plumbline batch apply');
+  expect((await run(`batch apply ${id} --at ${inHours(2)}`)).out).toMatch(/^It is scheduled for /);
+  expect((await run('batch list')).out).toMatch(/approved +0\/1 .* UTC .*Tidy up/);
+
+  const freeze = await addFreeze(app.author, app.projectId, { reason: 'Sale', endsAt: inHours(1) });
+  tokens.administrator = (await createToken(app.author, { name: 'Freezes', role: 'administrator' })).secret;
+  const edited = await run(`edit-freeze ${freeze.id} --until ${inHours(3)}`, { as: 'administrator' });
+  expect(edited).toMatchObject({ code: 0, out: expect.stringContaining('Sale') });
+  expect((await run(`batch show ${id}`)).out).toMatch(/will not run.*Sale/);
+  await db().changeWindow.deleteMany();
+
+  expect((await run(`batch unschedule ${id}`)).out).toContain('plumbline batch apply');
+  await run(`batch apply ${id}`);
+  expect((await batchEnded(app, id)).status).toBe('applied');
+});
+
 inFull(test)('takes a rollout from its proposal to an abort', async () => {
   expect((await run('rollout routes shop')).out).toMatch(
     /^default +shop +any other host +shop-web +api, shop-checkout$/m,
@@ -316,6 +338,9 @@ inFull(test)('takes a rollout from its proposal to an abort', async () => {
   expect(proposed.out).toContain('Send any other host back to shop-web');
   const link = proposed.out.trim().split('\n').at(-1);
   expect((await run(`rollout approve ${link}`, { as: 'reviewer' })).out).toContain('plumbline rollout start');
+  const soon = new Date(Date.now() + 3_600_000).toISOString();
+  expect((await run(`rollout start ${link} --at ${soon}`)).out).toContain('plumbline rollout unschedule');
+  expect((await run(`rollout unschedule ${link}`)).out).toContain('plumbline rollout start');
   await run(`rollout start ${link}`);
   await expect
     .poll(async () => (await run('rollout list')).out, { timeout: 30_000, interval: 500 })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { prints } from './outcome';
+import { TIME_ZONE } from './window-commands';
 
 const NAME = 'a load balancer’s name or id';
 const PROJECT = ['--project <id>', 'the Google Cloud project; needed if there are several'] as const;
@@ -53,8 +54,13 @@ export function addRolloutCommands(rollout: Command): void {
     .action(prints(async () => (await load()).approve));
   one('start', 'start an approved rollout')
     .option(...ACKNOWLEDGE)
+    .option('--at <time>', 'start it then, such as "2026-01-31 22:00"')
+    .option(...TIME_ZONE)
     .option(...WAIT)
     .action(prints(async () => (await load()).start));
+  one('unschedule', 'cancel the time that "start --at" set').action(
+    prints(async () => (await load()).unschedule),
+  );
   one('next', 'continue to the next stage, or finish after the last')
     .option('--from <stage>', 'the stage that you read; it refuses if another is live')
     .option(REASON[0], 'needed unless the stage is fine')

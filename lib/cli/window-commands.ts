@@ -30,6 +30,14 @@ export function addWindowCommands(remote: (name: string, description: string) =>
     .option(...TIME_ZONE)
     .action(prints(async () => (await load()).freeze));
 
+  remote('edit-freeze', 'change a freeze’s reason or times')
+    .argument('<id>', 'as "windows" lists it')
+    .option('--reason <text>', 'its new reason')
+    .option('--from <time>', 'its new start; empty text starts it now')
+    .option('--until <time>', 'its new end; with empty text it lasts until it is lifted')
+    .option(...TIME_ZONE)
+    .action(prints(async () => (await load()).editFreeze));
+
   withScope(remote('add-window', 'add a weekly window, outside which no apply starts'))
     .argument('<name>', 'what to call it')
     .requiredOption('--days <days>', 'the days on which it opens, such as mon,tue,wed')

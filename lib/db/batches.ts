@@ -13,7 +13,7 @@ export type BatchReviewRow = Typed<BatchReview, { verdict: 'approved' | 'rejecte
 
 /** Without its content, which can be large. */
 export type PartRow = Omit<BatchPart, 'content'> & {
-  change: { status: ChangeStatus; approvals: number; heldByRules: boolean } | null;
+  change: { status: ChangeStatus; approvals: number; heldByRules: boolean; unmetRules: string[] } | null;
 };
 
 export type BatchRow = Typed<
@@ -51,7 +51,7 @@ const include = {
   },
   parts: {
     omit: { content: true },
-    include: { change: { select: { status: true, approvals: true, heldByRules: true } } },
+    include: { change: { select: { status: true, approvals: true, heldByRules: true, unmetRules: true } } },
     orderBy: { index: 'asc' },
   },
   reviews: { include: { user: named }, orderBy: { createdAt: 'asc' } },

@@ -263,6 +263,7 @@ export type ChangeUpdate = Partial<
     | 'watchedUntil'
     | 'ticket'
     | 'heldByRules'
+    | 'unmetRules'
     | 'awaitedIds'
     | 'passesRules'
   > & { rulesAtStart: RuleVerdict[] }

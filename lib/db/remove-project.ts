@@ -45,6 +45,7 @@ export async function markProjectRemoved(
   await db().findingCheck.deleteMany({ where: { projectId } });
   await db().draft.deleteMany({ where: { projectId } });
   await db().poll.deleteMany({ where: { projectId } });
+  await db().changeWindow.deleteMany({ where: { projectId } });
   await deleteRulesAndGroupsOf(projectId);
   await db().project.update({ where: { id: projectId }, data: { removedAt: at, operationsReadAt: null } });
 }

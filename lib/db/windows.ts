@@ -21,6 +21,13 @@ export const findWindow = async (id: string): Promise<WindowRow | undefined> =>
 export const insertWindow = (data: ChangeWindow & { createdByName: string }): Promise<WindowRow> =>
   db().changeWindow.create({ data }) as Promise<WindowRow>;
 
+export async function updateWindow(
+  id: string,
+  data: ChangeWindow & { createdByName: string },
+): Promise<void> {
+  await db().changeWindow.update({ where: { id }, data, select: { id: true } });
+}
+
 /** False if it was gone already. */
 export const deleteWindow = async (id: string): Promise<boolean> =>
   (await db().changeWindow.deleteMany({ where: { id } })).count > 0;

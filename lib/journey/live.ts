@@ -38,6 +38,13 @@ export function judgeLive(questions: LiveQuestion[], answers: Answers): LiveChec
   return check;
 }
 
+/** Those of `now` that are new, or graver than they were. */
+export const worseThan = (earlier: LiveRisk[], now: LiveRisk[]): LiveRisk[] =>
+  now.filter(
+    ({ resource, topic, level }) =>
+      !earlier.some((risk) => risk.resource === resource && risk.topic === topic && risk.level >= level),
+  );
+
 /** As with capacity, losing half is a risk. */
 export const isHealthyEnough = (healthy: number, total: number): boolean => 2 * healthy > total;
 

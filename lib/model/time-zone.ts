@@ -19,6 +19,9 @@ const there = (time: Date, zone: string): DateTime => DateTime.fromJSDate(time, 
 export const inTimeZone = (time: Date, timeZone: string): string =>
   there(time, timeZone).toFormat("yyyy-MM-dd'T'HH:mm:ssZZ");
 
+/** The same as a form shows it: `2026-01-31T10:00`. */
+export const onClock = (time: Date, timeZone: string): string => inTimeZone(time, timeZone).slice(0, 16);
+
 /** For a sentence: `Sat 31 Jan 2026, 10:00 Europe/Paris`. */
 export const timeInWords = (time: Date, timeZone: string): string =>
   `${there(time, timeZone).toFormat('ccc d LLL yyyy, HH:mm')} ${timeZone}`;

@@ -29,6 +29,7 @@ export type ChangeNews =
 /** `aborting` is not back yet, and `stuck` has failed to go back. */
 export type RolloutNews = { by: string; message: string } & (
   | { type: 'rollout.stopped'; outcome: 'paused' | 'aborting' | 'stuck' | 'back' }
+  | { type: 'rollout.waiting' }
   | { type: 'rollout.finished' }
 );
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { labelOfPath } from '@/lib/catalog/describe-value';
 import { NOT_OURS } from '@/lib/change/gates';
 import { statusOf } from '@/lib/change/life';
+import { lackOf } from '@/lib/change/team-rules';
 import {
   findReportedChanges,
   findReportedDrift,
@@ -39,7 +40,7 @@ import {
   type Exception,
   type ReportRow,
 } from './views/audit-report';
-import { STATUS_WORDS } from './views/change-words';
+import { statusInWords } from './views/change-words';
 import { hidingFor } from './visibility';
 import { timeZoneSchema } from './windows/times';
 
@@ -200,7 +201,7 @@ function changeRow(
     subject: change.loadBalancerName,
     title: change.title,
     ticket: change.ticket ?? undefined,
-    outcome: STATUS_WORDS[statusOf(change, project)],
+    outcome: statusInWords({ status: statusOf(change, project), waitsFor: lackOf(change, project) }),
     // Its author proposed it with the batch, before the approval.
     at: (batchPart?.batch ?? change).createdAt.toISOString(),
     authors: [deed(change.authorName, change.author.email)],

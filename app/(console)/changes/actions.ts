@@ -2,7 +2,6 @@
 
 import { redirect } from 'next/navigation';
 import { z } from 'zod';
-import { wordsOf } from '@/lib/model/words';
 import { checkChangeLive } from '@/lib/services/changes/live';
 import { replanChange, reserveAddress } from '@/lib/services/changes/replan';
 import { previewRollback, proposeUndo, rollBackChange } from '@/lib/services/changes/reverse';
@@ -16,12 +15,15 @@ import {
 import { createShareLink, revokeShareLink } from '@/lib/services/changes/share';
 import { applyChange, applyInEmergency, resumeChange } from '@/lib/services/changes/start';
 import { urls } from '@/lib/urls';
-import { action, Id } from '../signed-in-action';
+import { Acknowledged, action, Id } from '../signed-in-action';
 
 const Version = z.int();
 const Note = z.object({ comment: z.string().default('') });
-const acknowledge = z.string().default('').transform(wordsOf);
-const Typed = z.object({ confirmation: z.string().optional(), acknowledge, reason: z.string().default('') });
+const Typed = z.object({
+  confirmation: z.string().optional(),
+  acknowledge: Acknowledged,
+  reason: z.string().default(''),
+});
 const Field = z.object({ resource: z.string(), path: z.string() }).nullable();
 const Overrides = z.array(
   z.object({
@@ -33,8 +35,9 @@ const Overrides = z.array(
 );
 const Share = z.object({ label: z.string(), days: z.coerce.number() });
 
-export const approveAction = action([Id, Version, Note.extend({ acknowledge })], (user, id, version, form) =>
-  approveChange(user, id, form.comment, version, form.acknowledge),
+export const approveAction = action(
+  [Id, Version, Note.extend({ acknowledge: Acknowledged })],
+  (user, id, version, form) => approveChange(user, id, form.comment, version, form.acknowledge),
 );
 
 export const rejectAction = action([Id, Version, Note], (user, id, version, { comment }) =>
@@ -65,7 +68,9 @@ export const emergencyAction = action([Id, Version, Typed], (user, id, version, 
   applyInEmergency(user, id, reason, { ...typed, version }),
 );
 
-export const resumeAction = action([Id, Version], (user, id, version) => resumeChange(user, id, { version }));
+export const resumeAction = action([Id, Version, Typed], (user, id, version, { acknowledge }) =>
+  resumeChange(user, id, { version, acknowledge }),
+);
 
 export const previewRollbackAction = action([Id], previewRollback);
 

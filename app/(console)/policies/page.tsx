@@ -174,7 +174,7 @@ function PolicyRow({
             <StateBadges {...subject} />
             {subject.openChanges.map((change) => (
               <Link key={change.id} href={urls.change(change.id)} title={change.title} className="flex">
-                <ChangeStatusBadge status={change.status} />
+                <ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />
               </Link>
             ))}
           </>

@@ -1,12 +1,11 @@
 'use server';
 
 import { z } from 'zod';
-import { wordsOf } from '@/lib/model/words';
 import { WEEKDAYS } from '@/lib/records/windows';
 import { scheduleBatch, unscheduleBatch } from '@/lib/services/windows/batch-schedule';
-import { addFreeze, addWindow, removeWindow } from '@/lib/services/windows/manage';
+import { addFreeze, addWindow, editFreeze, removeWindow } from '@/lib/services/windows/manage';
 import { scheduleChange, unscheduleChange } from '@/lib/services/windows/schedule';
-import { action, Id } from '../signed-in-action';
+import { Acknowledged, action, Id } from '../signed-in-action';
 
 const Scoped = z.looseObject({ projectId: Id.transform((id) => (id === 'all' ? null : id)) });
 
@@ -14,12 +13,14 @@ const SetTime = z.object({
   at: z.string(),
   timeZone: z.string(),
   confirmation: z.string().optional(),
-  acknowledge: z.string().default('').transform(wordsOf),
+  acknowledge: Acknowledged,
 });
 
 export const addFreezeAction = action([Scoped], (user, { projectId, ...freeze }) =>
   addFreeze(user, projectId, freeze),
 );
+
+export const editFreezeAction = action([Id, z.looseObject({})], editFreeze);
 
 export const addWindowAction = action(
   [Scoped],

@@ -15,7 +15,7 @@ import { mayAdminister, mayAdministerConsole, reachableProjects } from '@/lib/se
 import type { FreezeView, WeeklyWindowView } from '@/lib/services/views/windows';
 import { listWindows } from '@/lib/services/windows/manage';
 import { removeWindowAction } from './actions';
-import { AddFreeze, AddWindow } from './add-dialogs';
+import { AddFreeze, AddWindow, EditFreeze } from './dialogs';
 
 export const metadata: Metadata = { title: 'Freezes and windows' };
 
@@ -61,6 +61,7 @@ export default async function WindowsPage(): Promise<ReactNode> {
                 key={freeze.id}
                 of={freeze}
                 name={freeze.reason}
+                edit={<EditFreeze freeze={freeze} />}
                 verb="Lift"
                 effect="Applies can start again, unless another freeze or a window forbids it. Batches and rollouts that wait for it carry on."
               >
@@ -112,6 +113,7 @@ interface RowProps {
   name: string;
   verb: string;
   effect: string;
+  edit?: ReactNode;
   children?: ReactNode;
 }
 
@@ -120,6 +122,7 @@ function Row({
   name,
   verb,
   effect,
+  edit,
   children,
 }: RowProps): ReactNode {
   return (
@@ -134,16 +137,19 @@ function Row({
           {project ? <ProjectName project={project} /> : 'All projects'} · set by {createdByName}
         </p>
       </div>
-      <ActionDialog
-        trigger={verb}
-        size="sm"
-        disabledReason={whyNot(mayManage)}
-        title={`${verb} “${name}”?`}
-        description={effect}
-        action={removeWindowAction.bind(null, id)}
-        submit={verb}
-        submitVariant="danger"
-      />
+      <div className="flex gap-2 max-sm:flex-col">
+        {edit}
+        <ActionDialog
+          trigger={verb}
+          size="sm"
+          disabledReason={whyNot(mayManage)}
+          title={`${verb} “${name}”?`}
+          description={effect}
+          action={removeWindowAction.bind(null, id)}
+          submit={verb}
+          submitVariant="danger"
+        />
+      </div>
     </li>
   );
 }

@@ -29,7 +29,7 @@ export default async function SharedChangePage(input: PageInput<'token'>): Promi
     <>
       <PageHeader
         title={change.title}
-        status={<ChangeStatusBadge status={change.status} />}
+        status={<ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />}
         description={
           <>
             <Mono>{change.loadBalancerName}</Mono> in <ProjectName project={change.project} /> · by{' '}

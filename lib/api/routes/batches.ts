@@ -11,7 +11,15 @@ import { runtime } from '@/lib/services/runtime';
 import { urls } from '@/lib/urls';
 import { pageOf, PageQuery, upToLimit } from '../paging';
 import { get, post, type Description, type Route } from '../route';
-import { ChangeStatus, Moment, NamedRisks, Part, RULE_STANDING, RuleVerdicts } from '../schemas/changes';
+import {
+  ChangeStatus,
+  Moment,
+  NamedRisks,
+  Part,
+  RULE_STANDING,
+  RuleVerdicts,
+  WaitsFor,
+} from '../schemas/changes';
 import { Flag, Id, named, Permission, Time } from '../schemas/common';
 import { SET_TIME, TIMING } from '../schemas/windows';
 
@@ -34,6 +42,7 @@ const BatchSummary = named('BatchSummary', {
   approvals: z.int(),
   approvalsNeeded: z.int(),
   ...RULE_STANDING,
+  waitsFor: WaitsFor,
   total: z.int().describe('How many parts it has.'),
   settled: z.int().describe('How many are applied or skipped.'),
   waitsForMe: z.boolean(),

@@ -160,7 +160,7 @@ export const APPLY_ROUTES = {
     ...STARTS_A_RUN,
     summary: 'Resume from the step that failed',
     needs: 'editor',
-    body: z.strictObject({ version: z.int().optional().describe('The version that was read.') }),
+    body: z.strictObject({ version: z.int().optional().describe('The version that was read.'), acknowledge }),
     run: ({ user, params, body }) => resumeChange(user, params.id, body),
   }),
 };

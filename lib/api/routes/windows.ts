@@ -4,6 +4,8 @@ import { scheduleBatch, unscheduleBatch } from '@/lib/services/windows/batch-sch
 import {
   addFreeze,
   addWindow,
+  editFreeze,
+  freezeEditSchema,
   listWindows,
   newFreezeSchema,
   newWindowSchema,
@@ -11,7 +13,7 @@ import {
 } from '@/lib/services/windows/manage';
 import { scheduleChange, unscheduleChange } from '@/lib/services/windows/schedule';
 import { setTimeSchema } from '@/lib/services/windows/set-time';
-import { del, get, post } from '../route';
+import { del, get, patch, post } from '../route';
 import { Created, Id, oneOf, ProjectRef, Time } from '../schemas/common';
 import { Closure } from '../schemas/windows';
 import { postBatch } from './batches';
@@ -77,6 +79,13 @@ export const WINDOW_ROUTES = {
     summary: 'Freeze all projects',
     body: newFreezeSchema,
     run: ({ user, body }) => addFreeze(user, null, body),
+  }),
+  editFreeze: patch('/freezes/{id}', {
+    summary: 'Change a freeze’s reason or times',
+    description: 'What is left out stays as it is.',
+    needs: 'administrator',
+    body: freezeEditSchema,
+    run: ({ user, params, body }) => editFreeze(user, params.id, body),
   }),
   addWindow: post('/projects/{id}/windows', {
     ...FOR_ONE,

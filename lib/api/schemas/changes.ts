@@ -20,7 +20,16 @@ import { SET_TIME, TIMING } from './windows';
 
 export const ChangeStatus = oneOf(...CHANGE_STATUSES);
 
-export const ChangeRef = z.object({ id: z.string(), title: z.string(), status: ChangeStatus });
+export const WaitsFor = oneOf('ticket', 'findings')
+  .optional()
+  .describe('The kind of team rule that holds it, where it needs no more review.');
+
+export const ChangeRef = z.object({
+  id: z.string(),
+  title: z.string(),
+  status: ChangeStatus,
+  waitsFor: WaitsFor,
+});
 
 export const Member = z.object({ id: z.string(), name: z.string(), email: z.string() });
 
@@ -264,7 +273,7 @@ export const Change = ChangeSummary.extend({
     .optional()
     .describe('What an apply must send as `confirmation`, because traffic stops.'),
   toAcknowledge: z
-    .object({ approve: NamedRisks, apply: NamedRisks, emergency: NamedRisks })
+    .object({ approve: NamedRisks, apply: NamedRisks, emergency: NamedRisks, resume: NamedRisks })
     .describe('The risks whose ids each decision must send as `acknowledge`.'),
   live: z
     .object({

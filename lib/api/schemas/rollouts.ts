@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { PAUSE_CAUSES, STAGE_VERDICTS } from '@/lib/canary/rollout';
 import { HEALTH_STATES } from '@/lib/model/health';
 import { ROLLOUT_STATUSES } from '@/lib/services/views/rollouts';
-import { NamedRisks, Part } from './changes';
+import { NamedRisks, Part, RuleVerdicts, WaitsFor } from './changes';
 import { Link, named, Permission, ProjectRef, Time } from './common';
+import { SET_TIME, TIMING } from './windows';
 
 export const RolloutSummary = named('RolloutSummary', {
   id: z.string().describe('Also the id of its batch, which is where it is approved.'),
@@ -20,6 +21,7 @@ export const RolloutSummary = named('RolloutSummary', {
   total: z.int(),
   share: z.number().optional().describe('The new service’s percentage of the route, at the last check.'),
   isStuck: z.boolean().describe('The rollback has failed, and needs a person.'),
+  waitsFor: WaitsFor,
   waitsForMe: z.boolean(),
   createdAt: Time,
   finishedAt: Time.optional(),
@@ -64,7 +66,15 @@ export const Rollout = RolloutSummary.extend({
     'When the live stage has had its minutes. Absent where it waits for a person.',
   ),
   isMoving: z.boolean().describe('The next stage is being applied, or waits for a freeze.'),
-  review: z.object({ approvals: z.int(), approvalsNeeded: z.int(), toAcknowledge: NamedRisks }),
+  review: z.object({
+    approvals: z.int(),
+    approvalsNeeded: z.int(),
+    toAcknowledge: NamedRisks,
+    rules: RuleVerdicts,
+    ...SET_TIME,
+    schedule: TIMING.schedule,
+    closure: TIMING.closure,
+  }),
   events: z.array(z.object({ kind: z.string(), userName: z.string(), text: z.string(), at: Time })),
   may: z.record(z.string(), Permission),
 }).meta({ id: 'Rollout' });

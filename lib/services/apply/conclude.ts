@@ -59,10 +59,10 @@ export function concludeApplied(run: Run): Promise<void> {
   });
 }
 
-export function concludeFailed(run: Run, message: string): Promise<void> {
+export function concludeFailed(run: Run, message: string, more: Outcome = {}): Promise<void> {
   const { restored } = run.change.outcome;
   return run.record(async () =>
-    end(run, 'fail', { message, restored, revision: await reviseForStepsDone(run.change) }),
+    end(run, 'fail', { ...more, message, restored, revision: await reviseForStepsDone(run.change) }),
   );
 }
 

@@ -11,6 +11,7 @@ import { describeFailure } from '../failure';
 import { jobs } from '../runtime';
 import { concludeApplied, concludeFailed, concludeStale, recordPause } from './conclude';
 import { claim, type Run } from './lease';
+import { stopIfWorse } from './live';
 import { isWorthWaitingOut, recordOutage } from './outage';
 import { performSteps } from './perform';
 import { progressOf } from './progress';
@@ -66,6 +67,8 @@ async function advance(run: Run): Promise<'waiting' | void> {
   }
   const stale = !hasCalled && (await findStaleness(run, plan));
   if (stale) return concludeStale(run, stale);
+  // The claim read the change before it started, so one that has called and was queued is being resumed.
+  if ((!hasCalled || run.change.status === 'queued') && (await stopIfWorse(run))) return;
   if (!hasCalled) await prepareWatch(run.change);
   return conclude(run, await performSteps(run, plan.steps, entries));
 }

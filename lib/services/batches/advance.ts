@@ -88,11 +88,14 @@ async function hasLeftPlumbline({ changeId }: PartRow): Promise<boolean> {
 async function stop(batch: CountedBatch, part: PartRow, message: string): Promise<void> {
   await updatePart(part, { message, awaySince: null, stopped: batch.together });
   if (!batch.together) await moveBatch(PLUMBLINE, batch, 'fail');
-  // A change that failed, or that waits for a review, has said so itself.
-  if (part.change && part.change.status !== 'stale') return;
-  await announce(part.projectId, `${batch.id} ${part.index} ${Date.now()}`, {
+  // A change that has failed has said so itself, and whoever withdraws or rejects one knows of it.
+  if (!part.change || part.change.status === 'stale') await announceStop(part, message);
+}
+
+async function announceStop(part: PartRow, message: string): Promise<void> {
+  await announce(part.projectId, `${part.batchId} ${part.index} ${Date.now()}`, {
     type: 'apply.failed',
-    change: { id: batch.id, title: part.title, isBatch: true },
+    change: { id: part.batchId, title: part.title, isBatch: true },
     loadBalancerName: part.loadBalancerName,
     message,
   });
@@ -162,8 +165,9 @@ async function release(part: PartRow, hooks: PartHooks): Promise<void> {
     // The refusal has ended that transaction, so the change keeps none of the batch's approvals.
     if (!isRefusal(error)) throw error;
     return ifStillToRelease(part, async (batch) => {
-      await stop(batch, part, `${error.message} It needs a review of its own.`);
-      await requestReview(PLUMBLINE, project, change);
+      const message = `${error.message} It needs a review of its own.`;
+      await stop(batch, part, message);
+      if (!(await requestReview(PLUMBLINE, project, change))) await announceStop(part, message);
     });
   }
   await jobs().queue('apply', change.id);

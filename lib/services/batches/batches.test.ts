@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
+import { batchEnded, proposeParts } from '@/test/batches';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth.js';
 import { administrator, person } from '@/test/people';
@@ -19,7 +20,7 @@ import { adoptWatched, setMode } from '../load-balancers/custody';
 import { reachEditable } from '../load-balancers/editable';
 import { advanceBatch } from './advance';
 import { applyBatch, approveBatch, rejectBatch, resumeBatch, withdrawBatch } from './decide';
-import { proposeBatch, proposeWithFollowUps } from './propose';
+import { proposeWithFollowUps } from './propose';
 import { followUpsOf, getBatch } from './queries';
 
 const app = useConsole();
@@ -31,27 +32,8 @@ const messageOf = async (call) => (await refusalOf(call)).message;
 const live = () => app.emulator.get(WEB);
 const shop = async () => reachEditable(app.author, (await app.loadBalancer('shop')).id);
 
-async function batchOf(...edits) {
-  const { loadBalancer, project, desired } = await shop();
-  const parts = edits.map((edit, index) => ({
-    project,
-    loadBalancerId: loadBalancer.id,
-    loadBalancerName: 'shop',
-    title: `Part ${index + 1}`,
-    base: desired,
-    document: edit(desired),
-  }));
-  return (await proposeBatch(app.author, { title: 'Tidy up' }, parts)).id;
-}
-
-async function ended(id) {
-  const where = { id, status: { in: ['queued', 'applying'] } };
-  await vi.waitUntil(async () => (await db().batch.count({ where })) === 0, {
-    timeout: 90_000,
-    interval: 100,
-  });
-  return getBatch(app.author, id);
-}
+const batchOf = (...edits) => proposeParts(app, ...edits);
+const ended = (id) => batchEnded(app, id);
 
 async function run(id, approver = app.reviewer) {
   await approveBatch(approver, id);

@@ -91,6 +91,12 @@ export async function traceBatch(
     await audit(actor, `batch.${action}`, summary, { id: batch.id, projectId: project.id });
 }
 
+/** For a notification. The stages of a rollout are several parts for one load balancer. */
+export function loadBalancersOf(parts: Pick<PartRow, 'loadBalancerId' | 'loadBalancerName'>[]): string {
+  const { size } = new Set(parts.map(({ loadBalancerId }) => loadBalancerId));
+  return size === 1 ? parts[0].loadBalancerName : countOf(size, 'load balancer');
+}
+
 /** Whoever can approve a batch has a role in all of its projects, so one message is enough. */
 export async function announceBatch(
   { id, title, projects, parts, rules }: CountedBatch,
@@ -102,7 +108,7 @@ export async function announceBatch(
   const project = projects.find((one) => one.approvalsNeeded > 0 || needGroups.includes(one.id));
   const about = {
     change: { id, title, isBatch: true as const },
-    loadBalancerName: countOf(parts.length, 'load balancer'),
+    loadBalancerName: loadBalancersOf(parts),
   };
   if (project) await announce(project.id, `${id} ${crypto.randomUUID()}`, { ...news, ...about });
 }

@@ -1,4 +1,5 @@
 import { statusOf } from '@/lib/change/life';
+import { lackOf } from '@/lib/change/team-rules';
 import { findBatchesAround, findPartContents, type BatchRow } from '@/lib/db/batches';
 import type { ProjectRow } from '@/lib/db/projects';
 import type { User } from '@/lib/records/accounts';
@@ -24,6 +25,7 @@ export async function partsOf(
     loadBalancerId: part.loadBalancerId,
     loadBalancerName: part.loadBalancerName,
     status: part.skipped ? 'skipped' : part.change ? statusOf(part.change, project) : 'waiting',
+    waitsFor: part.change ? lackOf(part.change, project) : undefined,
     dueAt: batch.followsId || part.awaySince ? part.dueAt?.toISOString() : undefined,
     changeId: part.changeId ?? undefined,
     message: part.change?.status === 'applied' ? undefined : (part.message ?? undefined),

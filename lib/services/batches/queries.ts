@@ -1,6 +1,6 @@
 import { graveRisksOf } from '@/lib/change/covered';
 import { OPEN, TURNS } from '@/lib/change/life';
-import { awaitedBy } from '@/lib/change/team-rules';
+import { awaitedBy, lackOf, unmetKinds } from '@/lib/change/team-rules';
 import { findBatches, hasTakenEffect } from '@/lib/db/batches';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects } from '@/lib/db/projects';
@@ -15,14 +15,23 @@ import { mayInBatch, reachBatch } from './decide';
 import { counted, isSettled, type CountedBatch } from './life';
 import { partsOf } from './parts';
 
-function summaryOf(user: User, batch: CountedBatch): BatchSummary {
-  const { id, title, status, approvals, approvalsNeeded, parts } = batch;
-  const isAwaited = awaitedBy(batch.rules, batch.authorId).includes(user.id);
+/** Whose turn it is, and for what. A rollout in review has the same answer. */
+export function turnIn(user: User, batch: CountedBatch): Pick<BatchSummary, 'waitsFor' | 'waitsForMe'> {
+  const { status, approvals, approvalsNeeded, rules } = batch;
+  const isAwaited = awaitedBy(rules, batch.authorId).includes(user.id);
   const isReviewer =
     TURNS.reviewer.includes(status) &&
     (isAwaited || (approvals < approvalsNeeded && mayInBatch(user, batch, 'approve').allowed));
   const needsAuthor = (TURNS.author.includes(status) && !batch.applyAt) || batch.missedBecause !== null;
-  const isAuthor = needsAuthor && batch.authorId === user.id;
+  const seesAllRules = rulesShownTo(user, batch).length === rules.length;
+  return {
+    waitsFor: seesAllRules ? lackOf({ ...batch, unmetRules: unmetKinds(rules) }, batch) : undefined,
+    waitsForMe: isReviewer || (needsAuthor && batch.authorId === user.id),
+  };
+}
+
+function summaryOf(user: User, batch: CountedBatch): BatchSummary {
+  const { id, title, status, approvals, approvalsNeeded, parts } = batch;
   return {
     id,
     title,
@@ -37,7 +46,7 @@ function summaryOf(user: User, batch: CountedBatch): BatchSummary {
     ticket: (batch.follows ?? batch).ticket ?? undefined,
     total: parts.length,
     settled: parts.filter(isSettled).length,
-    waitsForMe: isReviewer || isAuthor,
+    ...turnIn(user, batch),
     createdAt: batch.createdAt.toISOString(),
     finishedAt: batch.finishedAt?.toISOString(),
     applyAt: batch.applyAt?.toISOString(),

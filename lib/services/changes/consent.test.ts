@@ -10,6 +10,7 @@ import { findProject } from '@/lib/db/projects';
 import { settings } from '@/lib/settings';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { consentTo } from '@/test/consent';
+import { inFull } from '@/test/depth.js';
 import { drifting } from '@/test/drifting';
 import { administrator, person } from '@/test/people';
 import { temporaryFolder } from '@/test/storage';
@@ -19,6 +20,7 @@ import { discardDraft, draftFromLoadBalancer, getDraft, saveDraft } from '../dra
 import { scanNow } from '../drift/scan';
 import { setMode } from '../load-balancers/custody';
 import { getLoadBalancer, listLoadBalancers } from '../load-balancers/queries';
+import { jobs } from '../runtime';
 import { at, PARTNER_PROJECT } from '../sandbox/estate';
 import { hidingFor } from '../visibility';
 import { checkChangeLive } from './live';
@@ -203,6 +205,50 @@ describe('what is live', () => {
     await applyChange(app.author, id);
     expect((await app.ended(id)).status).toBe('applied');
     for (const member of ['shop-us-1', 'shop-us-2']) setHealth('HEALTHY', US, member);
+    await app.land(await app.proposeEdit('shop', scale(1)));
+  });
+
+  /** As if the change had waited for an hour since its last check. */
+  async function age(id, data = {}) {
+    const live = { ...(await read(id)).live, checkedAt: new Date(Date.now() - 3_600_000).toISOString() };
+    await db().change.update({ where: { id }, data: { live, ...data } });
+  }
+  const scaler = async () => (await app.emulator.get(WEB)).backends[1].capacityScaler;
+
+  inFull(it)('is checked again for a change that has waited in the queue', async () => {
+    const id = await app.proposeEdit('shop', scale(0));
+    await app.approve(id);
+    setHealth('UNHEALTHY');
+    await age(id, { status: 'queued' });
+    await jobs().queue('apply', id);
+    expect(await app.ended(id)).toMatchObject({
+      status: 'failed',
+      outcome: { message: expect.stringMatching(/new or worse risk for .*shop-web/) },
+    });
+    expect([(await refusalOf(resumeChange(app.author, id))).code, await scaler()]).toEqual([
+      'unacknowledged',
+      1,
+    ]);
+    setHealth('HEALTHY');
+    await resumeChange(app.author, id);
+    expect([(await app.ended(id)).status, await scaler()]).toEqual(['applied', 0]);
+    await app.land(await app.proposeEdit('shop', scale(1)));
+  });
+
+  inFull(it)('is checked again for a resume, which can accept the risk', async () => {
+    const id = await app.proposeEdit('shop', scale(0));
+    app.emulator.injectFault({ kind: 'failed-operation', count: 1 });
+    expect((await app.run(id)).status).toBe('failed');
+    setHealth('UNHEALTHY');
+    await age(id);
+    await resumeChange(app.author, id);
+    const { status, toAcknowledge } = await app.ended(id);
+    expect([status, await scaler()]).toEqual(['failed', 1]);
+    await resumeChange(app.author, id, { acknowledge: toAcknowledge.resume.map((risk) => risk.id) });
+    const { history } = await app.ended(id);
+    expect(history.at(-1)).toMatchObject({ kind: 'resumed', acknowledged: [{ kind: 'traffic-stops' }] });
+    expect(await scaler()).toBe(0);
+    setHealth('HEALTHY');
     await app.land(await app.proposeEdit('shop', scale(1)));
   });
 

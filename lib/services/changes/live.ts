@@ -16,8 +16,12 @@ import { gatewayFor } from '../gateways';
 import { countTry } from '../rate-limit';
 import { judgeAgain } from './lapse';
 
-/** In any other status, the last check stays as the record of what was known. */
-export const CHECKED_LIVE: ChangeStatus[] = [...IN_REVIEW, 'published', 'partly-applied'];
+const CHECKED_LIVE: ChangeStatus[] = [...IN_REVIEW, 'published', 'partly-applied'];
+
+/** Otherwise the last check stays as the record of what was known. */
+export const canCheckLive = ({ status, outcome, proposal }: ChangeRow): boolean =>
+  Boolean(proposal.questions?.length) &&
+  (CHECKED_LIVE.includes(status) || (status === 'failed' && outcome.hasLiveRisk === true));
 
 const MOST_QUESTIONS = 100;
 const READS_AT_ONCE = 6;
@@ -56,9 +60,8 @@ export async function checkLive(
 
 /** Call it outside the project's lock. */
 export async function checkAgain(change: ChangeRow, project: ProjectRow): Promise<LiveCheck | undefined> {
-  const { questions } = change.proposal;
-  if (!questions?.length || !CHECKED_LIVE.includes(change.status)) return undefined;
-  const live = await checkLive(project, questions, change.live?.risks);
+  if (!canCheckLive(change)) return undefined;
+  const live = await checkLive(project, change.proposal.questions!, change.live?.risks);
   await inProject(project.id, async () => {
     await storeLiveCheck(change, live);
     // A risk that is live can call for a group's approval.

@@ -7,7 +7,7 @@ import { describeLink } from '@/lib/model/resource';
 import { describeFate, describeQualifiers, describeRequests } from '@/lib/journey/reroutes';
 import { inUtc } from '@/lib/model/time';
 import { countOf } from '@/lib/model/words';
-import { RULE_WORDS, STATUS_WORDS } from '../views/change-words';
+import { RULE_WORDS, statusInWords } from '../views/change-words';
 import type { ChangeReport } from '../views/changes';
 
 /** For a ticket or a pull request. Nothing that a person typed can become a link, a mention or markup. */
@@ -18,7 +18,7 @@ export function changeAsMarkdown(change: ChangeReport, url?: string): string {
     `## ${plain(change.title)}`,
     list([
       `Load balancer: ${code(change.loadBalancerName)} in ${code(change.project.name)}`,
-      `Status: ${STATUS_WORDS[change.status]}, version ${change.version}, plan ${code(plan.checksum.slice(0, 12))}`,
+      `Status: ${statusInWords(change)}, version ${change.version}, plan ${code(plan.checksum.slice(0, 12))}`,
       `Proposed by ${plain(change.authorName)}`,
       ...(change.ticket ? [`Ticket: ${code(change.ticket)}`] : []),
       ...approvers.map(({ userName, userEmail }) => `Approved by ${plain(`${userName} ${userEmail ?? ''}`)}`),

@@ -25,7 +25,8 @@ export async function announceEvent(
     case 'revise':
     case 'reserve':
     case 'replan':
-      return requestReview(actor, project, after);
+      await requestReview(actor, project, after);
+      return;
     case 'lapse':
     case 'hold':
       if (is === 'proposed') await requestReview(author, project, after, { occasion: reason });
@@ -43,20 +44,21 @@ export async function announceEvent(
   }
 }
 
-/** Judges the team rules, and tells the reviewers if it needs any. A caller may know that the project has no rules. */
+/** Judges the team rules, and tells the reviewers. False if it needs none. A caller may know that the project has no rules. */
 export async function requestReview(
   actor: Actor,
   project: ChangeInProject['project'],
   { id, version, title, loadBalancerName }: Pick<ChangeHead, 'id' | 'version' | 'title' | 'loadBalancerName'>,
   { occasion = '', hasRules = true } = {},
-): Promise<void> {
+): Promise<boolean> {
   const verdicts = hasRules ? await storeHold(id, project) : [];
   const needsGroup = unmetAmong(verdicts).some(({ kind }) => kind === 'approval');
-  if (project.approvalsNeeded === 0 && !needsGroup) return;
+  if (project.approvalsNeeded === 0 && !needsGroup) return false;
   await announce(project.id, `${id} ${version} ${occasion}`.trim(), {
     type: 'review.requested',
     change: { id, title },
     loadBalancerName,
     author: actor.name,
   });
+  return true;
 }

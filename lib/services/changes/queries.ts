@@ -3,6 +3,7 @@ import { risksToAcknowledge } from '@/lib/change/acknowledge';
 import { confirmationFor } from '@/lib/change/gates';
 import { ACTIONS, IN_REVIEW, OPEN, statusOf, type ChangeKind, type ChangeStatus } from '@/lib/change/life';
 import { RISK_MARKS, riskMarksOf, type RiskFilter } from '@/lib/change/risk-marks';
+import { lackOf } from '@/lib/change/team-rules';
 import {
   countChanges,
   findChange,
@@ -34,7 +35,7 @@ import { hidingFor } from '../visibility';
 import { timingOf } from '../windows/timing';
 import { revisionBefore } from './later-changes';
 import { permissionsAcrossProjects } from './permissions';
-import { CHECKED_LIVE } from './live';
+import { canCheckLive } from './live';
 import { nextPlanOf } from './outlook';
 import { reportOf } from './report';
 
@@ -122,6 +123,7 @@ export async function getChange(user: User, id: string, version?: number): Promi
     title: other.title,
     kind: other.kind,
     status: statusOf(other, project),
+    waitsFor: lackOf(other, project),
   });
   const movedSince = IN_REVIEW.includes(change.status) ? await movedSinceProposal(change, project) : [];
   const follows = change.followsId ? await findChange(change.followsId) : null;
@@ -140,7 +142,7 @@ export async function getChange(user: User, id: string, version?: number): Promi
     movedSince,
     nextPlan: await nextPlanOf(change, movedSince),
     revisionBefore: change.outcome.revision ? await revisionBefore(change) : undefined,
-    canCheckLive: CHECKED_LIVE.includes(change.status) && Boolean(change.proposal.questions?.length),
+    canCheckLive: canCheckLive(change),
     heldUpBy: await heldUpBy(change, project),
     neighbours: await neighboursOf(user, change),
     follows: follows ? refOf(follows) : undefined,
@@ -168,6 +170,7 @@ async function toAcknowledge(
     approve: risksToAcknowledge('approve', change),
     apply: risksToAcknowledge('apply', change),
     emergency: risksToAcknowledge('emergency', change),
+    resume: risksToAcknowledge('resume', change),
   };
   // An approver must name them all.
   return risks.approve.length > 0 ? (await hidingFor(user, project))(risks) : risks;
@@ -228,6 +231,7 @@ function changeSummary(
     approvals: change.approvals,
     approvalsNeeded: project.approvalsNeeded,
     heldByRules: IN_REVIEW.includes(status) && change.heldByRules,
+    waitsFor: lackOf(change, project),
     ticket: change.ticket ?? undefined,
     risks: RISK_MARKS.filter((mark) => change.risks.includes(mark)),
     createdAt: change.createdAt.toISOString(),

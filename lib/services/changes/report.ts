@@ -1,5 +1,5 @@
 import { IN_REVIEW, statusOf } from '@/lib/change/life';
-import { unmetAmong } from '@/lib/change/team-rules';
+import { lackOf, unmetAmong, unmetKinds } from '@/lib/change/team-rules';
 import { findChangeEvents } from '@/lib/db/change-events';
 import type { ChangeRow } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
@@ -37,6 +37,7 @@ export async function reportOf(
     approvals: change.approvals,
     approvalsNeeded: project.approvalsNeeded,
     heldByRules,
+    waitsFor: lackOf({ ...change, unmetRules: unmetKinds(rules) }, project),
     ticket: change.ticket ?? undefined,
     // A share link does not tell who is in a group.
     rules: reader ? rules : rules.map((verdict) => ({ ...verdict, approvers: [] })),

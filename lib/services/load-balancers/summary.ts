@@ -1,5 +1,6 @@
 import { titleOf, writerOf } from '@/lib/catalog/graph/outline';
 import { OPEN, statusOf } from '@/lib/change/life';
+import { lackOf } from '@/lib/change/team-rules';
 import { findChangeHeads } from '@/lib/db/changes';
 import { findDriftStandings } from '@/lib/db/drifts';
 import type { ListedRow } from '@/lib/db/load-balancer-lists';
@@ -40,6 +41,7 @@ export async function summariesOf(
       id: change.id,
       title: change.title,
       status: statusOf(change, project),
+      waitsFor: lackOf(change, project),
     })),
     deletedAt: row.deletedAt?.toISOString(),
     forgotten: row.forgotten,

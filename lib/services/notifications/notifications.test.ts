@@ -313,9 +313,10 @@ describe('PagerDuty', () => {
       'review.requested',
       'approved',
       'applied',
+      'rollout.waiting',
       'rollout.finished',
     ]);
-    expect(pagerDuty.open.size).toBe(ALL_TOPICS.length - 5);
+    expect(pagerDuty.open.size).toBe(ALL_TOPICS.length - 6);
     expect((await testChannel(app.author, channel.id)).status).toBe('delivered');
   });
 });

@@ -42,6 +42,7 @@ function alertOf(event: NotificationEvent): Alert | undefined {
         about: [event.type, event.change.id, event.outcome],
         severity: event.outcome === 'stuck' ? 'critical' : 'warning',
       };
+    case 'rollout.waiting':
     case 'rollout.finished':
     case 'review.requested':
     case 'approved':

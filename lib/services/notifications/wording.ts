@@ -109,6 +109,11 @@ export function describeEvent(event: NotificationEvent, at: Date): { summary: st
         summary: `${event.loadBalancerName}: things got worse after “${event.change.title}”. ${ABOUT_UNDO[event.undo]} ${event.message}`,
         page: pageOf(event.change),
       };
+    case 'rollout.waiting':
+      return {
+        summary: `${event.loadBalancerName}: “${event.change.title}” needs a decision. ${event.message}`,
+        page: urls.rollout(event.change.id),
+      };
     case 'rollout.stopped':
     case 'rollout.finished': {
       const { by, change, loadBalancerName, message } = event;
@@ -154,6 +159,7 @@ const HEADLINES: Record<Topic, [one: string, many: string]> = {
   'apply.failed': ['An apply failed', 'applies failed'],
   'change.worsened': ['Things got worse after a change', 'reports of trouble after a change'],
   'rollout.stopped': ['A rollout has stopped', 'messages about stopped rollouts'],
+  'rollout.waiting': ['A rollout needs a decision', 'rollouts need a decision'],
   'rollout.finished': ['A rollout has finished', 'rollouts have finished'],
   'certificate.expiring': ['A certificate needs renewing', 'certificates need renewing'],
   'certificate.failed': ['A certificate has failed', 'certificate failures'],

@@ -28,6 +28,7 @@ import { listLoadBalancers } from '../load-balancers/queries';
 import { getTimeline } from '../load-balancers/timeline';
 import { search } from '../search';
 import { fitsChoice } from '../views/projects';
+import { addFreeze, listWindows } from '../windows/manage';
 import { listAvailableProjects } from './available';
 import { addProject, addProjects, removeProject, setWatching } from './connect';
 import { getProject, listProjects } from './projects';
@@ -99,6 +100,7 @@ it('a project is removed only by an administrator of the console, by name, with 
 
 it('a removed project gets no request, takes no change, and keeps its history', async () => {
   const { requests } = google.stats();
+  await addFreeze(root, projectId, { reason: 'Before its removal' });
   await removeProject(root, projectId, real.name);
   await Promise.all([scanNow(root), scanIfDue(projectId), pollProjects()]);
   expect((await refusalOf(adoptAll(root, projectId, 'watched'))).message).toContain('has been removed');
@@ -118,6 +120,7 @@ it('a removed project gets no request, takes no change, and keeps its history', 
 
 it('it can be added again, with its history', async () => {
   expect((await addProject(root, real)).id).toBe(projectId);
+  expect((await listWindows(root)).freezes).toEqual([]);
   await adoptAll(root, projectId, 'watched');
   expect(await listLoadBalancers(root)).toMatchObject([{ name: 'site', drift: { state: 'in-sync' } }]);
   expect(await historyOf({})).toHaveLength(2);

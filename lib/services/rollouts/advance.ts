@@ -26,12 +26,15 @@ import {
   moveOn,
   pause,
   stagesApplied,
+  tell,
   trace,
   type State,
 } from './state';
 import { goBack, withdrawRest } from './way-back';
 
 const RETRY_MS = 10_000;
+/** One failed read, or Monitoring's delay, is no reason to call anybody. */
+const PATIENCE_MS = 15 * MINUTE_MS;
 const REST_EDITED = 'The route has been edited outside this rollout. Its split is as the rollout left it.';
 
 /** The rollout job: looks at the live stage, and acts on it. Running it twice, or again after a crash, does no harm. */
@@ -130,7 +133,19 @@ async function actOn(state: State, look: Look, position: Position): Promise<void
   const dueAt = dueAtOf(state.rollout);
   // By the time of the look, so that the verdict covers all of those minutes.
   if (dueAt && dueAt <= new Date(look.at) && look.verdict === 'fine')
-    await moveOn(PLUMBLINE, state, `Stage ${stage} was fine. ${look.detail}`);
+    return moveOn(PLUMBLINE, state, `Stage ${stage} was fine. ${look.detail}`);
+  await askForDecision(state, look, dueAt);
+}
+
+/** Tells once that a manual stage may go on, and once that a stage has had long enough without passing. */
+async function askForDecision(state: State, { verdict, detail }: Look, dueAt?: Date): Promise<void> {
+  const { stage, stageSince, course } = state.rollout;
+  const isFine = verdict === 'fine';
+  const isOverdue = Date.now() - Number(dueAt ?? stageSince) > PATIENCE_MS;
+  if (isFine ? dueAt : !isOverdue) return;
+  const news = isFine ? 'passes its checks, and waits for a person.' : 'has no verdict, so it cannot pass.';
+  const message = `Stage ${stage} of ${course.stages.length} ${news} ${detail}`;
+  await tell(state, { type: 'rollout.waiting', by: PLUMBLINE.name, message }, `${stage} ${isFine}`);
 }
 
 /** A stage can wait days for a freeze to end. Plumbline's pass counts only while it holds, and a person's stands. */

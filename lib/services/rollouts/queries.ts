@@ -1,10 +1,10 @@
 import { isActive, type Look } from '@/lib/canary/rollout';
+import { IN_REVIEW } from '@/lib/change/life';
 import { findRollout, findRolloutEvents, findRollouts } from '@/lib/db/rollouts';
 import { MINUTE_MS } from '@/lib/model/time';
 import type { User } from '@/lib/records/accounts';
 import { idsOf, listedProjects, projectRef, withProjects } from '../access';
-import { mayInBatch } from '../batches/decide';
-import { getBatch } from '../batches/queries';
+import { getBatch, turnIn } from '../batches/queries';
 import { isStorable } from '../input';
 import { ROLLOUT_ACTIONS, type RolloutSummary, type RolloutView } from '../views/rollouts';
 import { hidingFor } from '../visibility';
@@ -20,8 +20,7 @@ function summaryOf(user: User, state: State): RolloutSummary {
   const { id, course, stage, look, finishedAt } = rollout;
   const status = statusOfRollout(state);
   const waitsForNext = mayInRollout(user, state, 'next').allowed && !dueAtOf(rollout);
-  const isAuthorsTurn =
-    ['approved', 'rejected', 'paused'].includes(status) || isStuck(rollout) || waitsForNext;
+  const isAuthorsTurn = status === 'paused' || isStuck(rollout) || waitsForNext;
   return {
     id,
     title: batch.title,
@@ -34,10 +33,9 @@ function summaryOf(user: User, state: State): RolloutSummary {
     total: course.stages.length,
     share: look?.share,
     isStuck: isStuck(rollout),
-    waitsForMe:
-      status === 'proposed'
-        ? mayInBatch(user, batch, 'approve').allowed
-        : isAuthorsTurn && batch.authorId === user.id,
+    ...(IN_REVIEW.includes(batch.status)
+      ? turnIn(user, batch)
+      : { waitsForMe: isAuthorsTurn && batch.authorId === user.id }),
     createdAt: batch.createdAt.toISOString(),
     finishedAt: (finishedAt ?? (status === 'withdrawn' ? batch.finishedAt : null))?.toISOString(),
   };

@@ -6,11 +6,12 @@ import { backUp, db } from '@/lib/db/client';
 import { newResource } from '@/lib/edit/site';
 import { withResource } from '@/lib/model/document';
 import { settings } from '@/lib/settings';
+import { approveWhole } from '@/test/batches';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth.js';
 import { person } from '@/test/people';
 import { shiftClock } from '@/test/shifted-clock.js';
-import { approveBatch, resumeBatch, withdrawBatch } from '../batches/decide';
+import { resumeBatch, withdrawBatch } from '../batches/decide';
 import { getChange } from '../changes/queries';
 import { withdrawChange } from '../changes/review';
 import { acceptDrift } from '../drift/decisions';
@@ -71,13 +72,7 @@ async function after(minutes, id) {
 }
 
 async function begin({ id }) {
-  const { review } = await getRollout(app.reviewer, id);
-  await approveBatch(
-    app.reviewer,
-    id,
-    '',
-    review.toAcknowledge.map((risk) => risk.id),
-  );
+  await approveWhole(app.reviewer, id);
   await startRollout(app.author, id);
   return id;
 }
@@ -110,7 +105,7 @@ async function expectBack(id) {
 const toldOf = async (id) =>
   (await db().announcement.findMany({ where: { key: { contains: id } }, orderBy: { id: 'asc' } }))
     .filter(({ event }) => event.type.startsWith('rollout.'))
-    .map(({ event }) => event.outcome ?? 'finished');
+    .map(({ event }) => event.outcome ?? event.type.slice('rollout.'.length));
 
 function withService(document, link) {
   const { selfLink, name, id, backends, ...like } = document.resources.find((one) =>
@@ -191,6 +186,8 @@ describe('a rollout', () => {
       isMoving: false,
       look: { verdict: 'unknown', detail: expect.stringContaining('roles/monitoring.viewer') },
     });
+    await after(1, id);
+    expect(await toldOf(id)).toEqual(['waiting']);
     const [editor, viewer] = await Promise.all(
       ['editor', 'viewer'].map((role) => person({ [app.projectId]: role })),
     );
@@ -454,7 +451,7 @@ describe('a rollout', () => {
         expect(
           (await getChange(app.author, changeId)).history.filter(({ kind }) => kind === 'approved'),
         ).toMatchObject([{ userEmail: app.reviewer.email }]);
-      expect(await toldOf(id)).toEqual(['finished']);
+      expect(await toldOf(id)).toEqual(['waiting', 'finished']);
       expect(await messageOf(abortRollout(app.author, id))).toBe('It has finished.');
     },
   );

@@ -70,8 +70,13 @@ export async function trace(
   await audit(actor, `rollout.${kind}`, `“${batch.title}”: ${text}`, rollout);
 }
 
-export const tell = ({ rollout, batch }: State, news: RolloutNews): Promise<void> =>
-  announce(rollout.projectId, `${rollout.id} ${crypto.randomUUID()}`, {
+/** News with the same `occasion` is told once. */
+export const tell = (
+  { rollout, batch }: State,
+  news: RolloutNews,
+  occasion: string = crypto.randomUUID(),
+): Promise<void> =>
+  announce(rollout.projectId, `${rollout.id} ${occasion}`, {
     ...news,
     change: { id: rollout.id, title: batch.title, isBatch: true },
     loadBalancerName: batch.parts[0].loadBalancerName,

@@ -1,4 +1,4 @@
-import { awaitedBy, unmetAmong, type RuleVerdict } from '@/lib/change/team-rules';
+import { awaitedBy, unmetAmong, unmetKinds, type RuleVerdict } from '@/lib/change/team-rules';
 import { insertChangeEvent } from '@/lib/db/change-events';
 import { loadChangeHead, updateChange, type ChangeHead } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
@@ -10,8 +10,9 @@ import { judgeChange } from './judge';
 export const holdOf = (
   verdicts: RuleVerdict[],
   { authorId }: Pick<ChangeHead, 'authorId'>,
-): Pick<ChangeHead, 'heldByRules' | 'awaitedIds'> => ({
+): Pick<ChangeHead, 'heldByRules' | 'unmetRules' | 'awaitedIds'> => ({
   heldByRules: unmetAmong(verdicts).length > 0,
+  unmetRules: unmetKinds(verdicts),
   awaitedIds: awaitedBy(verdicts, authorId),
 });
 

@@ -1,15 +1,18 @@
 import { parse } from 'csv-parse/sync';
 import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
+import { newResource } from '@/lib/edit/site';
+import { withResource } from '@/lib/model/document';
+import { approveWhole, batchEnded, proposeParts } from '@/test/batches';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { consentTo } from '@/test/consent';
 import { inFull } from '@/test/depth.js';
 import { administrator, person } from '@/test/people';
 import { listAudit, PLUMBLINE } from '../audit';
 import { exportAuditReport, getAuditReport } from '../audit-report';
-import { applyBatch, approveBatch, resumeBatch, withdrawBatch } from '../batches/decide';
-import { proposeBatch, proposeWithFollowUps } from '../batches/propose';
-import { getBatch } from '../batches/queries';
+import { applyBatch, resumeBatch, withdrawBatch } from '../batches/decide';
+import { proposeWithFollowUps } from '../batches/propose';
+import { getBatch, listBatches } from '../batches/queries';
 import { getChange, listChanges } from '../changes/queries';
 import { replanChange } from '../changes/replan';
 import { withdrawChange } from '../changes/review';
@@ -17,7 +20,12 @@ import { createShareLink, readSharedChange } from '../changes/share';
 import { applyChange, applyInEmergency, resumeChange } from '../changes/start';
 import { transition } from '../changes/transition';
 import { reachEditable } from '../load-balancers/editable';
+import { startDrain } from '../on-call/drain';
+import { startUndrain } from '../on-call/undrain';
 import { setApprovalsNeeded } from '../projects/projects';
+import { abortRollout, nextStage, startRollout } from '../rollouts/decide';
+import { proposeRollout } from '../rollouts/propose-route';
+import { getRollout } from '../rollouts/queries';
 import { jobs } from '../runtime';
 import { at } from '../sandbox/estate';
 import { addGroup, editGroup, listGroups, removeGroup } from './groups';
@@ -40,6 +48,7 @@ const securityRule = () => rule({ kind: 'approval', risks: ['protection-removed'
 const members = (...people) =>
   editGroup(app.author, security.id, { name: 'Security', members: people.map(({ email }) => email) });
 const apply = async (id) => applyChange(app.author, id, consentTo(await read(id)));
+const ended = (id) => batchEnded(app, id);
 const isListed = async (id, query, user = app.author) =>
   (await listChanges(user, query)).some((change) => change.id === id);
 const news = async (id) =>
@@ -49,13 +58,13 @@ const news = async (id) =>
 
 /** The page, the list, its filter and the load balancer must all say the same. */
 async function statusEverywhere(id) {
-  const { status } = await read(id);
+  const { status, waitsFor } = await read(id);
   const { openChanges } = await app.loadBalancer('shop');
-  expect((await listChanges(app.author)).find((change) => change.id === id).status).toBe(status);
-  expect(openChanges.find((change) => change.id === id).status).toBe(status);
+  for (const changes of [await listChanges(app.author), openChanges])
+    expect(changes.find((change) => change.id === id)).toMatchObject({ status, waitsFor });
   expect(await isListed(id, { status: 'approved' })).toBe(status === 'approved');
   expect(await isListed(id, { status: 'proposed' })).toBe(status === 'proposed');
-  return status;
+  return waitsFor ? `${status}: ${waitsFor}` : status;
 }
 
 let security, outsider;
@@ -175,7 +184,7 @@ describe('a required ticket', () => {
     const id = await app.proposeEdit('shop', slower());
     await app.approve(id);
     await setChangeTicket(app.author, id, 'OPS-1');
-    expect(await statusEverywhere(id)).toBe('proposed');
+    expect(await statusEverywhere(id)).toBe('proposed: ticket');
     expect(await isListed(id, { waiting: true })).toBe(true);
     expect(await messageOf(setChangeTicket(app.author, id, 'CHG-1\nCHG-2'))).toMatch(/one line/);
     await setChangeTicket(app.author, id, ' CHG-7 ');
@@ -252,7 +261,7 @@ inFull(describe)('a rule against findings', () => {
     await setApprovalsNeeded(app.author, app.projectId, 0);
     const earlier = await app.proposeEdit('shop', slower());
     await rule({ kind: 'findings', checks: ['no-logging'] });
-    expect(await statusEverywhere(earlier)).toBe('proposed');
+    expect(await statusEverywhere(earlier)).toBe('proposed: findings');
     expect((await read(earlier)).rules).toMatchObject([{ state: 'unmet', isUnknown: true }]);
     // The checkout's service logs nothing already, and that holds nothing up.
     await replanChange(app.author, earlier);
@@ -272,38 +281,11 @@ inFull(describe)('a rule against findings', () => {
 });
 
 inFull(describe)('a batch', () => {
-  async function batchOf(...edits) {
-    const { loadBalancer, project, desired } = await reachEditable(
-      app.author,
-      (await app.loadBalancer('shop')).id,
-    );
-    const subject = { project, loadBalancerId: loadBalancer.id, loadBalancerName: 'shop', base: desired };
-    const parts = edits.map((edit, index) => ({
-      ...subject,
-      title: `Part ${index + 1}`,
-      document: edit(desired),
-    }));
-    return (await proposeBatch(app.author, { title: 'Tidy up' }, parts)).id;
-  }
-  const approve = async (user, id) =>
-    approveBatch(
-      user,
-      id,
-      '',
-      (await getBatch(user, id)).toAcknowledge.map((risk) => risk.id),
-    );
-  async function ended(id) {
-    const where = { id, status: { in: ['queued', 'applying'] } };
-    await vi.waitUntil(async () => (await db().batch.count({ where })) === 0, {
-      timeout: 90_000,
-      interval: 100,
-    });
-    return getBatch(app.author, id);
-  }
+  const batchOf = (...edits) => proposeParts(app, ...edits);
 
   it('stops at a part that a newer rule holds, also after a resume', async () => {
     const id = await batchOf(slower());
-    await approve(outsider, id);
+    await approveWhole(outsider, id);
     await db().batchPart.updateMany({ where: { batchId: id }, data: { dueAt: null } });
     await applyBatch(app.author, id);
     await ticketRule();
@@ -328,10 +310,10 @@ inFull(describe)('a batch', () => {
     await ticketRule();
     const id = await batchOf(slower(), unguard);
     expect(await news(id)).toEqual(['review.requested']);
-    await approve(outsider, id);
+    await approveWhole(outsider, id);
     expect(await messageOf(applyBatch(app.author, id))).toMatch(/^2 team rules are not met/);
     expect(await getBatch(app.reviewer, id)).toMatchObject({ status: 'proposed', waitsForMe: true });
-    await approve(app.reviewer, id);
+    await approveWhole(app.reviewer, id);
     expect(await news(id)).toEqual(['review.requested']);
     await setBatchTicket(app.author, id, 'CHG-4');
     expect(await news(id)).toEqual(['review.requested', 'approved']);
@@ -342,6 +324,113 @@ inFull(describe)('a batch', () => {
       ticket: 'CHG-4',
       rules: [{ state: 'met' }, { state: 'met' }],
     });
+  });
+});
+
+inFull(describe)('a drain', () => {
+  const SHOP_US = at('zones/us-central1-a', 'instanceGroups', 'shop-us');
+  const place = at('zones/europe-west1-b', 'instanceGroups', 'shop-europe');
+  const scaler = async () =>
+    (await app.emulator.get(WEB)).backends.find(({ group }) => group.endsWith(place)).capacityScaler;
+  const undrainOf = async () => (await listBatches(app.author, { limit: 1 }))[0].id;
+
+  it('waits for the group and the ticket, and its undrain for a ticket of its own', async () => {
+    await setApprovalsNeeded(app.author, app.projectId, 0);
+    await members(app.reviewer);
+    await rule({ kind: 'approval', risks: ['traffic-stops'], groupId: security.id });
+    await ticketRule();
+    app.emulator.setHealth({ target: SHOP_US, state: 'UNHEALTHY' });
+    const { id } = await startDrain(app.author, { place, atOnce: false, evenIfDown: [WEB] });
+    expect(await messageOf(applyBatch(app.author, id))).toMatch(/^2 team rules.*“Traffic stops”/);
+    await approveWhole(app.reviewer, id);
+    await setBatchTicket(app.author, id, 'CHG-6');
+    await applyBatch(app.author, id);
+    expect([(await ended(id)).status, await scaler()]).toEqual(['applied', 0]);
+    app.emulator.setHealth({ target: SHOP_US, state: 'HEALTHY' });
+
+    await startUndrain(app.author, id, { atOnce: false });
+    expect(await messageOf(applyBatch(app.author, await undrainOf()))).toMatch(/no ticket/);
+    await startUndrain(app.author, id, { atOnce: true, reason: 'It cannot wait.' });
+    const { status, parts } = await ended(await undrainOf());
+    expect([status, await scaler()]).toEqual(['applied', 1]);
+    expect((await read(parts[0].changeId)).history.map(({ kind }) => kind)).toContain('passed-rules');
+  });
+
+  it('says so when a newer rule stops it in a project that has no reviewers to ask', async () => {
+    await setApprovalsNeeded(app.author, app.projectId, 0);
+    const { id } = await startDrain(app.author, { place, atOnce: false });
+    await db().batchPart.updateMany({ where: { batchId: id }, data: { dueAt: null } });
+    await applyBatch(
+      app.author,
+      id,
+      (await getBatch(app.author, id)).toAcknowledge.map((risk) => risk.id),
+    );
+    await ticketRule();
+    await db().batchPart.updateMany({ where: { batchId: id }, data: { dueAt: new Date() } });
+    await jobs().queue('batch', id);
+    expect(await ended(id)).toMatchObject({ status: 'failed', parts: [{ waitsFor: 'ticket' }] });
+    expect([await news(id), await scaler()]).toEqual([['apply.failed'], 1]);
+    await withdrawBatch(app.author, id);
+  });
+});
+
+inFull(describe)('a rollout', () => {
+  const propose = async (service) => {
+    const { id } = await app.loadBalancer('shop');
+    const stages = [{ percent: 10 }, { percent: 100 }];
+    return (await proposeRollout(app.author, id, { route: '', service, stages })).id;
+  };
+  const show = (id, user = app.author) => getRollout(user, id);
+  const until = (id, expected) =>
+    vi.waitFor(async () => expect(await show(id)).toMatchObject(expected), {
+      timeout: 60_000,
+      interval: 300,
+    });
+
+  it('waits for the group where health is unknown, and for a ticket, and is aborted past any rule', async () => {
+    await members(app.reviewer);
+    await rule({ kind: 'approval', risks: ['health-at-risk'], groupId: security.id });
+    await ticketRule();
+    // It is serverless, so Google reports no health for it, at the review or at a stage's turn.
+    const id = await propose('api');
+    const { event } = await db().announcement.findFirst({ where: { key: { contains: id } } });
+    expect(event).toMatchObject({ type: 'review.requested', loadBalancerName: 'shop' });
+    await approveWhole(outsider, id);
+    expect(await messageOf(startRollout(app.author, id))).toMatch(/^2 team rules are not met/);
+    const another = await person({ [app.projectId]: 'approver' });
+    expect([(await show(id, app.reviewer)).waitsForMe, (await show(id, another)).waitsForMe]).toEqual([
+      true,
+      false,
+    ]);
+    await approveWhole(app.reviewer, id);
+    expect(await show(id)).toMatchObject({ status: 'proposed', waitsFor: 'ticket', waitsForMe: true });
+    await setBatchTicket(app.author, id, 'CHG-5');
+    await startRollout(app.author, id);
+    await until(id, { stage: 1, isMoving: false });
+
+    const { summary } = await ticketRule('OPS-');
+    await nextStage(app.author, id, { stage: 1, reason: 'Our own graphs are good.' });
+    await until(id, { status: 'paused', stage: 1, reason: expect.stringContaining(summary) });
+    await abortRollout(app.author, id);
+    await until(id, { status: 'aborted' });
+    const back = await read((await show(id)).backChangeIds[0]);
+    expect(back.history.find(({ kind }) => kind === 'passed-rules').text).toContain(summary);
+  });
+
+  it('is held at its review by a finding that a stage would introduce', async () => {
+    const unlogged = (document) => {
+      const { selfLink, name, id, logConfig, ...like } = document.resources.find((one) =>
+        one.selfLink.endsWith(WEB),
+      );
+      return withResource(document, newResource(inSandbox('backendServices', 'shop-unlogged'), like));
+    };
+    await app.land(await app.proposeEdit('shop', unlogged));
+    await rule({ kind: 'findings', checks: ['no-logging'] });
+    const id = await propose('shop-unlogged');
+    await approveWhole(app.reviewer, id);
+    expect(await show(id)).toMatchObject({ status: 'proposed', waitsFor: 'findings' });
+    expect(await messageOf(startRollout(app.author, id))).toMatch(/It introduces “No logging”/);
+    await withdrawBatch(app.author, id);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { NamedRisk } from '@/lib/change/acknowledge';
 import type { ChangeAction, ChangeStatus } from '@/lib/change/life';
-import type { RuleVerdict } from '@/lib/change/team-rules';
+import type { Lack, RuleVerdict } from '@/lib/change/team-rules';
 import type { Time } from '@/lib/model/time';
 import type { PartView, TrailEntry } from './changes';
 import type { Permission } from './common';
@@ -33,6 +33,7 @@ export type BatchSummary = {
   approvalsNeeded: number;
   /** It is in review, and does not meet a team rule. */
   heldByRules: boolean;
+  waitsFor?: Lack;
   ticket?: string;
   /** How many parts it has, and how many of them are applied or skipped. */
   total: number;

@@ -1,6 +1,6 @@
 import type { ChangeStatus } from '@/lib/change/life';
 import type { Seen } from '@/lib/change/published';
-import type { RuleVerdict } from '@/lib/change/team-rules';
+import type { Lack, RuleVerdict } from '@/lib/change/team-rules';
 
 export const STATUS_WORDS: Record<ChangeStatus, string> = {
   proposed: 'Awaiting review',
@@ -20,6 +20,11 @@ export const STATUS_WORDS: Record<ChangeStatus, string> = {
   matched: 'Applied as reviewed',
   diverged: 'Applied differently',
 };
+
+const LACK_WORDS: Record<Lack, string> = { ticket: 'Needs a ticket', findings: 'Blocked by findings' };
+
+export const statusInWords = ({ status, waitsFor }: { status: ChangeStatus; waitsFor?: Lack }): string =>
+  waitsFor ? LACK_WORDS[waitsFor] : STATUS_WORDS[status];
 
 export const RULE_WORDS: Record<RuleVerdict['state'], string> = {
   met: 'Met',

@@ -1,10 +1,10 @@
 import type { Titled } from '@/lib/catalog/graph/outline';
-import type { NamedRisk } from '@/lib/change/acknowledge';
+import type { Decision, NamedRisk } from '@/lib/change/acknowledge';
 import type { Preview } from '@/lib/change/covered';
 import type { ChangeAction, ChangeKind, ChangeStatus } from '@/lib/change/life';
 import type { RiskMark } from '@/lib/change/risk-marks';
 import type { EventKind, Outcome, Proposal } from '@/lib/change/stored';
-import type { RuleVerdict } from '@/lib/change/team-rules';
+import type { Lack, RuleVerdict } from '@/lib/change/team-rules';
 import type { WatchView } from '@/lib/change/watch';
 import type { FieldAddress, FieldChange } from '@/lib/diff/diff';
 import type { Writer } from '@/lib/model/owner-signs';
@@ -37,6 +37,8 @@ export type ChangeSummary = {
   approvalsNeeded: number;
   /** It is in review, and does not meet a team rule. */
   heldByRules: boolean;
+  /** What it lacks, where it needs no more review. */
+  waitsFor?: Lack;
   ticket?: string;
   risks: RiskMark[];
   createdAt: Time;
@@ -74,6 +76,7 @@ export type PartView = {
   loadBalancerName: string;
   /** Once it has a change, that change's status. */
   status: ChangeStatus | 'waiting' | 'skipped';
+  waitsFor?: Lack;
   /** Where it is set for a later time than its batch was proposed. */
   dueAt?: Time;
   changeId?: string;
@@ -86,7 +89,7 @@ export type ChangeReport = Omit<Proposal, 'asked' | 'questions' | 'introduced'> 
   Pick<ChangeSummary, 'title' | 'kind' | 'status' | 'loadBalancerName' | 'authorName'> &
   Pick<
     ChangeSummary,
-    'project' | 'approvals' | 'approvalsNeeded' | 'heldByRules' | 'ticket' | 'createdAt'
+    'project' | 'approvals' | 'approvalsNeeded' | 'heldByRules' | 'waitsFor' | 'ticket' | 'createdAt'
   > & {
     /** As they stand now, or once it has started, as they stood then. */
     rules: RuleVerdict[];
@@ -105,7 +108,7 @@ export type ChangeReport = Omit<Proposal, 'asked' | 'questions' | 'introduced'> 
     followUps?: { batchId: string; isWithdrawn: boolean; parts: PartView[] };
   };
 
-export type ChangeRef = Pick<ChangeSummary, 'id' | 'title' | 'kind' | 'status'>;
+export type ChangeRef = Pick<ChangeSummary, 'id' | 'title' | 'kind' | 'status' | 'waitsFor'>;
 
 /** `decided` is drift that the plan reverts, and that has been accepted or ignored since. */
 export type NextPlan = Outlook & { decided: FieldAddress[] };
@@ -135,7 +138,7 @@ export type ChangeView = ChangeSummary &
     /** What must be typed to apply it, where traffic stops. */
     confirmation?: string;
     /** The risks whose ids each decision must send. */
-    toAcknowledge: Record<'approve' | 'apply' | 'emergency', NamedRisk[]>;
+    toAcknowledge: Record<Decision, NamedRisk[]>;
     appliedByName?: string;
     appliedByEmail?: string;
     startedAt?: Time;

@@ -1,5 +1,6 @@
 import type { Titled } from '@/lib/catalog/graph/outline';
 import type { ChangeStatus } from '@/lib/change/life';
+import type { Lack } from '@/lib/change/team-rules';
 import type { FieldChange } from '@/lib/diff/diff';
 import type { LoadBalancerDocument } from '@/lib/model/document';
 import type { HealthState, OverallHealth } from '@/lib/model/health';
@@ -51,7 +52,7 @@ export type LoadBalancerSummary = {
   revision: number;
   drift: DriftStatus;
   health: OverallHealth;
-  openChanges: { id: string; title: string; status: ChangeStatus }[];
+  openChanges: { id: string; title: string; status: ChangeStatus; waitsFor?: Lack }[];
   deletedAt?: Time;
   /** It left Plumbline at `deletedAt`, and stayed in Google Cloud. */
   forgotten: boolean;

@@ -16,6 +16,7 @@ export const TOPICS: Record<Topic, string> = {
   'apply.failed': 'Failed applies',
   'change.worsened': 'Trouble after a change',
   'rollout.stopped': 'Paused and aborted rollouts',
+  'rollout.waiting': 'Rollouts that need a decision',
   'rollout.finished': 'Finished rollouts',
   'certificate.expiring': 'Expiring certificates',
   'certificate.failed': 'Failed certificates',

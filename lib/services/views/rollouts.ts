@@ -1,6 +1,7 @@
 import { PHASES, type Look, type PauseCause } from '@/lib/canary/rollout';
 import type { RouteChoice } from '@/lib/canary/route-split';
 import type { Course } from '@/lib/change/course';
+import type { Lack } from '@/lib/change/team-rules';
 import type { Link } from '@/lib/model/link';
 import type { Time } from '@/lib/model/time';
 import type { BatchView } from './batches';
@@ -21,6 +22,7 @@ export type RolloutSummary = {
   title: string;
   kind: Course['kind'];
   status: RolloutStatus;
+  waitsFor?: Lack;
   project: ProjectRef;
   loadBalancer: { id: string; name: string };
   authorName: string;

@@ -1,11 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { hoursInWords } from '@/lib/change/windows';
 import { exclusively } from '@/lib/db/client';
 import { type ProjectRow } from '@/lib/db/projects';
-import { deleteEndedFreezes, deleteWindow, findWindow, findWindows, insertWindow } from '@/lib/db/windows';
-import { timeInWords } from '@/lib/model/time-zone';
+import {
+  deleteEndedFreezes,
+  deleteWindow,
+  findWindow,
+  findWindows,
+  insertWindow,
+  updateWindow,
+  type WindowRow,
+} from '@/lib/db/windows';
+import { onClock, timeInWords } from '@/lib/model/time-zone';
 import type { User } from '@/lib/records/accounts';
-import { WEEKDAYS, type ChangeWindow } from '@/lib/records/windows';
+import { WEEKDAYS, type ChangeWindow, type Freeze } from '@/lib/records/windows';
 import { idsOf, projectRef } from '../access';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
@@ -24,6 +33,11 @@ export const newFreezeSchema = z.strictObject({
   startsAt: text('The start', 40).optional().describe(`${A_TIME} Left out, it starts now.`),
   endsAt: text('The end', 40).optional().describe(`${A_TIME} Left out, it lasts until it is lifted.`),
   timeZone: timeZoneSchema.optional(),
+});
+
+export const freezeEditSchema = newFreezeSchema.partial().extend({
+  startsAt: text('The start', 40).optional().describe(`${A_TIME} With empty text, it starts now.`),
+  endsAt: text('The end', 40).optional().describe(`${A_TIME} With empty text, it lasts until it is lifted.`),
 });
 
 const clock = (label: string) =>
@@ -72,14 +86,54 @@ export async function listWindows(user: User, projectId?: string): Promise<Windo
 /** With no project, it covers them all. */
 export const addFreeze = (user: User, projectId: string | null, input: unknown): Promise<{ id: string }> =>
   add(user, projectId, () => {
-    const { reason, timeZone, ...typed } = readInput(newFreezeSchema, input);
-    const startsAt = typed.startsAt ? readTime('The start', typed.startsAt, timeZone) : new Date();
-    const endsAt = typed.endsAt ? readTime('The end', typed.endsAt, timeZone) : null;
-    if (endsAt && endsAt <= new Date())
-      throw new Refusal('invalid', 'The end has passed. Choose a later one.');
-    if (endsAt && endsAt <= startsAt) throw new Refusal('invalid', 'The end must be later than the start.');
-    return { kind: 'freeze', projectId, name: reason, startsAt, endsAt, timeZone: shownIn(timeZone) };
+    const { reason: name, ...typed } = readInput(newFreezeSchema, input);
+    const fromNow = { startsAt: new Date(), endsAt: null, timeZone: 'UTC' };
+    return { kind: 'freeze', projectId, name, ...readPeriod(typed, fromNow) };
   });
+
+type Period = Pick<Freeze, 'startsAt' | 'endsAt' | 'timeZone'>;
+
+/** What is left out stays as it is in `before`. */
+function readPeriod(typed: Partial<Record<keyof Period, string>>, before: Period): Period {
+  const read = (label: string, text: string | undefined, old: Date | null): Date | null => {
+    // A form sends back what it showed, which lacks the seconds and may be a time that happens twice.
+    const isSame = old && typed.timeZone === before.timeZone && text === onClock(old, before.timeZone);
+    if (text === undefined || isSame) return old;
+    return text ? readTime(label, text, typed.timeZone) : null;
+  };
+  const startsAt = read('The start', typed.startsAt, before.startsAt) ?? new Date();
+  const endsAt = read('The end', typed.endsAt, before.endsAt);
+  if (endsAt && endsAt <= new Date()) throw new Refusal('invalid', 'The end has passed. Choose a later one.');
+  if (endsAt && endsAt <= startsAt) throw new Refusal('invalid', 'The end must be later than the start.');
+  return { startsAt, endsAt, timeZone: shownIn(typed.timeZone ?? before.timeZone) };
+}
+
+/** Changes its reason or its times, with no moment at which its projects are open. */
+export async function editFreeze(user: User, id: string, input: unknown): Promise<void> {
+  const [{ projectId }, project] = await reachManaged(user, 'freeze', findWindow, id);
+  const { reason, ...typed } = readInput(freezeEditSchema, input);
+  await inScope(projectId, async () => {
+    const all = await windowsOf(projectId);
+    const before = all.find((one) => one.id === id);
+    if (before?.kind !== 'freeze')
+      throw new Refusal('not-found', 'There is no such freeze. It may have ended, or been lifted.');
+    const after: Freeze = {
+      kind: 'freeze',
+      projectId,
+      name: reason ?? before.name,
+      ...readPeriod(typed, before),
+    };
+    if (Object.entries(after).every(([key, value]) => isDeepStrictEqual(value, before[key as keyof Freeze])))
+      return;
+    demandNoTwin(
+      after,
+      all.filter((other) => other !== before),
+    );
+    await updateWindow(id, { ...after, createdByName: user.name });
+    const summary = `Changed ${inWords(before, project)}. It is now “${after.name}”, ${whenOf(after)}.`;
+    await audit(user, 'freeze.edit', summary, before);
+  });
+}
 
 export const addWindow = (user: User, projectId: string | null, input: unknown): Promise<{ id: string }> =>
   add(user, projectId, () => {
@@ -88,23 +142,31 @@ export const addWindow = (user: User, projectId: string | null, input: unknown):
     return { ...given, kind: 'weekly', projectId, days, timeZone: shownIn(timeZone) };
   });
 
+/** A project's own lock, so that an apply that starts at this moment is before the freeze or sees it. */
+const inScope = <Result>(projectId: string | null, work: () => Promise<Result>): Promise<Result> =>
+  exclusively(projectId ?? 'windows for all', work);
+
+const windowsOf = async (projectId: string | null): Promise<WindowRow[]> =>
+  (await findWindows(projectId ? [projectId] : [])).filter((one) => one.projectId === projectId);
+
+/** Lifting one of two that look the same would seem to do nothing. */
+function demandNoTwin(window: ChangeWindow, others: ChangeWindow[]): void {
+  if (others.some((other) => inWords(other) === inWords(window)))
+    throw new Refusal('conflict', `That ${NOUNS[window.kind]} is set already.`);
+}
+
 async function add(user: User, projectId: string | null, read: () => ChangeWindow): Promise<{ id: string }> {
   const project = await reachScope(user, projectId);
   const window = read();
-  // A project's own lock, so that an apply that starts at this moment is before the freeze or sees it.
-  return exclusively(projectId ?? 'windows for all', async () => {
+  return inScope(projectId, async () => {
     await deleteEndedFreezes();
-    const others = (await findWindows(projectId ? [projectId] : [])).filter(
-      (one) => one.projectId === projectId,
-    );
+    const others = await windowsOf(projectId);
     if (others.length >= MOST)
       throw new Refusal(
         'conflict',
         `There can be at most ${MOST} freezes and windows for ${nameOfScope(project)}. Remove one first.`,
       );
-    // Lifting one of two that look the same would seem to do nothing.
-    if (others.some((other) => inWords(other, project) === inWords(window, project)))
-      throw new Refusal('conflict', `That ${NOUNS[window.kind]} is set already.`);
+    demandNoTwin(window, others);
     const row = await insertWindow({ ...window, createdByName: user.name });
     await audit(user, `${NOUNS[row.kind]}.add`, `Added ${inWords(row, project)}.`, row);
     return { id: row.id };
@@ -114,7 +176,7 @@ async function add(user: User, projectId: string | null, read: () => ChangeWindo
 /** Lifts a freeze, or removes a weekly window. */
 export async function removeWindow(user: User, id: string): Promise<void> {
   const [row, project] = await reachManaged(user, 'freeze or window', findWindow, id);
-  await exclusively(row.projectId ?? 'windows for all', async () => {
+  await inScope(row.projectId, async () => {
     const [action, verb] = row.kind === 'freeze' ? ['freeze.lift', 'Lifted'] : ['window.remove', 'Removed'];
     if (await deleteWindow(id)) await audit(user, action, `${verb} ${inWords(row, project)}.`, row);
   });

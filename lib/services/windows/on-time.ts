@@ -4,14 +4,13 @@ import { inProject } from '@/lib/db/client';
 import { spendSchedule } from '@/lib/db/schedules';
 import { findEnabledUser } from '@/lib/db/users';
 import { MINUTE_MS } from '@/lib/model/time';
-import { countOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
 import type { Schedule } from '@/lib/records/windows';
 import { idsOf } from '../access';
 import { findHolders } from '../apply/lease';
 import { PLUMBLINE } from '../audit';
 import { applyBatch } from '../batches/decide';
-import { inBatch, traceBatch } from '../batches/life';
+import { inBatch, loadBalancersOf, traceBatch } from '../batches/life';
 import { applyChange } from '../changes/start';
 import { announce } from '../notifications/announce';
 import { asRefusal, Refusal } from '../refusal';
@@ -89,7 +88,7 @@ async function startBatch(id: string, schedule: Schedule): Promise<void> {
     await announce(parts[0].projectId, `${id} ${crypto.randomUUID()}`, {
       type: 'apply.failed',
       change: { id, title, isBatch: true },
-      loadBalancerName: countOf(parts.length, 'load balancer'),
+      loadBalancerName: loadBalancersOf(parts),
       message,
       missed: { when, author: author.name },
     });

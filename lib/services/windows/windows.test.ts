@@ -4,7 +4,9 @@ import { restoreBackup } from '@/lib/db/backup/restore';
 import { backUp, db } from '@/lib/db/client';
 import { insertProject } from '@/lib/db/projects';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time';
+import { onClock } from '@/lib/model/time-zone';
 import { settings } from '@/lib/settings';
+import { proposeParts } from '@/test/batches';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth.js';
 import { administrator, person } from '@/test/people';
@@ -13,7 +15,6 @@ import { listAudit, PLUMBLINE } from '../audit';
 import { getAuditReport } from '../audit-report';
 import { advanceBatch } from '../batches/advance';
 import { applyBatch, approveBatch, rejectBatch, withdrawBatch } from '../batches/decide';
-import { proposeBatch } from '../batches/propose';
 import { getBatch } from '../batches/queries';
 import { proposeDeletion } from '../changes/propose';
 import { getChange, listChanges } from '../changes/queries';
@@ -21,14 +22,13 @@ import { replanChange } from '../changes/replan';
 import { rejectChange, withdrawChange } from '../changes/review';
 import { applyChange, applyInEmergency, resumeChange } from '../changes/start';
 import { transition } from '../changes/transition';
-import { reachEditable } from '../load-balancers/editable';
 import { describeEvent } from '../notifications/wording';
 import { jobs, runtime } from '../runtime';
 import { addRule, removeRule } from '../team-rules/rules';
 import { createToken, revokeToken, userForToken } from '../tokens';
 import { scheduleBatch, unscheduleBatch } from './batch-schedule';
 import { freezeNow, listClosedProjects } from './freeze';
-import { addFreeze, addWindow, listWindows, removeWindow } from './manage';
+import { addFreeze, addWindow, editFreeze, listWindows, removeWindow } from './manage';
 import { applyOnTime } from './on-time';
 import { scheduleChange, unscheduleChange } from './schedule';
 
@@ -308,6 +308,44 @@ describe('a freeze', () => {
     );
   });
 
+  it('is edited in place, and keeps what is left out', async () => {
+    const [end, later] = [fromNow(HOUR_MS), fromNow(DAY_MS)];
+    const { id } = await freeze({ endsAt: end, timeZone: 'Asia/Tokyo' });
+    const edit = (given, user = app.author) => editFreeze(user, id, given);
+    const current = async () => (await listWindows(app.author)).freezes[0];
+    const { startsAt } = await current();
+    const shown = (time) => onClock(new Date(time), 'Asia/Tokyo');
+    await edit({ reason: 'Sale', startsAt: shown(startsAt), endsAt: shown(end), timeZone: 'Asia/Tokyo' });
+    expect(await listAudit(app.author, { search: 'freeze.edit' })).toEqual([]);
+
+    await edit({ endsAt: later });
+    expect(await current()).toMatchObject({
+      id,
+      reason: 'Sale',
+      startsAt,
+      endsAt: later,
+      timeZone: 'Asia/Tokyo',
+    });
+    expect(await freezeNow(app.projectId, new Date(fromNow(2 * HOUR_MS)))).toBeDefined();
+    await edit({ reason: 'Long sale', endsAt: '' });
+    expect((await listAudit(app.author, { search: 'freeze.edit' }))[0].summary).toMatch(
+      /“Sale”.* to .*It is now “Long sale”.*until it is lifted/,
+    );
+
+    const refused = [
+      [{ endsAt: fromNow(-1000) }, /The end has passed/],
+      [{ startsAt: later, endsAt: end }, /later than the start/],
+      [{ endsAt: shown(later) }, /needs a time zone/],
+      [{ reason: ' ' }, /Give the reason/],
+    ];
+    for (const [given, message] of refused) expect(await messageOf(edit(given))).toMatch(message);
+    expect(await messageOf(edit({}, await person({ [app.projectId]: 'editor' })))).toMatch(
+      /administrator role/,
+    );
+    await db().changeWindow.update({ where: { id }, data: { endsAt: new Date() } });
+    expect(await messageOf(edit({ endsAt: later }))).toMatch(/no such freeze/);
+  });
+
   it('names the field that is wrong', async () => {
     expect(await messageOf(freeze({ reason: ' ' }))).toMatch(/Give the reason/);
     expect(await messageOf(freeze({ endsAt: fromNow(-1000) }))).toMatch(/The end has passed/);
@@ -325,20 +363,10 @@ describe('a freeze', () => {
 
 describe('a batch', () => {
   async function approvedBatch() {
-    const { loadBalancer, project, desired } = await reachEditable(
-      app.author,
-      (await app.loadBalancer('shop')).id,
+    const id = await proposeParts(
+      app,
+      setting(inSandbox('backendServices', 'shop-web'), 'timeoutSec', ++seconds),
     );
-    const document = setting(inSandbox('backendServices', 'shop-web'), 'timeoutSec', ++seconds)(desired);
-    const part = {
-      project,
-      loadBalancerId: loadBalancer.id,
-      loadBalancerName: 'shop',
-      title: 'Part',
-      base: desired,
-      document,
-    };
-    const { id } = await proposeBatch(app.author, { title: 'Tidy up' }, [part]);
     await approveBatch(app.reviewer, id);
     return id;
   }

@@ -116,17 +116,40 @@ export function Decisions({ change, mayOverride }: Props & { mayOverride: boolea
       {status === 'failed' && (
         <>
           {kind !== 'rollback' && <RollbackDialog {...wayBack} disabledReason={whyNot(may.rollBack)} />}
-          <ActionButton
-            variant="primary"
-            disabledReason={whyNot(may.resume)}
-            action={resumeAction.bind(null, id, version)}
-          >
-            <Play aria-hidden /> Resume
-          </ActionButton>
+          <Resume change={change} />
         </>
       )}
       {may.undo.allowed && change.outcome.revision !== undefined && <UndoDialog {...wayBack} />}
     </>
+  );
+}
+
+/** It asks only where a live check has stopped the change. */
+function Resume({ change: { id, version, may, toAcknowledge } }: Props): ReactNode {
+  if (toAcknowledge.resume.length === 0)
+    return (
+      <ActionButton
+        variant="primary"
+        disabledReason={whyNot(may.resume)}
+        action={resumeAction.bind(null, id, version, {})}
+      >
+        <Play aria-hidden /> Resume
+      </ActionButton>
+    );
+  return (
+    <ActionDialog
+      icon={<Play aria-hidden />}
+      trigger="Resume"
+      disabledReason={whyNot(may.resume)}
+      title="Resume despite this risk?"
+      description="The live check got worse while this change was waiting."
+      action={resumeAction.bind(null, id, version)}
+      submit="Resume"
+      submitVariant="danger"
+    >
+      <RiskNotices risks={toAcknowledge.resume} />
+      <AcknowledgeField risks={toAcknowledge.resume} />
+    </ActionDialog>
   );
 }
 

@@ -76,7 +76,7 @@ export default async function ChangePage(input: PageInput): Promise<ReactNode> {
       <PageHeader
         back={{ label: 'Changes', href: urls.changes() }}
         title={change.title}
-        status={<ChangeStatusBadge status={change.status} />}
+        status={<ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />}
         description={
           <>
             {loadBalancerId ? (

@@ -118,7 +118,7 @@ function HeldUp({ holder, isQueued }: { holder: ChangeAhead; isQueued: boolean }
 
 function Related({ relation, change }: { relation: string; change: ChangeRef }): ReactNode {
   return (
-    <Notice tone="neutral" action={<ChangeStatusBadge status={change.status} />}>
+    <Notice tone="neutral" action={<ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />}>
       {relation}{' '}
       <Link href={urls.change(change.id)} className="link">
         {change.title}

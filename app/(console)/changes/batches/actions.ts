@@ -1,7 +1,6 @@
 'use server';
 
 import { z } from 'zod';
-import { wordsOf } from '@/lib/model/words';
 import {
   applyBatch,
   approveBatch,
@@ -9,11 +8,11 @@ import {
   resumeBatch,
   withdrawBatch,
 } from '@/lib/services/batches/decide';
-import { action, Id } from '../../signed-in-action';
+import { Acknowledged, action, Id } from '../../signed-in-action';
 
 const Consent = z.object({
   comment: z.string().default(''),
-  acknowledge: z.string().default('').transform(wordsOf),
+  acknowledge: Acknowledged,
 });
 
 export const approveBatchAction = action([Id, Consent], (user, id, { comment, acknowledge }) =>

@@ -14,7 +14,7 @@ import {
 import { proposeMigrationRollout } from '@/lib/services/rollouts/propose-migration';
 import { proposeRollout } from '@/lib/services/rollouts/propose-route';
 import { urls } from '@/lib/urls';
-import { action, Id } from '../../signed-in-action';
+import { Acknowledged, action, Id } from '../../signed-in-action';
 
 /** An empty box is no number, and the service says which one it wants. */
 const Typed = z.string().transform((text) => (text.trim() ? Number(text) : NaN));
@@ -40,7 +40,7 @@ export const proposeMigrationRolloutAction = action([Id, Migration], async (user
   redirect(urls.rollout((await proposeMigrationRollout(user, id, { ...typed, percentages, minutes })).id));
 });
 
-const Consent = z.object({ acknowledge: z.string().default('').transform(wordsOf) });
+const Consent = z.object({ acknowledge: Acknowledged });
 
 export const startRolloutAction = action([Id, Consent], (user, id, { acknowledge }) =>
   startRollout(user, id, acknowledge),

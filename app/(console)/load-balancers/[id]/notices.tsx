@@ -35,7 +35,11 @@ export function Notices({ loadBalancer }: { loadBalancer: LoadBalancerHeading })
         </Notice>
       )}
       {openChanges.map((change) => (
-        <Notice key={change.id} tone="neutral" action={<ChangeStatusBadge status={change.status} />}>
+        <Notice
+          key={change.id}
+          tone="neutral"
+          action={<ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />}
+        >
           An open change:{' '}
           <Link href={urls.change(change.id)} className="link">
             {change.title}

@@ -5,7 +5,7 @@ import { lastSegment } from '@/lib/model/link';
 import { countOf } from '@/lib/model/words';
 import type { Outcome } from '../../outcome';
 import { changeLine } from '../../words';
-import { decide, nextPlanLines, nextStep, type Change } from './changes';
+import { decide, isForLater, nextPlanLines, nextStep, type Change } from './changes';
 import { get, namedChange, Refused } from './client';
 import { progressOn } from './progress';
 
@@ -34,14 +34,12 @@ export async function apply(
   if (!now && reason !== undefined) throw new Error('--reason is for --now. Give both, or neither.');
   if (at !== undefined && resume)
     throw new Error('A resume cannot be scheduled. Leave out --at or --resume.');
-  if (at === undefined && timeZone !== undefined)
-    throw new Error('--time-zone is for --at. Give both, or neither.');
-  if (at !== undefined) {
+  if (isForLater({ at, timeZone })) {
     const set = await decide('schedule', named, { at, timeZone, confirmation: confirm }, acknowledge);
     return { json: set, lines: () => [nextStep(set), set.url] };
   }
   let change = await (resume
-    ? decide('resume', named)
+    ? decide('resume', named, {}, acknowledge)
     : now
       ? decide('emergency-apply', named, { confirmation: confirm, reason: reason ?? '' }, acknowledge)
       : decide('apply', named, { confirmation: confirm }, acknowledge));

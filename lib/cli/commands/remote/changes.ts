@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Change as ChangeSchema, ChangeSummary } from '@/lib/api/schemas/changes';
+import type { Change as ChangeSchema, ChangeSummary, Part } from '@/lib/api/schemas/changes';
 import { watchLines } from '@/lib/change/watch';
 import { lastSegment } from '@/lib/model/link';
 import { describeLink } from '@/lib/model/resource';
@@ -21,7 +21,7 @@ export async function listChanges({ project }: { project?: string }): Promise<Ou
     ID: (one) => one.id,
     VERSION: (one) => one.version,
     STATUS: (one) => one.status,
-    ...(changes.some(({ applyAt, missedBecause }) => applyAt || missedBecause) && { SCHEDULED: setTimeOf }),
+    ...(changes.some(setTimeOf) && { SCHEDULED: setTimeOf }),
     RISK: (one) => one.risks.join(',') || 'none',
     'LOAD BALANCER': (one) => one.loadBalancerName,
     AUTHOR: (one) => one.authorName,
@@ -30,7 +30,7 @@ export async function listChanges({ project }: { project?: string }): Promise<Ou
   return { json: { changes }, lines: () => (changes.length > 0 ? lines : ['No open changes.']) };
 }
 
-const setTimeOf = ({ applyAt, missedBecause }: z.output<typeof ChangeSummary>): string =>
+export const setTimeOf = ({ applyAt, missedBecause }: Pick<Change, 'applyAt' | 'missedBecause'>): string =>
   applyAt ? inUtc(new Date(applyAt)) : missedBecause ? 'missed' : '';
 
 export async function show(given: string, { atVersion }: { atVersion?: string }): Promise<Outcome> {
@@ -50,6 +50,7 @@ export async function show(given: string, { atVersion }: { atVersion?: string })
       nextStep(change),
       ...(change.status === 'proposed' ? acknowledgeLines(change, 'approve') : []),
       ...(change.status === 'approved' ? acknowledgeLines(change, 'apply') : []),
+      ...acknowledgeLines(change, 'resume'),
       ...nextPlanLines(change),
       change.url,
     ],
@@ -59,10 +60,14 @@ export async function show(given: string, { atVersion }: { atVersion?: string })
 export const followUpLines = ({ followUps }: Change): string[] =>
   (followUps?.isWithdrawn ? [] : (followUps?.parts ?? [])).flatMap(({ title, dueAt, preview }) => [
     `Later, under the same approval${dueAt ? `, at ${inUtc(new Date(dueAt))}` : ''}: ${title}`,
-    ...preview.risks.map(({ message }) => `  Risk: ${message}`),
-    ...preview.unchecked.map((line) => `  Not checked: ${line}`),
-    ...preview.changes.map((field) => `  ${lastSegment(field.resource)} ${changeLine(field)}`),
+    ...previewLines(preview),
   ]);
+
+export const previewLines = (preview: z.output<typeof Part>['preview']): string[] => [
+  ...preview.risks.map(({ message }) => `  Risk: ${message}`),
+  ...preview.unchecked.map((line) => `  Not checked: ${line}`),
+  ...preview.changes.map((field) => `  ${lastSegment(field.resource)} ${changeLine(field)}`),
+];
 
 const liveLines = ({ checkedAt, risks, facts, unchecked }: NonNullable<Change['live']>): string[] => [
   ...risks.map(({ message }) => `  Risk, live at ${inUtc(new Date(checkedAt))}: ${message}`),
@@ -118,40 +123,56 @@ export const decide = (
   }).catch(async (error: unknown) => {
     if (error instanceof Refused && error.details.code === 'other-version')
       error.message += ' "plumbline show" prints it, and --at-version names it.';
-    if (error instanceof Refused && error.details.code === 'unacknowledged' && action !== 'resume')
+    if (error instanceof Refused && error.details.code === 'unacknowledged')
       error.message = [
         'Nothing was done.',
         ...acknowledgeLines(
           await get<Change>(path),
-          action === 'approve' ? action : action === 'emergency-apply' ? 'emergency' : 'apply',
+          action === 'emergency-apply' ? 'emergency' : action === 'schedule' ? 'apply' : action,
         ),
       ].join('\n');
     throw error;
   });
 
-function acknowledgeLines({ toAcknowledge }: Change, action: 'approve' | 'apply' | 'emergency'): string[] {
+function acknowledgeLines({ toAcknowledge }: Change, action: keyof Change['toAcknowledge']): string[] {
   const risks = toAcknowledge[action];
   if (risks.length === 0) return [];
   return [
-    `To ${action === 'approve' ? action : 'apply'} it, accept ${risks.length === 1 ? 'this risk' : 'these risks'} with --acknowledge ${risks.map(({ id }) => id).join(',')}`,
+    `To ${action === 'emergency' ? 'apply' : action} it, accept ${risks.length === 1 ? 'this risk' : 'these risks'} with --acknowledge ${risks.map(({ id }) => id).join(',')}`,
     ...risks.map(({ id, message }) => `  ${id}  ${message}`),
   ];
 }
 
-export function nextStep(change: Change): string {
-  const { id, schedule, closure, missedBecause } = change;
+export type Starting = { acknowledge?: string; at?: string; timeZone?: string };
+
+export function isForLater({ at, timeZone }: Starting): boolean {
+  if (at === undefined && timeZone !== undefined)
+    throw new Error('--time-zone is for --at. Give both, or neither.');
+  return at !== undefined;
+}
+
+export const nextStep = (change: Change): string =>
+  withTiming(change, `unschedule ${change.id}`, stepByHand(change));
+
+/** What a scheduled time or a freeze adds to the next step of a change, a batch or a rollout. */
+export function withTiming(
+  {
+    status,
+    schedule,
+    closure,
+    missedBecause,
+  }: { status: string } & Pick<Change, 'schedule' | 'closure' | 'missedBecause'>,
+  cancel: string,
+  step: string,
+): string {
   const sentences =
     schedule && !missedBecause
       ? [
-          `It is scheduled for ${schedule.when}. Cancel that with: plumbline unschedule ${id}`,
+          `It is scheduled for ${schedule.when}. Cancel that with: plumbline ${cancel}`,
           schedule.obstacle && `It will not run unless something changes. ${schedule.obstacle}`,
-          change.status !== 'approved' && stepByHand(change),
+          status !== 'approved' && step,
         ]
-      : [
-          schedule && `It was not applied on ${schedule.when}. ${missedBecause}`,
-          closure?.message,
-          stepByHand(change),
-        ];
+      : [schedule && `It was not applied on ${schedule.when}. ${missedBecause}`, closure?.message, step];
   return sentences.filter(Boolean).join('\n');
 }
 
@@ -165,11 +186,17 @@ export const ruleLines = ({ rules = [] }: Partial<Pick<Change, 'rules'>>): strin
       ...findings.map(({ message }) => `  ${message}`),
     ]);
 
-function stepByHand({ id, version, status, approvals, approvalsNeeded, rules }: Change): string {
-  if (status === 'approved') return `Apply it with: plumbline apply ${id} --at-version ${version}`;
-  if (status !== 'proposed') return `It is ${status}.`;
+export function reviewLines({
+  approvals,
+  approvalsNeeded,
+  rules,
+}: Pick<Change, 'approvals' | 'approvalsNeeded' | 'rules'>): string[] {
   const missing = countOf(approvalsNeeded - approvals, approvals > 0 ? 'more approval' : 'approval');
-  return [...(approvals < approvalsNeeded ? [`It needs ${missing}.`] : []), ...ruleLines({ rules })].join(
-    '\n',
-  );
+  return [...(approvals < approvalsNeeded ? [`It needs ${missing}.`] : []), ...ruleLines({ rules })];
+}
+
+function stepByHand(change: Change): string {
+  const { id, version, status } = change;
+  if (status === 'approved') return `Apply it with: plumbline apply ${id} --at-version ${version}`;
+  return status === 'proposed' ? reviewLines(change).join('\n') : `It is ${status}.`;
 }

@@ -18,8 +18,11 @@ export class Refused extends Error {
 
 export const get = <Reply>(path: string, query: Query = {}): Promise<Reply> => call('GET', path, query);
 
-export const send = <Reply>(method: 'POST' | 'PUT' | 'DELETE', path: string, body?: object): Promise<Reply> =>
-  call(method, path, {}, body);
+export const send = <Reply>(
+  method: 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: string,
+  body?: object,
+): Promise<Reply> => call(method, path, {}, body);
 
 export async function getAll<Item>(path: string, query: Query = {}): Promise<Item[]> {
   const all: Item[] = [];
@@ -121,4 +124,12 @@ export function namedChange(given: string, atVersion?: string): { path: string; 
   if (inLink !== undefined && inLink !== version)
     throw new Error(`The link names version ${inLink}, and --at-version names ${version}.`);
   return { path: `/changes/${id}`, version: version === undefined ? undefined : Number(version) };
+}
+
+/** A batch, or the rollout that is made of one, is named by its id or by its link. */
+export function batchIdOf(given: string, noun = 'batch'): string {
+  const [, id] =
+    /^(?:https?:\/\/[^/]+\/changes\/(?:rollouts|batches)\/)?([\w-]+)\/?(?:[?#].*)?$/.exec(given.trim()) ?? [];
+  if (!id) throw new Error(`${given} is neither the id of a ${noun} nor its link.`);
+  return id;
 }

@@ -6,7 +6,8 @@ import { lastSegment } from '@/lib/model/link';
 import { countOf, wordsOf } from '@/lib/model/words';
 import type { Outcome } from '../../outcome';
 import { table } from '../../words';
-import { findLoadBalancer, get, getAll, projectIdOf, send } from './client';
+import { isForLater, reviewLines, withTiming, type Starting } from './changes';
+import { batchIdOf, findLoadBalancer, get, getAll, projectIdOf, send } from './client';
 
 type Rollout = z.output<typeof schemas.Rollout>;
 type Choices = z.output<typeof schemas.RolloutChoices>;
@@ -17,31 +18,29 @@ const POLL_MS = 2_000;
 /** What stands for the empty path of a map's own default. */
 const DEFAULT_ROUTE = 'default';
 
-function idOf(given: string): string {
-  const [, id] =
-    /^(?:https?:\/\/[^/]+\/changes\/(?:rollouts|batches)\/)?([\w-]+)\/?(?:[?#].*)?$/.exec(given.trim()) ?? [];
-  if (!id) throw new Error(`${given} is neither the id of a rollout nor its link.`);
-  return id;
-}
+const idOf = (given: string): string => batchIdOf(given, 'rollout');
 
 const read = (given: string): Promise<Rollout> => get(`/rollouts/${idOf(given)}`);
 
 const post = (given: string, action: string, body?: object): Promise<Rollout> =>
   send('POST', `/rollouts/${idOf(given)}/${action}`, body);
 
-function standingOf({
-  id,
-  status,
-  stage,
-  total,
-  review,
-  isStuck,
-  reason = '',
-  trouble = '',
-}: Rollout): string {
-  const missing = review.approvalsNeeded - review.approvals;
-  if (status === 'proposed')
-    return missing > 0 ? `It needs ${countOf(missing, 'approval')}.` : 'It does not meet a team rule yet.';
+/** Its review and its scheduled time are those of the batch of its stages. */
+async function postToBatch(given: string, action: string, body?: object): Promise<Rollout> {
+  const { id } = await read(given);
+  await send('POST', `/batches/${id}/${action}`, body);
+  return read(id);
+}
+
+const standingOf = (rollout: Rollout): string =>
+  withTiming(
+    { ...rollout.review, status: rollout.status },
+    `rollout unschedule ${rollout.id}`,
+    stepOf(rollout),
+  );
+
+function stepOf({ id, status, stage, total, review, isStuck, reason = '', trouble = '' }: Rollout): string {
+  if (status === 'proposed') return reviewLines(review).join('\n');
   if (status === 'approved') return `Start it with: plumbline rollout start ${id}`;
   if (status === 'running') return stage > 0 ? `It is at stage ${stage} of ${total}.` : 'It is starting.';
   if (status === 'aborting')
@@ -175,18 +174,23 @@ export async function approve(
   given: string,
   { comment, acknowledge = '' }: { comment?: string; acknowledge?: string },
 ): Promise<Outcome> {
-  const { id } = await read(given);
-  await send('POST', `/batches/${id}/approve`, { comment, acknowledge: wordsOf(acknowledge) });
-  return brief(await read(id));
+  return brief(await postToBatch(given, 'approve', { comment, acknowledge: wordsOf(acknowledge) }));
 }
 
 export async function start(
   given: string,
-  { wait, acknowledge = '' }: Waiting & { acknowledge?: string },
+  { wait, acknowledge = '', ...time }: Waiting & Starting,
 ): Promise<Outcome> {
-  const rollout = await post(given, 'start', { acknowledge: wordsOf(acknowledge) });
+  if (time.at !== undefined && wait) throw new Error('--wait does not go with --at.');
+  const body = { acknowledge: wordsOf(acknowledge) };
+  const rollout = await (isForLater(time)
+    ? postToBatch(given, 'schedule', { ...body, ...time })
+    : post(given, 'start', body));
   return wait ? untilEnd(rollout, 'finished') : brief(rollout);
 }
+
+export const unschedule = async (given: string): Promise<Outcome> =>
+  brief(await postToBatch(given, 'unschedule'));
 
 export async function next(
   given: string,

@@ -3,7 +3,7 @@ import type { GroupView, RuleView } from '@/lib/services/views/team-rules';
 import type { Outcome } from '../../outcome';
 import { table } from '../../words';
 import { ruleLines, type Change } from './changes';
-import { findProject, getAll, namedChange, projectIdOf, send } from './client';
+import { batchIdOf, findProject, getAll, namedChange, projectIdOf, send } from './client';
 
 type Scope = { project?: string; allProjects?: boolean };
 
@@ -108,7 +108,7 @@ export async function setTicket(
   ticket: string,
   { batch }: { batch?: boolean },
 ): Promise<Outcome> {
-  const path = batch ? `/batches/${encodeURIComponent(given)}` : namedChange(given).path;
+  const path = batch ? `/batches/${batchIdOf(given)}` : namedChange(given).path;
   const change = await send<Pick<Change, 'title' | 'ticket' | 'rules'>>('POST', `${path}/ticket`, { ticket });
   return {
     json: change,

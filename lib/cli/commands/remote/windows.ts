@@ -61,13 +61,31 @@ async function add(
   if (project && allProjects) throw new Error('Give --project or --all-projects, and not both.');
   const scope = allProjects ? '' : `/projects/${(await findProject(project)).id}`;
   const { id } = await send<{ id: string }>('POST', `${scope}/${list}`, body);
-  const added = (await get<WindowsView>('/windows'))[list].filter((one) => one.id === id);
-  return { json: added[0] ?? { id }, lines: () => linesOf(added) };
+  return showOne(list, id);
+}
+
+async function showOne(list: 'freezes' | 'windows', id: string): Promise<Outcome> {
+  const found = (await get<WindowsView>('/windows'))[list].filter((one) => one.id === id);
+  return { json: found[0] ?? { id }, lines: () => linesOf(found) };
+}
+
+function checked(id: string): string {
+  if (!/^[\w-]+$/.test(id)) throw new Error(`${id} is not an id. "plumbline windows" lists them.`);
+  return id;
+}
+
+export async function editFreeze(
+  id: string,
+  { reason, from, until, timeZone }: Partial<Record<'reason' | 'from' | 'until' | 'timeZone', string>>,
+): Promise<Outcome> {
+  if ([reason, from, until, timeZone].every((value) => value === undefined))
+    throw new Error('Say what to change: --reason, --from, --until or --time-zone.');
+  await send('PATCH', `/freezes/${checked(id)}`, { reason, startsAt: from, endsAt: until, timeZone });
+  return showOne('freezes', id);
 }
 
 export async function lift(id: string): Promise<Outcome> {
-  if (!/^[\w-]+$/.test(id)) throw new Error(`${id} is not an id. "plumbline windows" lists them.`);
-  await send('DELETE', `/windows/${id}`);
+  await send('DELETE', `/windows/${checked(id)}`);
   return {
     json: { id },
     lines: () => ['It has been removed. "plumbline windows" lists the remaining freezes and windows.'],

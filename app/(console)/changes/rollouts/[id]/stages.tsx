@@ -23,7 +23,7 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
       flush
     >
       <ol aria-label="Stages" className="divide-y">
-        {stages.map(({ index, title, minutes, preview, changeId, status: own }) => {
+        {stages.map(({ index, title, minutes, preview, changeId, status: own, waitsFor }) => {
           const isLive = isActive(status) && index === stage - 1;
           const isPassed = index < stage - 1 || status === 'finished';
           const ends = index === stages.length - 1 ? 'Finishes' : 'Continues';
@@ -50,7 +50,7 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
                     <Badge>{own === 'skipped' ? 'Skipped' : 'Not applied'}</Badge>
                   )
                 ) : (
-                  <ChangeStatusBadge status={own} />
+                  <ChangeStatusBadge status={own} waitsFor={waitsFor} />
                 )
               }
               preview={preview}

@@ -5,9 +5,12 @@ import { ActionDialog } from '@/components/ui/action-dialog';
 import { SelectField } from '@/components/ui/select-field';
 import { TextField } from '@/components/ui/text-field';
 import { TimeZoneField } from '@/components/ui/time-zone-field';
+import { whyNot } from '@/components/ui/why-not';
+import { onClock } from '@/lib/model/time-zone';
 import { capitalised } from '@/lib/model/words';
 import { WEEKDAYS } from '@/lib/records/windows';
-import { addFreezeAction, addWindowAction } from './actions';
+import type { FreezeView } from '@/lib/services/views/windows';
+import { addFreezeAction, addWindowAction, editFreezeAction } from './actions';
 
 /** What the person administers: the ids and names of projects, and perhaps all of them. */
 type Props = { scopes: (readonly [string, string])[] };
@@ -22,6 +25,42 @@ const Scope = ({ scopes }: Props): ReactNode => (
   </div>
 );
 
+function FreezeFields({ freeze, children }: { freeze?: FreezeView; children: ReactNode }): ReactNode {
+  const shown = (time?: string): string | undefined =>
+    time && freeze && onClock(new Date(time), freeze.timeZone);
+  return (
+    <>
+      <TextField
+        label="Reason"
+        name="reason"
+        defaultValue={freeze?.reason}
+        placeholder="Black Friday"
+        hint="Everybody who meets the freeze reads this."
+        maxLength={200}
+        autoComplete="off"
+        required
+      />
+      {children}
+      <div className="grid gap-4 sm:grid-cols-2">
+        <TextField
+          label="Start"
+          name="startsAt"
+          defaultValue={shown(freeze?.startsAt)}
+          type="datetime-local"
+          hint="Leave it empty to start now."
+        />
+        <TextField
+          label="End"
+          name="endsAt"
+          defaultValue={shown(freeze?.endsAt)}
+          type="datetime-local"
+          hint="Leave it empty to lift it by hand."
+        />
+      </div>
+    </>
+  );
+}
+
 export function AddFreeze(props: Props): ReactNode {
   return (
     <ActionDialog
@@ -34,25 +73,27 @@ export function AddFreeze(props: Props): ReactNode {
       action={addFreezeAction}
       submit="Add"
     >
-      <TextField
-        label="Reason"
-        name="reason"
-        placeholder="Black Friday"
-        hint="Everybody who meets the freeze reads this."
-        maxLength={200}
-        autoComplete="off"
-        required
-      />
-      <Scope {...props} />
-      <div className="grid gap-4 sm:grid-cols-2">
-        <TextField label="Start" name="startsAt" type="datetime-local" hint="Leave it empty to start now." />
-        <TextField
-          label="End"
-          name="endsAt"
-          type="datetime-local"
-          hint="Leave it empty to lift it by hand."
-        />
-      </div>
+      <FreezeFields>
+        <Scope {...props} />
+      </FreezeFields>
+    </ActionDialog>
+  );
+}
+
+export function EditFreeze({ freeze }: { freeze: FreezeView }): ReactNode {
+  return (
+    <ActionDialog
+      trigger="Edit"
+      size="sm"
+      disabledReason={whyNot(freeze.mayManage)}
+      title="Edit the freeze"
+      description={`It covers ${freeze.project?.name ?? 'all projects'}. The new times apply at once, also to changes that are already scheduled.`}
+      action={editFreezeAction.bind(null, freeze.id)}
+      submit="Save"
+    >
+      <FreezeFields freeze={freeze}>
+        <TimeZoneField defaultValue={freeze.timeZone} />
+      </FreezeFields>
     </ActionDialog>
   );
 }

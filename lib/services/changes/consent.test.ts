@@ -182,32 +182,6 @@ describe('what is live', () => {
   const setHealth = (state, target = US, member?) => app.emulator.setHealth({ target, member, state });
   const scale = (value) => setting(WEB, 'backends[1].capacityScaler', value);
 
-  it('is on the review, and stops an apply for a risk that is new or worse than was acknowledged', async () => {
-    const id = await app.proposeEdit('shop', scale(0));
-    expect((await read(id)).live.facts).toMatchObject([
-      { message: expect.stringMatching(/^3 of 3 remaining/) },
-    ]);
-    for (const member of ['shop-us-1', 'shop-us-2']) setHealth('UNHEALTHY', US, member);
-    await checkChangeLive(app.reviewer, id);
-    expect((await refusalOf(approveChange(app.reviewer, id))).code).toBe('unacknowledged');
-    const approved = await app.approve(id);
-
-    setHealth('UNHEALTHY');
-    expect(await messageOf(applyChange(app.author, id, approved))).toContain(
-      '0 of 3 remaining instances are healthy',
-    );
-    const stopped = await read(id);
-    expect(stopped).toMatchObject({ status: 'approved', risks: ['traffic-stops', 'capacity-drops'] });
-    expect(stopped.toAcknowledge.apply).toMatchObject([{ kind: 'traffic-stops', isLive: true }]);
-
-    // Back at what the approver accepted.
-    setHealth('HEALTHY');
-    await applyChange(app.author, id);
-    expect((await app.ended(id)).status).toBe('applied');
-    for (const member of ['shop-us-1', 'shop-us-2']) setHealth('HEALTHY', US, member);
-    await app.land(await app.proposeEdit('shop', scale(1)));
-  });
-
   /** As if the change had waited for an hour since its last check. */
   async function age(id, data = {}) {
     const live = { ...(await read(id)).live, checkedAt: new Date(Date.now() - 3_600_000).toISOString() };
@@ -249,6 +223,32 @@ describe('what is live', () => {
     expect(history.at(-1)).toMatchObject({ kind: 'resumed', acknowledged: [{ kind: 'traffic-stops' }] });
     expect(await scaler()).toBe(0);
     setHealth('HEALTHY');
+    await app.land(await app.proposeEdit('shop', scale(1)));
+  });
+
+  it('is on the review, and stops an apply for a risk that is new or worse than was acknowledged', async () => {
+    const id = await app.proposeEdit('shop', scale(0));
+    expect((await read(id)).live.facts).toMatchObject([
+      { message: expect.stringMatching(/^3 of 3 remaining/) },
+    ]);
+    for (const member of ['shop-us-1', 'shop-us-2']) setHealth('UNHEALTHY', US, member);
+    await checkChangeLive(app.reviewer, id);
+    expect((await refusalOf(approveChange(app.reviewer, id))).code).toBe('unacknowledged');
+    const approved = await app.approve(id);
+
+    setHealth('UNHEALTHY');
+    expect(await messageOf(applyChange(app.author, id, approved))).toContain(
+      '0 of 3 remaining instances are healthy',
+    );
+    const stopped = await read(id);
+    expect(stopped).toMatchObject({ status: 'approved', risks: ['traffic-stops', 'capacity-drops'] });
+    expect(stopped.toAcknowledge.apply).toMatchObject([{ kind: 'traffic-stops', isLive: true }]);
+
+    // Back at what the approver accepted.
+    setHealth('HEALTHY');
+    await applyChange(app.author, id);
+    expect((await app.ended(id)).status).toBe('applied');
+    for (const member of ['shop-us-1', 'shop-us-2']) setHealth('HEALTHY', US, member);
     await app.land(await app.proposeEdit('shop', scale(1)));
   });
 

@@ -53,7 +53,7 @@ export const risksToAcknowledge = (decision: Decision, change: Reviewed): NamedR
     ({ kind, isLive }) => decision === 'approve' || isLive || kind !== 'traffic-stops',
   );
 
-/** To accept a live risk is to accept a milder one, too. */
+/** Accepting a live risk also accepts the same risk at a lower level. */
 export function notAmong(risks: NamedRisk[], ids: string[]): NamedRisk[] {
   const worst = new Map(ids.toSorted().map((id) => [id.split('-')[0], id]));
   return risks.filter(({ id }) => (worst.get(id.split('-')[0]) ?? '') < id);

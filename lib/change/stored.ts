@@ -117,7 +117,7 @@ export type Outcome = {
   notKept?: FieldChange[];
   /** The number of the revision that it made. */
   revision?: number;
-  /** What became of a Terraform plan. */
+  /** Whether and how a Terraform plan was applied. */
   seen?: Seen;
 };
 
@@ -125,11 +125,11 @@ export type Journal = {
   /** The resource just before the call. */
   found?: Resource;
   error?: StepError;
-  /** The step failed with no word of what became of its call. */
+  /** The step failed, and the result of its call is not known. */
   unconfirmed?: boolean;
   /** Google accepted the call, and the read-back showed that it had not taken effect. */
   ineffective?: boolean;
-  /** Where a wait has got to. */
+  /** A wait's progress. */
   clock?: WaitClock;
   /** A revision holds what the step did, so later changes may build on it. */
   revised?: boolean;

@@ -197,7 +197,7 @@ export function lackOf(
   return (['findings', 'ticket'] as const).find((kind) => unmetRules.includes(kind));
 }
 
-/** Whose turn it is. An approval is for the group to give, and all else is for the author to see to. */
+/** Who must act next: the group for an approval, and the author for anything else. */
 export const awaitedBy = (verdicts: RuleVerdict[], authorId: string): string[] => [
   ...new Set(
     unmetAmong(verdicts).flatMap(({ approvers }) =>

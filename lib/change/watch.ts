@@ -111,7 +111,7 @@ export function verdictInWords(verdict: WatchCheck['verdict'], status: WatchStat
 
 export type WatchView = Pick<WatchRecord, 'minutes' | 'checks' | 'lookedAt' | 'undo'> & {
   status: WatchStatus;
-  /** The end of the watched time. The last look comes after Monitoring's delay. */
+  /** The end of the watched time. The last check comes after Monitoring's delay. */
   until: Time;
   afterUndo?: Pick<Findings, 'status' | 'checks'>;
 };

@@ -47,7 +47,7 @@ export const startOfDay = (day: string, timeZone: string): Date => momentsOf(day
 const TYPED =
   /^([12]\d{3}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d(?:\.\d+)?)?(Z|[+-](?:0\d|1[0-4]):[0-5]\d)?$/;
 
-/** The one moment that a person means, or the end of a sentence that says why there is none. An offset settles it. */
+/** The moment that a typed time means, or the end of a sentence that says why it is not clear. An offset always is. */
 export function readMoment(typed: string, zone: string): Date | string {
   const [, day, clock, seconds = '', offset = ''] = TYPED.exec(typed) ?? [];
   const text = `${day}T${clock}${seconds}${offset}`;

@@ -253,7 +253,7 @@ function emergencyRow(emergency: EmergencyRow, project: ProjectRow, email: strin
 const CLOSINGS: Record<CloseReason, string> = {
   reverted: 'Reverted',
   overwritten: 'Overwritten by a change',
-  'restored-by-hand': 'Reverted by hand',
+  'restored-by-hand': 'Restored outside Plumbline',
   superseded: 'Replaced by later drift',
   released: 'No longer watched',
   accepted: 'Accepted',

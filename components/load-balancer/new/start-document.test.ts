@@ -32,7 +32,7 @@ test('classic on Standard starts in the region of its backend', () => {
 
 test('failover is refused with no standby', () => {
   expect(start({ type: 'IN', blueprint: 'tcp-failover', backends: [MACHINES] }).errors.backends).toMatch(
-    /standby/,
+    /failover backend/,
   );
 });
 

@@ -253,12 +253,14 @@ export const Change = ChangeSummary.extend({
       }),
     )
     .optional(),
-  movedSince: z.array(FieldChange).describe('What has moved under a plan that has not run yet.'),
+  movedSince: z
+    .array(FieldChange)
+    .describe('What has changed since the plan was made, if it has not run yet.'),
   nextPlan: z
     .object({
       conflicts: z
         .array(FieldAddress)
-        .describe('Set otherwise by a later revision. Revise the change to choose.'),
+        .describe('Fields that a later revision set to a different value. Revise the change to choose.'),
       overwrites: z.array(FieldAddress).describe('Hand edits that a new plan would overwrite.'),
       namesTaken: z.array(Link).describe('What it creates, where something else has the name now.'),
       decided: z
@@ -292,7 +294,7 @@ export const Change = ChangeSummary.extend({
     .object({
       status: oneOf(...WATCH_STATUSES),
       minutes: z.int(),
-      until: Time.describe('The end of the watched time. The last look comes after Monitoring’s delay.'),
+      until: Time.describe('The end of the watched time. The last check comes after Monitoring’s delay.'),
       lookedAt: Time.optional(),
       checks: WatchChecks,
       afterUndo: z
@@ -342,7 +344,7 @@ export const Change = ChangeSummary.extend({
         missing: z.array(FieldAddress).describe('What has not been applied.'),
       })
       .optional()
-      .describe('What became of a Terraform plan.'),
+      .describe('Whether and how a Terraform plan was applied.'),
   }),
   terraform: z
     .object({
@@ -400,6 +402,6 @@ export const Notes = z.strictObject({
     )
     .optional()
     .describe(
-      'One for each error to set aside, in this plan only. `resource` and `path` say which. It needs the administrator role.',
+      'One for each error to override, in this plan only. `resource` and `path` say which. It needs the administrator role.',
     ),
 });

@@ -62,9 +62,7 @@ export const Rollout = RolloutSummary.extend({
   reason: z.string().optional().describe('Why it was paused or aborted.'),
   trouble: z.string().optional().describe('Why it has not been rolled back yet.'),
   look: Look.optional().describe('The last check of the live stage.'),
-  dueAt: Time.optional().describe(
-    'When the live stage has had its minutes. Absent where it waits for a person.',
-  ),
+  dueAt: Time.optional().describe('When the live stage’s time ends. Absent where it waits for a person.'),
   isMoving: z.boolean().describe('The next stage is being applied, or waits for a freeze.'),
   review: z.object({
     approvals: z.int(),

@@ -46,12 +46,12 @@ export async function wakeBatchesAround(changeId: string): Promise<void> {
   for (const { id } of await findBatchesAround(changeId)) await jobs().queue('batch', id);
 }
 
-/** Settles what the batch's changes have come to, and gives the parts that need Plumbline now. */
+/** Records the results of the batch's changes, and returns the parts that Plumbline must work on now. */
 function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
   return inBatch(id, async (found) => {
     await hooks.catchUp?.(found);
     const part = currentPart(found);
-    // A person has seen the part that stopped it through, and it was the last.
+    // A person has finished the part that stopped the batch, and it was the last part.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
     const begins = hasTakenEffect(found.follows) && ['proposed', 'approved'].includes(found.status);
     if (!begins && !RUNNING.includes(found.status)) return;
@@ -165,7 +165,7 @@ async function release(part: PartRow, hooks: PartHooks): Promise<void> {
     // The refusal has ended that transaction, so the change keeps none of the batch's approvals.
     if (!isRefusal(error)) throw error;
     return ifStillToRelease(part, async (batch) => {
-      const message = `${error.message} It needs a review of its own.`;
+      const message = `${error.message} It needs a separate review.`;
       await stop(batch, part, message);
       if (!(await requestReview(PLUMBLINE, project, change))) await announceStop(part, message);
     });

@@ -73,7 +73,7 @@ describe('a batch', () => {
     const { timeoutSec } = await app.emulator.patch(WEB, { description: 'By hand' });
     const stopped = await run(id);
     expect(statusesOf(stopped)).toEqual(['failed', 'proposed', 'waiting']);
-    expect(stopped.parts[0].message).toMatch(/description .* not reviewed.*needs a review of its own/);
+    expect(stopped.parts[0].message).toMatch(/description .* not reviewed.*needs a separate review/);
     expect(await live()).toMatchObject({ timeoutSec, description: 'By hand' });
 
     await resumeBatch(app.author, id, { skip: true });

@@ -25,7 +25,7 @@ import { whenSet } from '../windows/set-time';
 export type CountedBatch = BatchRow & {
   /** Those that it touches, and that have not been removed. */
   projects: ProjectRow[];
-  /** The verdicts whose givers could give them again, in every one of those. */
+  /** The verdicts of reviewers who may still approve in all those projects. */
   verdicts: BatchReviewRow[];
   approvals: number;
   /** The most that any of its projects asks for. */
@@ -46,7 +46,7 @@ export async function counted(batch: BatchRow, all?: ProjectRow[]): Promise<Coun
   }
   const approvals = verdicts.filter(({ verdict }) => verdict === 'approved').length;
   const approvalsNeeded = Math.max(0, ...projects.map((project) => project.approvalsNeeded));
-  // An objection is worked out anew, since it ends with its giver's role.
+  // A request for changes is computed each time, because it lapses when the reviewer loses the role.
   const stored: ChangeStatus = batch.status === 'proposed' ? statusAfter('approve', verdicts)! : batch.status;
   const { follows } = batch;
   const rules = IN_REVIEW.includes(stored) && !follows ? await judgeBatch(batch, projects, verdicts) : [];
@@ -57,7 +57,7 @@ export async function counted(batch: BatchRow, all?: ProjectRow[]): Promise<Coun
   return { ...batch, status, projects, verdicts, approvals, approvalsNeeded, rules, heldByRules };
 }
 
-/** All that changes a batch takes turns here. Take this before a project's turn, never after. */
+/** The lock for every write to a batch. Take it before a project's lock, never after. */
 export const inBatch = <Result>(
   id: string,
   work: (batch: CountedBatch) => Promise<Result>,
@@ -138,7 +138,7 @@ export async function endSetTime(actor: Actor, batch: CountedBatch): Promise<voi
       actor,
       batch,
       'unschedule',
-      `The batch “${title}” is no longer set for ${whenSet(schedule)}.`,
+      `The batch “${title}” is no longer scheduled for ${whenSet(schedule)}.`,
     );
 }
 

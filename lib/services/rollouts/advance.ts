@@ -99,7 +99,7 @@ export async function observe(state: State): Promise<{ look: Look; position?: Po
 export const editIn = ({ moved, editedRest }: Position): string | undefined =>
   moved ?? (editedRest && REST_EDITED);
 
-/** When the live stage has had its minutes. Nothing where it waits for a person. */
+/** When the live stage’s time ends. Nothing where it waits for a person. */
 export function dueAtOf({ course, stage, stageSince }: RolloutRow): Date | undefined {
   const minutes = course.stages[stage - 1]?.minutes;
   return stageSince && minutes ? shownAt(stageSince, minutes, course.delaySeconds) : undefined;
@@ -122,7 +122,7 @@ async function actOn(state: State, look: Look, position: Position): Promise<void
   if (pausedFor === 'restored') return;
   if (isBad(look)) {
     if (!isDown(look.health?.old)) return beginAbort(PLUMBLINE, state, look.detail);
-    const reason = `${look.detail} Plumbline has not gone back, because the old service is down. ${look.health?.old?.detail}`;
+    const reason = `${look.detail} Plumbline has not rolled back, because the old service is down. ${look.health?.old?.detail}`;
     return pausedFor === 'no-way-back' ? undefined : pause(PLUMBLINE, state, 'no-way-back', reason);
   }
   const edit = editIn(position);
@@ -133,7 +133,7 @@ async function actOn(state: State, look: Look, position: Position): Promise<void
   const dueAt = dueAtOf(state.rollout);
   // By the time of the look, so that the verdict covers all of those minutes.
   if (dueAt && dueAt <= new Date(look.at) && look.verdict === 'fine')
-    return moveOn(PLUMBLINE, state, `Stage ${stage} was fine. ${look.detail}`);
+    return moveOn(PLUMBLINE, state, `Stage ${stage} passed its checks. ${look.detail}`);
   await askForDecision(state, look, dueAt);
 }
 
@@ -148,7 +148,7 @@ async function askForDecision(state: State, { verdict, detail }: Look, dueAt?: D
   await tell(state, { type: 'rollout.waiting', by: PLUMBLINE.name, message }, `${stage} ${isFine}`);
 }
 
-/** A stage can wait days for a freeze to end. Plumbline's pass counts only while it holds, and a person's stands. */
+/** A stage can wait days for a freeze. An automatic pass counts only while the checks still pass; a person's stays. */
 async function holdIfInDoubt(state: State, { verdict, detail }: Look): Promise<void> {
   const { id, stage } = state.rollout;
   const part = currentPart(state.batch);
@@ -157,6 +157,6 @@ async function holdIfInDoubt(state: State, { verdict, detail }: Look): Promise<v
   const pass = (await findRolloutEvents(id)).findLast(({ kind }) => kind === 'next');
   if (pass?.userName !== PLUMBLINE.name) return;
   await hold(state);
-  const news = `Held stage ${stage + 1}, because stage ${stage} is no longer known to be fine.`;
+  const news = `Held stage ${stage + 1}, because stage ${stage} no longer passes its checks.`;
   await trace(PLUMBLINE, state, 'hold', `${news} ${detail}`);
 }

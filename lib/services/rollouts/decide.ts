@@ -122,7 +122,7 @@ export async function nextStage(
     if (objection || needsReason) return;
     const why =
       look.verdict === 'fine'
-        ? `Stage ${stage} was fine. ${look.detail} ${reason}`
+        ? `Stage ${stage} passed its checks. ${look.detail} ${reason}`
         : `Stage ${stage} had not passed its checks. ${look.detail} Reason to continue: ${reason}`;
     await moveOn(user, state, why.trim());
   });

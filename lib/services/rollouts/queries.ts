@@ -64,7 +64,7 @@ export async function listRollouts(
 /** For a batch that its reader has reached. */
 export const isRollout = async (batchId: string): Promise<boolean> => (await findRollout(batchId)) !== null;
 
-/** Good news lapses, as it would if no console were running jobs. */
+/** A passed check expires, in case no console is running jobs. */
 function aged(look: Look): Look {
   if (look.verdict !== 'fine' || Date.now() - Date.parse(look.at) < LOOK_OLD_MS) return look;
   return { ...look, verdict: 'unknown', detail: 'It passed its last check, but that check is out of date.' };

@@ -40,7 +40,7 @@ const markOf = ({ rollout, batch }: State): string =>
     batch.parts.map(({ changeId, change, dueAt }) => [changeId, change?.status, dueAt === null]),
   ]);
 
-/** What was read from Google is only good for the state that it was read in. False if that has moved on. */
+/** What was read from Google is valid only for the state in which it was read. False if that state has changed. */
 export const ifUnmoved = (read: State, work: (state: State) => Promise<unknown>): Promise<boolean> =>
   inRollout(read.rollout.id, async (state) => {
     if (markOf(state) !== markOf(read)) return false;
@@ -55,7 +55,7 @@ export function statusOfRollout({ rollout: { phase }, batch: { status } }: State
 
 export const stagesApplied = ({ batch }: State): number => batch.parts.filter(isSettled).length;
 
-/** A stage has been let go, and the rollout has not yet seen it applied. */
+/** A stage has been released, and the rollout has not yet seen it applied. */
 export const isMoving = (state: State): boolean =>
   stagesApplied(state) > state.rollout.stage || Boolean(currentPart(state.batch)?.dueAt);
 
@@ -100,7 +100,7 @@ export async function pause(
   await tell(state, { type: 'rollout.stopped', outcome: 'paused', by: actor.name, message: reason });
 }
 
-/** From here on the job takes it back, whatever becomes of this console. */
+/** From here on the job rolls it back, even if this console stops. */
 export async function beginAbort(actor: Actor, state: State, reason: string): Promise<void> {
   await hold(state);
   await updateRollout(state.rollout.id, {

@@ -24,7 +24,7 @@ export const TOPICS: Record<Topic, string> = {
 
 export const ALL_TOPICS = Object.keys(TOPICS) as Topic[];
 
-/** A page wakes somebody, so PagerDuty starts with outages alone. */
+/** A PagerDuty alert wakes somebody, so its default topics are only outages. */
 export const defaultTopicsOf = (kind: ChannelKind): Topic[] =>
   kind === 'pagerduty' ? ['unhealthy', 'recovered'] : ALL_TOPICS;
 

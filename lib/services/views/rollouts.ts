@@ -55,9 +55,9 @@ export type RolloutView = RolloutSummary & {
   reason?: string;
   /** Why it has not been rolled back yet. */
   trouble?: string;
-  /** Of the stage that is live. While it runs, an old one has lost its `fine`. */
+  /** The last check of the live stage. While the rollout runs, an old check no longer counts as `fine`. */
   look?: Look;
-  /** When the live stage has had its minutes. Absent where it waits for Next. */
+  /** When the live stage’s time ends. Absent where it waits for Next. */
   dueAt?: Time;
   secondsLeft?: number;
   /** The next stage has been let go, and is not applied yet. */

@@ -29,9 +29,14 @@ const NOUNS = { freeze: 'freeze', weekly: 'window' };
 const A_TIME = 'A day and a time in `timeZone`, such as 2026-01-31T22:00, or with an offset.';
 
 export const newFreezeSchema = z.strictObject({
-  reason: text('The reason', 200).min(1, 'Give the reason for the freeze. Everybody who meets it reads it.'),
-  startsAt: text('The start', 40).optional().describe(`${A_TIME} Left out, it starts now.`),
-  endsAt: text('The end', 40).optional().describe(`${A_TIME} Left out, it lasts until it is lifted.`),
+  reason: text('The reason', 200).min(
+    1,
+    'Give the reason for the freeze. It is shown to everybody whom it blocks.',
+  ),
+  startsAt: text('The start', 40).optional().describe(`${A_TIME} The default is now.`),
+  endsAt: text('The end', 40)
+    .optional()
+    .describe(`${A_TIME} If it is left out, the freeze lasts until it is lifted.`),
   timeZone: timeZoneSchema.optional(),
 });
 
@@ -46,10 +51,10 @@ const clock = (label: string) =>
 export const newWindowSchema = z.strictObject({
   name: text('The name', 80).min(1, 'Give the window a name.'),
   days: z
-    .array(z.enum(WEEKDAYS, `A day is one of ${WEEKDAYS.join(', ')}.`))
+    .array(z.enum(WEEKDAYS, `A day must be one of ${WEEKDAYS.join(', ')}.`))
     .min(1, 'Choose at least one day on which it opens.'),
   opens: clock('The opening time'),
-  closes: clock('The closing time').describe('Unless it is later than `opens`, it is on the next day.'),
+  closes: clock('The closing time').describe('If it is not later than `opens`, it is on the next day.'),
   timeZone: timeZoneSchema,
 });
 

@@ -58,6 +58,6 @@ export async function recordCancelled(
 ): Promise<void> {
   await writeSchedule('change', change.id, undefined);
   await insertChangeEvent(change, { kind: 'unscheduled', userName: actor.name, text: why });
-  const summary = `“${change.title}” is no longer set for ${whenSet(schedule)}. ${why}`;
+  const summary = `“${change.title}” is no longer scheduled for ${whenSet(schedule)}. ${why}`;
   await audit(actor, 'change.unschedule', summary.trim(), change);
 }

@@ -25,15 +25,10 @@ export const findIgnoreRule = async (id: string): Promise<(IgnoreRuleRow & { pro
 };
 
 /** Those whose expiry has passed and has not been acted on. */
-export async function findExpiredIgnoreRules(
-  projectId?: string,
-): Promise<(IgnoreRuleRow & { projectId: string })[]> {
-  const rules = await db().ignoreRule.findMany({
+export const findExpiredIgnoreRules = (projectId: string): Promise<IgnoreRuleRow[]> =>
+  db().ignoreRule.findMany({
     where: { endedAt: null, expiresAt: { lte: new Date() }, loadBalancer: { projectId } },
-    include: { loadBalancer: { select: { projectId: true } } },
   });
-  return rules.map((rule) => ({ ...rule, projectId: rule.loadBalancer.projectId }));
-}
 
 export const insertIgnoreRule = (
   data: Omit<IgnoreRuleRow, 'id' | 'createdAt' | 'endedAt'>,

@@ -13,6 +13,9 @@ export const findProjects = ({ removedToo = false } = {}): Promise<ProjectRow[]>
     orderBy: [{ connection: 'asc' }, { name: 'asc' }],
   }) as Promise<ProjectRow[]>;
 
+export const findScannedProjects = (): Promise<ProjectRow[]> =>
+  db().project.findMany({ where: { removedAt: null, scans: { some: {} } } }) as Promise<ProjectRow[]>;
+
 export const findProject = gathered<string, ProjectRow | null>(async (ids) => {
   const rows = (await db().project.findMany({ where: { id: { in: ids } } })) as ProjectRow[];
   const byId = new Map(rows.map((row) => [row.id, row]));

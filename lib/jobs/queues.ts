@@ -5,6 +5,7 @@ import { findUnattendedChangeIds } from '@/lib/db/changes';
 import { findProjectsListeningTo } from '@/lib/db/channels';
 import { vacuum } from '@/lib/db/client';
 import { deleteDeliveriesBefore, findChannelsWithDueDeliveries } from '@/lib/db/deliveries';
+import { findProjectsWithExpiries } from '@/lib/db/expiries';
 import { findProjectsToWatch } from '@/lib/db/projects';
 import { findProjectsToCheck } from '@/lib/db/findings';
 import { deleteRateLimits } from '@/lib/db/rate-limits';
@@ -17,12 +18,7 @@ import { runChange } from '@/lib/services/apply/run';
 import { collectHealth, HEALTH_ROUND_SECONDS } from '@/lib/services/backend-health/collect';
 import { advanceBatch, wakeBatchesAround } from '@/lib/services/batches/advance';
 import { pollProjects, projectsDueForScan, scanIfDue, watchIfAsked } from '@/lib/services/drift/schedule';
-import {
-  actOnExpiries,
-  deleteOldHistory,
-  historyHorizon,
-  projectsWithExpiries,
-} from '@/lib/services/drift/upkeep';
+import { actOnExpiries, deleteOldHistory, historyHorizon } from '@/lib/services/drift/upkeep';
 import { checkProject } from '@/lib/services/findings/check-project';
 import {
   announceExpiringCertificates,
@@ -46,6 +42,8 @@ export interface Queue {
   due(): Iterable<string> | Promise<Iterable<string>>;
   /** An id is queued at most this often. */
   everySeconds?: number;
+  /** `everySeconds` counts in fixed periods. This keeps an id whose job runs on into the next from being queued again. */
+  notWhileRunning?: true;
   /** One unless it says. */
   workers?: number;
 }
@@ -68,7 +66,13 @@ export const queuesFor = (settings: Settings): Record<string, Queue> => ({
   batch: { work: advanceBatch, due: findDueBatchIds, workers: 2 },
   'after-apply': { work: lookAfterApply, due: findDueWatchIds, everySeconds: 20 },
   rollout: { work: advanceRollout, due: findDueRolloutIds, workers: 2 },
-  scan: { work: scanIfDue, due: projectsDueForScan, everySeconds: settings.scanIntervalSeconds, workers: 2 },
+  scan: {
+    work: scanIfDue,
+    due: projectsDueForScan,
+    everySeconds: settings.scanIntervalSeconds,
+    notWhileRunning: true,
+    workers: 2,
+  },
   watch: { work: watchIfAsked, due: findProjectsToWatch, everySeconds: 60, workers: 2 },
   'poll-operations': { work: pollProjects, due: () => ['all'], everySeconds: settings.operationPollSeconds },
   health: {
@@ -76,7 +80,7 @@ export const queuesFor = (settings: Settings): Record<string, Queue> => ({
     due: () => (settings.healthRequestsPerMinute > 0 ? ['all'] : []),
     everySeconds: HEALTH_ROUND_SECONDS,
   },
-  'drift-expiries': { work: actOnExpiries, due: projectsWithExpiries },
+  'drift-expiries': { work: actOnExpiries, due: findProjectsWithExpiries },
   findings: { work: checkProject, due: findProjectsToCheck },
   retention: hourly(deleteOldHistory, historyHorizon),
   dispatch: { work: dispatchAndQueue, due: findProjectsWithAnnouncements },

@@ -1,6 +1,7 @@
 import PgBoss from 'pg-boss';
 import { Histogram, Registry } from 'prom-client';
 import { exclusively, executeSql } from '@/lib/db/client';
+import { findQueuesWithWork, findUnfinishedIds } from '@/lib/db/jobs';
 import { outageOf } from '@/lib/db/outage';
 import { log } from '@/lib/log';
 import { runningJobs, runtime } from '@/lib/services/runtime';
@@ -8,8 +9,10 @@ import { HOUR_SECONDS, queuesFor, type Queue } from './queues';
 import { repeat } from './repeat';
 
 const TICK_MS = 5_000;
-/** Only another console's jobs have to be looked for. The rest wake their workers. */
-const POLL_SECONDS = { looking: 2, woken: 30 };
+/** How often one query looks for jobs that another console has sent. This console's own wake their workers. */
+const LOOK_MS = 2_000;
+/** Workers are woken, so pg-boss's polling, which takes a query for each of them, is only a safety net. */
+const pollingIntervalSeconds = 600;
 /** A timer can fire a moment before the database finds its job due. */
 const WAKE_LATE_MS = 50;
 
@@ -18,6 +21,32 @@ async function makeQueues(boss: PgBoss, names: string[]): Promise<void> {
   // `short` keeps one waiting job for each id.
   const options = { policy: 'short', retryLimit: 0, expireInSeconds: 12 * HOUR_SECONDS } as const;
   for (const name of names) await boss.createQueue(name, { name, ...options });
+}
+
+async function dueJobs(
+  name: string,
+  { due, everySeconds, notWhileRunning }: Queue,
+): Promise<PgBoss.JobInsert[]> {
+  const ids = [...(await due())];
+  // pg-boss remembers a job only until it is archived.
+  const singletonSeconds = everySeconds && Math.min(everySeconds, HOUR_SECONDS);
+  const unfinished =
+    notWhileRunning && singletonSeconds && ids.length > 0
+      ? await findUnfinishedIds(name, singletonSeconds)
+      : undefined;
+  // Jobs that are inserted together are taken in the order of their own ids.
+  const stem = crypto.randomUUID().slice(0, -8);
+  const jobs = ids.map((id, place) => ({
+    id: stem + place.toString(16).padStart(8, '0'),
+    name,
+    data: { id },
+    singletonKey: id,
+    singletonSeconds,
+  }));
+  // Two consoles that insert the same jobs in different orders could deadlock.
+  return jobs
+    .filter(({ data }) => !unfinished?.has(data.id))
+    .sort((a, b) => (a.data.id < b.data.id ? -1 : 1));
 }
 
 /** Starts the workers and the schedule, and returns what stops them. A web-only console only sends jobs. */
@@ -48,11 +77,6 @@ export async function startJobs(): Promise<() => Promise<void>> {
 
   const workerIds = new Map<string, string[]>();
   const wake = (name: string): void => workerIds.get(name)?.forEach((id) => boss.notifyWorker(id));
-  async function send(name: string, id: string, options: PgBoss.SendOptions = {}): Promise<void> {
-    await boss.send(name, { id }, { singletonKey: id, ...options });
-    // Also if that job was there already: a worker may have looked too early to see it.
-    wake(name);
-  }
   const registry = new Registry();
   const durations = new Histogram({
     name: 'plumbline_job_duration_seconds',
@@ -63,7 +87,9 @@ export async function startJobs(): Promise<() => Promise<void>> {
   });
   runningJobs.set({
     async queue(name, id, startAfter) {
-      await send(name, id, startAfter ? { startAfter } : {});
+      await boss.send(name, { id }, { singletonKey: id, ...(startAfter ? { startAfter } : {}) });
+      // Also if that job was there already: a worker may have looked too early to see it.
+      wake(name);
       if (startAfter) setTimeout(wake, startAfter * 1000 + WAKE_LATE_MS, name).unref();
     },
     metrics: () => registry.metrics(),
@@ -82,14 +108,7 @@ export async function startJobs(): Promise<() => Promise<void>> {
     wake(name);
   }
 
-  async function queueDue(name: string, { due, everySeconds }: Queue): Promise<void> {
-    // pg-boss remembers a job only until it is archived.
-    const options = everySeconds ? { singletonSeconds: Math.min(everySeconds, HOUR_SECONDS) } : {};
-    for (const id of await due()) await send(name, id, options);
-  }
-
   const ownQueues = runsJobs ? Object.entries(queues) : [];
-  const pollingIntervalSeconds = settings.databaseUrl ? POLL_SECONDS.looking : POLL_SECONDS.woken;
   for (const [name, queue] of ownQueues) {
     const start = (): Promise<string> =>
       boss.work<{ id: string }>(name, { pollingIntervalSeconds }, ([job]) =>
@@ -97,13 +116,25 @@ export async function startJobs(): Promise<() => Promise<void>> {
       );
     workerIds.set(name, await Promise.all(Array.from({ length: queue.workers ?? 1 }, start)));
   }
-  const stopTicking = repeat(Math.min(TICK_MS, settings.scanIntervalSeconds * 1000), async () => {
+  const look = async (): Promise<void> => (await findQueuesWithWork()).forEach(wake);
+  async function queueDue(): Promise<void> {
+    const due: PgBoss.JobInsert[] = [];
     for (const [name, queue] of ownQueues)
-      await queueDue(name, queue).catch((error: unknown) => report(error, { queue: name }));
-  });
+      await dueJobs(name, queue).then(
+        (own) => due.push(...own),
+        (error: unknown) => report(error, { queue: name }),
+      );
+    if (due.length > 0) await boss.insert(due).catch(report);
+    await look();
+  }
+  const tickMs = Math.min(TICK_MS, settings.scanIntervalSeconds * 1000);
+  const repeating = [
+    ...(runsJobs ? [repeat(tickMs, () => queueDue().catch(report))] : []),
+    ...(runsJobs && settings.databaseUrl ? [repeat(LOOK_MS, () => look().catch(report))] : []),
+  ];
 
   return async () => {
-    await stopTicking();
+    await Promise.all(repeating.map((stop) => stop()));
     await boss.stop({ timeout: 10_000 });
     hasStopped = true;
     runningJobs.set(undefined);

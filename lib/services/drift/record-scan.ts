@@ -42,6 +42,7 @@ import { newDefaults } from './differences';
 import { ignoredFields } from './ignored-fields';
 import { attributeDrift, holdersOf, latestFinding, recordDrift, suspectsOf } from './ledger';
 import { isMissed, missedSinceScan, OPERATIONS_KEPT_MS } from './operations';
+import { recordIfQuiet } from './quiet-scan';
 import type { Reading } from './read-project';
 import { compareAllWaiting, compareWaiting } from './track';
 
@@ -61,7 +62,8 @@ type Sightings = Map<Link, Resource | undefined>;
  * Stores what a reading of a whole project found changed, and brings drift up to date with it. It commits in pieces,
  * and counts as a scan only with the last: after a crash, the next scan finds again whatever was not stored.
  */
-export function recordScan({ id: projectId }: ProjectRow, reading: Reading): Promise<void> {
+export async function recordScan({ id: projectId }: ProjectRow, reading: Reading): Promise<void> {
+  if (await recordIfQuiet(projectId, reading)) return;
   const { startedAt, resources, failures, operations, operationsMissed = [], regions } = reading;
   return inTurn(projectId, startedAt, async (piece, project, previous) => {
     for (const batch of batchesOf(operations ?? [], ROWS_AT_ONCE))

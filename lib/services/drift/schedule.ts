@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { sideBySide } from '@/lib/db/gather';
-import { findProject, findProjects, markWatched } from '@/lib/db/projects';
-import { findLastScan, findLastScans, type ScanRow } from '@/lib/db/scans';
+import { findProject, findScannedProjects, markWatched } from '@/lib/db/projects';
+import { findLastScan, findProjectsNotScannedBetween, type ScanRow } from '@/lib/db/scans';
 import { log } from '@/lib/log';
 import { watchNew } from '../load-balancers/watch-new';
 import { runtime } from '../runtime';
@@ -14,10 +14,10 @@ const POLL_PATIENCE_MS = 4_000;
 /** Google answers each project at another moment, so a poll's query waits this long for those of the others. */
 const QUERIES_WAIT_MS = 40;
 
-export async function projectsDueForScan(): Promise<string[]> {
-  const ids = (await findProjects()).filter(({ watchAskedAt }) => !watchAskedAt).map(({ id }) => id);
-  const lastScans = await findLastScans(ids);
-  return ids.filter((id) => isDueAfter(lastScans.get(id)));
+/** Those of which `isDueAfter` holds. */
+export function projectsDueForScan(): Promise<string[]> {
+  const [now, intervalMs] = [Date.now(), runtime().settings.scanIntervalSeconds * 1000];
+  return findProjectsNotScannedBetween(new Date(now - intervalMs), new Date(now + intervalMs));
 }
 
 /** Proposals, applies and people scan too, and any scan puts the next one off. */
@@ -45,10 +45,8 @@ export async function watchIfAsked(projectId: string): Promise<void> {
 /** A project is polled from its first scan on. */
 export async function pollProjects(): Promise<void> {
   const { stopping } = runtime();
-  const projects = await findProjects();
-  const lastScans = await findLastScans(projects.map(({ id }) => id));
   const polls = sideBySide(
-    projects.filter(({ id }) => lastScans.has(id)),
+    await findScannedProjects(),
     (project) =>
       pollProject(project).catch((error: Error) => {
         if (!stopping.aborted) log.warn(`${project.name} could not be polled: ${error.message}`);

@@ -12,12 +12,6 @@ import { markWoken } from './ledger';
 
 const WOKEN_AT_ONCE = 10;
 
-/** The projects in which a snooze or an ignore rule has run out. */
-export async function projectsWithExpiries(): Promise<Set<string>> {
-  const expired = [...(await findEndedSnoozes()), ...(await findExpiredIgnoreRules())];
-  return new Set(expired.map(({ projectId }) => projectId));
-}
-
 export async function actOnExpiries(projectId: string): Promise<void> {
   for (let more = true; more;)
     more = await inPiece(projectId, async (tx) => {

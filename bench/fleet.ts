@@ -1,5 +1,6 @@
 // A large company: 200 projects of 500 resources, and two consoles on PostgreSQL with their default settings.
 import assert from 'node:assert/strict';
+import os from 'node:os';
 import { startEmulator as startEmulatorHere } from '../lib/emulator/server';
 import { browserOf, connect } from './at-scale';
 import { copyProject, projectName, PROJECTS } from './copies';
@@ -12,6 +13,7 @@ const EDITED = chainNames(5);
 const VISITS = 40;
 
 const hostOf = (site, project) => `${site}.${project}.example.com`;
+const loadNote = () => `The load average was ${os.loadavg()[0].toFixed(1)}.`;
 const isEdited = (index) => index % 10 === 1;
 
 /** Each site has a host of its own. A tenth of the projects differ from the first, as after hand edits. */
@@ -73,10 +75,15 @@ export async function* largeFleet({ projects = PROJECTS }) {
     // As if the interval had passed for all at once. The consoles find that out by themselves.
     await sql(`DELETE FROM pgboss.job WHERE name = 'scan'`);
     await sql(`UPDATE "Scan" SET "startedAt" = now() - interval '2 hours' WHERE "projectId" ${real}`);
-    await until(async () => scans() - before.scans >= projects && (await scanned()) === projects, 250);
+    await until(
+      async () => scans() - before.scans >= projects && (await scanned()) === projects,
+      250,
+      600_000,
+    );
     await until(async () => (await count('"LoadBalancer" WHERE "uncomparedSince" IS NOT NULL')) === 0, 250);
   });
   const round = { ...spreadOf([ms]), cpuMs: cpu() - before.cpu };
+  const notes = [loadNote()];
   await checked();
   const edits = indexes.filter(isEdited).length * EDITED.length;
   assert.equal(before.snapshots, projects * chains.length);
@@ -100,11 +107,13 @@ export async function* largeFleet({ projects = PROJECTS }) {
         atMost(`Peak memory of console ${index + 1}`, peakMbSinceStart(pid), 1000, ' MB'),
       ),
     ],
+    notes,
     measured: { 'One round': round },
   };
   yield {
     work: `The list, the findings and search with ${size}`,
     targets: times.map(([name, all]) => atMost(`${name}, 95%`, percentile(all, 0.95), 300, ' ms')),
+    notes: [loadNote()],
     measured: Object.fromEntries(times.map(([name, all]) => [name, spreadOf(all)])),
   };
 }

@@ -45,8 +45,8 @@ export async function plumbline(args, env = {}, input = '') {
   return (await call).stdout;
 }
 
-export async function until(holds, everyMs = 20) {
-  const deadline = Date.now() + 180_000;
+export async function until(holds, everyMs = 20, patienceMs = 180_000) {
+  const deadline = Date.now() + patienceMs;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${holds}`);
     await sleep(everyMs);

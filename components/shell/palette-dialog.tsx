@@ -6,11 +6,11 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Dialog } from '@/components/ui/dialog';
 import { FailureNotice } from '@/components/ui/failure-notice';
 import { useAction, type ActionResult } from '@/components/ui/use-action';
-import { LONGEST_SEARCH, type Found } from '@/lib/services/views/search';
+import { LONGEST_SEARCH, THERE_ARE_MORE, type Found } from '@/lib/services/views/search';
 import { entriesOf, type Entry } from './palette-entries';
 
 const PAUSE_MS = 120;
-const NOTHING: Found = { routes: [], loadBalancers: [], resources: [], changes: [] };
+const NOTHING: Found = { routes: [], loadBalancers: [], resources: [], changes: [], more: [] };
 
 const nothingFor = (text: string): string =>
   /^https?:/i.test(text)
@@ -46,7 +46,8 @@ export function PaletteDialog({ pages, search, close }: PaletteProps): ReactNode
     // eslint-disable-next-line react-hooks/exhaustive-deps -- only new text calls for a new search
   }, [text]);
 
-  const found = entriesOf(answer.text === text ? answer.found : NOTHING);
+  const current = answer.text === text ? answer.found : NOTHING;
+  const found = entriesOf(current);
   const groups: Record<string, Entry[]> = {
     'Where it goes': found.routes,
     'Load balancers': found.loadBalancers,
@@ -105,6 +106,11 @@ export function PaletteDialog({ pages, search, close }: PaletteProps): ReactNode
         </Command.List>
         <p role="status" className="text-muted px-2 empty:hidden">
           {keys.length === 0 && !failure && (isAnswered ? nothingFor(text) : 'Searching…')}
+          {current.more.map((kind) => (
+            <span key={kind} className="block text-xs">
+              {THERE_ARE_MORE[kind]}
+            </span>
+          ))}
         </p>
       </Command>
     </Dialog>

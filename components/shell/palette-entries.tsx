@@ -7,14 +7,14 @@ import { Time } from '@/components/ui/time';
 import { nounOf } from '@/lib/model/collections';
 import { isService } from '@/lib/model/health';
 import { lastSegment, partsOf } from '@/lib/model/link';
-import type { Found, FoundRoute } from '@/lib/services/views/search';
+import type { Found, FoundKind, FoundRoute } from '@/lib/services/views/search';
 import { urls } from '@/lib/urls';
 
 export type Entry = { key: string; href: string; title: ReactNode; detail?: ReactNode; below?: ReactNode };
 
 const healthOf = (id: string): string => `${urls.loadBalancer(id)}#health`;
 
-export const entriesOf = (found: Found): Record<keyof Found, Entry[]> => ({
+export const entriesOf = (found: Found): Record<FoundKind, Entry[]> => ({
   routes: found.routes.map(routeEntry),
   loadBalancers: found.loadBalancers.map(({ id, title, writer, project, matches, health }) => ({
     key: id,

@@ -15,10 +15,10 @@ export type FindingRow = Typed<
 export type WaiverRow = Typed<Waiver, { check: CheckName }>;
 
 /** For a project `p` and its check `c`. */
-const INPUTS = Prisma.sql`(
+const INPUTS = Prisma.sql`CASE WHEN c.uses = '{}' THEN c.inputs ELSE (
   SELECT sum(used.inputs) FROM "Project" other JOIN "FindingCheck" used ON used."projectId" = other.id
   WHERE other.connection = p.connection AND other.name = ANY(c.uses || p.name) AND other."removedAt" IS NULL
-)`;
+) END`;
 
 const BEHIND = Prisma.sql`(c."checkedInputs" IS NULL OR c."checkedInputs" <> ${INPUTS})`;
 
@@ -118,53 +118,64 @@ export type FindingQuery = {
   ids?: string[];
 };
 
-function whereOf({
-  projectIds,
-  reachableIds,
-  state,
-  check,
-  ...query
-}: FindingQuery): Prisma.FindingWhereInput {
-  const now = new Date();
-  const isGap = state === 'unchecked';
-  return {
-    id: query.ids && { in: query.ids },
-    projectId: { in: projectIds },
-    // What could not be checked at all may hide a finding of any check, and of any writer.
-    check: check && { in: isGap ? [check, GAPS_LISTED_UNDER[check] ?? check, ''] : [check] },
-    writer: isGap ? undefined : query.writer,
-    severity: isGap ? 'unchecked' : (query.severity ?? { not: 'unchecked' }),
-    since: { lte: now },
-    AND: [
-      { OR: [{ until: null }, { until: { gt: now } }] },
-      { OR: [{ foreignProjectId: null }, { foreignProjectId: { in: reachableIds } }] },
-      // A row with no resource is about a whole project.
-      query.loadBalancerId
-        ? { OR: [{ loadBalancerIds: { has: query.loadBalancerId } }, { resource: '' }] }
-        : {},
-      state === 'open' ? { OR: [{ waivedUntil: null }, { waivedUntil: { lte: now } }] } : {},
-      state === 'waived' ? { waivedUntil: { gt: now } } : {},
-    ],
-  };
+const stateAt = (now: Date): Prisma.Sql => Prisma.sql`
+  CASE WHEN severity = 'unchecked' THEN 'unchecked' WHEN "waivedUntil" > ${now} THEN 'waived' ELSE 'open' END`;
+
+/** What could not be checked at all may hide a finding of any check, and of any writer. */
+const isOfCheck = (check?: CheckName): Prisma.Sql =>
+  check
+    ? Prisma.sql`("check" = ${check} OR (severity = 'unchecked' AND "check" IN (${GAPS_LISTED_UNDER[check] ?? check}, '')))`
+    : Prisma.sql`true`;
+
+/** The rows of any state and check that a query lets through. */
+function matching(
+  { projectIds, reachableIds, ids, writer, severity, loadBalancerId }: FindingQuery,
+  now: Date,
+): Prisma.Sql {
+  const { sql } = Prisma;
+  const conditions = [
+    sql`"projectId" = ANY (${projectIds}::text[]) AND since <= ${now} AND (until IS NULL OR until > ${now})`,
+    sql`("foreignProjectId" IS NULL OR "foreignProjectId" = ANY (${reachableIds}::text[]))`,
+    ids && sql`id = ANY (${ids}::text[])`,
+    writer && sql`(writer = ${writer} OR severity = 'unchecked')`,
+    severity && sql`severity IN (${severity}, 'unchecked')`,
+    // A row with no resource is about a whole project.
+    loadBalancerId && sql`(${loadBalancerId} = ANY ("loadBalancerIds") OR resource = '')`,
+  ];
+  return sql`"Finding" WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')}`;
 }
 
-/** The worst first. */
-export const findFindings = (
+/** The worst first. With no state, those that are open or waived. */
+export function findFindings(
   query: FindingQuery,
-  page: { skip?: number; take?: number } = {},
-): Promise<FindingRow[]> =>
-  db().finding.findMany({
-    where: whereOf(query),
-    orderBy: [{ rank: 'asc' }, { check: 'asc' }, { resource: 'asc' }, { id: 'asc' }],
-    ...page,
-  }) as Promise<FindingRow[]>;
+  { skip = 0, take }: { skip?: number; take?: number } = {},
+): Promise<FindingRow[]> {
+  const now = new Date();
+  const inState = {
+    any: Prisma.sql`severity <> 'unchecked'`,
+    open: Prisma.sql`severity <> 'unchecked' AND ("waivedUntil" IS NULL OR "waivedUntil" <= ${now})`,
+    waived: Prisma.sql`severity <> 'unchecked' AND "waivedUntil" > ${now}`,
+    unchecked: Prisma.sql`severity = 'unchecked'`,
+  }[query.state ?? 'any'];
+  return db().$queryRaw`
+    SELECT * FROM ${matching(query, now)} AND ${isOfCheck(query.check)} AND ${inState}
+    ORDER BY rank, "check", resource, id OFFSET ${skip} LIMIT ${take ?? null}`;
+}
 
-export const countFindings = (query: FindingQuery): Promise<number> =>
-  db().finding.count({ where: whereOf(query) });
-
-export async function countByCheck(query: FindingQuery): Promise<Partial<Record<CheckName, number>>> {
-  const rows = await db().finding.groupBy({ by: ['check'], where: whereOf(query), _count: true });
-  return Object.fromEntries(rows.map(({ check, _count }) => [check, _count]));
+/** In one pass: how many are in each state, whatever `state` says, and of each check, whatever `check` says. */
+export async function countFindings(
+  query: FindingQuery,
+): Promise<{ states: Record<FindingState, number>; checks: Partial<Record<CheckName, number>> }> {
+  const now = new Date();
+  const rows = await db().$queryRaw<
+    { check: CheckName; state: FindingState; isAsked: boolean; count: number }[]
+  >`
+    SELECT "check", ${stateAt(now)} AS state, ${isOfCheck(query.check)} AS "isAsked", count(*)::int AS count
+    FROM ${matching(query, now)} GROUP BY 1, 2, 3`;
+  const states = { open: 0, waived: 0, unchecked: 0 };
+  for (const { state, isAsked, count } of rows) if (isAsked) states[state] += count;
+  const inState = rows.filter(({ state }) => state === query.state);
+  return { states, checks: Object.fromEntries(inState.map(({ check, count }) => [check, count])) };
 }
 
 export async function markBeingFixed(ids: string[], batchId: string): Promise<void> {

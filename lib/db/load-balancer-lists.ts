@@ -1,12 +1,22 @@
+import { HEALTH_OLD_MS, HEALTH_STATES, healthRank, type HealthState } from '@/lib/model/health';
 import type { SubjectKind } from '@/lib/model/subjects';
 import type { DriftStatus } from '@/lib/records/drift';
 import type { Mode } from '@/lib/records/load-balancers';
 import { db } from './client';
-import type { Prisma } from './generated/client';
+import { Prisma } from './generated/client';
 import type { LoadBalancerHead } from './load-balancers';
-import { containing } from './row';
+import { patternOf } from './row';
 
-export type ListedRow = Omit<LoadBalancerHead, 'links' | 'attached' | 'footprint' | 'searchText'>;
+const UNLISTED = ['links', 'attached', 'footprint', 'searchText'] as const;
+
+export type ListedRow = Omit<LoadBalancerHead, (typeof UNLISTED)[number]>;
+
+const LISTED = Prisma.raw(
+  Object.keys(Prisma.LoadBalancerScalarFieldEnum)
+    .filter((column) => !UNLISTED.some((one) => one === column))
+    .map((column) => `l."${column}"`)
+    .join(),
+);
 
 /**
  * `alerting` has open drift that is not snoozed. `unseen` was missed by a scan, is still to be compared, or has had no
@@ -26,22 +36,30 @@ export type ListFilter = StateFilter & {
   gone?: boolean;
 };
 
-const OPEN = { ended: false, drift: { closedAt: null } };
+const { sql, empty } = Prisma;
 
-function whereState(filter: StateFilter): Prisma.LoadBalancerWhereInput {
-  if (filter.state === 'drifted') return { showings: { some: OPEN } };
-  if (filter.state === 'alerting')
-    return { showings: { some: { ended: false, drift: { closedAt: null, snoozedUntil: null } } } };
-  if (!filter.state || !('scanCutoff' in filter)) return {};
-  const compared = { unknownSince: null, uncomparedSince: null, outsideSince: null };
-  const scanned = { project: { scans: { some: { startedAt: { gte: filter.scanCutoff } } } } };
-  const seenAbroad = { ...compared, OR: [{ foreign: { isEmpty: true } }, scanned] };
-  const seen = { ...compared, ...scanned, standIns: { none: { NOT: seenAbroad } } };
-  if (filter.state === 'unseen') return { NOT: seen };
-  return { showings: { none: OPEN }, ...(filter.state === 'in-sync' ? seen : { NOT: seen }) };
+const withDrift = (more = empty): Prisma.Sql => sql`EXISTS (
+  SELECT FROM "DriftShowing" s JOIN "Drift" d ON d.id = s."driftId"
+  WHERE s."loadBalancerId" = l.id AND NOT s.ended AND d."closedAt" IS NULL ${more}
+)`;
+
+function whereState(filter: StateFilter): Prisma.Sql | undefined {
+  if (filter.state === 'drifted') return withDrift();
+  if (filter.state === 'alerting') return withDrift(sql`AND d."snoozedUntil" IS NULL`);
+  if (!filter.state || !('scanCutoff' in filter)) return undefined;
+  // These two are about the nearest table: the load balancer, or its stand-in.
+  const compared = sql`COALESCE("unknownSince", "uncomparedSince", "outsideSince") IS NULL`;
+  const scanned = sql`"projectId" IN (SELECT "projectId" FROM "Scan" WHERE "startedAt" >= ${filter.scanCutoff})`;
+  const seen = sql`(${compared} AND ${scanned} AND l.id NOT IN (
+    SELECT "standsForId" FROM "LoadBalancer"
+    WHERE "standsForId" IS NOT NULL AND (${compared} AND (cardinality("foreign") = 0 OR ${scanned})) IS NOT TRUE
+  ))`;
+  if (filter.state === 'unseen') return sql`NOT ${seen}`;
+  return sql`NOT ${withDrift()} AND ${filter.state === 'in-sync' ? seen : sql`NOT ${seen}`}`;
 }
 
-const whereOf = ({
+/** The rows that a filter lets through, as `l`. */
+function matching({
   projectIds,
   ids,
   kind = 'load-balancer',
@@ -49,53 +67,104 @@ const whereOf = ({
   search,
   gone,
   ...state
-}: ListFilter): Prisma.LoadBalancerWhereInput => ({
-  id: ids && { in: ids },
-  projectId: { in: projectIds },
-  kind: kind === 'any' ? undefined : kind,
-  standsForId: null,
-  deletedAt: gone ? { not: null } : null,
-  mode,
-  ...whereState(state),
-  ...(search && {
-    OR: [
-      { name: { ...containing(search), mode: 'insensitive' } },
-      { searchText: containing(search) },
-      { project: { name: containing(search) } },
-    ],
-  }),
-});
+}: ListFilter): Prisma.Sql {
+  const pattern = search && patternOf(search);
+  const conditions = [
+    sql`"projectId" = ANY (${projectIds}::text[]) AND "standsForId" IS NULL`,
+    gone ? sql`"deletedAt" IS NOT NULL` : sql`"deletedAt" IS NULL`,
+    ids && sql`id = ANY (${ids}::text[])`,
+    kind !== 'any' && sql`kind = ${kind}`,
+    mode && sql`mode = ${mode}`,
+    whereState(state),
+    pattern &&
+      sql`(lower(name) LIKE ${pattern} OR "searchText" LIKE ${pattern}
+        OR "projectId" IN (SELECT id FROM "Project" WHERE name LIKE ${pattern}))`,
+  ];
+  return sql`"LoadBalancer" l WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')}`;
+}
+
+type Page = { skip?: number; take?: number };
 
 /** By name, and without any document. */
-export const findListed = (
-  filter: ListFilter,
-  page: { skip?: number; take?: number } = {},
-): Promise<ListedRow[]> =>
-  db().loadBalancer.findMany({
-    where: whereOf(filter),
-    omit: { links: true, attached: true, footprint: true, searchText: true },
-    orderBy: [{ name: 'asc' }, { id: 'asc' }],
-    ...page,
-  }) as Promise<ListedRow[]>;
+export const findListed = (filter: ListFilter, { skip = 0, take }: Page = {}): Promise<ListedRow[]> =>
+  db()
+    .$queryRaw`SELECT ${LISTED} FROM ${matching(filter)} ORDER BY name, id OFFSET ${skip} LIMIT ${take ?? null}`;
 
-/** The least by which they can be put in order. */
-export const findSortable = (
-  filter: ListFilter,
-): Promise<Pick<ListedRow, 'id' | 'name' | 'projectId' | 'facts'>[]> =>
-  db().loadBalancer.findMany({
-    where: whereOf(filter),
-    select: { id: true, name: true, projectId: true, facts: true },
-  }) as Promise<ListedRow[]>;
-
-export const countListed = (filter: ListFilter): Promise<number> =>
-  db().loadBalancer.count({ where: whereOf(filter) });
+export async function countListed(filter: ListFilter): Promise<number> {
+  const [{ count }] = await db().$queryRaw<
+    { count: number }[]
+  >`SELECT count(*)::int AS count FROM ${matching(filter)}`;
+  return count;
+}
 
 /** The load balancers of each project, in one query. */
 export async function countListedByProject(projectIds: string[]): Promise<Map<string, number>> {
-  const rows = await db().loadBalancer.groupBy({
-    by: ['projectId'],
-    where: whereOf({ projectIds }),
-    _count: true,
-  });
-  return new Map(rows.map(({ projectId, _count }) => [projectId, _count]));
+  const rows = await db().$queryRaw<{ projectId: string; count: number }[]>`
+    SELECT "projectId", count(*)::int AS count FROM ${matching({ projectIds })} GROUP BY 1`;
+  return new Map(rows.map(({ projectId, count }) => [projectId, count]));
+}
+
+export interface Order {
+  by: 'health' | 'name' | 'project' | 'type';
+  isReversed: boolean;
+  /** Each project's rows stay together. */
+  byProject: boolean;
+  /** Only those in this state. */
+  health?: HealthState;
+  /** The projects whose services' health the reader may see. Any other service is unknown. */
+  reachableIds: string[];
+  /** The codes of the types in order, with '' for one that is not known. */
+  types: string[];
+}
+
+const rank = (state: HealthState): Prisma.Sql => Prisma.raw(String(healthRank(state)));
+
+/**
+ * One page of ids, and how many that match are in each state of health. Projects are in the order of `filter`.
+ * A result lapses with time, so health cannot be a column. This ranks it as `aged` and `overallHealth` do.
+ */
+export async function findInOrder(
+  filter: ListFilter,
+  { by, isReversed, byProject, health, reachableIds, types }: Order,
+  { skip = 0, take }: Page,
+): Promise<{ ids: string[]; counts: Record<HealthState, number> }> {
+  const [up, down] = isReversed ? [sql`DESC`, sql`ASC`] : [sql`ASC`, sql`DESC`];
+  const first = {
+    health: sql`health ${up}, share ${down}`,
+    name: sql`title ${up}`,
+    project: sql`project ${up}`,
+    type: sql`array_position(${types}::text[], COALESCE(type, '')) ${up}`,
+  }[by];
+  const order = sql`${first}, title, project, id COLLATE "C"`;
+  const wanted = sql`item ${health ? sql`WHERE health = ${rank(health)}` : empty}`;
+  // By health, a project stands where its first load balancer does.
+  const ordered =
+    byProject && by === 'health'
+      ? sql`(SELECT id, project, row_number() OVER (ORDER BY ${order}) AS place FROM ${wanted}) AS placed
+          ORDER BY min(place) OVER (PARTITION BY project), place`
+      : sql`${wanted} ORDER BY ${byProject && by !== 'project' ? sql`project,` : empty} ${order}`;
+  const [found] = await db().$queryRaw<{ ids: string[]; counts: Record<number, number> | null }[]>`
+    WITH listed AS (
+      SELECT l.id, l."sortKey", l.type, project.place, p.connection,
+        unnest(CASE WHEN l.services = '{}' THEN '{NULL}' ELSE l.services END) AS link
+      FROM (SELECT * FROM ${matching(filter)}) AS l JOIN "Project" p ON p.id = l."projectId"
+        JOIN unnest(${filter.projectIds}::text[]) WITH ORDINALITY AS project (id, place) ON project.id = p.id
+    ), result AS (
+      SELECT p.connection, h.link, CASE
+        WHEN h.state = 'healthy' AND h."checkedAt" < ${new Date(Date.now() - HEALTH_OLD_MS)} THEN ${rank('unknown')}
+        ELSE array_position(${[...HEALTH_STATES]}::text[], h.state) - 1 END AS rank
+      FROM "ServiceHealth" h JOIN "Project" p ON p.id = h."projectId" WHERE p.id = ANY (${reachableIds}::text[])
+    ), item AS (
+      SELECT id, "sortKey" COLLATE "C" AS title, type, place AS project,
+        min(CASE WHEN link IS NULL THEN ${rank('unprobed')} ELSE COALESCE(rank, ${rank('unknown')}) END) AS health,
+        COALESCE(
+          NULLIF(count(*) FILTER (WHERE rank = ${rank('down')}), 0), count(*) FILTER (WHERE rank = ${rank('empty')})
+        )::float8 / count(*) AS share
+      FROM listed LEFT JOIN result USING (connection, link) GROUP BY id, "sortKey", type, place
+    )
+    SELECT ARRAY(SELECT id FROM ${ordered} OFFSET ${skip} LIMIT ${take ?? null}) AS ids, (
+      SELECT json_object_agg(health, count) FROM (SELECT health, count(*) FROM item GROUP BY 1) AS counted
+    ) AS counts`;
+  const counts = HEALTH_STATES.map((state) => [state, found.counts?.[healthRank(state)] ?? 0]);
+  return { ids: found.ids, counts: Object.fromEntries(counts) };
 }

@@ -11,6 +11,9 @@ export const containing = (text: string): { contains: string } => ({
   contains: text.toLowerCase().replace(/[\\%_]/g, '\\$&'),
 });
 
+/** The same for LIKE in raw SQL. */
+export const patternOf = (text: string): string => `%${containing(text).contains}%`;
+
 /** PostgreSQL's text can hold neither a null character nor half a surrogate pair. */
 export const asStorable = (text: string): string =>
   /[\0\uD800-\uDFFF]/.test(text) ? Buffer.from(text).toString().replaceAll('\0', '\uFFFD') : text;

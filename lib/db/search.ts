@@ -2,14 +2,12 @@ import type { Link } from '@/lib/model/link';
 import { db } from './client';
 import { Prisma } from './generated/client';
 import type { LoadBalancerHead } from './load-balancers';
-import { containing } from './row';
+import { patternOf } from './row';
 
 type Match = Pick<LoadBalancerHead, 'id' | 'projectId' | 'name' | 'mode' | 'facts' | 'searchText'>;
 
 const listedIn = (projectIds: string[]): Prisma.Sql => Prisma.sql`
   "projectId" = ANY (${projectIds}::text[]) AND kind = 'load-balancer' AND "standsForId" IS NULL AND "deletedAt" IS NULL`;
-
-const patternOf = (text: string): string => `%${containing(text).contains}%`;
 
 /** Those whose name or terms hold a text, exact matches first, and last the others in the projects that `named` has. */
 export const findMatches = (
@@ -24,8 +22,8 @@ export const findMatches = (
       AND (lower(name) LIKE ${patternOf(text)} OR "searchText" LIKE ${patternOf(text)} OR "projectId" = ANY (${named}::text[]))
     ORDER BY lower(name) = ${text} DESC,
       strpos(' ' || replace("searchText", chr(10), ' ') || ' ', ${` ${text} `}) > 0 DESC,
-      lower(COALESCE(facts ->> 'title', name)) LIKE ${patternOf(text)} DESC, "searchText" LIKE ${patternOf(text)} DESC,
-      COALESCE(facts ->> 'title', name), id
+      lower(title) LIKE ${patternOf(text)} DESC, "searchText" LIKE ${patternOf(text)} DESC,
+      "sortKey" COLLATE "C", id
     LIMIT ${limit}`;
 
 /** The ids of those that have a term of the first tier that any has. Many can share a certificate, so further terms count too. */
@@ -53,7 +51,7 @@ export type NamedResource = {
   holder: Pick<LoadBalancerHead, 'id' | 'name' | 'facts'> | null;
 };
 
-/** Live resources whose name holds a text: exact matches first, then the shortest. The index of links is all it scans. */
+/** Live resources whose name holds a text: exact matches first, then the shortest. It scans only an index. */
 export const findResourcesNamed = (
   projectIds: string[],
   collections: string[],
@@ -68,7 +66,7 @@ export const findResourcesNamed = (
     ) AS holder
     FROM (
       SELECT "projectId", link, strpos(reverse(link), '/') AS size FROM "Snapshot"
-      WHERE "projectId" = ANY (${projectIds}::text[]) AND "goneAt" IS NULL AND link LIKE ${patternOf(text)}
-        AND link LIKE ANY (${collections.map((collection) => `%/${collection}/${patternOf(text)}`)}::text[])
+      WHERE "projectId" = ANY (${projectIds}::text[]) AND collection = ANY (${collections}::text[]) AND "goneAt" IS NULL
+        AND link LIKE ${patternOf(text)} AND right(link, strpos(reverse(link), '/')) LIKE ${patternOf(text)}
       ORDER BY size, link LIMIT ${limit}
     ) AS found ORDER BY size, link`;

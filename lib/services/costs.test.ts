@@ -1,16 +1,19 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { executeSql } from '@/lib/db/client';
+import { db, executeSql } from '@/lib/db/client';
 import { findProject, insertProject } from '@/lib/db/projects';
+import { findLastScan } from '@/lib/db/scans';
 import { inSandbox, setting, useConsole } from '@/test/console';
 import { proposeDocument } from './changes/propose';
 import { pollProject } from './drift/poll';
 import { getDriftDashboard } from './drift/queries';
 import { scanNow } from './drift/scan';
+import { pollProjects, projectsDueForScan } from './drift/schedule';
 import { countFindingsFor, listFindings } from './findings/queries';
 import { adoptAll } from './load-balancers/adopt';
-import { pageLoadBalancers } from './load-balancers/queries';
+import { listLoadBalancers, pageLoadBalancers } from './load-balancers/queries';
 import { getTimeline } from './load-balancers/timeline';
+import { search } from './search';
 
 const counting = new AsyncLocalStorage<{ queries: number; rows?: number }>();
 
@@ -57,6 +60,7 @@ const WORK = {
   'the dashboard': () => getDriftDashboard(app.author),
   'the list': () => pageLoadBalancers(app.author),
   'the findings': () => Promise.all([listFindings(app.author), countFindingsFor(app.author)]),
+  'a search': () => search(app.author, 'blog'),
   'a timeline': () => getTimeline(app.author, loadBalancer.id),
 };
 
@@ -129,7 +133,8 @@ test.each([
   ['a plan', 17, 23],
   ['the dashboard', 0, 11],
   ['the list', 0, 8],
-  ['the findings', 0, 12],
+  ['the findings', 0, 9],
+  ['a search', 0, 9],
   ['a timeline', 0, 7],
 ])('%s takes at most %i requests and %i queries', (name, requests, queries) => {
   expect(large[name].requests).toBeLessThanOrEqual(requests);
@@ -160,9 +165,88 @@ test.each([
 
 test('the dashboard and the lists cost no more queries with more projects', async () => {
   for (const name of ['one-more', 'two-more']) await insertProject({ connection: 'sandbox', name });
-  for (const name of ['the dashboard', 'the list', 'the findings']) {
+  for (const name of ['the dashboard', 'the list', 'the findings', 'a search']) {
     const count = { queries: 0 };
     await counting.run(count, WORK[name]);
     expect(count.queries, name).toBe(large[name].queries);
   }
+});
+
+test('a quiet scan takes few queries, and misses nothing that came without an operation', async () => {
+  async function scan() {
+    app.forgetOperations();
+    const [cost, began] = [{ queries: 0 }, new Date()];
+    await counting.run(cost, () => scanNow(app.author, app.projectId));
+    expect((await findLastScan(app.projectId)).startedAt >= began).toBe(true);
+    return cost.queries;
+  }
+  const stateOf = async (name) => (await app.loadBalancer(name)).drift.state;
+  await scan();
+  expect(await scan()).toBeLessThanOrEqual(8);
+
+  await app.emulator.patch(inSandbox('backendServices', 'site-0'), { timeoutSec: 30 });
+  await scan();
+  expect(await stateOf('site-0')).toBe('in-sync');
+  await app.emulator.remove(inSandbox('forwardingRules', 'site-0'));
+  await scan();
+  expect(await stateOf('site-0')).toBe('drifted');
+  for (const column of ['unknownSince', 'uncomparedSince']) {
+    await db().loadBalancer.updateMany({ where: { name: 'shop' }, data: { [column]: new Date() } });
+    await scan();
+    expect(await stateOf('shop')).toBe('in-sync');
+  }
+  app.emulator.injectFault({ kind: 'missing-permission', path: 'targetSslProxies' });
+  await scan();
+  expect((await findLastScan(app.projectId)).status).toBe('partial');
+  app.emulator.clearFaults();
+  await scan();
+  expect((await findLastScan(app.projectId)).status).toBe('complete');
+});
+
+test('finding the scans that are due takes one query, and a round of polls one request for each project', async () => {
+  const count = { queries: 0 };
+  await counting.run(count, projectsDueForScan);
+  expect(count.queries).toBe(1);
+  await scanNow(app.author);
+  expect(await projectsDueForScan()).toEqual([]);
+  app.forgetOperations();
+  const before = app.emulator.stats().requests;
+  await pollProjects();
+  expect(app.emulator.stats().requests - before).toBe(await db().project.count());
+});
+
+test('the list puts site-2 before site-10 on every page', async () => {
+  const { loadBalancers, total } = await pageLoadBalancers(app.author, { sort: '-name', search: 'site-' });
+  expect(loadBalancers.map(({ name }) => name)).toEqual(
+    Array.from({ length: total }, (_, index) => `site-${19 - index}`),
+  );
+  const page = await listLoadBalancers(app.author, { sort: 'name', search: 'site-' }, { skip: 9, take: 2 });
+  expect(page.map(({ name }) => name)).toEqual(['site-9', 'site-10']);
+});
+
+test('a search gives a few of each kind, and says when there are more', async () => {
+  expect(await search(app.author, 'site-')).toMatchObject({
+    loadBalancers: { length: 8 },
+    resources: { length: 8 },
+    more: ['loadBalancers', 'resources'],
+  });
+  for (const [sites, more] of [
+    [5, []],
+    [6, ['routes']],
+  ]) {
+    const name = { in: Array.from({ length: sites }, (_, index) => `site-${index}`) };
+    await db().loadBalancer.updateMany({ where: { name }, data: { searchText: 'shared.example.com' } });
+    expect(await search(app.author, 'http://shared.example.com/')).toMatchObject({
+      routes: { length: 5 },
+      more,
+    });
+  }
+});
+
+test('a title that PostgreSQL cannot unpack stops neither the list nor a search', async () => {
+  await db().$executeRaw`
+    UPDATE "LoadBalancer" SET facts = ${JSON.stringify({ title: 'Odd \0 \ud800', addresses: [], hosts: [] })}::text::json
+    WHERE name = 'site-19'`;
+  expect((await search(app.author, 'site-19')).loadBalancers).toMatchObject([{ name: 'site-19' }]);
+  expect((await pageLoadBalancers(app.author, { search: 'site-' })).loadBalancers[0].name).toBe('site-19');
 });

@@ -16,7 +16,7 @@ import { overallHealthOf, storedHealthOf } from './backend-health/stored';
 import { listChanges } from './changes/queries';
 import { readInput, text } from './input';
 import { footprintOf } from './load-balancers/footprint';
-import { LONGEST_SEARCH, type Found, type FoundRoute } from './views/search';
+import { FOUND_KINDS, LONGEST_SEARCH, type Found, type FoundRoute } from './views/search';
 
 const MOST = 8;
 const MOST_ROUTES = 5;
@@ -52,26 +52,29 @@ export async function search(user: User, typed: string): Promise<Found> {
   // A resource's link, as gcloud and Terraform print it, stands for its name.
   const given = parseLink(pasted)?.name ?? pasted;
   const projects = (await listedProjects(user)).filter(({ removedAt }) => !removedAt);
-  const routes = await findRoutes(given, projects);
+  const { routes, hasMore } = await findRoutes(given, projects);
   const url = /^https?:\/\//i.test(given) ? URL.parse(given) : null;
   // A URL that nothing serves may still be near a host that is.
   const sought = (url?.hostname ?? given).toLowerCase();
   if (!sought || sought.length > LONGEST_NAME || (url && routes.length > 0))
-    return { routes, loadBalancers: [], resources: [], changes: [] };
+    return { routes, loadBalancers: [], resources: [], changes: [], more: hasMore ? ['routes'] : [] };
+  // One more than is shown tells whether there are more.
   const [loadBalancers, resources, changes] = await Promise.all([
     findLoadBalancers(user, sought, projects),
-    /^[\w-]{2,}$/.test(sought) ? findResourcesNamed(idsOf(projects), FOUND_BY_NAME, sought, MOST) : [],
-    listChanges(user, { search: sought, limit: MOST }),
+    /^[\w-]{2,}$/.test(sought) ? findResourcesNamed(idsOf(projects), FOUND_BY_NAME, sought, MOST + 1) : [],
+    listChanges(user, { search: sought, limit: MOST + 1 }),
   ]);
+  const named = { loadBalancers, resources, changes };
   return {
     routes,
-    loadBalancers,
-    resources: withProjects(resources, projects).map(([{ link, holder }, project]) => ({
+    loadBalancers: loadBalancers.slice(0, MOST),
+    resources: withProjects(resources.slice(0, MOST), projects).map(([{ link, holder }, project]) => ({
       link,
       project: projectRef(project),
       usedBy: holder ? titled(holder) : undefined,
     })),
-    changes,
+    changes: changes.slice(0, MOST),
+    more: FOUND_KINDS.filter((kind) => (kind === 'routes' ? hasMore : named[kind].length > MOST)),
   };
 }
 
@@ -81,7 +84,7 @@ async function findLoadBalancers(
   projects: ProjectRow[],
 ): Promise<Found['loadBalancers']> {
   const named = projects.filter(({ name }) => name.includes(sought));
-  const rows = await findMatches(idsOf(projects), sought, idsOf(named), MOST);
+  const rows = await findMatches(idsOf(projects), sought, idsOf(named), MOST + 1);
   const health = await overallHealthOf(user, idsOf(rows));
   return withProjects(rows, projects).map(([row, project]) => ({
     ...titled(row),
@@ -108,13 +111,18 @@ function urlsIn(given: string): URL[] {
   return urls.filter((url) => url.hostname.length <= LONGEST_HOST && isMeant(url));
 }
 
-async function findRoutes(given: string, projects: ProjectRow[]): Promise<FoundRoute[]> {
+async function findRoutes(
+  given: string,
+  projects: ProjectRow[],
+): Promise<{ routes: FoundRoute[]; hasMore: boolean }> {
   const urls = urlsIn(given);
-  if (urls.length === 0) return [];
+  if (urls.length === 0) return { routes: [], hasMore: false };
   const tiers = termsTaking(urls[0]);
-  const { ids, tier } = await findTaking(idsOf(projects), tiers, MOST_ROUTES);
+  const { ids, tier } = await findTaking(idsOf(projects), tiers, MOST_ROUTES + 1);
   const doubt = tier === tiers.length - 1 ? ONLY_A_WILDCARD_CERTIFICATE : undefined;
-  const rows = (await Promise.all(ids.map(findLoadBalancerHead))).flatMap((row) => row ?? []);
+  const rows = (await Promise.all(ids.slice(0, MOST_ROUTES).map(findLoadBalancerHead))).flatMap(
+    (row) => row ?? [],
+  );
   const routes = withProjects(rows, projects).map(async ([row, project]): Promise<FoundRoute[]> => {
     const footprint = new Footprint(new ResourceGraph(await footprintOf(row)));
     const found = {
@@ -132,7 +140,7 @@ async function findRoutes(given: string, projects: ProjectRow[]): Promise<FoundR
       return urls.length > 1 ? [] : [{ ...found, urls: [url.href], services: [], ending: error.message }];
     }
   });
-  return (await Promise.all(routes)).flat();
+  return { routes: (await Promise.all(routes)).flat(), hasMore: ids.length > MOST_ROUTES };
 }
 
 async function describeTrail(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { WRITERS } from '@/lib/model/owner-signs';
 import { search } from '@/lib/services/search';
+import { FOUND_KINDS } from '@/lib/services/views/search';
 import { get } from '../route';
 import { ChangeRef } from '../schemas/changes';
 import { Link, NamedRef, ProjectRef, Titled } from '../schemas/common';
@@ -31,6 +32,7 @@ export const SEARCH_ROUTES = {
       ),
       resources: z.array(z.object({ link: Link, project: ProjectRef, usedBy: Titled.optional() })),
       changes: z.array(ChangeRef),
+      more: z.array(z.enum(FOUND_KINDS)).describe('The kinds that have more matches than are given.'),
     }),
     run: ({ user, query }) => search(user, query.q),
   }),

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
+import { HEALTH_STATES } from '@/lib/model/health';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { scanNow } from '../drift/scan';
 import { forgetLoadBalancer } from '../load-balancers/custody';
@@ -45,8 +46,13 @@ async function minutes(count, budget = 60) {
   }
 }
 
-const states = async () =>
-  Object.fromEntries((await listLoadBalancers(app.author)).map(({ name, health }) => [name, health.state]));
+/** The database ranks health for the list's order and counts. That must agree with what each row says. */
+async function states(user = app.author) {
+  const { loadBalancers, counts } = await pageLoadBalancers(user, { sort: 'health' });
+  const shown = loadBalancers.map(({ health }) => health.state);
+  expect(shown).toEqual(HEALTH_STATES.flatMap((state) => Array(counts[state]).fill(state)));
+  return Object.fromEntries(loadBalancers.map(({ name, health }) => [name, health.state]));
+}
 
 const announced = async () =>
   (await db().announcement.findMany({ orderBy: { id: 'asc' } }))
@@ -164,6 +170,7 @@ describe('health beside other history', () => {
       services: 1,
       hasHidden: true,
     });
+    expect([(await states()).api, (await states(outsider)).api]).toEqual(['empty', 'unknown']);
     const servicesFor = async (user) => (await getBackendHealth(user, ids.api)).map(({ service }) => service);
     expect(await servicesFor(app.author)).toContain(abroad);
     expect(await servicesFor(outsider)).toEqual([inSandbox('backendServices', 'api')]);
@@ -288,4 +295,10 @@ describe('traffic and failures', () => {
       'six weeks',
     );
   });
+});
+
+it('leaves a Gateway’s default service out of the list’s order, as it does out of the row', async () => {
+  const footprint = [inSandbox('backendServices', 'gkegw1-abcd-shop-gw-serve404-80-abcdef')];
+  await db().loadBalancer.update({ where: { id: ids.billing }, data: { footprint } });
+  expect((await states()).billing).toBe('unprobed');
 });

@@ -255,6 +255,13 @@ describe('findings', () => {
     expect(await csvOf(exportFindings(app.author, { state: 'waived' }))).toMatchObject([
       { waiverReason: "'=Cost" },
     ]);
+    for (const filter of [{}, { check: 'no-logging' }, { severity: 'high' }, { writer: 'GKE' }]) {
+      const counted = await countFindingsFor(app.author, filter);
+      for (const [state, count] of Object.entries(counted.states))
+        expect(await listFindings(app.author, { ...filter, state })).toHaveLength(count);
+      for (const [check, count] of Object.entries(counted.checks))
+        expect(await listFindings(app.author, { ...filter, check })).toHaveLength(count);
+    }
     await db().finding.deleteMany();
     const [{ waiver }] = await findings({ state: 'waived' });
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 7_200_000 });

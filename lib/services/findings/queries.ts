@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { findOpenBatchIds } from '@/lib/db/batches';
 import { findDriftPlaces } from '@/lib/db/drifts';
 import {
-  countByCheck,
   countFindings,
   countProjectsBehind,
   findFindings,
@@ -62,16 +61,14 @@ export async function listFindings(
 
 export async function countFindingsFor(user: User, filter: unknown = {}): Promise<FindingCounts> {
   const { query } = await scopeOf(user, filter);
-  const [checks, projectsBehind, scans, open, waived, unchecked] = await Promise.all([
-    countByCheck({ ...query, check: undefined }),
+  const [counts, projectsBehind, scans] = await Promise.all([
+    countFindings(query),
     countProjectsBehind(query.projectIds),
     findLastScans(query.projectIds),
-    ...FINDING_STATES.map((state) => countFindings({ ...query, state })),
   ]);
   const cutoff = scanCutoff();
   return {
-    states: { open, waived, unchecked },
-    checks,
+    ...counts,
     projects: query.projectIds.length,
     projectsBehind,
     projectsOverdue: [...scans.values()].filter(({ startedAt }) => startedAt < cutoff).length,

@@ -83,18 +83,21 @@ export async function pageLoadBalancers(
   return { ...listing, hasMore: skip + LIST_PAGE < listing.total };
 }
 
-async function listArranged(user: User, filter: Asked, { skip = 0, take = Infinity } = {}): Promise<Listing> {
+async function listArranged(
+  user: User,
+  filter: Asked,
+  page: { skip?: number; take?: number } = {},
+): Promise<Listing> {
   const projects = await listedProjects(user, filter);
   const query: ListFilter = {
     ...readInput(filterSchema, filter),
     projectIds: idsOf(projects),
     scanCutoff: scanCutoff(),
   };
-  const { ids: all, counts } = await arrange(user, query, projects, readInput(arrangementSchema, filter));
-  const ids = all.slice(skip, skip + take);
+  const { ids, ...totals } = await arrange(user, query, projects, readInput(arrangementSchema, filter), page);
   const rows = new Map((await findListed({ ...query, ids })).map((row) => [row.id, row]));
   const inOrder = ids.flatMap((id) => rows.get(id) ?? []);
-  return { loadBalancers: await summariesOf(user, inOrder, projects), total: all.length, counts };
+  return { loadBalancers: await summariesOf(user, inOrder, projects), ...totals };
 }
 
 export async function getLoadBalancerHeading(user: User, id: string): Promise<LoadBalancerHeading> {

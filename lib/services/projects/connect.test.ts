@@ -66,7 +66,13 @@ beforeAll(async () => {
 
 it('a real account sees nothing of the sandbox until it asks for it', async () => {
   expect([await countDrifted(root), await countChangesFor(root, { waiting: true })]).toEqual([1, 0]);
-  expect(await search(root, 'blog')).toEqual({ routes: [], loadBalancers: [], resources: [], changes: [] });
+  expect(await search(root, 'blog')).toEqual({
+    routes: [],
+    loadBalancers: [],
+    resources: [],
+    changes: [],
+    more: [],
+  });
   expect((await getDriftDashboard(root)).counts).toEqual({ 'in-sync': 0, drifted: 1, unknown: 0 });
   expect(await historyOf({})).toMatchObject([{ project: 'real-project' }]);
   expect(JSON.stringify(await listAudit(root))).not.toContain('plumbline-sandbox');

@@ -23,6 +23,19 @@ export type FoundRoute = {
   doubt?: string;
 };
 
+export const FOUND_KINDS = ['routes', 'loadBalancers', 'resources', 'changes'] as const;
+
+export type FoundKind = (typeof FOUND_KINDS)[number];
+
+/** What to say of a kind that has more matches than were given. */
+export const THERE_ARE_MORE: Record<FoundKind, string> = {
+  routes:
+    'More load balancers have this host or address. Search the Load balancers page for it to see them all.',
+  loadBalancers: 'More load balancers match. Type more of the name, or search the Load balancers page.',
+  resources: 'More resources match. Type more of the name.',
+  changes: 'More changes match. Search the Changes page to see them all.',
+};
+
 export type Found = {
   routes: FoundRoute[];
   /** `matches` are its hosts, addresses and Kubernetes names that hold the text. */
@@ -35,4 +48,6 @@ export type Found = {
   /** `usedBy` is absent where no load balancer that Plumbline has uses it. */
   resources: { link: Link; project: ProjectRef; usedBy?: Titled }[];
   changes: ChangeSummary[];
+  /** The kinds of which only the first few are given. */
+  more: FoundKind[];
 };

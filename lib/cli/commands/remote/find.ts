@@ -1,5 +1,5 @@
 import { describeLink } from '@/lib/model/resource';
-import type { Found, FoundRoute } from '@/lib/services/views/search';
+import { THERE_ARE_MORE, type Found, type FoundRoute } from '@/lib/services/views/search';
 import type { Outcome } from '../../outcome';
 import { get } from './client';
 
@@ -12,6 +12,7 @@ export async function find(text: string): Promise<Outcome> {
     ),
     ...found.resources.map(({ link, usedBy }) => `${link}${usedBy ? `  used by ${usedBy.title}` : ''}`),
     ...found.changes.map(({ id, title, status }) => `${title} (${status})  ${id}`),
+    ...found.more.map((kind) => THERE_ARE_MORE[kind]),
   ];
   return { json: found, lines: () => (lines.length > 0 ? lines : ['Nothing matches.']) };
 }

@@ -1,5 +1,6 @@
 // Adopting 200 projects would cost more than all that is measured. So one is adopted, and its rows are copied.
 // The scans that follow check the copies against the emulator.
+import { storedMarks } from '../lib/db/marks';
 import { digestOf } from '../lib/db/snapshots';
 
 export const PROJECTS = 200;
@@ -34,7 +35,11 @@ export async function copyProject(sql, original, names) {
       const mark = index.toString(16).padStart(4, '0');
       const rows = JSON.parse(text.replaceAll(original.name, name).replace(UUID, `$1-${mark}$2`));
       for (const row of rows) {
-        if (table === 'Snapshot') row.digest = digestOf(row.resource);
+        if (table === 'Snapshot')
+          Object.assign(row, {
+            digest: digestOf(row.resource),
+            marks: storedMarks(row.projectId, row.resource),
+          });
         if (table === 'Finding') row.id = mark + row.id.slice(mark.length);
       }
       await sql(`INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1)`, [

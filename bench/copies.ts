@@ -28,7 +28,7 @@ export async function copyProject(sql, original, names) {
   const ids = [original.id, ...original.loadBalancerIds];
   for (const [table, column] of Object.entries(TABLES)) {
     const { text } = await sql(
-      `SELECT json_agg(t)::text AS text FROM "${table}" t WHERE "${column}" = ANY($1)`,
+      `SELECT COALESCE(json_agg(t), '[]')::text AS text FROM "${table}" t WHERE "${column}" = ANY($1)`,
       [ids],
     );
     for (const [index, name] of names.entries()) {

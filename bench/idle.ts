@@ -17,7 +17,8 @@ export async function* idling({ projects = PROJECTS }) {
   const emulator = await startEmulator(names.flatMap((name) => inProject(resources, name)));
   const server = await startConsole(emulator);
   const original = { name: names[0], ...(await server.adopt(names[0])) };
-  await sleep(10_000);
+  // For the first findings, and the first round of health checks.
+  await sleep(START_MS);
   await server.stop();
 
   const database = await PGlite.create(databaseFolder(server.env.PLUMBLINE_DATA_DIR));

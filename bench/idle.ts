@@ -47,7 +47,7 @@ export async function* idling({ projects = PROJECTS }) {
   assert.deepEqual(counts, { 'in-sync': projects, drifted: 0, unknown: 0 });
   const { items } = await server.api('GET', '/projects?limit=500');
   const scanned = items.filter(
-    ({ name, lastScan }) => names.includes(name) && Date.parse(lastScan.startedAt) > before.at,
+    ({ name, lastScan }) => names.includes(name) && Date.parse(lastScan.at) > before.at,
   );
   yield {
     work: `${projects} idle projects, on the embedded database`,

@@ -4,7 +4,7 @@ import { search } from '@/lib/services/search';
 import { FOUND_KINDS } from '@/lib/services/views/search';
 import { get } from '../route';
 import { ChangeRef } from '../schemas/changes';
-import { Link, NamedRef, ProjectRef, Titled } from '../schemas/common';
+import { Link, ProjectRef, Titled } from '../schemas/common';
 import { HealthVerdict } from '../schemas/load-balancers';
 
 const LoadBalancer = Titled.extend({ writer: z.enum(WRITERS) });

@@ -3,6 +3,7 @@ import {
   approveAndApply,
   approveAndStart,
   changeUrlOf,
+  chooseFromMenu,
   expect,
   expectAccessibleAnywhere,
   expectApplied,
@@ -58,7 +59,7 @@ test(
 
     await rowOf(DOMAIN).getByRole('link', { name: 'portal' }).click();
     await author.waitForURL(/load-balancers/);
-    await press(rowOf(DOMAIN), 'Remove…');
+    await chooseFromMenu(author, 'Remove…', rowOf(DOMAIN));
     await press(dialog, 'Propose removal');
     await approveAndApply(reviewer, await changeUrlOf(author));
     await author.goto('/certificates');

@@ -1,5 +1,14 @@
 import { field, openLoadBalancer } from './editor-steps';
-import { approveAndApply, changeUrlOf, confirm, expect, expectAccessible, press, test } from './fixtures';
+import {
+  approveAndApply,
+  changeUrlOf,
+  chooseFromMenu,
+  confirm,
+  expect,
+  expectAccessible,
+  press,
+  test,
+} from './fixtures';
 
 test.use({ settings: { PLUMBLINE_SANDBOX_OPERATION_MS: '20' } });
 
@@ -99,7 +108,7 @@ test('an ignored field raises no alert, and its reason is on the load balancer�
   plumbline,
 }) => {
   const drift = await handEdit(page, plumbline, 'api', { description: 'Release 41' });
-  await press(drift, 'Ignore…');
+  await chooseFromMenu(page, 'Ignore…', drift);
   await field(page, 'Reason').fill('The release robot writes it.');
   await press(page.getByRole('dialog'), 'Ignore');
   await expect(drift).toHaveCount(0);

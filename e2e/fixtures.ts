@@ -92,8 +92,9 @@ export async function press(within, name) {
   await button.click();
 }
 
-export async function chooseFromMenu(page, name) {
-  await press(page, 'More actions');
+/** From the page's own menu, or from that of a row. */
+export async function chooseFromMenu(page, name, row = undefined) {
+  await press(row ?? page, row ? /^More actions for / : 'More actions');
   await page.getByRole('menuitem', { name, exact: true }).click();
 }
 
@@ -151,6 +152,14 @@ export async function expectAccessible(page) {
   expect(violations).toEqual([]);
 }
 
+/** The actions and statuses that lie beyond the right edge, even inside something that scrolls sideways. */
+export const offScreen = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll('a, button, select, .badge')]
+      .filter((one) => one.checkVisibility() && one.getBoundingClientRect().right > innerWidth + 1)
+      .map((one) => one.textContent),
+  );
+
 const SCREENS = [
   [390, 'dark'],
   [1440, 'light'],
@@ -167,6 +176,7 @@ export async function expectAccessibleAnywhere(page, name = '') {
     await page.setViewportSize({ width, height: 900 });
     await page.emulateMedia({ colorScheme });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await expect.poll(() => offScreen(page)).toEqual([]);
     if (isFull || screen === chosen) await expectAccessible(page);
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { sampled } from '../test/depth.js';
 import { fillIn, openSection, propose as proposeDraft } from './editor-steps';
-import { press } from './fixtures';
+import { offScreen, press } from './fixtures';
 import { startConsole } from './running-console';
 import {
   addProject,
@@ -52,6 +52,7 @@ async function expectToFit(page, name) {
     await page.setViewportSize({ width, height: 900 });
     const widthOfPage = () => page.evaluate(() => document.documentElement.scrollWidth);
     await expect.configure({ soft: true, timeout: 3_000 }).poll(widthOfPage, { message: name }).toBe(width);
+    expect.soft(await offScreen(page), name).toEqual([]);
     for (const colorScheme of folder ? ['light', 'dark'] : []) {
       await page.emulateMedia({ colorScheme });
       const path = `${folder}/${name.replaceAll(/\W+/g, '-')}-${width}-${colorScheme}.png`;

@@ -1,6 +1,6 @@
 import { request as httpRequest } from 'node:http';
 import { field } from './editor-steps';
-import { confirm, expect, expectAccessibleAnywhere, press, test } from './fixtures';
+import { chooseFromMenu, confirm, expect, expectAccessibleAnywhere, press, test } from './fixtures';
 import { startConsole } from './running-console';
 import { PASSWORD, PROJECT, site, startEndpoint } from './team-steps';
 import { Visitor } from './visitor';
@@ -120,7 +120,7 @@ test('the first administrator adds a real project and a colleague, out of the sa
 
   await test.step('a disabled account is signed out at once, and the audit log has it all', async () => {
     await page.goto('/people');
-    await press(page.getByRole('row', { name: /colleague@/ }), 'Disable');
+    await chooseFromMenu(page, 'Disable…', page.getByRole('row', { name: /colleague@/ }));
     await press(page.getByRole('dialog'), 'Disable');
     await expect(page.getByRole('button', { name: 'Enable' })).toBeVisible();
     await guest.reload();

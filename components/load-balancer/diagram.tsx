@@ -75,12 +75,13 @@ export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect
 
   return (
     <div role="group" aria-label="Path of a request" tabIndex={0} className="relative overflow-x-auto p-0.5">
-      <div className="relative mt-5 flex min-w-180 justify-between print:min-w-0">
+      {/* On a phone the stages stand one under another, so that no health badge is off screen. */}
+      <div className="relative mt-5 flex justify-between max-sm:flex-col max-sm:gap-8 sm:min-w-180 print:min-w-0">
         <svg
           aria-hidden
           viewBox={`0 0 100 ${rows}`}
           preserveAspectRatio="none"
-          className="absolute size-full"
+          className="absolute size-full max-sm:hidden"
         >
           {lines.map(({ from, to, path }) => (
             <path
@@ -93,13 +94,13 @@ export function PathDiagram({ nodes, marks = {}, health = {}, selected, onSelect
           ))}
         </svg>
         {columns.map(({ stage, nodes: placed }) => (
-          <div key={stage} className="relative" style={{ width: `${nodeWidth}%` }}>
+          <div key={stage} className="relative max-sm:w-full!" style={{ width: `${nodeWidth}%` }}>
             <p aria-hidden className="eyebrow absolute -top-5">
               {stage}
             </p>
             <ul
               aria-label={stage}
-              className="grid h-full grid-cols-1"
+              className="h-full grid-cols-1 sm:grid"
               style={{ gridTemplateRows: `repeat(${rows}, 1fr)` }}
             >
               {placed.map(({ node }) => {

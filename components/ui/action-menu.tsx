@@ -2,16 +2,17 @@
 
 import { useState, type ReactNode } from 'react';
 import { QuestionDialog, type ActionDialogProps, type Question } from './action-dialog';
-import { MoreMenu } from './more-menu';
+import { MoreMenu, type MenuPlace } from './more-menu';
 
-type MenuAction = Question & Pick<ActionDialogProps, 'trigger' | 'disabledReason'>;
+export type MenuAction = Question & Pick<ActionDialogProps, 'trigger' | 'disabledReason'>;
 
 /** A menu in which each item asks first, as an `ActionDialog` does. */
-export function ActionMenu({ actions }: { actions: MenuAction[] }): ReactNode {
+export function ActionMenu({ actions, row }: MenuPlace & { actions: MenuAction[] }): ReactNode {
   const [asked, setAsked] = useState<Question>();
   return (
     <>
       <MoreMenu
+        row={row}
         items={actions.map(({ trigger, disabledReason, ...question }) => ({
           label: trigger,
           isDangerous: question.submitVariant === 'danger',

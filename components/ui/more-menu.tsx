@@ -14,8 +14,13 @@ interface MenuItem {
   onSelect: () => void;
 }
 
-/** Holds a page's rare and destructive actions. */
-export function MoreMenu({ items }: { items: MenuItem[] }): ReactNode {
+export interface MenuPlace {
+  /** For a menu in a list: the name of its row. */
+  row?: string;
+}
+
+/** Holds the rare and destructive actions of a page, or of a row. */
+export function MoreMenu({ items, row }: MenuPlace & { items: MenuItem[] }): ReactNode {
   // An item acts once the focus is back on the menu's button, so that a dialog returns it there.
   const chosen = useRef<MenuItem>(undefined);
   function act(): void {
@@ -24,7 +29,10 @@ export function MoreMenu({ items }: { items: MenuItem[] }): ReactNode {
   }
   return (
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger aria-label="More actions" className={buttonClass({}, 'px-2')}>
+      <DropdownMenu.Trigger
+        aria-label={row ? `More actions for ${row}` : 'More actions'}
+        className={row ? buttonClass({ size: 'icon' }) : buttonClass({}, 'px-2')}
+      >
         <Ellipsis aria-hidden />
       </DropdownMenu.Trigger>
       <DropdownMenu.Content
@@ -32,7 +40,7 @@ export function MoreMenu({ items }: { items: MenuItem[] }): ReactNode {
         sideOffset={4}
         collisionPadding={8}
         onCloseAutoFocus={act}
-        className="bg-surface z-40 max-w-72 min-w-40 rounded-md border p-1 shadow-xl outline-none"
+        className="bg-surface z-40 max-w-72 min-w-40 rounded-md border p-1 text-left text-sm shadow-xl outline-none"
       >
         {items.map((item, index) => (
           <DropdownMenu.Item

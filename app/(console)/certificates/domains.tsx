@@ -8,6 +8,7 @@ import { FilterForm } from '@/components/drift/filter-form';
 import { fewOf, FirstFew } from '@/components/overview/first-few';
 import { LinkedName } from '@/components/overview/google-link';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu } from '@/components/ui/action-menu';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
@@ -232,17 +233,21 @@ function DomainActions({
           <UploadFields />
         </ActionDialog>
       )}
-      <ActionDialog
-        trigger="Remove…"
-        size="sm"
-        title={`Remove ${host} from ${name}`}
-        description="This proposes a change that removes the domain, and everything that only this domain uses."
-        action={removeDomainAction.bind(null, id, host)}
-        submit="Propose removal"
-        submitVariant="danger"
-      >
-        <NoteField label="Note for the reviewer" hint="Optional." name="description" />
-      </ActionDialog>
+      <ActionMenu
+        row={host}
+        actions={[
+          {
+            trigger: 'Remove…',
+            title: `Remove ${host} from ${name}`,
+            description:
+              'This proposes a change that removes the domain, and everything that only this domain uses.',
+            action: removeDomainAction.bind(null, id, host),
+            submit: 'Propose removal',
+            submitVariant: 'danger',
+            children: <NoteField label="Note for the reviewer" hint="Optional." name="description" />,
+          },
+        ]}
+      />
     </div>
   );
 }

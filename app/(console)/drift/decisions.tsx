@@ -7,8 +7,8 @@ import { ButtonLink } from '@/components/ui/button-link';
 import { urls } from '@/lib/urls';
 import { AcceptDialog } from './accept-dialog';
 import { revertAction } from './actions';
-import { IgnoreDialog, Snoozing } from './put-off';
-import { TrustDialog } from './trust-dialog';
+import { DriftMenu } from './drift-menu';
+import { Snoozing } from './snoozing';
 
 interface DecisionsProps {
   /** What one write changed. */
@@ -59,13 +59,14 @@ export function Decisions({
       <AcceptDialog drifts={drifts} trigger="Accept…" title="Accept this drift" disabledReason={notAnEditor}>
         {differences}
       </AcceptDialog>
-      <TrustDialog
-        drift={first}
+      <Snoozing drifts={drifts} disabledReason={notAnEditor} />
+      <DriftMenu
         mayTrustEverywhere={mayTrustEverywhere}
+        drift={first}
+        subject={subject}
+        scopes={scopes}
         disabledReason={notAnAdministrator}
       />
-      <Snoozing drifts={drifts} disabledReason={notAnEditor} />
-      <IgnoreDialog drift={first} subject={subject} scopes={scopes} disabledReason={notAnAdministrator} />
     </>
   );
 }

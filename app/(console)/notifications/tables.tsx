@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu } from '@/components/ui/action-menu';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
@@ -78,13 +79,12 @@ function ChannelActions({ channel }: { channel: ChannelView }): ReactNode {
   const { id, name, mayManage, pausedBecause } = channel;
   const look = { size: 'sm', disabledReason: whyNot(mayManage) } as const;
   return (
-    <div className="flex justify-end gap-1">
+    <div className="flex justify-end gap-1.5">
       <ActionButton {...look} action={testChannelAction.bind(null, id)}>
         Send a test
       </ActionButton>
       <ActionDialog
         {...look}
-        variant="ghost"
         trigger="Edit"
         title={`Edit ${name}`}
         description="For another address, signing secret or key, add a new channel and delete this one."
@@ -94,18 +94,22 @@ function ChannelActions({ channel }: { channel: ChannelView }): ReactNode {
         <TextField label="Name" name="name" defaultValue={name} required autoComplete="off" />
         <TopicFields kind={channel.kind} channel={channel} />
       </ActionDialog>
-      <ActionButton {...look} variant="ghost" action={pauseChannelAction.bind(null, id, !pausedBecause)}>
+      <ActionButton {...look} action={pauseChannelAction.bind(null, id, !pausedBecause)}>
         {pausedBecause ? 'Resume' : 'Pause'}
       </ActionButton>
-      <ActionDialog
-        {...look}
-        variant="ghost"
-        trigger="Delete"
-        title={`Delete ${name}?`}
-        description="Its address, its secret and its deliveries are erased."
-        action={removeChannelAction.bind(null, id)}
-        submit="Delete"
-        submitVariant="danger"
+      <ActionMenu
+        row={name}
+        actions={[
+          {
+            trigger: 'Delete…',
+            disabledReason: look.disabledReason,
+            title: `Delete ${name}?`,
+            description: 'Its address, its secret and its deliveries are erased.',
+            action: removeChannelAction.bind(null, id),
+            submit: 'Delete',
+            submitVariant: 'danger',
+          },
+        ]}
       />
     </div>
   );

@@ -2,7 +2,6 @@ import Form from 'next/form';
 import type { ReactNode } from 'react';
 import { PersonName } from '@/components/account/person-name';
 import { OnCallField, ProjectRoleField, ROLE_POWERS, StandingFields } from '@/components/account/role-fields';
-import { SecretDialog } from '@/components/account/secret-dialog';
 import { ProjectName } from '@/components/project/project-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
@@ -20,7 +19,8 @@ import { mayOnCall, roleIn } from '@/lib/services/access';
 import type { PersonView } from '@/lib/services/views/accounts';
 import type { ProjectRef } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
-import { inviteAgainAction, setDisabledAction, setProjectRoleAction, setStandingAction } from './actions';
+import { setDisabledAction, setProjectRoleAction, setStandingAction } from './actions';
+import { PersonMenu } from './person-menu';
 
 type LinkWords = { label: string; hint: string };
 
@@ -115,25 +115,7 @@ function PersonActions({
       >
         <StandingFields person={person} />
       </ActionDialog>
-      <SecretDialog
-        size="sm"
-        trigger="Reset sign-in"
-        disabledReason={isSelf ? 'Change your own password on the Account page.' : undefined}
-        title={`Reset how ${name} signs in`}
-        description="Use this for an expired invitation, a forgotten or stolen password, or a new identity at your provider. They are signed out immediately, and their password, API tokens and earlier link stop working."
-        action={inviteAgainAction.bind(null, id)}
-        submit="Reset"
-        result={link}
-      />
-      <ActionDialog
-        size="sm"
-        trigger="Disable"
-        title={`Disable ${name}?`}
-        description="They are signed out immediately, their API tokens are revoked, and their reviews of open changes stop counting. Their history stays."
-        action={setDisabledAction.bind(null, id, true)}
-        submit="Disable"
-        submitVariant="danger"
-      />
+      <PersonMenu id={id} name={name} isSelf={isSelf} link={link} />
     </>
   );
 }

@@ -24,10 +24,6 @@ import { WatchProgress, WatchState } from './watching';
 
 export const metadata: Metadata = { title: 'Projects' };
 
-function OnPhone({ children }: { children: string }): ReactNode {
-  return <span className="text-muted whitespace-nowrap md:hidden">{children} </span>;
-}
-
 export default async function ProjectsPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
   const [query, writers] = [await queryOf(input), await getWritersExpectedEverywhere(user)];
@@ -58,7 +54,6 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
       />
       <WatchProgress projects={real} showsEnd={query.show === 'progress'} />
       <Card flush>
-        {/* On a phone, a row is its name with the rest underneath. */}
         <Table
           label="Projects"
           columns={[
@@ -69,36 +64,25 @@ export default async function ProjectsPage(input: PageInput): Promise<ReactNode>
             'Approvals needed',
             'Last scan',
           ]}
-          className="max-md:block max-md:*:block max-md:[&_thead]:hidden md:min-w-180"
+          className="min-w-180"
         >
           {projects.map((project) => (
-            <tr
-              key={project.id}
-              className="max-md:flex max-md:flex-wrap max-md:gap-x-3 max-md:gap-y-1 max-md:px-4 max-md:py-2.5 max-md:*:p-0 max-md:first:border-0"
-            >
-              <Cell className="max-md:w-full">
+            <tr key={project.id}>
+              <Cell>
                 <Link
                   href={urls.project(project.id)}
-                  className="link font-mono font-medium max-md:wrap-anywhere md:whitespace-nowrap"
+                  className="link font-mono font-medium md:whitespace-nowrap"
                 >
                   {project.name}
                 </Link>
               </Cell>
               <Cell className="whitespace-nowrap">{CONNECTION_NAMES[project.connection]}</Cell>
-              <Cell>
-                <OnPhone>Load balancers:</OnPhone>
-                {project.loadBalancerCount}
-              </Cell>
+              <Cell>{project.loadBalancerCount}</Cell>
               <Cell className="max-w-80">
-                <OnPhone>New load balancers:</OnPhone>
                 <WatchState project={project} />
               </Cell>
+              <Cell>{project.approvalsNeeded}</Cell>
               <Cell>
-                <OnPhone>Approvals needed:</OnPhone>
-                {project.approvalsNeeded}
-              </Cell>
-              <Cell className="max-md:flex max-md:w-full max-md:gap-1">
-                <OnPhone>Last scan:</OnPhone>
                 <LastScan scan={project.lastScan} inList />
               </Cell>
             </tr>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ProjectName } from '@/components/project/project-name';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu } from '@/components/ui/action-menu';
 import { whyNot } from '@/components/ui/why-not';
 import { some } from '@/lib/journey/finding';
 import { countOf } from '@/lib/model/words';
@@ -46,15 +47,19 @@ export function RuleList({ rules, groups }: { rules: RuleView[]; groups: GroupVi
             >
               <RuleFields scopes={[]} groups={groups} rule={rule} />
             </ActionDialog>
-            <ActionDialog
-              {...look}
-              trigger="Delete"
-              variant="ghost"
-              title="Delete this rule?"
-              description={`${rule.summary} Changes that wait only for this rule can then be applied.`}
-              action={removeRuleAction.bind(null, rule.id)}
-              submit="Delete"
-              submitVariant="danger"
+            <ActionMenu
+              row="this rule"
+              actions={[
+                {
+                  trigger: 'Delete…',
+                  disabledReason: look.disabledReason,
+                  title: 'Delete this rule?',
+                  description: `${rule.summary} Changes that wait only for this rule can then be applied.`,
+                  action: removeRuleAction.bind(null, rule.id),
+                  submit: 'Delete',
+                  submitVariant: 'danger',
+                },
+              ]}
             />
           </>
         );
@@ -97,15 +102,19 @@ export function GroupList({ groups, people }: { groups: GroupView[]; people: Can
             >
               <GroupFields scopes={[]} people={people} group={group} />
             </ActionDialog>
-            <ActionDialog
-              {...look}
-              trigger="Delete"
-              variant="ghost"
-              title={`Delete ${group.name}?`}
-              description="Its members keep their accounts and roles."
-              action={removeGroupAction.bind(null, group.id)}
-              submit="Delete"
-              submitVariant="danger"
+            <ActionMenu
+              row={group.name}
+              actions={[
+                {
+                  trigger: 'Delete…',
+                  disabledReason: look.disabledReason,
+                  title: `Delete ${group.name}?`,
+                  description: 'Its members keep their accounts and roles.',
+                  action: removeGroupAction.bind(null, group.id),
+                  submit: 'Delete',
+                  submitVariant: 'danger',
+                },
+              ]}
             />
           </>
         );

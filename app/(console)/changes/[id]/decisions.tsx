@@ -4,6 +4,7 @@ import { AcknowledgeField } from '@/components/change/acknowledge-field';
 import { RiskNotices } from '@/components/change/risk-notices';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu } from '@/components/ui/action-menu';
 import { Notice } from '@/components/ui/notice';
 import { whyNot } from '@/components/ui/why-not';
 import { ScheduleDialog } from '@/components/windows/schedule-dialog';
@@ -44,7 +45,7 @@ export function Decisions({ change, mayOverride }: Props & { mayOverride: boolea
   const isOutOfDate = status === 'stale' || (status !== 'rejected' && change.nextPlan !== undefined);
   return (
     <>
-      {mine && <AuthorsDecisions change={change} />}
+      {mine && <Reopen change={change} />}
       {may.reject.allowed && (
         <ActionDialog
           trigger="Request changes"
@@ -120,6 +121,7 @@ export function Decisions({ change, mayOverride }: Props & { mayOverride: boolea
         </>
       )}
       {may.undo.allowed && change.outcome.revision !== undefined && <UndoDialog {...wayBack} />}
+      {may.withdraw.allowed && <Withdraw change={change} />}
     </>
   );
 }
@@ -153,37 +155,38 @@ function Resume({ change: { id, version, may, toAcknowledge } }: Props): ReactNo
   );
 }
 
-function AuthorsDecisions({ change, size }: Props & { size?: 'sm' }): ReactNode {
-  const { id, may, status, progress } = change;
+function Withdraw({ change: { id, progress, terraform } }: Props): ReactNode {
   const hasWritten = progress.some((step) => step.status === 'done');
   return (
-    <>
-      {may.withdraw.allowed && (
-        <ActionDialog
-          trigger="Withdraw"
-          variant="ghost"
-          size={size}
-          title="Withdraw this change?"
-          description={
-            change.terraform
-              ? 'Plumbline stops checking whether Terraform applied it. Its link still works. The next push publishes it again.'
-              : `It can no longer be applied. Its link still works.${hasWritten ? ' Completed steps are not rolled back.' : ''}`
-          }
-          action={withdrawAction.bind(null, id)}
-          submit="Withdraw"
-          submitVariant="danger"
-        />
-      )}
-      {may.reopen.allowed && (
-        <ActionButton
-          variant={size ? 'ghost' : status === 'rejected' || hasConflicts(change) ? 'primary' : 'secondary'}
-          size={size}
-          action={reopenAction.bind(null, id)}
-        >
-          {!size && <Pencil aria-hidden />} {change.mine ? 'Revise' : 'Take over'}
-        </ActionButton>
-      )}
-    </>
+    <ActionMenu
+      actions={[
+        {
+          trigger: 'Withdraw…',
+          title: 'Withdraw this change?',
+          description: terraform
+            ? 'Plumbline stops checking whether Terraform applied it. Its link still works. The next push publishes it again.'
+            : `It can no longer be applied. Its link still works.${hasWritten ? ' Completed steps are not rolled back.' : ''}`,
+          action: withdrawAction.bind(null, id),
+          submit: 'Withdraw',
+          submitVariant: 'danger',
+        },
+      ]}
+    />
+  );
+}
+
+function Reopen({ change, size }: Props & { size?: 'sm' }): ReactNode {
+  const { id, may, status, mine } = change;
+  return (
+    may.reopen.allowed && (
+      <ActionButton
+        variant={size ? 'ghost' : status === 'rejected' || hasConflicts(change) ? 'primary' : 'secondary'}
+        size={size}
+        action={reopenAction.bind(null, id)}
+      >
+        {!size && <Pencil aria-hidden />} {mine ? 'Revise' : 'Take over'}
+      </ActionButton>
+    )
   );
 }
 
@@ -219,7 +222,7 @@ export function AdministratorsDecisions({ change }: Props): ReactNode {
           <ConfirmationField name={confirmation} />
         </ActionDialog>
       )}
-      {!mine && <AuthorsDecisions change={change} size="sm" />}
+      {!mine && <Reopen change={change} size="sm" />}
     </div>
   );
 }

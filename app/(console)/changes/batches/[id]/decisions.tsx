@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
-import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu } from '@/components/ui/action-menu';
 import { whyNot } from '@/components/ui/why-not';
 import { OPEN } from '@/lib/change/life';
 import { countOf } from '@/lib/model/words';
@@ -14,18 +14,6 @@ export function Decisions({ batch }: { batch: BatchView }): ReactNode {
   const changes = countOf(total, 'change');
   return (
     <>
-      {(may.withdraw.allowed || (followsId && OPEN.includes(status))) && (
-        <ActionDialog
-          trigger="Withdraw"
-          disabledReason={whyNot(may.withdraw)}
-          variant="ghost"
-          title="Withdraw this batch?"
-          description="No further change starts. Applied changes are not rolled back, and a running change will finish."
-          action={withdrawBatchAction.bind(null, id)}
-          submit="Withdraw"
-          submitVariant="danger"
-        />
-      )}
       {!followsId && (
         <ReviewDecisions
           batch={batch}
@@ -59,6 +47,22 @@ export function Decisions({ batch }: { batch: BatchView }): ReactNode {
             <Play aria-hidden /> Resume
           </ActionButton>
         </>
+      )}
+      {(may.withdraw.allowed || (followsId && OPEN.includes(status))) && (
+        <ActionMenu
+          actions={[
+            {
+              trigger: 'Withdraw…',
+              disabledReason: whyNot(may.withdraw),
+              title: 'Withdraw this batch?',
+              description:
+                'No further change starts. Applied changes are not rolled back, and a running change will finish.',
+              action: withdrawBatchAction.bind(null, id),
+              submit: 'Withdraw',
+              submitVariant: 'danger',
+            },
+          ]}
+        />
       )}
     </>
   );

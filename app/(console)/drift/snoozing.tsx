@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import type { DriftBrief } from '@/components/drift/briefs';
-import { IgnoreFields } from '@/components/drift/ignore-fields';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import { SelectField } from '@/components/ui/select-field';
 import { NoteField } from '@/components/ui/text-field';
-import { ignoreAction, snoozeAction, wakeAction } from './actions';
+import { snoozeAction, wakeAction } from './actions';
 
 export function Snoozing({
   drifts,
@@ -44,34 +43,6 @@ export function Snoozing({
         ]}
       />
       <NoteField label="Note" hint="Optional." name="note" />
-    </ActionDialog>
-  );
-}
-
-export function IgnoreDialog({
-  drift: { loadBalancer, resource },
-  subject,
-  scopes,
-  disabledReason,
-}: {
-  drift: DriftBrief;
-  disabledReason?: string;
-  subject: string;
-  scopes: [string, string][];
-}): ReactNode {
-  return (
-    <ActionDialog
-      trigger="Ignore…"
-      size="sm"
-      disabledReason={disabledReason}
-      title={`Ignore a field of the ${subject}`}
-      description="Use this for a field that another tool manages. Plumbline stops reporting its drift, and does not overwrite it."
-      action={(values) => ignoreAction(loadBalancer.id, values)}
-      submit="Ignore"
-    >
-      <input type="hidden" name="resource" value={resource} />
-      <SelectField label="Field" name="path" options={scopes} />
-      <IgnoreFields />
     </ActionDialog>
   );
 }

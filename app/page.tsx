@@ -99,12 +99,12 @@ function SandboxEntry({ next }: { next?: string }): ReactNode {
         <ActionButton
           variant="primary"
           size="lg"
-          className="flex-1"
+          className="flex-1 px-3"
           action={enterSandboxAction.bind(null, 'author', next)}
         >
           Open the sandbox <ArrowRight aria-hidden />
         </ActionButton>
-        <ActionButton size="lg" action={enterSandboxAction.bind(null, 'reviewer', next)}>
+        <ActionButton size="lg" className="px-3" action={enterSandboxAction.bind(null, 'reviewer', next)}>
           As the reviewer
         </ActionButton>
       </div>

@@ -56,7 +56,7 @@ export function BatchParts({ parts, waiting, isOpen, hasLinks = true }: BatchPar
                   {preview.risks.length > 0 && (
                     <Badge tone="warning">{countOf(preview.risks.length, 'risk')}</Badge>
                   )}
-                  {preview.unchecked.length > 0 && <Badge>Partly checked</Badge>}
+                  {preview.unchecked.length > 0 && <Badge>Not fully checked</Badge>}
                   {status === 'waiting' || status === 'skipped' ? (
                     <Badge>{status === 'waiting' ? waiting : 'Skipped'}</Badge>
                   ) : (

@@ -26,9 +26,7 @@ export function Side({ change, side, className }: SideProps): ReactNode {
     return <div className="text-faint px-2 py-1 text-[13px]">Not set{meaning}</div>;
   }
   return (
-    <div
-      className={cn('rounded px-2 py-1', side === 'before' ? 'bg-danger-soft' : 'bg-success-soft', className)}
-    >
+    <div className={cn('rounded px-2 py-1', side === 'before' ? 'bg-sunken' : 'bg-info-soft', className)}>
       <FieldValue field={field} value={value} />
     </div>
   );

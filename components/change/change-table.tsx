@@ -32,7 +32,7 @@ export function ChangeTable({ changes }: { changes: ChangeSummary[] }): ReactNod
               <ChangeStatusBadge status={change.status} waitsFor={change.waitsFor} />
               {change.heldByRules && !change.waitsFor && <Badge tone="warning">Rule not met</Badge>}
               {change.isEmergency && <Badge tone="danger">Emergency</Badge>}
-              {change.waitsForMe && <Badge>Waiting for you</Badge>}
+              {change.waitsForMe && <Badge tone="info">Waiting for you</Badge>}
             </div>
             <div className="mt-1 empty:hidden">
               <SetTime applyAt={change.applyAt} missedBecause={change.missedBecause} />

@@ -10,7 +10,7 @@ import { byResource, effectOf, fieldRows, type Effect } from './field-rows';
 import { ResourceName } from './resource-name';
 
 const EFFECTS = {
-  added: ['success', 'New'],
+  added: ['info', 'New'],
   changed: ['info', 'Changed'],
   removed: ['danger', 'Deleted'],
 } as const;
@@ -18,6 +18,10 @@ const EFFECTS = {
 const SIZES = { wholeUpTo: 120, pageSize: 30 };
 
 const ROW = 'grid gap-x-3 gap-y-1 px-4 sm:grid-cols-3 *:min-w-0';
+
+// A phone has no room for columns, so each value has its heading beside it.
+const CELL =
+  'grid-cols-[4.5rem_minmax(0,1fr)] items-baseline gap-x-1 before:text-faint before:text-xs max-sm:grid max-sm:before:content-[attr(data-side)]';
 
 /** A control beside a field's name, and what stands under its row. */
 export type FieldExtras = (field: FieldChange) => { control?: ReactNode; below?: ReactNode };
@@ -66,7 +70,15 @@ export function FieldChanges({
                 </div>
                 {own.map(
                   ({ row }, index) =>
-                    row && <Row key={`${index} ${row.path}`} row={row} effect={effect} {...extras?.(row)} />,
+                    row && (
+                      <Row
+                        key={`${index} ${row.path}`}
+                        sides={sides}
+                        row={row}
+                        effect={effect}
+                        {...extras?.(row)}
+                      />
+                    ),
                 )}
               </div>
             </details>
@@ -81,9 +93,10 @@ export function FieldChanges({
 function Row({
   row,
   effect,
+  sides,
   control,
   below,
-}: { row: FieldChange; effect: Effect } & ReturnType<FieldExtras>): ReactNode {
+}: { row: FieldChange; effect: Effect; sides: SideNames } & ReturnType<FieldExtras>): ReactNode {
   return (
     <>
       <div role="row" className={`${ROW} group/row break-inside-avoid py-1`}>
@@ -91,15 +104,17 @@ function Row({
           <FieldName {...row} />
           {control}
         </div>
-        {(['before', 'after'] as const).map((side) => (
-          <div key={side} role="cell">
-            {effect === 'changed' || row[side] !== undefined ? (
+        {(['before', 'after'] as const).map((side, index) =>
+          effect === 'changed' || row[side] !== undefined ? (
+            <div key={side} role="cell" data-side={sides[index]} className={CELL}>
               <Side change={row} side={side} />
-            ) : (
-              <span className="text-faint px-2 max-sm:hidden">–</span>
-            )}
-          </div>
-        ))}
+            </div>
+          ) : (
+            <div key={side} role="cell" className="text-faint px-2 max-sm:hidden">
+              –
+            </div>
+          ),
+        )}
       </div>
       {below && (
         <div role="row" className="px-4 pt-1 pb-2">

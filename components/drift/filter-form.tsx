@@ -63,7 +63,7 @@ function Choice({ name, label, any, options, value = '' }: Choices & { value?: s
       defaultValue={value}
       aria-label={label}
       onChange={(event) => event.currentTarget.form?.requestSubmit()}
-      className="max-w-56 max-sm:flex-1 max-sm:basis-28"
+      className="max-w-56 max-sm:flex-1 max-sm:basis-40"
     >
       <option value="">{any}</option>
       {options.map(([option, words]) => (

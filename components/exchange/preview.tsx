@@ -101,7 +101,7 @@ function Candidate({
         <div className="grid min-w-0 gap-0.5">
           <h3 className="flex flex-wrap items-center gap-2">
             <Mono className="text-sm font-medium">{name}</Mono>
-            <Badge tone={standing === 'new' ? 'accent' : 'neutral'}>{STANDINGS[standing]}</Badge>
+            <Badge tone={standing === 'new' ? 'info' : 'neutral'}>{STANDINGS[standing]}</Badge>
           </h3>
           <p className="text-muted">
             {kind === 'load-balancer' ? typeName(type) : capitalised(SUBJECTS[kind].noun)}

@@ -59,7 +59,7 @@ export function LoadBalancerRow(row: RowProps): ReactNode {
         <td className="max-md:flex max-md:w-full max-md:gap-2">
           <Mono className="md:whitespace-nowrap">{project.name}</Mono>
           {project.connection !== 'google' && (
-            <p className="text-accent">{CONNECTION_NAMES[project.connection]}</p>
+            <p className="text-muted">{CONNECTION_NAMES[project.connection]}</p>
           )}
         </td>
       )}

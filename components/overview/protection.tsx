@@ -24,7 +24,7 @@ function tlsInWords({ tls, speaks, next }: Listener, graph: ResourceGraph): stri
   if (!tls) {
     const map = graph.get(next);
     if (speaks !== 'http') return 'Handled by the backends';
-    return map && isRedirectMap(map) ? 'HTTP redirects to HTTPS' : 'None on HTTP';
+    return map && isRedirectMap(map) ? 'HTTP redirects to HTTPS' : 'HTTP is not encrypted';
   }
   const policy = tls.policy ? `SSL policy ${lastSegment(tls.policy)}` : 'Google’s default';
   return tls.accepts

@@ -87,7 +87,7 @@ const FORMS: JobForm[] = [
         <SelectField
           label="For how long"
           name="hours"
-          hint="Counted from now. Plumbline then removes the block, under the same approval."
+          hint="If you choose a duration, it starts now. Plumbline then removes the block with no further approval."
           options={[
             ['', 'Until somebody removes it'],
             ...HOURS.map((hours) => [hours, durationInWords(hours * 3600)] as const),

@@ -15,7 +15,7 @@ export function ProjectName({ project }: { project: ProjectRef }): ReactNode {
   return (
     <span className="inline-flex flex-wrap items-center gap-x-1.5">
       <Mono>{project.name}</Mono>
-      {project.connection !== 'google' && <Badge tone="accent">{CONNECTION_NAMES[project.connection]}</Badge>}
+      {project.connection !== 'google' && <Badge>{CONNECTION_NAMES[project.connection]}</Badge>}
     </span>
   );
 }

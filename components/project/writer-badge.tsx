@@ -14,10 +14,7 @@ export const whyOnlyWatched = (writer: Writer): string =>
 
 export function WriterBadge({ writer }: { writer: Writer }): ReactNode {
   return (
-    <Badge
-      tone={writer === 'Plumbline' ? 'accent' : 'neutral'}
-      title={MEANINGS[writer] ?? `${writer} seems to manage it, so change it there.`}
-    >
+    <Badge title={MEANINGS[writer] ?? `${writer} seems to manage it, so change it there.`}>
       <span className="sr-only">Writer: </span>
       {writer === 'Unknown' ? 'No known tool' : writer}
     </Badge>

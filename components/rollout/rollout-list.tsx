@@ -22,7 +22,7 @@ export function RolloutList({ rollouts }: { rollouts: RolloutSummary[] }): React
                 {title}
               </Link>
               <RolloutStatus rollout={rollout} />
-              {rollout.waitsForMe && <Badge tone="accent">Waiting for you</Badge>}
+              {rollout.waitsForMe && <Badge tone="info">Waiting for you</Badge>}
               <span className="text-muted text-xs sm:ml-auto">
                 <Mono>{loadBalancer.name}</Mono> ·{' '}
                 {stage > 0 ? `stage ${stage} of ${total}` : countOf(total, 'stage')} · by {authorName} ·{' '}

@@ -20,7 +20,7 @@ export function NavLink({ href, alsoUnder = [], children }: NavLinkProps): React
       href={href}
       aria-current={current ? 'page' : undefined}
       className={cn(
-        'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap [&>svg]:size-4 max-sm:[&>svg]:hidden',
+        'flex h-8 items-center gap-2 rounded-md px-2 font-medium whitespace-nowrap max-sm:gap-1 max-sm:px-1.5 max-sm:text-[13px] [&>svg]:size-4 max-sm:[&>svg]:hidden',
         current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-sunken hover:text-ink',
       )}
     >

@@ -47,7 +47,7 @@ export function PeriodPicker({
 
 export function Simulated(): ReactNode {
   return (
-    <Badge tone="accent" title="This project is not in Google Cloud. These figures come from the emulator.">
+    <Badge title="This project is not in Google Cloud. These figures come from the emulator.">
       Simulated
     </Badge>
   );

@@ -13,7 +13,10 @@ export interface Tab {
 /** Tabs are links, so that every view has a URL. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
-    <nav aria-label={label} className="flex flex-wrap gap-x-1 shadow-[inset_0_-1px_var(--color-line)]">
+    <nav
+      aria-label={label}
+      className="flex flex-wrap gap-x-0.5 sm:gap-x-1 shadow-[inset_0_-1px_var(--color-line)]"
+    >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
@@ -22,7 +25,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
           onClick={tab.onClick}
           aria-current={tab.current ? 'page' : undefined}
           className={cn(
-            'flex h-10 items-center gap-2 border-b-2 px-3 font-medium whitespace-nowrap -outline-offset-2',
+            'flex h-10 items-center gap-2 border-b-2 px-3 font-medium whitespace-nowrap -outline-offset-2 max-sm:h-9 max-sm:gap-1 max-sm:px-1.5 max-sm:text-[13px]',
             tab.current ? 'border-accent text-ink' : 'text-muted hover:text-ink border-transparent',
           )}
         >

@@ -106,7 +106,7 @@ function Entries({ entries }: { entries: AuditView[] }): ReactNode {
           </Cell>
           <Cell className="min-w-72 wrap-anywhere">
             {page ? (
-              <Link href={page} className="link">
+              <Link href={page} className="link text-ink!">
                 {summary}
               </Link>
             ) : (

@@ -198,7 +198,7 @@ export function CertificateCells({
 }): ReactNode {
   return (
     <>
-      <Cell>
+      <Cell className="min-w-44">
         {certificate ? <LinkedName link={certificate.link} inGoogle={inGoogle} /> : '–'}
         {certificate && (
           <p className="text-muted text-xs">{certificate.isManaged ? 'Google-managed' : 'Self-managed'}</p>

@@ -137,14 +137,15 @@ export default async function CertificatesPage(input: PageInput): Promise<ReactN
 
 function NotChecked({ projects }: { projects: CertificatePage['notChecked'] }): ReactNode {
   if (projects.length === 0) return null;
+  const [{ project, message }] = projects;
   return (
     <Notice tone="warning" title={`Not checked in ${countOf(projects.length, 'project')}`}>
-      {projects.slice(0, MOST_NAMED).map(({ project, message }) => (
-        <p key={project.id} className="wrap-anywhere">
-          <Mono>{project.name}</Mono>: {message}
-        </p>
-      ))}
-      {projects.length > MOST_NAMED && <p>Choose a project to see why it was not checked.</p>}
+      <p>
+        <Mono>{project.name}</Mono>: {message}
+      </p>
+      {projects.length > 1 && (
+        <p className="text-muted mt-1">To see the reason for another project, choose it above.</p>
+      )}
     </Notice>
   );
 }
@@ -177,7 +178,7 @@ function CertificateTable({ certificates }: { certificates: CertificateListing[]
           <Cell className="min-w-56">
             <FirstFew {...fewOf(certificate.hosts)} />
           </Cell>
-          <Cell>
+          <Cell className="min-w-44">
             <CertificateBadge status={certificate.status} />
           </Cell>
           <CertificateCells

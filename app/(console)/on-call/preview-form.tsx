@@ -68,9 +68,10 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
         healthOf={isDrain ? undefined : 'Backends to restore'}
         services={written}
       />
-      <ServiceList title={`Leaves out ${countOf(left.length, 'service')}`} services={left} />
     </>
   );
+  // It can be long, so it comes after the form's button.
+  const leftOut = <ServiceList title={`Leaves out ${countOf(left.length, 'service')}`} services={left} />;
   const isIdle = written.length + risky.length === 0;
   if (!right.allowed || (isDrain && isIdle))
     return (
@@ -81,35 +82,45 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
             : right.reason}
         </Notice>
         {lists}
+        {leftOut}
       </>
     );
   return (
-    <ActionForm
-      action={action}
-      submit={isIdle ? 'End this drain' : atOnce ? `${verb} now` : 'Ask for approval'}
-      submitVariant={atOnce && isDrain ? 'danger' : 'primary'}
-    >
-      {lists}
-      <TextField
-        label="Reason"
-        name="reason"
-        required={atOnce}
-        maxLength={2000}
-        autoComplete="off"
-        hint={
-          atOnce ? (
-            <>
-              This runs immediately, and another approver reviews it afterwards. You can{' '}
-              <Link href={withApproval} className="link underline">
-                ask for approval first
-              </Link>
-              .
-            </>
-          ) : (
-            'Optional. One approval covers every service.'
-          )
-        }
-      />
-    </ActionForm>
+    <>
+      <ActionForm
+        action={action}
+        submit={isIdle ? 'End this drain' : atOnce ? `${verb} now` : 'Ask for approval'}
+        submitVariant={atOnce && isDrain ? 'danger' : 'primary'}
+      >
+        {lists}
+        {left.length > 0 && (
+          <Notice tone="warning">
+            {countOf(left.length, 'service')} will not be {isDrain ? 'drained' : 'undrained'}. The list below
+            says why.
+          </Notice>
+        )}
+        <TextField
+          label="Reason"
+          name="reason"
+          required={atOnce}
+          maxLength={2000}
+          autoComplete="off"
+          hint={
+            atOnce ? (
+              <>
+                This runs immediately, and another approver reviews it afterwards. You can{' '}
+                <Link href={withApproval} className="link underline">
+                  ask for approval first
+                </Link>
+                .
+              </>
+            ) : (
+              'Optional. One approval covers every service.'
+            )
+          }
+        />
+      </ActionForm>
+      {leftOut}
+    </>
   );
 }

@@ -22,7 +22,7 @@ export function OpenBatches({ batches }: { batches: BatchSummary[] }): ReactNode
             </Link>
             <BatchStatus batch={batch} />
             {batch.isEmergency && <Badge tone="danger">Emergency</Badge>}
-            {batch.waitsForMe && <Badge tone="accent">Waiting for you</Badge>}
+            {batch.waitsForMe && <Badge tone="info">Waiting for you</Badge>}
             <SetTime applyAt={batch.applyAt} missedBecause={batch.missedBecause} />
             <span className="text-muted ml-auto text-xs">
               {batch.settled} of {countOf(batch.total, 'change')} done · by {batch.authorName} ·{' '}

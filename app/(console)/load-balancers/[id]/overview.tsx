@@ -86,7 +86,7 @@ function Path({
     <>
       <Card
         title="Path of a request"
-        description="What is live now."
+        description="From the last scan."
         actions={inGoogle && main && <GoogleLink link={main}>Open in Google Cloud console</GoogleLink>}
       >
         <PathDiagram

@@ -127,7 +127,7 @@ export async function Rules({
       )}
       <Card
         title="Rules"
-        description="What is live now. The first rule that matches decides."
+        description="From the last scan. The first rule that matches decides."
         actions={
           !disabledReason &&
           previews.length > 1 && (

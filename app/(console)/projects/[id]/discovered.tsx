@@ -169,7 +169,7 @@ function DiscoveredTable({ loadBalancers, ...adoption }: Adoption & { loadBalanc
           <Cell>
             <div className="flex items-center gap-2">
               {found.mode === 'watched' && <WatchedBadge />}
-              {found.mode === 'managed' && <Badge tone="accent">Managed</Badge>}
+              {found.mode === 'managed' && <Badge>Managed</Badge>}
               <Choice found={found} {...adoption} />
             </div>
           </Cell>

@@ -7,6 +7,7 @@ import { LastScan } from '@/components/project/last-scan';
 import { CONNECTION_NAMES } from '@/components/project/project-name';
 import { ActionButton } from '@/components/ui/action-button';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { ActionMenu, type MenuAction } from '@/components/ui/action-menu';
 import { AutoRefresh } from '@/components/ui/auto-refresh';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button-link';
@@ -53,7 +54,7 @@ export default async function ProjectPage(input: PageInput): Promise<ReactNode> 
       <PageHeader
         back={{ label: 'Projects', href: urls.projects() }}
         title={<span className="font-mono">{name}</span>}
-        status={<Badge tone="accent">{CONNECTION_NAMES[connection]}</Badge>}
+        status={<Badge>{CONNECTION_NAMES[connection]}</Badge>}
         actions={
           <>
             {mayAdminister && <ButtonLink href={urls.people({ project: id })}>People and roles</ButtonLink>}
@@ -66,6 +67,7 @@ export default async function ProjectPage(input: PageInput): Promise<ReactNode> 
                 New load balancer
               </ButtonLink>
             )}
+            <ProjectMenu project={project} mayRemove={availableConnections(user).length > 0} />
           </>
         }
       />
@@ -90,10 +92,35 @@ export default async function ProjectPage(input: PageInput): Promise<ReactNode> 
       <ProjectSettings
         project={project}
         inherited={isReal(project) ? await getWritersExpectedEverywhere(user) : []}
-        mayRemove={availableConnections(user).length > 0}
       />
     </>
   );
+}
+
+function ProjectMenu({ project, mayRemove }: { project: ProjectView; mayRemove: boolean }): ReactNode {
+  const { id, name, connection, mayAdminister } = project;
+  const erase: MenuAction = {
+    trigger: 'Erase unused secrets…',
+    disabledReason: mayAdminister ? undefined : 'Only an administrator can erase secrets.',
+    title: `Erase the unused secrets of ${name}`,
+    description:
+      'Plumbline keeps private keys, IAP secrets and signed URL keys, encrypted, so that it can recreate deleted resources. This erases those that no load balancer or draft uses. To restore a revision that used one, you must enter it again. Earlier backups still hold them.',
+    action: eraseSecretsAction.bind(null, id),
+    submit: 'Erase',
+    submitVariant: 'danger',
+  };
+  const remove: MenuAction = {
+    trigger: 'Remove from Plumbline…',
+    disabledReason: mayRemove ? undefined : 'Only an administrator of the console can remove a project.',
+    title: `Remove ${name} from Plumbline`,
+    description:
+      'Nothing changes in Google Cloud. Plumbline forgets the project’s load balancers, closes their drift, and deletes its drafts and stored secrets. The history stays.',
+    action: removeProjectAction.bind(null, id),
+    submit: 'Remove',
+    submitVariant: 'danger',
+    children: <ConfirmationField name={name} />,
+  };
+  return <ActionMenu actions={connection === 'sandbox' ? [erase] : [erase, remove]} />;
 }
 
 function Removed({ project: { id, name }, at }: { project: ProjectRef; at: string }): ReactNode {
@@ -155,15 +182,7 @@ function PollNotice({ trouble }: { trouble: PollTrouble }): ReactNode {
   );
 }
 
-function ProjectSettings({
-  project,
-  inherited,
-  mayRemove,
-}: {
-  project: ProjectView;
-  inherited: string[];
-  mayRemove: boolean;
-}): ReactNode {
+function ProjectSettings({ project, inherited }: { project: ProjectView; inherited: string[] }): ReactNode {
   const { id, name, impersonate, approvalsNeeded, expectedWriters, watching, lastScan, mayEdit } = project;
   const dialog = {
     size: 'sm',
@@ -225,50 +244,6 @@ function ProjectSettings({
         action={setExpectedWritersAction.bind(null, id)}
         disabledReason={dialog.disabledReason}
       />
-      <Card
-        title="Stored secrets"
-        actions={
-          <ActionDialog
-            {...dialog}
-            trigger="Erase unused secrets…"
-            submit="Erase"
-            title={`Erase the unused secrets of ${name}`}
-            description="This erases the secrets that no load balancer or draft uses any more. To restore a revision that used one, you must enter it again. Earlier backups still hold them, encrypted."
-            action={eraseSecretsAction.bind(null, id)}
-          />
-        }
-      >
-        <p className="text-muted">
-          Private keys, IAP secrets and signed URL keys that were entered here are kept, encrypted, so that
-          deleted resources can be recreated.
-        </p>
-      </Card>
-      {project.connection !== 'sandbox' && (
-        <Card
-          title="Remove the project"
-          actions={
-            <ActionDialog
-              trigger="Remove…"
-              size="sm"
-              variant="danger"
-              disabledReason={
-                mayRemove ? undefined : 'Only an administrator of the console can remove a project.'
-              }
-              title={`Remove ${name} from Plumbline`}
-              description="Its load balancers keep serving traffic. Plumbline forgets them, closes their drift, and deletes the project’s drafts and stored secrets. The history stays."
-              action={removeProjectAction.bind(null, id)}
-              submit="Remove"
-              submitVariant="danger"
-            >
-              <ConfirmationField name={name} />
-            </ActionDialog>
-          }
-        >
-          <p className="text-muted">
-            Plumbline stops reading it and keeps its history. Nothing is written to Google Cloud.
-          </p>
-        </Card>
-      )}
     </div>
   );
 }

@@ -73,7 +73,7 @@ export function ProjectPicker({ available, picked, onPick }: ProjectPickerProps)
             checked={free.length > 0 && free.every((name) => picked.has(name))}
             onChange={({ target }) => pick(free, target.checked)}
           />
-          Select all {free.length}
+          Select all {free.length > 0 && free.length}
         </label>
         <p role="status" className="text-muted text-xs">
           {fitting.length > shown.length

@@ -44,7 +44,7 @@ export function Stages({ rollout }: { rollout: RolloutView }): ReactNode {
               }
               badge={
                 isLive && status !== 'aborting' ? (
-                  <Badge tone="accent">Current</Badge>
+                  <Badge tone="info">Current</Badge>
                 ) : own === 'waiting' || own === 'skipped' ? (
                   (own === 'skipped' || finishedAt) && (
                     <Badge>{own === 'skipped' ? 'Skipped' : 'Not applied'}</Badge>
@@ -113,7 +113,7 @@ function Step({ title, preview, mark, note, badge, changeId, isLive }: StepProps
               {preview.risks.length > 0 && (
                 <Badge tone="warning">{countOf(preview.risks.length, 'risk')}</Badge>
               )}
-              {preview.unchecked.length > 0 && <Badge>Partly checked</Badge>}
+              {preview.unchecked.length > 0 && <Badge>Not fully checked</Badge>}
               {badge}
             </span>
           </span>

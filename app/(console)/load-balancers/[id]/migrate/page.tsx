@@ -173,7 +173,7 @@ function StageList({ migration }: { migration: MigrationView }): ReactNode {
               <p className="flex flex-wrap items-center gap-x-2 font-medium">
                 {STAGE_WORDS[stage].title}
                 {stage === current && (
-                  <Badge tone="accent">Live{percentage !== undefined && `, at ${percentage}%`}</Badge>
+                  <Badge tone="info">Live{percentage !== undefined && `, at ${percentage}%`}</Badge>
                 )}
               </p>
               <p className="text-muted text-xs">{STAGE_WORDS[stage].meaning}</p>

@@ -134,7 +134,7 @@ test(
     await expect(form.getByRole('alert')).toContainText('“192.0.2” is not an address');
     await form.getByLabel('Addresses and ranges').fill('198.51.100.0/24 # scrapers');
     await form.getByLabel('For how long').selectOption({ label: '1 day' });
-    await form.getByLabel('Why').fill('Scraping');
+    await form.getByLabel('Reason').fill('Scraping');
     await picture(author, 'block');
     await press(form, 'Propose change');
     const change = await changeUrlOf(author);

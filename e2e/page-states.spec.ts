@@ -1,13 +1,14 @@
 import { expect, test } from '@playwright/test';
 import { sampled } from '../test/depth.js';
 import { fillIn, openSection, propose as proposeDraft } from './editor-steps';
-import { offScreen, press } from './fixtures';
+import { chooseFromMenu, offScreen, press } from './fixtures';
 import { startConsole } from './running-console';
 import {
   addProject,
   colleague,
   firstAdministrator,
   inProject,
+  PROJECT,
   signInAs,
   site,
   startEndpoint,
@@ -205,5 +206,55 @@ test(
         });
     expect((await root.request('/drift?show=history&before=%00')).status).toBe(400);
     expect((await root.request('/drift?q=100%')).status).toBe(200);
+  },
+);
+
+test(
+  'on a phone, each rare action is in a menu, and works from there',
+  { tag: '@full' },
+  async ({ page }) => {
+    const id = await addProject(root, 1, 'short-lived');
+    const inIt = `/projects/${id}`;
+    await root.api(`POST ${inIt}/channels`, { name: 'Pager', kind: 'webhook', url: endpoint.url });
+    const group = await root.api(`POST ${inIt}/groups`, { name: 'Security', members: [] });
+    await root.api(`POST ${inIt}/team-rules`, {
+      kind: 'approval',
+      risks: ['cannot-restore'],
+      groupId: group.id,
+    });
+    await colleague(root, 'forgetful', {});
+    const document = JSON.parse(JSON.stringify(site('unwanted')).replaceAll(PROJECT, 'short-lived'));
+    const change = await root.api(`POST ${inIt}/changes`, { document });
+    const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')];
+    async function open(address, item, row?) {
+      await page.goto(plumbline.url + address);
+      await expectToFit(page, `menu ${address}`);
+      await chooseFromMenu(page, item, row);
+    }
+
+    for (const [address, row] of [
+      ['/notifications', main.getByRole('row', { name: /Pager/ })],
+      ['/team-rules', main.getByRole('region', { name: 'Rules' }).getByRole('listitem')],
+      ['/team-rules', main.getByRole('region', { name: 'Groups' }).getByRole('listitem')],
+    ]) {
+      await open(address, 'Delete…', row);
+      await press(dialog, 'Delete');
+      await expect(dialog).toBeHidden();
+      await expect(row).toHaveCount(0);
+    }
+
+    await open('/people', 'Reset sign-in…', main.getByRole('row', { name: /forgetful/ }));
+    await press(dialog, 'Reset');
+    await expect(dialog.getByLabel('Sign-in link')).toHaveValue(/\/invitation\//);
+
+    await open(`/changes/${change.id}`, 'Withdraw…');
+    await press(dialog, 'Withdraw');
+    await untilChange(root, change.id, 'withdrawn');
+
+    await open(inIt, 'Remove from Plumbline…');
+    await dialog.getByLabel('Type short-lived to confirm').fill('short-lived');
+    await press(dialog, 'Remove');
+    await expect(dialog).toBeHidden();
+    expect(await root.api(`GET ${inIt}`)).toHaveProperty('removedAt', expect.any(String));
   },
 );

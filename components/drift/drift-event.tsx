@@ -25,6 +25,12 @@ export function EventHeading({ event }: { event: EventBrief }): ReactNode {
 export function EventAuthor({ event }: { event: EventBrief }): ReactNode {
   const { kind, reason, by, note, suspects } = event;
   if (by) return `by ${by}${note ? `: “${note}”` : ''}`;
-  const needsOne = kind === 'opened' || kind === 'changed' || reason === 'restored-by-hand';
-  return (needsOne || suspects.length > 0) && <Suspects suspects={suspects} />;
+  // The suspects made the edit. "Drift found by" would say that they found it.
+  if (kind === 'opened' || kind === 'changed')
+    return (
+      <>
+        after an edit <Suspects suspects={suspects} />
+      </>
+    );
+  return (reason === 'restored-by-hand' || suspects.length > 0) && <Suspects suspects={suspects} />;
 }

@@ -121,7 +121,7 @@ function Others({ drift: { loadBalancer, loadBalancers } }: { drift: DriftBrief 
 function StateBadges({ drift: { closeReason, severity, snoozedUntil } }: { drift: DriftBrief }): ReactNode {
   if (closeReason === 'noted') return <Badge>Note</Badge>;
   if (closeReason === 'expected') return <Badge tone="info">Expected</Badge>;
-  if (closeReason) return <Badge tone="success">Closed</Badge>;
+  if (closeReason) return <Badge>Closed</Badge>;
   return (
     <>
       <SeverityBadge severity={severity} />

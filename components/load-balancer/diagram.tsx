@@ -24,7 +24,7 @@ interface DiagramProps {
 }
 
 const MARK_TONES: Record<Mark, Tone> = {
-  added: 'success',
+  added: 'info',
   changed: 'info',
   removed: 'danger',
   drifted: 'warning',

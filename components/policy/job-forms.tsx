@@ -210,7 +210,7 @@ export function JobForms({ isEdge, disabledReason, propose }: JobFormsProps): Re
           >
             {fields}
             <TextField
-              label="Why"
+              label="Reason"
               name="note"
               maxLength={200}
               hint="Optional. It becomes the rule’s description, and the reviewer sees it."

@@ -181,7 +181,7 @@ function Service({
                 href={urls.newDrain({ place: member, project: sandbox })}
                 className="link min-h-6 content-center"
               >
-                Drain {lastSegment(member)} in {lastSegment(partsOf(member).scope)}…
+                Drain {lastSegment(member)} in {lastSegment(partsOf(member).scope)}
               </Link>
             ))}
           </p>

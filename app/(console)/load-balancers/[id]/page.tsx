@@ -68,7 +68,8 @@ export default async function LoadBalancerPage(input: PageInput): Promise<ReactN
         description={
           <>
             {title !== name && <span className="font-mono wrap-anywhere">{name} · </span>}
-            {!deletedAt && `${typeName(type)} · ${region ?? 'Global'} · `}
+            {!deletedAt && `${typeName(type)} · `}
+            {!deletedAt && !typeName(type).startsWith('Global') && `${region ?? 'Global'} · `}
             <Link href={urls.project(project.id)} className="hover:underline">
               <ProjectName project={project} />
             </Link>

@@ -76,7 +76,11 @@ export function Fold(props: FoldProps): ReactNode {
           <ChevronRight aria-hidden className={cn('text-faint size-3.5 shrink-0', open && 'rotate-90')} />
           <span className="min-w-0 font-medium wrap-anywhere">{title}</span>{' '}
           {apiName && <span className="text-faint font-mono text-[11px] @max-lg:hidden">{apiName}</span>}{' '}
-          {!plain && <span className="text-muted flex-1 truncate text-xs">{open ? help : preview}</span>}{' '}
+          {!plain && (
+            <span className="text-muted flex-1 truncate text-xs max-sm:invisible">
+              {open ? help : preview}
+            </span>
+          )}{' '}
           {count > 0 && <Badge className={plain ? undefined : 'bg-surface'}>{count} set</Badge>}{' '}
           {!open && inside.length > 0 && (
             <Badge tone={hasError ? 'danger' : 'warning'}>{hasError ? 'error' : 'warning'}</Badge>

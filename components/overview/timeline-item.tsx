@@ -59,7 +59,7 @@ export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineIte
       >
         <Icon className="size-3.5" />
       </span>
-      <p className="text-muted flex gap-3 pb-1 text-xs sm:float-right sm:ml-4">
+      <p className="text-muted flex flex-wrap gap-x-3 gap-y-2 pb-1 text-xs sm:float-right sm:ml-4">
         <Time at={at} />
         <Link href={urls.loadBalancer(loadBalancerId, { tab: 'moment', at: at })} className="link">
           View at this time

@@ -3,6 +3,7 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Mono } from '@/components/ui/mono';
 import { MoreMenu } from '@/components/ui/more-menu';
+import { Notice } from '@/components/ui/notice';
 import { ProblemList } from '@/components/ui/problem-list';
 import { SelectField } from '@/components/ui/select-field';
 import { placeInputsOf } from '@/lib/edit/blueprints';
@@ -111,7 +112,7 @@ function TypeChange({ types, onClose, onDone }: TypeChangeProps): ReactNode {
                 <Values entries={preview.restored.map((entry) => ({ ...entry, reason: '' }))} />
               </Effect>
             )}
-            <Effect title="Will need your attention" none="Nothing more is required.">
+            <Effect title="Errors to fix in the draft" none="None.">
               {preview.errors.length > 0 && <ProblemList problems={preview.errors} />}
             </Effect>
             <Effect
@@ -126,8 +127,8 @@ function TypeChange({ types, onClose, onDone }: TypeChangeProps): ReactNode {
                     </li>
                   ))}
                   {preview.risks.map((risk, index) => (
-                    <li key={index} className="text-warning">
-                      {risk}
+                    <li key={index} className="pt-1">
+                      <Notice tone="warning">{risk}</Notice>
                     </li>
                   ))}
                 </ul>

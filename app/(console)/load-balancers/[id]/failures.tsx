@@ -120,7 +120,7 @@ async function Groups({ user, id, period, kind, noun }: GroupsProps): Promise<Re
       )}
       <div className="text-muted flex flex-wrap justify-between gap-x-4 gap-y-2 border-t px-4 py-2.5 text-xs">
         <p>
-          Read <Time at={readAt} />.
+          Checked <Time at={readAt} />.
           {isPartial && total > 0 && ` These are the latest ${total}. There may be earlier ones.`}
         </p>
         {logs}

@@ -116,7 +116,7 @@ function Stages({ rows, setRows }: { rows: Row[]; setRows(rows: Row[]): void }):
                   onChange={({ target }) => set({ isTimed: target.value === 'timed' })}
                 >
                   <option value="timed">{isLast ? 'Finish after' : 'Continue after'}</option>
-                  <option value="manual">Continue manually</option>
+                  <option value="manual">{isLast ? 'Finish manually' : 'Continue manually'}</option>
                 </Select>
                 {row.isTimed && (
                   <span className="flex items-center gap-1.5">

@@ -37,7 +37,7 @@ test.describe.configure({ mode: 'serial' });
 
 test.beforeAll(async () => {
   endpoint = await startEndpoint();
-  plumbline = await startConsole({ PLUMBLINE_COMPUTE_ENDPOINT: endpoint.url });
+  plumbline = await startConsole({ PLUMBLINE_COMPUTE_ENDPOINT: endpoint.url, PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1' });
   root = await firstAdministrator(plumbline);
 });
 

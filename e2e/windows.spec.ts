@@ -76,7 +76,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await setTime(author, clockInTokyo(SOON_MS).slice(0, 19));
     await expect(dialog).toBeHidden();
     await press(reviewer.getByRole('dialog'), 'Add');
-    await expect(reviewer.getByText('In force')).toBeVisible();
+    await expect(reviewer.getByText('Active', { exact: true })).toBeVisible();
     await author.reload();
     await expect(author.getByText('but it will not run unless this is fixed')).toBeVisible();
   });

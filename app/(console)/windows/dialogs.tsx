@@ -35,7 +35,7 @@ function FreezeFields({ freeze, children }: { freeze?: FreezeView; children: Rea
         name="reason"
         defaultValue={freeze?.reason}
         placeholder="Black Friday"
-        hint="Everybody who meets the freeze reads this."
+        hint="Shown to everybody who is blocked by the freeze."
         maxLength={200}
         autoComplete="off"
         required
@@ -54,7 +54,7 @@ function FreezeFields({ freeze, children }: { freeze?: FreezeView; children: Rea
           name="endsAt"
           defaultValue={shown(freeze?.endsAt)}
           type="datetime-local"
-          hint="Leave it empty to lift it by hand."
+          hint="Leave it empty to lift it manually."
         />
       </div>
     </>
@@ -69,7 +69,7 @@ export function AddFreeze(props: Props): ReactNode {
       variant="primary"
       disabledReason={whyNotAdd(props)}
       title="Add a freeze"
-      description="No apply starts during it, and a change that is set for a time in it will not run. What is running runs to its end."
+      description="No apply can start during a freeze, including scheduled ones. Applies that are already running will finish."
       action={addFreezeAction}
       submit="Add"
     >
@@ -133,7 +133,7 @@ export function AddWindow(props: Props): ReactNode {
           name="closes"
           type="time"
           defaultValue="17:00"
-          hint="An earlier time is on the next day."
+          hint="A time before the opening time means the next day."
           required
         />
       </div>

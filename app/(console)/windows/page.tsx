@@ -33,7 +33,7 @@ export default async function WindowsPage(): Promise<ReactNode> {
     <>
       <PageHeader
         title="Freezes and windows"
-        description="When changes may be applied. An emergency, a rollback and an abort always pass, and are recorded."
+        description="When changes may be applied. An emergency apply, a rollback or an abort can always run, and is recorded."
         actions={
           <>
             <AddWindow scopes={scopes} />
@@ -63,10 +63,10 @@ export default async function WindowsPage(): Promise<ReactNode> {
                 name={freeze.reason}
                 edit={<EditFreeze freeze={freeze} />}
                 verb="Lift"
-                effect="Applies can start again, unless another freeze or a window forbids it. Batches and rollouts that wait for it carry on."
+                effect="Applies can start again, unless another freeze or a window forbids it. Batches and rollouts that wait for it continue."
               >
                 <Badge tone={freeze.isInForce ? 'warning' : 'neutral'}>
-                  {freeze.isInForce ? 'In force' : 'To come'}
+                  {freeze.isInForce ? 'Active' : 'Upcoming'}
                 </Badge>
               </Row>
             ))}
@@ -80,7 +80,7 @@ export default async function WindowsPage(): Promise<ReactNode> {
       <Card
         flush
         title="Weekly windows"
-        description="Where a project has windows, applies start only inside one. Those for all projects hold as well."
+        description="Where a project has windows, applies start only inside one. Windows for all projects also apply."
       >
         {windows.length > 0 ? (
           <ul className="divide-y">
@@ -93,7 +93,7 @@ export default async function WindowsPage(): Promise<ReactNode> {
                 effect={
                   windows.some((other) => other !== window && other.project?.id === window.project?.id)
                     ? 'Applies will start only in the windows that remain.'
-                    : `It is the last window for ${window.project?.name ?? 'all projects'}. Without it, the hours outside it are open too.`
+                    : `It is the last window for ${window.project?.name ?? 'all projects'}. Without it, changes can also be applied outside these hours.`
                 }
               />
             ))}

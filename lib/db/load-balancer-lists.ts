@@ -32,7 +32,7 @@ export type ListFilter = StateFilter & {
   kind?: SubjectKind | 'any';
   mode?: Mode;
   search?: string;
-  /** Those that were deleted or forgotten, in place of the others. */
+  /** List only deleted and forgotten load balancers. */
   gone?: boolean;
 };
 

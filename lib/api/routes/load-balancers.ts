@@ -58,7 +58,7 @@ export const LOAD_BALANCER_ROUTES = {
       mode: Mode.optional(),
       health: z.enum(HEALTH_STATES).optional(),
       sort: z.enum(SORTS).optional().describe('By health, the worst come first. A minus reverses the order.'),
-      gone: Flag.optional().describe('Those that were deleted or forgotten, in place of the others.'),
+      gone: Flag.optional().describe('List only deleted and forgotten load balancers.'),
     }),
     reply: pageOf(LoadBalancerSummary),
     run: async ({ user, query: { cursor, limit, ...filter } }) => {

@@ -82,7 +82,7 @@ const idsSchema = z
   .min(1, 'Choose at least one finding.')
   .max(MOST_CHOSEN, `Choose at most ${MOST_CHOSEN} findings at a time.`);
 
-/** All of these, or none: one that has gone meanwhile is not passed over in silence. */
+/** Returns all of these or refuses, so that a finding that has gone is never skipped silently. */
 export async function reachFindings(
   user: User,
   given: string[],

@@ -24,7 +24,7 @@ export type LoadBalancerFilter = {
   search?: string;
   state?: DriftStatus['state'];
   mode?: Mode;
-  /** Those that were deleted or forgotten, in place of the others. */
+  /** List only deleted and forgotten load balancers. */
   gone?: boolean;
 };
 

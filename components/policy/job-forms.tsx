@@ -13,15 +13,7 @@ import { MOST_RANGES, RATE_INTERVALS } from '@/lib/catalog/fields/security-polic
 import { parseRange } from '@/lib/catalog/rules/frontend/addressing';
 import { listed } from '@/lib/catalog/values';
 import { durationInWords, HOUR_MS } from '@/lib/model/time';
-import { countOf, wordsOf } from '@/lib/model/words';
-
-/** A list as it is pasted from a file: with comments, quotes or semicolons. */
-const itemsIn = (text: FormDataEntryValue): string[] =>
-  wordsOf(
-    String(text)
-      .replace(/#.*/g, '')
-      .replace(/["';[\]\uFEFF]/g, ' '),
-  );
+import { countOf, pastedItemsOf } from '@/lib/model/words';
 
 function AddressField(): ReactNode {
   const [items, setItems] = useState<string[]>([]);
@@ -35,7 +27,7 @@ function AddressField(): ReactNode {
       name="addresses"
       rows={5}
       placeholder={'203.0.113.7\n198.51.100.0/24'}
-      onChange={({ target }) => setItems(itemsIn(target.value))}
+      onChange={({ target }) => setItems(pastedItemsOf(target.value))}
       hint={
         wrong
           ? `“${wrong.slice(0, 60)}” is not an address or a range.`
@@ -56,7 +48,7 @@ function CountryField(): ReactNode {
       required
       label="Countries"
       name="countries"
-      onChange={({ target }) => setCodes(itemsIn(target.value))}
+      onChange={({ target }) => setCodes(pastedItemsOf(target.value))}
       hint={listed(names, 'and') || 'Two-letter codes, such as DE or BR, with commas or spaces between them.'}
     />
   );
@@ -96,7 +88,7 @@ const FORMS: JobForm[] = [
       </>
     ),
     read: ({ addresses, hours }) => ({
-      addresses: itemsIn(addresses),
+      addresses: pastedItemsOf(String(addresses)),
       until: hours ? new Date(Date.now() + Number(hours) * HOUR_MS).toISOString() : undefined,
     }),
   },
@@ -106,7 +98,7 @@ const FORMS: JobForm[] = [
     label: 'Allow only',
     description: 'Every other client gets a 403. This list replaces any earlier list of allowed addresses.',
     fields: <AddressField />,
-    read: ({ addresses }) => ({ addresses: itemsIn(addresses) }),
+    read: ({ addresses }) => ({ addresses: pastedItemsOf(String(addresses)) }),
   },
   {
     job: 'rate-limit',
@@ -148,7 +140,7 @@ const FORMS: JobForm[] = [
     label: 'Block countries',
     description: 'Clients that Google locates in these countries get a 403.',
     fields: <CountryField />,
-    read: ({ countries }) => ({ countries: itemsIn(countries) }),
+    read: ({ countries }) => ({ countries: pastedItemsOf(String(countries)) }),
   },
   {
     job: 'waf',

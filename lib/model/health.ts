@@ -58,7 +58,10 @@ export const NOT_CHECKED: Verdict = { state: 'unknown', detail: 'It has not been
 
 export const isService = (link: Link): boolean => /\/(backendServices|targetPools)\/[^/]+$/.test(link);
 
-/** GKE's Gateway gives each URL map such a service, which has no backends and gets no requests. */
+/**
+ * GKE's Gateway gives each URL map such a service, which has no backends and gets no requests.
+ * The database's `fill_list_columns` has the same pattern: change both.
+ */
 export const isGatewayDefault = (link: Link): boolean =>
   /\/gke(gw|mcg)[^/]*-gw-serve(404|500)-[^/]*$/.test(link);
 

@@ -38,7 +38,7 @@ const BY_TAG: Record<string, Record<string, Route>> = {
   },
   Batches: BATCH_ROUTES,
   'Team rules': TEAM_RULE_ROUTES,
-  'Freezes and set times': WINDOW_ROUTES,
+  'Schedules and freezes': WINDOW_ROUTES,
   'On call': ON_CALL_ROUTES,
   Rollouts: ROLLOUT_ROUTES,
   Drift: DRIFT_ROUTES,

@@ -104,6 +104,22 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     expect((await plumbline.cloud.get(BLOG)).timeoutSec).toBe(77);
   });
 
+  await test.step('the freeze is edited, and a bad end keeps what was typed', async () => {
+    const form = reviewer.getByRole('dialog');
+    await press(reviewer, 'Edit');
+    await expect(field(form, 'End')).not.toBeEmpty();
+    await field(form, 'Reason').fill('Cyber Monday');
+    await field(form, 'End').fill('2020-01-01T00:00');
+    await press(form, 'Save');
+    await expect(form).toContainText('The end has passed');
+    await look(reviewer, 'edit-freeze');
+    await field(form, 'End').fill('');
+    await press(form, 'Save');
+    await expect(reviewer.getByRole('region', { name: 'Freezes', exact: true })).toContainText(
+      /Cyber Monday.*until it is lifted/,
+    );
+  });
+
   await test.step('a window is added, and the freeze is lifted', async () => {
     await press(reviewer, 'Add a window');
     await field(reviewer.getByRole('dialog'), 'Name').fill('Working hours');

@@ -42,7 +42,7 @@ test(
     }
     await approveAndApply(reviewer, await propose(page));
     await expect(reviewer.getByRole('main')).toContainText(
-      /Attaches 2 endpoints of network endpoint group hybrid-endpoints/,
+      /Attaches 2 endpoints to network endpoint group hybrid-endpoints/,
     );
   },
 );

@@ -4,6 +4,7 @@ import { bulkInsert, bulkSelect, bulkUpdate } from './bulk';
 import { db, transaction } from './client';
 import { Prisma } from './generated/client';
 import { newId } from './ids';
+import { findHoldersOf } from './load-balancers';
 
 const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
 
@@ -36,6 +37,18 @@ it('marks the characters that a text column cannot hold', async () => {
   const row = rowOf({ searchText: 'a\0b\uD83D', links: ['\0'] });
   await insert([row]);
   expect(await stored(row)).toMatchObject({ searchText: 'a\uFFFDb\uFFFD', links: ['\uFFFD'] });
+});
+
+it.each([
+  ['a\0', 'a\uFFFD'],
+  ['a\uD83D', 'a\uFFFD'],
+  ['a\\udb', 'a\\udb'],
+])('lists a load balancer whose title is %j', async (title, listed) => {
+  const row = rowOf({ facts: { title } });
+  const link = `projects/example/global/sslCertificates/${row.id}`;
+  await insert([row]);
+  await db().loadBalancer.update({ where: { id: row.id }, data: { footprint: [link] } });
+  expect(await findHoldersOf([app.projectId], 'sslCertificates', link)).toMatchObject([{ title: listed }]);
 });
 
 it('refuses all rows for one duplicate, unless told to skip it', async () => {

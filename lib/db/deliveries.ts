@@ -65,7 +65,8 @@ export const findEndedDriftAlerts = (projectId: string | null = null): Promise<E
     HAVING NOT bool_or(EXISTS (
       SELECT FROM "Drift" o WHERE o.link = d."driftLink" AND o."closedAt" IS NULL
         AND (d."driftId" IS NULL OR o.id = d."driftId" OR EXISTS (
-          SELECT FROM "DriftEvent" e WHERE e."driftId" = d."driftId" AND e.details->>'reason' = 'superseded'
+          -- As text, because PostgreSQL cannot unpack JSON that holds a null character.
+          SELECT FROM "DriftEvent" e WHERE e."driftId" = d."driftId" AND e.details::text ~ '"reason": ?"superseded"'
         ))
     ))`;
 

@@ -319,7 +319,7 @@ export const findHoldersOf = (
   only?: Link,
 ): Promise<(Pick<Holder, 'id' | 'projectId' | 'kind' | 'name'> & { title: string; link: Link })[]> =>
   db().$queryRaw`
-    SELECT DISTINCT COALESCE("standsForId", id) AS id, "projectId", kind, name, COALESCE(facts ->> 'title', name) AS title, link
+    SELECT DISTINCT COALESCE("standsForId", id) AS id, "projectId", kind, name, title, link
     FROM "LoadBalancer", unnest(footprint) AS link
     WHERE "projectId" = ANY(${projectIds}::text[]) AND "deletedAt" IS NULL AND link ~ ${`/${collection}/[^/]+$`}
       AND ${only ? Prisma.sql`footprint @> ARRAY[${only}]::text[] AND link = ${only}` : Prisma.sql`true`}

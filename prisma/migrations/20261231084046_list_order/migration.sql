@@ -10,7 +10,7 @@ CREATE INDEX "Snapshot_projectId_collection_goneAt_link_idx" ON "Snapshot"("proj
 CREATE FUNCTION fill_list_columns() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   -- PostgreSQL stores a null character or half a surrogate pair in JSON, but cannot unpack it.
-  facts json := regexp_replace(NEW.facts::text, '\\u(?:0000|d[89a-f]..)', '\\ufffd', 'g');
+  facts json := regexp_replace(NEW.facts::text, '\\u(?:0000|d[89a-f][0-9a-f]{2})', '\\ufffd', 'g');
 BEGIN
   NEW.title := COALESCE(facts ->> 'title', NEW.name);
   NEW."sortKey" := regexp_replace(

@@ -35,10 +35,10 @@ async function ticks(count) {
   await until(() => seen.ticks >= last);
 }
 
-inFull(describe)('the workers', () => {
+describe('the workers', () => {
   useConsole(() => ({ PLUMBLINE_SCAN_INTERVAL_SECONDS: '1' }));
 
-  it('ask for nothing while no job waits', async () => {
+  inFull(it)('ask for nothing while no job waits', async () => {
     await ticks(2);
     const { fetches } = seen;
     await ticks(3);
@@ -58,7 +58,7 @@ inFull(describe)('the workers', () => {
     expect(seen.done.splice(0)).toEqual(['theirs']);
   });
 
-  it('do not begin a job again in the next period while it runs, unless it has run for a whole one', async () => {
+  inFull(it)('repeat no running job, unless it has run for a whole period', async () => {
     const moveBack = (column) =>
       executeSql(`UPDATE pgboss.job SET ${column} = ${column} - interval '1 hour' WHERE name = 'slow'`);
     seen.slow.push('one');

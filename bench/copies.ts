@@ -1,5 +1,6 @@
 // Adopting 200 projects would cost more than all that is measured. So one is adopted, and its rows are copied.
 // The scans that follow check the copies against the emulator.
+import { hash } from 'node:crypto';
 import { storedMarks } from '../lib/db/marks';
 import { digestOf } from '../lib/db/snapshots';
 
@@ -40,7 +41,7 @@ export async function copyProject(sql, original, names) {
             digest: digestOf(row.resource),
             marks: storedMarks(row.projectId, row.resource),
           });
-        if (table === 'Finding') row.id = mark + row.id.slice(mark.length);
+        if (table === 'Finding') row.id = hash('sha256', name + row.id).slice(0, row.id.length);
       }
       await sql(`INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1)`, [
         JSON.stringify(rows),

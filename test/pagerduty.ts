@@ -42,13 +42,16 @@ const EVENTS = {
 
 /** Stands in for PagerDuty on loopback. `open` has the alerts by their keys. Set `failure` to answer with a status. */
 export async function mockPagerDuty() {
-  const pagerDuty = { open: new Map(), changes: [], failure: undefined, url: '' };
+  const pagerDuty = { open: new Map(), triggered: new Set(), changes: [], failure: undefined, url: '' };
   const { url } = await mockServer(({ path, body }) => {
     if (pagerDuty.failure) return [pagerDuty.failure, ''];
     const { data: event, error } = EVENTS[path].safeParse(JSON.parse(body));
     if (error) return [400, { status: 'invalid event', message: error.message }];
     if (!event.event_action) pagerDuty.changes.push(event.payload);
-    if (event.event_action === 'trigger') pagerDuty.open.set(event.dedup_key, event.payload);
+    if (event.event_action === 'trigger') {
+      pagerDuty.open.set(event.dedup_key, event.payload);
+      pagerDuty.triggered.add(event.dedup_key);
+    }
     if (event.event_action === 'resolve') pagerDuty.open.delete(event.dedup_key);
     return [202, { status: 'success', message: 'Event processed', dedup_key: event.dedup_key }];
   });

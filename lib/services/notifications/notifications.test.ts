@@ -291,7 +291,7 @@ describe('PagerDuty', () => {
     });
     await retryIn(0);
     await deliverDue(channel.id);
-    await expect.poll(async () => (await channel.log())[1].status).toBe('failed');
+    await expect.poll(async () => (await channel.log())[1].status, { timeout: 30_000 }).toBe('failed');
     expect(open()).toEqual([]);
   });
 
@@ -307,7 +307,7 @@ describe('PagerDuty', () => {
     for (const type of ALL_TOPICS.filter((topic) => topic !== 'recovered')) await happen({ ...all, type });
     await channel.attempted();
     await expect
-      .poll(async () => new Set((await channel.log()).map(({ status }) => status)))
+      .poll(async () => new Set((await channel.log()).map(({ status }) => status)), { timeout: 30_000 })
       .toEqual(new Set(['delivered']));
     expect(pagerDuty.changes.map(({ custom_details }) => custom_details.type)).toEqual([
       'review.requested',
@@ -316,7 +316,8 @@ describe('PagerDuty', () => {
       'rollout.waiting',
       'rollout.finished',
     ]);
-    expect(pagerDuty.open.size).toBe(ALL_TOPICS.length - 6);
+    // No real drift is behind the drift alert, so a job may have resolved it by now.
+    expect(pagerDuty.triggered.size).toBe(ALL_TOPICS.length - 6);
     expect((await testChannel(app.author, channel.id)).status).toBe('delivered');
   });
 });

@@ -36,7 +36,9 @@ describe('errors after a change', () => {
   });
 
   it('does not hold refusals against a change that is meant to refuse', () => {
-    expect(compareWithBefore(usual, minutes(15, 6000, 6, 3000), true).verdict).toBe('fine');
+    expect(compareWithBefore(usual, minutes(15, 6000, 6, 3000), { refusalsAreMeant: true }).verdict).toBe(
+      'fine',
+    );
   });
 });
 
@@ -68,7 +70,9 @@ describe('a stop of traffic after a change', () => {
   });
 
   it('lets blocked clients give up, but not all clients', () => {
-    const verdicts = [20, 0].map((left) => stopOfTraffic(usual, minutes(5, left), 'requests', true)?.verdict);
+    const verdicts = [20, 0].map(
+      (left) => stopOfTraffic(usual, minutes(5, left), 'requests', { refusalsAreMeant: true })?.verdict,
+    );
     expect(verdicts).toEqual([undefined, 'worse']);
   });
 });

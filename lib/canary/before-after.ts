@@ -1,6 +1,6 @@
 import { sumOf, type Sample } from '@/lib/model/traffic';
 import { countOf } from '@/lib/model/words';
-import type { Comparison } from './compare';
+import type { Comparison, Period } from './compare';
 import { evidenceOf, isRarerThan, isWithin, type Margin, type Rate } from './evidence';
 import { failedOf, figure, percentOf, requestsIn, totalOf, unservedOf } from './measures';
 import { COLLAPSE } from './volume';
@@ -20,19 +20,23 @@ const RULED_OUT = { least: 0.02, most: 0.1, chance: 0.05 };
 
 /**
  * Compares errors after a change with those before it. Each minute after is set against the average minute before,
- * so `before` must not be the shorter. `refusalsAreMeant` is for a change whose purpose is to refuse requests.
+ * so `before` must not be the shorter.
  */
-export function compareWithBefore(before: Sample[], after: Sample[], refusalsAreMeant = false): Comparison {
+export function compareWithBefore(
+  before: Sample[],
+  after: Sample[],
+  { since = 'the change', refusalsAreMeant }: Period = {},
+): Comparison {
   const tooLittle = (detail: string): Comparison => ({ verdict: 'too-little', detail });
   const [earlier, later] = [sumOf(before), sumOf(after)];
   const [first, second] = [before, after].map(({ length }) => countOf(length, 'minute'));
-  if (after.length === 0) return tooLittle('Monitoring has no figures for the time after the change yet.');
+  if (after.length === 0) return tooLittle(`Monitoring has no figures for the time after ${since} yet.`);
   const usual = earlier.requests / (before.length || 1);
   if (later.requests === 0)
     return tooLittle(
-      `There were no requests in ${second} after the change, against ${figure(earlier.requests)} in ${first} before.`,
+      `There were no requests in ${second} after ${since}, against ${figure(earlier.requests)} in ${first} before.`,
     );
-  const counted = `In ${second} after the change, ${requestsIn(failedOf(later))} failed`;
+  const counted = `In ${second} after ${since}, ${requestsIn(failedOf(later))} failed`;
   if (usual === 0) return tooLittle(`${counted}. There were no requests before it to compare with.`);
 
   const pairsOf = ({ rateOf }: Measure): [Rate, Rate][] =>
@@ -40,7 +44,7 @@ export function compareWithBefore(before: Sample[], after: Sample[], refusalsAre
   for (const measure of refusalsAreMeant ? [FAILED] : [FAILED, UNSERVED]) {
     const rise = lastingRise(pairsOf(measure), measure.margin);
     if (!rise) continue;
-    const detail = `In ${countOf(rise.length, 'minute')} after the change, ${requestsIn(totalOf(rise))} ${measure.did}, against ${percentOf(measure.rateOf(earlier))} in ${first} before.`;
+    const detail = `In ${countOf(rise.length, 'minute')} after ${since}, ${requestsIn(totalOf(rise))} ${measure.did}, against ${percentOf(measure.rateOf(earlier))} in ${first} before.`;
     return { verdict: 'worse', measure: 'errors', detail };
   }
 

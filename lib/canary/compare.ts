@@ -216,3 +216,10 @@ function reassurance({ minutes, failed, slow }: Counts): Comparison {
     ? { verdict: 'fine', detail: figures }
     : tooLittle(`${figures} That is not yet enough to rule out a slowdown.`);
 }
+
+/** The time that is set against the time before a change. */
+export type Period = {
+  since?: 'the change' | 'the undo';
+  /** The change is there to refuse requests. */
+  refusalsAreMeant?: boolean;
+};

@@ -1,5 +1,5 @@
 import type { ServiceHealth } from '@/lib/model/health';
-import type { Comparison } from './compare';
+import type { Comparison, Period } from './compare';
 
 export type Reading = Pick<ServiceHealth, 'state' | 'detail' | 'healthy' | 'total' | 'checkedAt'>;
 
@@ -23,9 +23,13 @@ export function withReading(readings: Reading[], reading: Reading): Reading[] {
 }
 
 /** A service's latest readings against the one from before the change. A new service has none, and should be healthy. */
-export function compareHealth(before: Reading | undefined, after: Reading[]): Comparison {
+export function compareHealth(
+  before: Reading | undefined,
+  after: Reading[],
+  { since = 'the change' }: Period = {},
+): Comparison {
   const last = after.at(-1);
-  if (!last) return { verdict: 'too-little', detail: 'Its health has not been checked since the change.' };
+  if (!last) return { verdict: 'too-little', detail: `Its health has not been checked since ${since}.` };
   const now = healthyShare(last);
   if (now === undefined) return { verdict: 'too-little', detail: last.detail };
   if (last.state === 'healthy') return { verdict: 'fine', detail: last.detail };

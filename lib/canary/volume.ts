@@ -1,6 +1,6 @@
 import type { Count, Sample } from '@/lib/model/traffic';
 import { countOf } from '@/lib/model/words';
-import type { Comparison } from './compare';
+import type { Comparison, Period } from './compare';
 import { figure } from './measures';
 
 /** A minute with less than this share of the usual traffic has lost it. */
@@ -10,19 +10,18 @@ const LEAST_MISSED = 30;
 
 /**
  * Traffic that never arrives leaves no error, so a broken listener or certificate shows only here. It gives nothing
- * unless traffic has stopped. `fallIsMeant` is for a change that refuses clients, who may then give up: only a
- * complete stop counts.
+ * unless traffic has stopped. Clients that a change refuses may give up, so then only a complete stop counts.
  */
 export function stopOfTraffic(
   before: Sample[],
   after: Sample[],
   count: Count,
-  fallIsMeant = false,
+  { since = 'the change', refusalsAreMeant }: Period = {},
 ): Comparison | undefined {
   const [earlier, later] = [before, after].map((samples) => samples.map((sample) => sample[count]));
   // The median keeps a burst out of it.
   const usual = earlier.toSorted((a, b) => a - b)[(earlier.length - 1) >> 1];
-  const isQuiet = (amount: number): boolean => (fallIsMeant ? amount === 0 : amount < COLLAPSE * usual);
+  const isQuiet = (amount: number): boolean => (refusalsAreMeant ? amount === 0 : amount < COLLAPSE * usual);
   if (!usual || isQuiet(earlier.at(-1)!)) return undefined;
   // It must last until now, and well beyond the pauses that this traffic had before.
   const quiet = later.slice(later.findLastIndex((amount) => !isQuiet(amount)) + 1);
@@ -33,6 +32,6 @@ export function stopOfTraffic(
     total === 0 ? `no ${count}` : `only ${figure(total)} ${total === 1 ? count.slice(0, -1) : count}`;
   return {
     verdict: 'worse',
-    detail: `In ${countOf(quiet.length, 'minute')} after the change, Monitoring shows ${seen}. Before the change, there were ${figure(usual)} a minute.`,
+    detail: `In ${countOf(quiet.length, 'minute')} after ${since}, Monitoring shows ${seen}. Before the change, there were ${figure(usual)} a minute.`,
   };
 }

@@ -1,4 +1,5 @@
 import { compareWithBefore } from '@/lib/canary/before-after';
+import type { Period } from '@/lib/canary/compare';
 import { stopOfTraffic } from '@/lib/canary/volume';
 import { titleOf } from '@/lib/catalog/graph/outline';
 import type { WatchCheck } from '@/lib/change/watch';
@@ -15,8 +16,7 @@ import { selectionsOf, type Span } from '../traffic/sources';
 /** `isFinal` once Monitoring has given all that it will have of the watched time. */
 type Checked = { checks: WatchCheck[]; isFinal: boolean };
 
-/** What a change is there to do, and so is not held against it. */
-export type Meant = { refusals: boolean; reroutes: boolean };
+type Watched = Period & { reroutesAreMeant: boolean };
 
 /** Each type of load balancer has one of these. */
 const VOLUMES: Count[] = ['requests', 'connections', 'packets'];
@@ -28,7 +28,7 @@ export async function checkErrors(
   project: ProjectRow,
   loadBalancer: Holder,
   spans: { before: Span; after: Span },
-  meant: Meant,
+  period: Watched,
 ): Promise<Checked> {
   const subject = `Errors of ${titleOf(loadBalancer)}`;
   const unchecked = (detail: string, isFinal: boolean): Checked => ({
@@ -58,12 +58,12 @@ export async function checkErrors(
   if ('unavailable' in after) return unchecked(after.unavailable, false);
 
   const isFinal = to >= spans.after.to;
-  const stops = stopsOf(titleOf(loadBalancer), [before, after], volume, meant);
+  const stops = stopsOf(titleOf(loadBalancer), [before, after], volume, period);
   if (volume !== 'requests')
     return { checks: [...stops, ...unchecked(ONLY_APPLICATION, true).checks], isFinal };
 
   const compare = (about: string, earlier: Sample[], later: Sample[]): WatchCheck => {
-    const { verdict, detail } = compareWithBefore(earlier, later, meant.refusals);
+    const { verdict, detail } = compareWithBefore(earlier, later, period);
     return { subject: about, verdict, detail };
   };
   const whole = totalsOf(before);
@@ -80,13 +80,13 @@ export async function checkErrors(
 }
 
 /** Where no route has moved, one service's traffic has no reason to stop either, as when its host loses TLS. */
-function stopsOf(title: string, [before, after]: Traffic[], volume: Count, meant: Meant): WatchCheck[] {
+function stopsOf(title: string, [before, after]: Traffic[], volume: Count, period: Watched): WatchCheck[] {
   const check = (name: string, earlier: Sample[], later: Sample[]): WatchCheck[] => {
-    const stop = stopOfTraffic(earlier, later, volume, meant.refusals);
+    const stop = stopOfTraffic(earlier, later, volume, period);
     return stop ? [{ subject: `${capitalised(volume)} to ${name}`, ...stop }] : [];
   };
   const whole = check(title, totalsOf(before), totalsOf(after));
-  if (whole.length > 0 || meant.reroutes) return whole;
+  if (whole.length > 0 || period.reroutesAreMeant) return whole;
   return before.services.flatMap(({ name, samples }) => {
     const later = after.services.find((service) => service.name === name)?.samples;
     return name ? check(`its service ${name}`, samples, later ?? after.times.map(() => sumOf([]))) : [];

@@ -1,4 +1,5 @@
 // The watch asks Google nothing about health. It reads what the rounds of checks store, so their budget holds.
+import type { Period } from '@/lib/canary/compare';
 import { compareHealth, withReading, type Reading } from '@/lib/canary/health-after';
 import type { WatchCheck, WatchRecord } from '@/lib/change/watch';
 import { HEALTH_OLD_MS } from '@/lib/model/health';
@@ -22,6 +23,7 @@ export async function checkHealth(
   services: Link[],
   { healthBefore, healthAfter: earlier }: WatchRecord,
   { from, to }: Span,
+  period: Period,
 ): Promise<{ checks: WatchCheck[]; healthAfter: WatchRecord['healthAfter'] }> {
   const healthAfter: WatchRecord['healthAfter'] = {};
   const now = Date.now();
@@ -40,7 +42,7 @@ export async function checkHealth(
     const last = readings.at(-1)?.checkedAt;
     if (!last && runtime().settings.healthRequestsPerMinute === 0)
       return unchecked('Health checks in the background are off.');
-    const { verdict, detail } = compareHealth(healthBefore[link], readings);
+    const { verdict, detail } = compareHealth(healthBefore[link], readings, period);
     const lateHalf = (+from + Math.min(now, +to)) / 2;
     return verdict === 'fine' && now >= +to && Date.parse(last!) < lateHalf
       ? unchecked('Its health was not checked in the second half of the watch.')

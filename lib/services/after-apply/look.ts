@@ -46,7 +46,13 @@ async function look(watch: WatchRow, change: ChangeRow, project: ProjectRow): Pr
   if ((await countChanges({ ...undos, statuses: ['applied'] })) > 0)
     return update(watch, change, async () => ({ ...watch, status: 'undone', dueAt: null }));
 
-  const { status, checks, healthAfter } = await measure(change, project, watch.record, change.finishedAt!);
+  const { status, checks, healthAfter } = await measure(
+    change,
+    project,
+    watch.record,
+    change.finishedAt!,
+    'the change',
+  );
   const undo = status === 'worse' && change.proposal.autoUndo ? { status: 'pending' as const } : undefined;
   const record = {
     ...watch.record,
@@ -113,18 +119,13 @@ async function advanceUndo(watch: WatchRow, change: ChangeRow, project: ProjectR
 /** An undo takes time to spread, and backends to pass their checks again. Those minutes are not held against it. */
 const RECOVERY_MS = 3 * MINUTE_MS;
 
-/** The comparisons call the start of their period “the change”. */
-const asAfterUndo = (detail: string): string => detail.replace(/(after|since) the change/, '$1 the undo');
-
 /** The change may not have been the cause, and whoever was told of the undo will think that all is well. */
 async function lookAfterUndo(watch: WatchRow, change: ChangeRow, project: ProjectRow): Promise<void> {
   const { record } = watch;
   const { finishedAt } = await loadChangeHead(record.undo!.changeId!);
   const { healthAfter } = record.afterUndo!;
-  const since = new Date(+finishedAt! + RECOVERY_MS);
-  const found = await measure(change, project, { ...record, healthAfter }, since);
-  const checks = found.checks.map((check) => ({ ...check, detail: asAfterUndo(check.detail) }));
-  const afterUndo = { ...found, checks };
+  const from = new Date(+finishedAt! + RECOVERY_MS);
+  const afterUndo = await measure(change, project, { ...record, healthAfter }, from, 'the undo');
   await update(watch, change, async () => {
     if (afterUndo.status === 'worse') {
       const summary = `Undoing “${change.title}” did not help. ${worstOf(afterUndo.checks)}`;

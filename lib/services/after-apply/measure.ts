@@ -1,3 +1,4 @@
+import type { Period } from '@/lib/canary/compare';
 import { watchStatusOf, type Findings, type WatchCheck, type WatchRecord } from '@/lib/change/watch';
 import type { ChangeRow } from '@/lib/db/changes';
 import type { ProjectRow } from '@/lib/db/projects';
@@ -6,21 +7,23 @@ import { checkErrors } from './errors';
 import { checkHealth } from './health';
 import { reachOf } from './reach';
 
-/** Compares the time from `since` on with the time before the change. */
+/** Compares the time that begins at `from` with the time before the change. */
 export async function measure(
   change: ChangeRow,
   project: ProjectRow,
   record: WatchRecord,
-  since: Date,
+  from: Date,
+  since: Period['since'],
 ): Promise<Findings> {
-  const spans = spansOf(record, since);
+  const spans = spansOf(record, from);
   const { loadBalancers, services, leftOut } = await reachOf(change);
-  const health = await checkHealth(project.id, services, record, { ...spans.after, from: since });
-  const meant = {
-    refusals: change.links.some((link) => link.includes('/securityPolicies/')),
-    reroutes: (change.proposal.impact ?? []).length > 0,
+  const period = {
+    since,
+    refusalsAreMeant: change.links.some((link) => link.includes('/securityPolicies/')),
+    reroutesAreMeant: (change.proposal.impact ?? []).length > 0,
   };
-  const errors = await Promise.all(loadBalancers.map((one) => checkErrors(project, one, spans, meant)));
+  const health = await checkHealth(project.id, services, record, { ...spans.after, from }, period);
+  const errors = await Promise.all(loadBalancers.map((one) => checkErrors(project, one, spans, period)));
   const checks = [
     ...errors.flatMap((one) => one.checks),
     ...health.checks,

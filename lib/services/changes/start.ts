@@ -26,6 +26,8 @@ export type Consent = {
 interface Start {
   action: 'apply' | 'emergency' | 'resume';
   consent: Consent;
+  /** Whoever first started it has named its version and typed the confirmation. */
+  wasConfirmed?: boolean;
   /** It runs under the project's lock, may refuse, and gives a note for the history. */
   claim?: (change: ChangeRow) => Promise<string>;
   /** Whether the user may ask for it without the action's role. */
@@ -63,24 +65,27 @@ export const applyInEmergency = (user: User, id: string, why: string, consent: C
     },
   });
 
-/** Carries on from the step that failed. Whoever started it has named its version and typed the confirmation. */
-export async function resumeChange(
+/** Carries on from the step that failed. */
+export const resumeChange = (
   user: User,
   id: string,
-  { version, acknowledge }: Omit<Consent, 'confirmation'> = {},
-): Promise<void> {
-  const [change] = await reach(user, 'change', findChange, id);
-  const consent = { version: version ?? change.version, confirmation: change.loadBalancerName, acknowledge };
-  return queue(user, id, { action: 'resume', consent });
-}
+  consent: Omit<Consent, 'confirmation'> = {},
+): Promise<void> => queue(user, id, { action: 'resume', consent, wasConfirmed: true });
 
-async function queue(user: User, id: string, { action, consent, claim, hasRight }: Start): Promise<void> {
+async function queue(
+  user: User,
+  id: string,
+  { action, consent, wasConfirmed, claim, hasRight }: Start,
+): Promise<void> {
+  const demandSeen = (change: ChangeRow): void =>
+    demandVersion(change, consent.version ?? (wasConfirmed ? change.version : undefined));
   try {
     await checkAgain(...(await reachChangeFor(user, id, action)));
     await actOnChange(user, id, action, async (change, project) => {
-      demandVersion(change, consent.version);
+      demandSeen(change);
       const reason = await claim?.(change);
-      demandConfirmation(change.proposal.plan, change.loadBalancerName, consent.confirmation);
+      if (!wasConfirmed)
+        demandConfirmation(change.proposal.plan, change.loadBalancerName, consent.confirmation);
       const acknowledged = await demandAcknowledged(user, action, [change, project], consent.acknowledge);
       await resetFailedSteps(id);
       await transition(user, change, action, {
@@ -96,7 +101,7 @@ async function queue(user: User, id: string, { action, consent, claim, hasRight 
     if (change.status !== 'applied' && !RUNNING.includes(change.status)) throw error;
     // The second click of a double click is not an error: the apply has started.
     if (!(await hasRight?.(change, project))) demand(may(user, project, ACTIONS[action].role));
-    return demandVersion(change, consent.version);
+    return demandSeen(change);
   }
   await jobs().queue('apply', id);
 }

@@ -6,13 +6,17 @@ import type { Typed } from './row';
 import { asUser, USER_COLUMNS } from './users';
 
 /** `vouchedAt` is its owner's last sign-in, if an identity provider vouches for them. */
-export type TokenRow = Typed<ApiToken, { role: ProjectRole; user: User; vouchedAt?: Date }>;
+export type TokenRow = Typed<
+  ApiToken,
+  { role: ProjectRole; user: User; isOwnerDisabled: boolean; vouchedAt?: Date }
+>;
 
 const include = {
   user: {
     select: {
       ...USER_COLUMNS,
       createdAt: true,
+      disabledAt: true,
       lastSignInAt: true,
       accounts: { where: { providerId: { not: PASSWORD_PROVIDER } }, select: { id: true } },
     },
@@ -20,9 +24,15 @@ const include = {
 } as const;
 
 function asToken(row: Prisma.ApiTokenGetPayload<{ include: typeof include }>): TokenRow {
-  const { accounts, createdAt, lastSignInAt, ...user } = row.user;
+  const { accounts, createdAt, disabledAt, lastSignInAt, ...user } = row.user;
   const vouchedAt = accounts.length > 0 ? (lastSignInAt ?? createdAt) : undefined;
-  return { ...row, role: row.role as ProjectRole, user: asUser(user), vouchedAt };
+  return {
+    ...row,
+    role: row.role as ProjectRole,
+    user: asUser(user),
+    isOwnerDisabled: disabledAt !== null,
+    vouchedAt,
+  };
 }
 
 export const insertToken = (

@@ -5,7 +5,7 @@ import { readStored, toStored } from '@/lib/change/stored';
 import type { Schedule } from '@/lib/records/windows';
 import { db } from './client';
 import type { Batch, BatchPart, BatchReview, Prisma } from './generated/client';
-import { json, type Typed } from './row';
+import { hasAny, json, type Typed } from './row';
 
 type Person = { name: string; email: string };
 
@@ -57,8 +57,10 @@ const include = {
   reviews: { include: { user: named }, orderBy: { createdAt: 'asc' } },
 } as const;
 
-const findAll = (where: Prisma.BatchWhereInput, take?: number): Promise<BatchRow[]> =>
-  db().batch.findMany({ where, include, orderBy: { id: 'desc' }, take }) as Promise<BatchRow[]>;
+async function findAll(where: Prisma.BatchWhereInput, take?: number): Promise<BatchRow[]> {
+  if (!(await hasAny(db().batch, where))) return [];
+  return db().batch.findMany({ where, include, orderBy: { id: 'desc' }, take }) as Promise<BatchRow[]>;
+}
 
 export const findBatch = async (id: string): Promise<BatchRow | undefined> => (await findAll({ id }))[0];
 

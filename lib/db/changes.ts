@@ -9,7 +9,7 @@ import type { Schedule } from '@/lib/records/windows';
 import { db } from './client';
 import { Prisma, type Change, type ChangeVersion, type Review } from './generated/client';
 import type { ProjectRow } from './projects';
-import { containing, json, type Typed } from './row';
+import { containing, hasAny, json, type Typed } from './row';
 import { anyRuleIn } from './team-rules';
 
 /** As they are called now. An address never changes. */
@@ -158,16 +158,20 @@ const whereOf = (filter: ChangeFilter): Prisma.ChangeWhereInput => ({
 });
 
 /** Newest first. Ids sort by time, so `before` is the last id of the previous page. */
-export const findChangeHeads = (
+export async function findChangeHeads(
   filter: ChangeFilter & { before?: string; limit?: number },
-): Promise<ChangeHead[]> =>
-  db().change.findMany({
-    where: { ...whereOf(filter), id: filter.before ? { lt: filter.before } : undefined },
+): Promise<ChangeHead[]> {
+  const where = { ...whereOf(filter), id: filter.before ? { lt: filter.before } : undefined };
+  const isPage = filter.limit !== undefined;
+  if (!isPage && !(await hasAny(db().change, where))) return [];
+  return db().change.findMany({
+    where,
     omit: { proposal: true, outcome: true, live: true },
     include,
     orderBy: { id: 'desc' },
     take: filter.limit,
   }) as Promise<ChangeHead[]>;
+}
 
 export const countChanges = (filter: ChangeFilter): Promise<number> =>
   db().change.count({ where: whereOf(filter) });

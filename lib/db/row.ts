@@ -6,6 +6,14 @@ export type Typed<Row, Columns> = Omit<Row, keyof Columns> & Columns;
 /** Prisma's type for JSON leaves no room for optional keys. */
 export const json = (value: object): Prisma.InputJsonValue => value as Prisma.InputJsonValue;
 
+/** Prisma asks for each relation even when it has found no row, so a list that is usually empty looks first. */
+export async function hasAny<Where>(
+  table: { findFirst(query: { where: Where; select: { id: true } }): Promise<unknown> },
+  where: Where,
+): Promise<boolean> {
+  return (await table.findFirst({ where, select: { id: true } })) !== null;
+}
+
 /** Prisma hands `contains` to LIKE as it is, where these three characters mean something. */
 export const containing = (text: string): { contains: string } => ({
   contains: text.toLowerCase().replace(/[\\%_]/g, '\\$&'),

@@ -2,6 +2,7 @@ import type { TeamRule } from '@/lib/change/team-rules';
 import type { User } from '@/lib/records/accounts';
 import { db } from './client';
 import { Prisma } from './generated/client';
+import { hasAny } from './row';
 import { asUser, USER_COLUMNS } from './users';
 
 /** `members` are those of its group who are not disabled. */
@@ -15,6 +16,7 @@ const enabledMembers = {
 
 /** Oldest first. With no rule it is one query. */
 async function findAll(where: Prisma.TeamRuleWhereInput): Promise<RuleRow[]> {
+  if (!(await hasAny(db().teamRule, where))) return [];
   const rows = await db().teamRule.findMany({
     where,
     include: { group: { select: { id: true, name: true, members: enabledMembers } } },

@@ -9,7 +9,7 @@ import {
 } from '@/lib/db/api-tokens';
 import { transaction } from '@/lib/db/client';
 import { findProjects } from '@/lib/db/projects';
-import { findEnabledUser, insertUser } from '@/lib/db/users';
+import { insertUser } from '@/lib/db/users';
 import { DAY_MS } from '@/lib/model/time';
 import {
   CONSOLE_TOKEN_ROLES,
@@ -168,7 +168,7 @@ export const userForTokenId = async (id: string): Promise<User | undefined> =>
   userOf(await findToken({ id }));
 
 async function userOf(row: TokenRow | null | undefined): Promise<User | undefined> {
-  const owner = row && statusOf(row) === 'active' && (await findEnabledUser(row.userId));
+  const owner = row && statusOf(row) === 'active' && !row.isOwnerDisabled && row.user;
   if (!owner || (owner.role === 'sandbox' && !isSandboxOpen(runtime().settings))) return undefined;
   if (Date.now() - (row.lastUsedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS) await markTokenUsed(row.id);
 

@@ -117,7 +117,6 @@ export async function getChange(user: User, id: string, version?: number): Promi
   const [latest, project] = await reach(user, 'change', findChange, id);
   const isLatest = version === undefined || version === latest.version;
   const change = isLatest ? latest : await earlierVersion(latest, version);
-  const report = await reportOf(user, change, project);
   const refOf = (other: ChangeHead): ChangeRef => ({
     id: other.id,
     title: other.title,
@@ -125,17 +124,19 @@ export async function getChange(user: User, id: string, version?: number): Promi
     status: statusOf(other, project),
     waitsFor: lackOf(other, project),
   });
-  const movedSince = IN_REVIEW.includes(change.status) ? await movedSinceProposal(change, project) : [];
-  const follows = change.followsId ? await findChange(change.followsId) : null;
+  const [report, movedSince, waiting, writers, ahead, follows, followers] = await Promise.all([
+    reportOf(user, change, project),
+    IN_REVIEW.includes(change.status) ? movedSinceProposal(change, project) : [],
+    isLatest ? findWaitingIds([id], turnOf(user, [project])) : [],
+    writersOf([change]),
+    heldUpBy(change, project),
+    change.followsId ? findChange(change.followsId) : null,
+    findChangeHeads({ projectIds: [project.id], followsId: id }),
+  ]);
   return {
-    ...changeSummary(
-      user,
-      change,
-      project,
-      isLatest ? await findWaitingIds([id], turnOf(user, [project])) : [],
-    ),
+    ...changeSummary(user, change, project, waiting),
     ...report,
-    writer: (await writersOf([change])).get(id),
+    writer: writers.get(id),
     isEmergency: report.history.some((one) => one.kind === 'emergency' && one.version === change.version),
     progress: isLatest ? report.progress : [],
     latestVersion: latest.version,
@@ -143,10 +144,10 @@ export async function getChange(user: User, id: string, version?: number): Promi
     nextPlan: await nextPlanOf(change, movedSince),
     revisionBefore: change.outcome.revision ? await revisionBefore(change) : undefined,
     canCheckLive: canCheckLive(change),
-    heldUpBy: await heldUpBy(change, project),
+    heldUpBy: ahead,
     neighbours: await neighboursOf(user, change),
     follows: follows ? refOf(follows) : undefined,
-    followedBy: (await findChangeHeads({ projectIds: [project.id], followsId: id })).map(refOf),
+    followedBy: followers.map(refOf),
     confirmation: confirmationFor(change.proposal.plan, change.loadBalancerName),
     toAcknowledge: await toAcknowledge(user, change, project),
     appliedByName: change.appliedByName ?? undefined,

@@ -19,9 +19,15 @@ export async function reportOf(
   project: ProjectRow,
 ): Promise<ChangeReport> {
   const { asked, questions, introduced, ...proposal } = change.proposal;
-  const rules = await verdictsOn(change, project);
+  const [rules, hide, history, progress, watch, cover] = await Promise.all([
+    verdictsOn(change, project),
+    hidingFor(reader, project),
+    historyOf(change),
+    progressOf(change, project),
+    watchOf(change),
+    coverOf(reader, change.id, project),
+  ]);
   const heldByRules = IN_REVIEW.includes(change.status) && unmetAmong(rules).length > 0;
-  const hide = await hidingFor(reader, project);
   return hide({
     ...proposal,
     live: change.live ?? undefined,
@@ -41,11 +47,11 @@ export async function reportOf(
     ticket: change.ticket ?? undefined,
     // A share link does not tell who is in a group.
     rules: reader ? rules : rules.map((verdict) => ({ ...verdict, approvers: [] })),
-    history: await historyOf(change),
-    progress: await progressOf(change, project),
+    history,
+    progress,
     outcome: change.outcome,
-    watch: await watchOf(change),
-    ...(await coverOf(reader, change.id, project)),
+    watch,
+    ...cover,
   });
 }
 

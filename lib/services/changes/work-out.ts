@@ -58,9 +58,12 @@ export async function workOut(
   const { project, loadBalancerId, name } = intent;
   const existing = loadBalancerId ? after(earlier, await reachEditable(user, loadBalancerId)) : undefined;
   const document = mergedWith(existing?.desired, intent);
-  await checkOwnership(project, loadBalancerId, name, document);
+  const [unconfirmed] = await Promise.all([
+    findUnconfirmedLinks(project.id, name),
+    checkOwnership(project, loadBalancerId, name, document),
+  ]);
   demand(await mayInOtherProjects(user, project, 'editor', { before: existing?.desired, after: document }));
-  const owned = [...(existing?.loadBalancer.links ?? []), ...(await findUnconfirmedLinks(project.id, name))];
+  const owned = [...(existing?.loadBalancer.links ?? []), ...unconfirmed];
   const besides = [...owned, ...revertedBy(intent).map(({ resource }) => resource)];
   const near = await freshNeighbourhood(project, [document, existing?.desired], besides);
   // An earlier plan may have tied any other part of the project to this one.

@@ -1,4 +1,5 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
+import { isIPv4 } from 'node:net';
 import {
   BitString,
   Constructed,
@@ -32,7 +33,9 @@ export function makeCertificate(
   const algorithm = sequence(id(type === 'ec' ? '1.2.840.10045.4.3.2' : '1.2.840.113549.1.1.11'));
   const name = namedIn === 'subject' ? nameOf('2.5.4.3', host) : nameOf('2.5.4.10', 'Example');
   const hosts = sequence(
-    new Primitive({ idBlock: { tagClass: 3, tagNumber: 2 }, valueHex: Buffer.from(host) }),
+    isIPv4(host)
+      ? new Primitive({ idBlock: { tagClass: 3, tagNumber: 7 }, valueHex: Buffer.from(host.split('.')) })
+      : new Primitive({ idBlock: { tagClass: 3, tagNumber: 2 }, valueHex: Buffer.from(host) }),
   );
   const body = sequence(
     tag(0, new Integer({ value: 2 })),

@@ -1,14 +1,20 @@
 import { once } from 'node:events';
 import http from 'node:http';
-import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { inFull } from '@/test/depth';
 import { createGateway } from './gateway';
 import { requestLine } from './generated-client';
-import { sendOverHttp } from './http';
+import { createTransport, DEFAULT_TIMING } from './transport';
 
 const LINK = 'projects/p/global/backendServices/shop';
 const BODY = JSON.stringify({ selfLink: LINK, description: 'Größe'.repeat(20_000) });
+const WRITE = { verb: 'POST', path: '/', project: 'p', body: {}, once: true };
+const LAST_REPLY = 'HTTP/1.1 200 OK\r\nconnection: close\r\n';
+
+const sendTo = (origin, timing = {}) =>
+  createTransport(origin, async () => ({}), { ...DEFAULT_TIMING, ...timing });
 
 async function serving(answer) {
   const seen = { requests: 0, connections: 0 };
@@ -20,7 +26,7 @@ async function serving(answer) {
   const endpoint = `http://127.0.0.1:${port}`;
   return {
     seen,
-    port,
+    server,
     endpoint,
     gateway: createGateway({ endpoint }, { retryDelayMs: 1, requestTimeoutMs: 1500 }),
   };
@@ -32,6 +38,16 @@ test('asks for gzip, unpacks it, and keeps its connection for the next request',
   );
   for (let count = 0; count < 3; count++) expect(await gateway.get(LINK)).toMatchObject(JSON.parse(BODY));
   expect(seen).toEqual({ requests: 3, connections: 1 });
+});
+
+inFull(test)('keeps its connection through the wait between two polls', async () => {
+  const { gateway, seen, server } = await serving((response) => response.end(BODY));
+  // Like Google, it then does not say how long it keeps a connection.
+  server.keepAliveTimeout = 0;
+  await gateway.get(LINK);
+  await sleep(10_000);
+  await gateway.get(LINK);
+  expect(seen).toEqual({ requests: 2, connections: 1 });
 });
 
 test.each([
@@ -49,17 +65,50 @@ test.each([
   expect(seen.requests).toBe(2);
 });
 
-test('goes through the agent that the client chose for a proxy', async () => {
-  const [origin, proxy] = [
-    await serving((response) => response.end('origin')),
-    await serving((response) => response.end('proxy')),
-  ];
-  const agent = Object.assign(new http.Agent(), {
-    createConnection: () => net.connect(proxy.port, '127.0.0.1'),
+test.each([
+  ['never begins', (response) => response.destroy()],
+  ['is reset', (response) => response.socket.resetAndDestroy()],
+  ['never comes', () => {}],
+  ['is shorter than it said', (response) => response.socket.end(`${LAST_REPLY}content-length: 9\r\n\r\n{}`)],
+  [
+    'lacks its last chunk',
+    (response) => response.socket.end(`${LAST_REPLY}transfer-encoding: chunked\r\n\r\n2\r\n{}\r\n`),
+  ],
+])('a write whose reply %s has no answer, and is not sent again unasked', async (name, fail) => {
+  const { endpoint, seen } = await serving(fail);
+  const send = sendTo(endpoint, name === 'never comes' ? { requestTimeoutMs: 500 } : {});
+  await expect(send(WRITE)).rejects.toMatchObject({ reason: 'noAnswer', retryable: true });
+  expect(seen.requests).toBe(1);
+});
+
+test('a closed port is unreachable', async () => {
+  const { endpoint, server } = await serving(() => {});
+  await once(server.close(), 'close');
+  await expect(sendTo(endpoint)(WRITE)).rejects.toMatchObject({
+    reason: 'unreachable',
+    retryable: false,
+    message: expect.stringContaining('ECONNREFUSED'),
   });
-  expect(await sendOverHttp({ url: new URL(origin.endpoint), headers: new Headers(), agent })).toMatchObject({
-    data: 'proxy',
+});
+
+test('a stop ends a request, and its connection', async () => {
+  const stopping = new AbortController();
+  let closed;
+  const { endpoint } = await serving((response) => {
+    closed = once(response, 'close');
+    stopping.abort(new Error('Stopped.'));
   });
+  await expect(sendTo(endpoint, { signal: stopping.signal })(WRITE)).rejects.toThrow('Stopped.');
+  await closed;
+});
+
+test('follows no redirect', async () => {
+  const other = await serving((response) => response.end('{}'));
+  const { endpoint } = await serving((response) =>
+    response.writeHead(307, { location: other.endpoint }).end(),
+  );
+  await expect(sendTo(endpoint)(WRITE)).rejects.toMatchObject({ status: 307, reason: 'unexpectedReply' });
+  expect(other.seen.connections).toBe(0);
 });
 
 test('a list’s remembered request names each project as Google’s client does', async () => {

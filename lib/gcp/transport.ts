@@ -1,11 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import type { AuthClient } from 'google-auth-library';
 import pRetry from 'p-retry';
 import { isObject, type Json, type JsonObject } from '@/lib/model/json';
 import type { Authorise } from './credentials';
 import { BUSY_REASONS, ComputeError, errorFromReply } from './errors';
 import type { RequestLine } from './generated-client';
-import { sendOverHttp, type Prepared, type Reply } from './http';
+import { sendOverHttp, type Reply } from './http';
 import { Throttle } from './throttle';
 
 export interface Timing {
@@ -103,11 +102,7 @@ export const isRateLimit = (error: ComputeError): boolean =>
 
 const isBusy = (error: ComputeError): boolean => isRateLimit(error) || BUSY_REASONS.includes(error.reason);
 
-let httpClient: Promise<AuthClient> | undefined;
-
 async function exchange(origin: string, request: Request, timing: Timing): Promise<Reply> {
-  httpClient ??= import('google-auth-library').then(({ PassThroughClient }) => new PassThroughClient());
-  const client = await httpClient;
   timing.signal?.throwIfAborted();
   const timeoutMs = request.longPollMs ?? timing.requestTimeoutMs;
   const controller = new AbortController();
@@ -116,18 +111,8 @@ async function exchange(origin: string, request: Request, timing: Timing): Promi
   const timer = setTimeout(abort, timeoutMs);
   timing.signal?.addEventListener('abort', abort);
   try {
-    const reply: unknown = await client.request({
-      url: origin + request.path,
-      method: request.verb,
-      headers: request.headers,
-      body: request.body && JSON.stringify(request.body),
-      signal,
-      responseType: 'text',
-      validateStatus: () => true,
-      noProxy: ['127.0.0.1', 'localhost', '[::1]'],
-      adapter: async (config) => ({ ...(await sendOverHttp(config as Prepared)), config }) as never,
-    });
-    return reply as Reply;
+    const body = request.body && JSON.stringify(request.body);
+    return await sendOverHttp(origin, { ...request, body }, signal);
   } catch (error) {
     timing.signal?.throwIfAborted();
     const code = String((error as { code?: unknown }).code ?? 'no connection');

@@ -8,7 +8,8 @@ const HASHED_AT_ONCE = 250;
 
 /**
  * Most scans read everything and find it as it is stored. Such a scan only moves some times, so it is recorded with
- * one statement. False where there is, or may be, anything more to do: then nothing was stored.
+ * one statement. False where there is, or may be, anything more to do: then nothing was stored. Whatever is
+ * added to `recordScan` needs a case in quiet-scan.test.ts, which compares the two.
  */
 export async function recordIfQuiet(projectId: string, reading: Reading): Promise<boolean> {
   const { startedAt, resources, failures, operations, operationsMissed = [], endpoints, regions } = reading;

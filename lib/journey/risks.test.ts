@@ -727,6 +727,37 @@ describe.each(Object.entries(DANGEROUS))('%s', (kind, cases) => {
   });
 });
 
+describe('the last stage of a split', () => {
+  const lastStage = (oldSize, newSize, zones = [US, EU]) =>
+    compare(routes(ADMIN, route(60, '/api/', 'next')), {
+      'backendServices/next': service({ backends: zones.map((zone) => backend(zone, {}, 'ops')) }),
+      ...Object.fromEntries(
+        [US, EU].flatMap((zone) => [
+          [groupAt(zone), { size: oldSize }],
+          [groupAt(zone, 'ops'), { size: newSize }],
+        ]),
+      ),
+      ...routes(ADMIN, route(60, '/api/', undefined, split({ web: 50, next: 50 }))),
+    });
+  const messagesOf = ({ risks }) => risks.map(({ message }) => message);
+
+  it.each([undefined, 4])('loses no capacity between like services of size %s', (size) => {
+    expect(lastStage(size, size)).toMatchObject({
+      risks: [],
+      unchecked: [expect.stringContaining('next can carry the requests of web')],
+    });
+  });
+
+  it('loses capacity where the service that stays is much smaller, or lacks a region', () => {
+    expect(messagesOf(lastStage(10, 2))).toEqual([
+      expect.stringMatching(/^Compared with web, backend service next keeps 20% of the capacity/),
+    ]);
+    expect(messagesOf(lastStage(4, 4, [US]))).toEqual([
+      expect.stringMatching(/^Compared with web, backend service next has no capacity left in europe-west1/),
+    ]);
+  });
+});
+
 it('does not know whether a managed certificate that exists already is active', () => {
   const start = { 'sslCertificates/next': { managed: { domains: ['shop.example.com'] } } };
   expect(compare({ [PROXY]: { sslCertificates: [at('sslCertificates/next')] } }, start)).toMatchObject({

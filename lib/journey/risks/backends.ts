@@ -71,9 +71,17 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
   ]);
   if (old.length === 0 || next.length === 0) return;
   const { link } = after.find((service) => servingBackends(service).length > 0) as Service;
-  const subject = before.some((service) => service.link === link)
-    ? Named(link)
-    : `Compared with ${lastSegment(before[0].link)}, ${named(link)}`;
+  const isAmong = (services: Service[]) => (one: Service) =>
+    services.some((other) => other.link === one.link);
+  const leaving = before.filter((service) => !isAmong(after)(service));
+  // Weights, not capacity, share out a split. As it ends, what leaves is weighed against what stays, not added to it.
+  const isNarrowed = leaving.length > 0 && after.every(isAmong(before));
+  const sides = (isNarrowed ? [leaving, before.filter(isAmong(after))] : [before]).map((services) => {
+    const groups = new Set(services.flatMap(servingBackends).map((one) => one.link));
+    return old.filter((backend) => groups.has(backend.link));
+  });
+  const other = isNarrowed ? leaving[0] : !before.some((service) => service.link === link) && before[0];
+  const subject = other ? `Compared with ${lastSegment(other.link)}, ${named(link)}` : Named(link);
   const harm = { kind: 'capacity-drops', topic: 'capacity', resource: link } as const;
   const lost = placesLost(old, next);
   if (lost.length > 0) {
@@ -112,10 +120,10 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     return endpoints && earlier ? endpoints.length / earlier.length : members;
   };
   const keptBy = (unitOf: (backend: Backend) => string | undefined): number => {
-    const [was, is] = [old, next].map((backends) =>
+    const [is, ...was] = [next, ...sides].map((backends) =>
       backends.reduce((total, one) => total + weigh(one, unitOf(one)) * growth(one, unitOf(one)), 0),
     );
-    return is / was;
+    return is / Math.max(...was);
   };
   // A backend is full at the first of its limits, and which that is depends on the load.
   const kept = Math.min(
@@ -134,6 +142,8 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     )
   )
     yield `The backends of ${named(link)} use a different unit of capacity now, so their capacity was not compared.`;
+  else if (isNarrowed && sides[0].some((backend) => !next.some((one) => one.link === backend.link)))
+    yield `Whether ${named(link)} can carry the requests of ${some(leaving.map((one) => lastSegment(one.link)))} as well as its own was not checked.`;
 }
 
 const proxyHeaderOf = ({ proxy }: Listener): string => asString(proxy?.proxyHeader) || 'NONE';

@@ -55,7 +55,7 @@ export type EndedAlert = Record<'projectId' | 'channelId' | 'alertKey' | 'summar
 
 /**
  * The drift alerts with no open drift behind them. A drift that another has superseded goes on under a new path, with
- * no new alert, so its alert lasts while its resource has any drift.
+ * no new alert, so its alert lasts while its resource has any drift. So does one whose drift retention has deleted.
  */
 export const findEndedDriftAlerts = (projectId: string | null = null): Promise<EndedAlert[]> =>
   db().$queryRaw`
@@ -64,7 +64,7 @@ export const findEndedDriftAlerts = (projectId: string | null = null): Promise<E
     GROUP BY 1, 2, 3
     HAVING NOT bool_or(EXISTS (
       SELECT FROM "Drift" o WHERE o.link = d."driftLink" AND o."closedAt" IS NULL
-        AND (d."driftId" IS NULL OR o.id = d."driftId" OR EXISTS (
+        AND (o.id = d."driftId" OR NOT EXISTS (SELECT FROM "Drift" own WHERE own.id = d."driftId") OR EXISTS (
           -- As text, because PostgreSQL cannot unpack JSON that holds a null character.
           SELECT FROM "DriftEvent" e WHERE e."driftId" = d."driftId" AND e.details::text ~ '"reason": ?"superseded"'
         ))

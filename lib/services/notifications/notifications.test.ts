@@ -267,6 +267,23 @@ describe('PagerDuty', () => {
     expect(await channel.log()).toHaveLength(4);
   });
 
+  inFull(test)('the alert of a superseded drift lasts as long as its successor, however old', async () => {
+    const { channel } = await pager({ topics: ['drift.detected'] });
+    const web = inSandbox('backendServices', 'shop-web');
+    const { timeoutSec } = await app.emulator.get(web);
+    async function resolvesAfter(fields) {
+      await app.emulator.patch(web, fields);
+      await scanNow(app.author, app.projectId);
+      await dispatch(app.projectId);
+      await resolveEndedAlerts(app.projectId);
+      return (await channel.log()).filter(({ summary }) => summary.startsWith('Resolved')).length;
+    }
+    await resolvesAfter({ timeoutSec: 77 });
+    // As if another drift had opened the alert, and retention had deleted that one since.
+    await db().delivery.updateMany({ where: { channelId: channel.id }, data: { driftId: 'deleted' } });
+    expect([await resolvesAfter({}), await resolvesAfter({ timeoutSec })]).toEqual([0, 1]);
+  });
+
   test('a resolve waits for a trigger that is about to be retried, and ends one that is not', async () => {
     const { channel, open, pagerDuty } = await pager();
     pagerDuty.failure = 503;
@@ -316,8 +333,12 @@ describe('PagerDuty', () => {
       'rollout.waiting',
       'rollout.finished',
     ]);
-    // No real drift is behind the drift alert, so a job may have resolved it by now.
     expect(pagerDuty.triggered.size).toBe(ALL_TOPICS.length - 6);
+    // No drift is behind the drift alert, so the job resolves that one, and no other.
+    await resolveEndedAlerts(app.projectId);
+    await channel.attempted();
+    const alerts = [...pagerDuty.open.values()].map((payload) => payload.class);
+    expect([alerts.length, alerts.includes('drift.detected')]).toEqual([pagerDuty.triggered.size - 1, false]);
     expect((await testChannel(app.author, channel.id)).status).toBe('delivered');
   });
 });

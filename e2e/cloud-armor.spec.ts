@@ -132,6 +132,8 @@ test(
     await form.getByLabel('Addresses and ranges').fill('198.51.100.0/24 # scrapers\n192.0.2');
     await press(form, 'Propose change');
     await expect(form.getByRole('alert')).toContainText('“192.0.2” is not an address');
+    await expect(form.getByText('is not an address')).toHaveCount(1);
+    await picture(author, 'block-refused');
     await form.getByLabel('Addresses and ranges').fill('198.51.100.0/24 # scrapers');
     await form.getByLabel('For how long').selectOption({ label: '1 day' });
     await form.getByLabel('Reason').fill('Scraping');

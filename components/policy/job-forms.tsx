@@ -10,15 +10,12 @@ import { NoteField, TextField } from '@/components/ui/text-field';
 import type { ActionResult } from '@/components/ui/use-action';
 import { countryNamed, WAF_SETS } from '@/lib/armor/words';
 import { MOST_RANGES, RATE_INTERVALS } from '@/lib/catalog/fields/security-policy';
-import { parseRange } from '@/lib/catalog/rules/frontend/addressing';
 import { listed } from '@/lib/catalog/values';
 import { durationInWords, HOUR_MS } from '@/lib/model/time';
 import { countOf, pastedItemsOf } from '@/lib/model/words';
 
 function AddressField(): ReactNode {
-  const [items, setItems] = useState<string[]>([]);
-  const wrong = items.find((item) => !parseRange(item));
-  const count = new Set(items).size;
+  const [count, setCount] = useState(0);
   return (
     <NoteField
       mono
@@ -27,13 +24,11 @@ function AddressField(): ReactNode {
       name="addresses"
       rows={5}
       placeholder={'203.0.113.7\n198.51.100.0/24'}
-      onChange={({ target }) => setItems(pastedItemsOf(target.value))}
+      onChange={({ target }) => setCount(new Set(pastedItemsOf(target.value)).size)}
       hint={
-        wrong
-          ? `“${wrong.slice(0, 60)}” is not an address or a range.`
-          : count > MOST_RANGES
-            ? `These ${count} take ${countOf(Math.ceil(count / MOST_RANGES), 'rule')}: Google allows ${MOST_RANGES} in each.`
-            : 'IPv4 or IPv6, with lines, commas or spaces between them.'
+        count > MOST_RANGES
+          ? `These ${count} take ${countOf(Math.ceil(count / MOST_RANGES), 'rule')}: Google allows ${MOST_RANGES} in each.`
+          : 'IPv4 or IPv6, with lines, commas or spaces between them.'
       }
     />
   );

@@ -95,7 +95,7 @@ export function FollowUps({
   return (
     <Card
       title="Later, under the same approval"
-      description="Once this change is applied, Plumbline does this automatically. It stops if the plan would do anything more."
+      description="Once this change is applied, Plumbline does this automatically. It stops if the plan would do anything more. If this change is unfinished at that time, Plumbline withdraws it and removes what it added."
       actions={
         hasLinks && (
           <ButtonLink size="sm" href={urls.batch(batchId)}>

@@ -39,7 +39,7 @@ export type Rule = { from: readonly ChangeStatus[]; to?: ChangeStatus; role?: Ro
 
 export const IN_REVIEW: ChangeStatus[] = ['proposed', 'approved', 'rejected'];
 export const PUBLISHED: ChangeStatus[] = [...TERRAFORM_STATUSES];
-const AT_REST: ChangeStatus[] = [...IN_REVIEW, 'stale', 'failed'];
+export const AT_REST: ChangeStatus[] = [...IN_REVIEW, 'stale', 'failed'];
 
 /** What a person can ask for. */
 export const ACTIONS = {

@@ -1,6 +1,6 @@
 import type { NamedRisk } from '@/lib/change/acknowledge';
 import type { PartContent } from '@/lib/change/covered';
-import { OPEN, RUNNING, type ChangeStatus } from '@/lib/change/life';
+import { AT_REST, OPEN, RUNNING, type ChangeStatus } from '@/lib/change/life';
 import { readStored, toStored } from '@/lib/change/stored';
 import type { Schedule } from '@/lib/records/windows';
 import { db } from './client';
@@ -22,21 +22,31 @@ export type BatchRow = Typed<
     status: ChangeStatus;
     schedule: Schedule | null;
     author: Person;
-    /** `steps` has one of those that it has done, if any. */
+    /** `steps` has one of those that it has begun, if any. */
     follows: { status: ChangeStatus; heldByRules: boolean; ticket: string | null; steps: unknown[] } | null;
     parts: PartRow[];
     reviews: BatchReviewRow[];
   }
 >;
 
-/** A change that ends in one of these after some steps leaves them done. */
+/** A change that ends in one of these after some steps leaves them done. A step that failed may have gone through too. */
 const GIVEN_UP: ChangeStatus[] = ['withdrawn', 'superseded'];
-const DONE = { status: 'done' };
+const BEGUN = { startedAt: { not: null } };
+
+/** A change in one of these is neither over nor at work. */
+export const UNFINISHED: ChangeStatus[] = [...AT_REST, 'rolling-back'];
 
 /** What a change did is live for good, so what follows it must run. Half a block still has to be lifted. */
 export const hasTakenEffect = (change: BatchRow['follows']): boolean =>
   change?.status === 'applied' ||
   (change !== null && GIVEN_UP.includes(change.status) && change.steps.length > 0);
+
+/** Whether a follow-up has begun, or will by its time at the latest. */
+export const isSetToFollow = ({ status, follows }: BatchRow): boolean =>
+  status !== 'proposed' ||
+  hasTakenEffect(follows) ||
+  follows?.status === 'failed' ||
+  follows?.status === 'rolling-back';
 
 const named = { select: { name: true, email: true } };
 const include = {
@@ -46,7 +56,7 @@ const include = {
       status: true,
       heldByRules: true,
       ticket: true,
-      steps: { where: DONE, select: { index: true }, take: 1 },
+      steps: { where: BEGUN, select: { index: true }, take: 1 },
     },
   },
   parts: {
@@ -134,7 +144,7 @@ export async function updateBatch(
 }
 
 export type PartUpdate = Partial<
-  Pick<PartRow, 'changeId' | 'skipped' | 'stopped' | 'message' | 'dueAt' | 'awaySince'>
+  Pick<PartRow, 'changeId' | 'skipped' | 'stopped' | 'message' | 'dueAt' | 'awaySince' | 'replans'>
 >;
 
 export async function updatePart({ batchId, index }: PartRow, data: PartUpdate): Promise<void> {
@@ -177,7 +187,12 @@ export async function findDueBatchIds(): Promise<string[]> {
       OR: [
         {
           status: 'proposed',
-          follows: { OR: [{ status: 'applied' }, { status: { in: GIVEN_UP }, steps: { some: DONE } }] },
+          follows: { OR: [{ status: 'applied' }, { status: { in: GIVEN_UP }, steps: { some: BEGUN } }] },
+        },
+        {
+          status: 'proposed',
+          follows: { status: { in: UNFINISHED } },
+          parts: { some: { index: 0, dueAt: { lte: new Date() } } },
         },
         { status: { in: [...RUNNING, 'failed'] }, ...isSettled },
         {

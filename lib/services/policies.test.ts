@@ -1,16 +1,20 @@
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { findDueBatchIds } from '@/lib/db/batches';
 import { db } from '@/lib/db/client';
 import { diffResources } from '@/lib/diff/diff';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth';
+import { administrator } from '@/test/people';
 import { fullPolicies, limit, policyDocument, rule } from '@/test/policies';
 import { advanceBatch } from './batches/advance';
+import { resumeBatch } from './batches/decide';
 import { followUpsOf } from './batches/queries';
 import { proposeDeletion, proposeDocument, proposeRevert } from './changes/propose';
 import { getChange } from './changes/queries';
-import { proposeUndo } from './changes/reverse';
+import { previewRollback, proposeUndo, rollBackChange } from './changes/reverse';
 import { withdrawChange } from './changes/review';
 import { applyChange } from './changes/start';
+import { ignoreField, removeIgnoreRule } from './drift/ignore-rules';
 import { scanNow } from './drift/scan';
 import { adoptSubject } from './load-balancers/adopt';
 import { forgetLoadBalancer } from './load-balancers/custody';
@@ -176,17 +180,86 @@ describe('a policy', () => {
       expect(live().rules[index].match.config.srcIpRanges).toEqual(srcIpRanges);
     });
 
-  inFull(it)('lifts what a block had added when it failed and was withdrawn', async () => {
+  const inADay = () => new Date(Date.now() + 86_400_000).toISOString();
+
+  /** A timed block of two rules, of which Google adds only some. */
+  async function failedBlock(rulesAdded) {
     const addresses = Array.from({ length: 11 }, (_, index) => `198.18.0.${2 * index}`);
-    const [until, before] = [new Date(Date.now() + 86_400_000).toISOString(), priorities()];
-    const change = await proposeRuleJob(app.author, id, { job: 'block', addresses, until });
-    app.emulator.injectFault({ kind: 'error', status: 400, method: 'addRule', skip: 1 });
-    expect((await app.run(change.id)).status).toBe('failed');
+    const change = await proposeRuleJob(app.author, id, { job: 'block', addresses, until: inADay() });
+    app.emulator.injectFault({ kind: 'error', status: 400, method: 'addRule', skip: rulesAdded });
+    const failed = await app.run(change.id);
     app.emulator.clearFaults();
-    await withdrawChange(app.author, change.id);
-    expect(priorities()).toHaveLength(before.length + 1);
-    const followUp = (await followUpsOf(app.author, id)).find(({ followsId }) => followsId === change.id);
-    expect([await lapse(followUp), priorities()]).toEqual(['applied', before]);
+    expect(failed.status).toBe('failed');
+    return failed;
+  }
+
+  for (const left of ['withdrawn', 'left failed']) {
+    async function expectLifted(change, before) {
+      if (left === 'withdrawn') await withdrawChange(app.author, change.id);
+      const [priority] = priorities().filter((one) => !before.includes(one));
+      const shown = (await liftings())[priority];
+      expect([await lapse(change.followUps), priorities(), shown]).toEqual(['applied', before, false]);
+      // To resume it now would block for good.
+      expect((await getChange(app.author, change.id)).status).toBe('withdrawn');
+    }
+
+    inFull(it)(`lifts what a block had added when it failed and was ${left}`, async () => {
+      const before = priorities();
+      await expectLifted(await failedBlock(1), before);
+    });
+
+    inFull(it)(`lifts a rule that went live although its call failed, when it was ${left}`, async () => {
+      const [before, change] = [priorities(), await failedBlock(0)];
+      await byHand('addRule', '', change.plan.steps[0].request.body);
+      await expectLifted(change, before);
+    });
+  }
+
+  inFull(it)('lifts a failed block whose rollback has failed too', async () => {
+    const [before, change] = [priorities(), await failedBlock(1)];
+    const { checksum } = await previewRollback(app.author, change.id);
+    app.emulator.injectFault({ kind: 'error', status: 400, method: 'removeRule' });
+    const rollback = await app.ended(
+      (await rollBackChange(app.author, change.id, { checksum, confirmation: 'edge-protection' })).id,
+    );
+    app.emulator.clearFaults();
+    expect([rollback.status, await lapse(change.followUps), priorities()]).toEqual([
+      'failed',
+      'applied',
+      before,
+    ]);
+  });
+
+  inFull(it)('withdraws a block whose end has come before it was applied', async () => {
+    const job = { job: 'block', addresses: ['192.0.2.60'], until: inADay() };
+    const change = await getChange(app.author, (await proposeRuleJob(app.author, id, job)).id);
+    const { batchId } = change.followUps;
+    await advanceBatch(batchId);
+    expect((await getChange(app.author, change.id)).status).toBe('proposed');
+    await db().batchPart.updateMany({ where: { batchId }, data: { dueAt: new Date() } });
+    // The schedule has to find it, and may have done so already.
+    const isDue = (await findDueBatchIds()).includes(batchId);
+    expect(isDue || (await getChange(app.author, change.id)).status === 'withdrawn').toBe(true);
+    await advanceBatch(batchId);
+    const { status, history } = await getChange(app.author, change.id);
+    expect([status, history.at(-1).text]).toEqual(['withdrawn', expect.stringMatching(/end has come/)]);
+    expect(await findDueBatchIds()).not.toContain(batchId);
+  });
+
+  inFull(it)('says so, and alerts, when an ignore rule keeps it from lifting a block', async () => {
+    const followUp = await blockForADay('192.0.2.70');
+    const [{ resource, path }] = followUp.preview.changes;
+    const admin = await administrator();
+    const ignoring = await ignoreField(admin, id, { resource, path, reason: 'A script writes it.' });
+    const ended = await lapse(followUp);
+    await removeIgnoreRule(admin, ignoring.id);
+    expect([ended, await fateOf('192.0.2.70')]).toEqual([
+      expect.stringMatching(/^failed .*ignore rule/),
+      'deny(403)',
+    ]);
+    expect(await db().announcement.count({ where: { key: { contains: followUp.batchId } } })).toBe(1);
+    await resumeBatch(app.author, followUp.batchId);
+    expect([await lapse(followUp), await fateOf('192.0.2.70')]).toEqual(['applied', 'allow']);
   });
 
   inFull(it)(

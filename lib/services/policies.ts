@@ -118,6 +118,10 @@ export async function proposeRuleJob(user: User, id: string, given: unknown): Pr
       ...desired,
       resources: [{ ...policy, rules: rulesOf(policy).filter((rule) => earlier.has(priorityOf(rule))) }],
     },
+    // A call that seemed to fail may have added its rule, which then is in no revision.
+    revert: rulesOf(policy)
+      .filter((rule) => !earlier.has(priorityOf(rule)))
+      .map((rule) => ({ resource: linkOf(policy), path: pathOfRule(rule) })),
     purpose: { kind: 'protection-removed' as const, resource: linkOf(policy) },
   };
   return proposeWithFollowUps(

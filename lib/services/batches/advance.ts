@@ -17,6 +17,7 @@ import { HOUR_MS, MINUTE_MS } from '@/lib/model/time';
 import { PLUMBLINE } from '../audit';
 import { whyNotUnattended } from '../changes/live';
 import { requestReview } from '../changes/news';
+import { withdraw } from '../changes/review';
 import { failureInFull } from '../failure';
 import { announce } from '../notifications/announce';
 import { drainHooksOf, type PartHooks } from '../on-call/drain-parts';
@@ -24,6 +25,7 @@ import { isRefusal, Refusal } from '../refusal';
 import { jobs } from '../runtime';
 import { waitsForFreeze } from '../windows/waiting-part';
 import { intentOf } from './aim';
+import { demandLifted, withdrawAtEnd } from './block-end';
 import { queueCovered } from './cover';
 import { currentPart, inBatch, moveBatch, partsInTurn, type CountedBatch } from './life';
 import { planForBatch, recordForBatch } from './record';
@@ -31,6 +33,7 @@ import { planForBatch, recordForBatch } from './record';
 const PARTS_AT_ONCE = 4;
 const RETRY_MS = MINUTE_MS;
 const LONGEST_OUTAGE_MS = HOUR_MS;
+const MOST_REPLANS = 5;
 
 /** The batch job: starts the parts whose turn it is. Running it twice, or again after a crash, does no harm. */
 export async function advanceBatch(id: string): Promise<void> {
@@ -53,18 +56,37 @@ function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
     const part = currentPart(found);
     // A person has finished the part that stopped the batch, and it was the last part.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
-    const begins = hasTakenEffect(found.follows) && ['proposed', 'approved'].includes(found.status);
+    const mayBeLive = (await withdrawAtEnd(found)) || hasTakenEffect(found.follows);
+    const begins = mayBeLive && ['proposed', 'approved'].includes(found.status);
     if (!begins && !RUNNING.includes(found.status)) return;
     if (found.status !== 'applying')
       await moveBatch(PLUMBLINE, found, ...(begins ? ['skipReview' as const] : []), 'start');
     const batch: CountedBatch = { ...found, status: 'applying' };
     if (!part) return moveBatch(PLUMBLINE, batch, 'finish');
     const parts = [];
-    for (const one of partsInTurn(batch))
+    for (const inTurn of partsInTurn(batch)) {
+      const one = await withoutStaleChange(inTurn);
       if ((await needsPlumbline(batch, one)) && !(await waitsForFreeze(batch, one))) parts.push(one);
+    }
     if (batch.together && partsInTurn((await findBatch(id))!).length === 0)
       await moveBatch(PLUMBLINE, batch, 'fail');
     return parts;
+  });
+}
+
+/**
+ * A change that was queued behind another to the same resource goes stale, and has written nothing. Its part is planned
+ * again, and held to what was approved as at any other turn.
+ */
+async function withoutStaleChange(part: PartRow): Promise<PartRow> {
+  if (part.change?.status !== 'stale' || part.replans >= MOST_REPLANS) return part;
+  return inProject(part.projectId, async () => {
+    const change = (await findChange(part.changeId!))!;
+    if (change.status !== 'stale' || !change.outcome.moved) return part;
+    await withdraw(PLUMBLINE, change, 'It went stale before it wrote anything, so Plumbline plans it again.');
+    const update = { changeId: null, replans: part.replans + 1 };
+    await updatePart(part, update);
+    return { ...part, ...update, change: null };
   });
 }
 
@@ -114,7 +136,13 @@ async function propose(part: PartRow): Promise<void> {
   const project = (await findProject(part.projectId))!;
   try {
     const content = (await findPartContents(part.batchId))[part.index];
-    const change = await planForBatch(part.title, await intentOf(project, part, content));
+    const change = await planForBatch(part.title, await intentOf(project, part, content)).catch(
+      async (error: unknown) => {
+        if (isRefusal(error) && error.code === 'nothing-to-change') await demandLifted(project, content, []);
+        throw error;
+      },
+    );
+    await demandLifted(project, content, change.proposal.plan.changes);
     await ifStillItsTurn(part, (batch) =>
       inProject(project.id, async (tx) => {
         const { id } = await recordForBatch(tx, project, batch, change);

@@ -217,7 +217,12 @@ async function tryStoppedAgain(user: User, batch: CountedBatch, skip: boolean): 
         `A reviewer has requested changes for ${part.loadBalancerName}. Resolve that first.`,
       );
     if (!isBusy) await withdrawIdle(user, batch, part);
-    await updatePart(part, { stopped: false, message: null, changeId: isBusy ? part.changeId : null });
+    await updatePart(part, {
+      stopped: false,
+      message: null,
+      replans: 0,
+      changeId: isBusy ? part.changeId : null,
+    });
   }
 }
 
@@ -245,7 +250,9 @@ export async function resumeBatch(user: User, id: string, { skip = false } = {})
       if (status && OPEN.includes(status)) await withdrawIdle(user, batch, part);
       await updatePart(
         part,
-        skip ? { skipped: true, message: `Skipped by ${user.name}.` } : { changeId: null, message: null },
+        skip
+          ? { skipped: true, message: `Skipped by ${user.name}.` }
+          : { changeId: null, message: null, replans: 0 },
       );
       if (skip)
         await traceBatch(user, batch, 'skip', `Skipped “${part.title}” in the batch “${batch.title}”.`);

@@ -69,7 +69,7 @@ export async function proposeBatch(
 }
 
 /** `document` is the subject as it should be after this follow-up. */
-export type FollowUp = Pick<Aim, 'document' | 'purpose'> & { title: string; dueAt: Date | null };
+export type FollowUp = Pick<Aim, 'document' | 'purpose' | 'revert'> & { title: string; dueAt: Date | null };
 
 /** An ordinary change, whose approval also covers what Plumbline does to the same subject later. */
 export async function proposeWithFollowUps(

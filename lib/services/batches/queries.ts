@@ -1,7 +1,7 @@
 import { graveRisksOf } from '@/lib/change/covered';
 import { OPEN, TURNS } from '@/lib/change/life';
 import { awaitedBy, lackOf, unmetKinds } from '@/lib/change/team-rules';
-import { findBatches, hasTakenEffect } from '@/lib/db/batches';
+import { findBatches, isSetToFollow } from '@/lib/db/batches';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects } from '@/lib/db/projects';
 import type { User } from '@/lib/records/accounts';
@@ -108,7 +108,7 @@ export async function getBatch(user: User, id: string): Promise<BatchView> {
   };
 }
 
-/** What Plumbline is still to do to a subject, for changes that have taken effect. */
+/** What Plumbline is still to do to a subject, for changes that have taken effect, or may have. */
 export async function followUpsOf(user: User, loadBalancerId: string): Promise<FollowUpView[]> {
   const [, project] = await reach(user, 'load balancer', findLoadBalancerHead, loadBalancerId);
   const batches = await findBatches({
@@ -118,7 +118,7 @@ export async function followUpsOf(user: User, loadBalancerId: string): Promise<F
     isFollowUp: true,
   });
   const views = [];
-  for (const batch of batches.filter(({ follows }) => hasTakenEffect(follows)))
+  for (const batch of batches.filter(isSetToFollow))
     for (const part of await partsOf(user, batch, [project]))
       if (!isSettled(batch.parts[part.index]))
         views.push({ ...part, batchId: batch.id, followsId: batch.followsId! });

@@ -81,9 +81,13 @@ export const withdrawChange = (user: User, id: string): Promise<void> =>
   actOnChange(user, id, 'withdraw', (change) => withdraw(user, change));
 
 /** For a caller that has checked the right to, and that no run holds it. */
-export async function withdraw(actor: Actor, change: ChangeRow): Promise<void> {
+export async function withdraw(actor: Actor, change: ChangeRow, reason?: string): Promise<void> {
   const outcome = change.status === 'applying' ? { revision: await reviseForStepsDone(change) } : undefined;
-  await transition(actor, change, 'withdraw', { outcome, finishedAt: change.finishedAt ?? new Date() });
+  await transition(actor, change, 'withdraw', {
+    reason,
+    outcome,
+    finishedAt: change.finishedAt ?? new Date(),
+  });
   // A stale rollback has let go of its change already, and another may be rolling that back by now.
   const original =
     change.kind === 'rollback' && change.status !== 'stale' && (await findChange(change.followsId ?? ''));

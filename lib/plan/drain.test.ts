@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { groupsIn, scalersOf, whyNotDrainable } from './drain';
+import { groupsIn, mayServeFromGroup, scalersOf, whyNotDrainable } from './drain';
 
 const group = (scope, collection = 'instanceGroups') => `projects/p/${scope}/${collection}/web`;
 const [B, C, US] = ['europe-west1-b', 'europe-west1-c', 'us-central1-a'].map((zone) =>
@@ -62,4 +62,15 @@ test('the VMs of a target pool and a target instance serve, and cannot be draine
   expect(whyNotDrainable(pool, here, 'europe-west1-b')).toMatch(/^A target pool/);
   expect(whyNotDrainable(rule, instance, 'europe-west1')).toMatch(/^A target instance/);
   expect(groupsIn(regional('forwardingRules', { target: pool.selfLink }), 'europe-west1')).toEqual([]);
+
+  const groups = [
+    B,
+    REGIONAL,
+    US,
+    B.replace('/p/', '/q/'),
+    group('zones/europe-west1-b', 'networkEndpointGroups'),
+  ];
+  for (const one of [pool, rule])
+    expect(groups.filter((place) => mayServeFromGroup(one, place))).toEqual([B, REGIONAL]);
+  expect([mayServeFromGroup(rule, C), mayServeFromGroup(service({ [B]: 1 }), B)]).toEqual([false, false]);
 });

@@ -4,7 +4,7 @@ import { toNumber } from '@/lib/catalog/values';
 import type { FieldAddress } from '@/lib/diff/diff';
 import { withResource, type LoadBalancerDocument } from '@/lib/model/document';
 import { asObjects, asString, asStrings, type JsonObject } from '@/lib/model/json';
-import { lastSegment, partsOf, regionOf, toLink, type Link } from '@/lib/model/link';
+import { lastSegment, parseLink, partsOf, regionOf, toLink, type Link } from '@/lib/model/link';
 import { withValue } from '@/lib/model/path';
 import { collectionOf, identityOf, linkOf, type Resource } from '@/lib/model/resource';
 
@@ -58,6 +58,15 @@ const mayReachInto = (group: Link, zone: string): boolean =>
 /** The service's groups that may serve from a place. */
 export const groupsIn = (service: Resource, place: string): Link[] =>
   [...scalersOf(service).keys()].filter((group) => liesIn(group, place) || mayReachInto(group, place));
+
+/** A target pool or a target instance names VMs, not groups. Any that runs where an instance group does may be in it. */
+export function mayServeFromGroup(resource: Resource, place: string): boolean {
+  const group = parseLink(place);
+  if (group?.collection !== 'instanceGroups') return false;
+  return machinesOf(resource).some(
+    (machine) => partsOf(machine).project === group.project && liesIn(machine, lastSegment(group.scope)),
+  );
+}
 
 /** Their scalers. */
 export function scalersIn(service: Resource, place: string): number[] {

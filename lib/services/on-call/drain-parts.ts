@@ -19,11 +19,11 @@ export interface PartHooks {
 
 /** Those of a drain or an undrain. Any other batch has none. */
 export async function drainHooksOf(batchId: string): Promise<PartHooks> {
-  if (!(await findDrainOfBatch(batchId))) return {};
+  const drain = await findDrainOfBatch(batchId);
+  if (!drain) return {};
   return {
     async catchUp(batch) {
-      await correctEarlierValues(batch);
-      await holdWhatWasNotKept(batch);
+      await (batch.id === drain.id ? correctEarlierValues : holdWhatWasNotKept)(drain, batch);
     },
     accepts: ({ mayGoDown }, { kind, resource }) =>
       mayGoDown !== undefined && (kind !== 'traffic-stops' || mayGoDown.includes(resource)),

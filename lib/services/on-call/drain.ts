@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { writerOf } from '@/lib/catalog/graph/outline';
-import { canHappen, IN_REVIEW, RUNNING } from '@/lib/change/life';
+import { canHappen, IN_REVIEW, OPEN, RUNNING } from '@/lib/change/life';
 import { findActiveDrains, insertDrain, updateHeld, type DrainRow, type NewHeld } from '@/lib/db/drains';
 import type { ProjectRow } from '@/lib/db/projects';
 import { some } from '@/lib/journey/finding';
@@ -124,7 +124,12 @@ async function foreseeDrain(
     const [holder] = holdersOf(drains, { service, group });
     if (!holder) return { group, scaler, reason: 'It is at 0 already, and an undrain leaves it there.' };
     const before = noRight || whyNotOurs(seen) ? undefined : holder.row.before;
-    return { group, scaler, before, reason: `“${holder.drain.batch.title}” has drained it already.` };
+    const { undrain } = holder.row;
+    const rest =
+      undrain && OPEN.includes(undrain.status)
+        ? ', but an undrain that has not finished may put it back'
+        : ' already';
+    return { group, scaler, before, reason: `“${holder.drain.batch.title}” has drained it${rest}.` };
   });
   const going = backends.filter(({ to }) => to === 0).map(({ group }) => group);
   const isAdoptable =
@@ -174,12 +179,14 @@ export async function startDrain(
     throw new Refusal('invalid', `${stranger.slice(0, 200)} is not the link of a service in this drain.`);
 
   const [settings, held, leftOut]: [Setting[], NewHeld[], LeftOut[]] = [[], [], []];
+  let refused: LeftOut | undefined;
   for (const [index, { service, backends, needsConsent }] of services.entries())
     for (const { group, to, before, reason: why } of backends) {
       const { project, owner } = seen[index];
       const slot = { projectId: project.id, service, group };
       const objection = needsConsent ? NO_CONSENT : shown?.includes(service) === false && NOT_SHOWN;
       const isRefused = to === 0 && objection && !named.includes(service);
+      if (isRefused) refused ??= { ...slot, reason: objection };
       if (before === undefined || isRefused) leftOut.push({ ...slot, reason: isRefused ? objection : why! });
       else held.push({ ...slot, loadBalancerId: owner!.id, before });
       if (to === 0 && !isRefused) settings.push({ service, group, project, loadBalancerId: owner!.id, to });
@@ -196,7 +203,6 @@ export async function startDrain(
   const twin = same.find(
     (drain) => isAtWork(drain) && settings.every((one) => drain.backends.some((row) => isSameSlot(row, one))),
   );
-  const refused = leftOut.find((one) => [NO_CONSENT, NOT_SHOWN].includes(one.reason));
   const earlier = twin ?? (settings.length === 0 && !refused && same.find((drain) => !waits(drain)));
   if (earlier) return { id: earlier.id };
 

@@ -1,17 +1,15 @@
 import { toNumber } from '@/lib/catalog/values';
 import type { BatchRow } from '@/lib/db/batches';
 import { findChange } from '@/lib/db/changes';
-import { findDrain, updateHeld } from '@/lib/db/drains';
+import { updateHeld, type DrainRow } from '@/lib/db/drains';
 import { withScaler } from '@/lib/plan/drain';
 
 /**
  * A part stops if a scaler has moved since its drain was proposed, and a person can then apply it after a review of
  * its own. An undrain must put back what that change replaced.
  */
-export async function correctEarlierValues({ id, parts }: BatchRow): Promise<void> {
+export async function correctEarlierValues(drain: DrainRow, { parts }: BatchRow): Promise<void> {
   const byHand = parts.filter(({ stopped, change }) => stopped && change?.status === 'applied');
-  const drain = byHand.length > 0 && (await findDrain(id));
-  if (!drain) return;
   for (const { changeId } of byHand) {
     const { revision, changes } = (await findChange(changeId!))!.proposal.plan;
     for (const row of drain.backends) {
@@ -20,7 +18,7 @@ export async function correctEarlierValues({ id, parts }: BatchRow): Promise<voi
         ({ resource, path }) => resource === field?.resource && path === field.path,
       );
       const before = written && (toNumber(written.before) ?? 1);
-      if (before && before !== row.before) await updateHeld([row], { before });
+      if (before) await updateHeld([row], { before });
     }
   }
 }

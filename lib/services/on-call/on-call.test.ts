@@ -268,6 +268,9 @@ describe('a drain', () => {
 
       const { batch } = await settled(await startUndrain(editor, made.id, {}));
       expect(await scalers(WEB)).toEqual([1, 0]);
+      expect((await previewDrain(onCall, { place: ZONE })).services[0].backends[0].reason).toMatch(
+        /an undrain that has not finished may put it back/,
+      );
       await approveAndApply(batch.id);
       expect((await settled(made)).state).toBe('ended');
       expect(await scalers(WEB)).toEqual([1, 0.5]);
@@ -452,6 +455,29 @@ describe('a drain', () => {
     },
   );
 
+  inFull(it)('of a group does not claim to be whole while a target pool may hold its VMs', async () => {
+    const { gateway } = runningSandbox.get();
+    const link = at(`regions/${REGION}`, 'targetPools', 'legacy');
+    async function write(call) {
+      await gateway.awaitOperation(await gateway.start({ link, ...call }, crypto.randomUUID()));
+      await scanNow(app.author, app.projectId);
+    }
+    await write({
+      method: 'insert',
+      body: { name: 'legacy', instances: [toUrl(at(EUROPE_ZONE, 'instances', 'shop-europe-1'))] },
+    });
+    const warning = expect.stringMatching(/^This does not drain target pool legacy/);
+    const { limits } = await previewDrain(onCall, { place: SHOP_EUROPE });
+    const made = await drain(SHOP_EUROPE);
+    const [listed] = await listDrains(editor);
+    await write({ method: 'delete' });
+    const { state } = await getDrain(editor, made.id);
+    await undrain(made);
+    expect(limits).toEqual([warning]);
+    expect(made).toMatchObject({ state: 'unknown', detail: warning, limits: [] });
+    expect([listed.state, state]).toEqual(['unknown', 'drained']);
+  });
+
   inFull(it)('stays in the list when Google ignores its undrain, which can be tried again', async () => {
     const [before, made] = [await scalers(WEB), await drain(SHOP_EUROPE)];
     const { backends } = await app.emulator.get(WEB);
@@ -466,8 +492,9 @@ describe('a drain', () => {
     expect([(await undrain(made)).state, await scalers(WEB)]).toEqual(['ended', before]);
   });
 
-  inFull(it)('says which change it is queued behind', async () => {
-    const ahead = await app.proposeEdit('shop', setting(WEB, 'description', 'Slow'));
+  /** Starts a drain while an edit of its service is being written. */
+  async function drainBehind(edit, meanwhile = async (_id) => {}) {
+    const ahead = await app.proposeEdit('shop', edit);
     let release;
     onNextWrite((call) => new Promise((resolve) => (release = () => resolve(call))));
     await app.start(ahead);
@@ -476,8 +503,36 @@ describe('a drain', () => {
     await expect
       .poll(async () => (await listDrains(editor))[0], { timeout: 90_000, interval: 300 })
       .toMatchObject({ state: 'queued', detail: expect.stringMatching(/^shop waits for “/) });
+    await meanwhile(made.id);
     release();
-    await undrain(await settled(made));
+    return settled(made);
+  }
+
+  inFull(it)('says which edit it is queued behind, and then goes through and keeps that edit', async () => {
+    const made = await drainBehind(setting(WEB, 'timeoutSec', 47));
+    expect(made).toMatchObject({ state: 'drained', batch: { status: 'applied' } });
+    expect([await scalers(WEB), (await app.emulator.get(WEB)).timeoutSec]).toEqual([[1, 0], 47]);
+    await undrain(made);
+  });
+
+  inFull(it)('behind an edit stops once it has been planned again too often', async () => {
+    const made = await drainBehind(setting(WEB, 'timeoutSec', 48), async (batchId) => {
+      await db().batchPart.updateMany({ where: { batchId }, data: { replans: 99 } });
+    });
+    expect(made).toMatchObject({ state: 'serving', batch: { status: 'failed' } });
+    await resumeBatch(onCall, made.id);
+    expect((await settled(made)).state).toBe('drained');
+    await undrain(made);
+  });
+
+  inFull(it)('behind an edit of its own scaler stops, says why, and can be started again', async () => {
+    const made = await drainBehind(setting(WEB, 'backends[1].capacityScaler', 0.9));
+    expect(made).toMatchObject({ state: 'serving', batch: { status: 'failed' } });
+    expect(made.services[0].backends[0].reason).toMatch(/to 90% since the drain was planned\. Drain again/);
+    const again = await drain(SHOP_EUROPE);
+    expect(again.state).toBe('drained');
+    await undrain(again);
+    expect(await scalers(WEB)).toEqual([1, 0.9]);
   });
 
   inFull(it)('undrains at once although what comes back is not healthy yet', async () => {

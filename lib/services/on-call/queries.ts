@@ -3,7 +3,7 @@ import type { BatchRow } from '@/lib/db/batches';
 import { findActiveDrains, findDrainOfBatch, type DrainRow } from '@/lib/db/drains';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects, type ProjectRow } from '@/lib/db/projects';
-import { some } from '@/lib/journey/finding';
+import { percentText, some } from '@/lib/journey/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { lastSegment, type Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
@@ -24,7 +24,7 @@ import { obstacleIn } from '../windows/set-time';
 import { projectsToDrain } from './drain';
 import { hasWritten, isHeld } from './holds';
 import {
-  describeUnseen,
+  doubtsAbout,
   eachService,
   healthOf,
   inPlace,
@@ -34,7 +34,6 @@ import {
   servicesOf,
   serviceView,
   servingBesides,
-  unseenAmong,
   type Seen,
 } from './survey';
 import { batchesOf, holds, reachDrain, rightsToUndrain } from './undrain';
@@ -110,8 +109,8 @@ async function summaryOf(
     const detail =
       ignored.length > 0 ? `The undrain was applied, but it left ${some(ignored)} at 0.` : undefined;
     if (drained < total) return ['partly', detail];
-    const unseen = await unseenAmong(shown, place);
-    if (unseen.length > 0) return ['unknown', detail ?? describeUnseen(unseen)];
+    const doubts = await doubtsAbout(shown, place);
+    if (doubts.length > 0) return ['unknown', detail ?? doubts.join(' ')];
     return [coversHidden(user, drain, projects) ? 'drained-in-yours' : 'drained', detail];
   }
   const [state, detail] = await standing();
@@ -186,7 +185,11 @@ export async function getDrain(user: User, id: string): Promise<DrainView> {
     ? ['It also covers projects in which you have no role. They are not shown or counted.']
     : [];
   const limits = isOver ? [] : await limitsOf(shown, await projectsBeside(user, shown), drain.place);
-  return { ...summary, services, limits: [...hidden, ...limits].filter((limit) => limit !== summary.detail) };
+  return {
+    ...summary,
+    services,
+    limits: [...hidden, ...limits].filter((limit) => !summary.detail?.includes(limit)),
+  };
 }
 
 function backendOf(
@@ -217,6 +220,8 @@ function backendOf(
     reason = `${reason ?? 'Google accepted the undrain, but did not keep the value.'} Undrain again.`;
   else if (scaler === 0 && !isHeld(row))
     reason = 'It is still at 0. Another drain or a later edit keeps it there.';
+  else if (!isUndrain && !isDone && part?.stopped && scaler > 0 && scaler !== row.before)
+    reason = `Its capacity scaler has gone from ${percentText(100 * row.before)} to ${percentText(100 * scaler)} since the drain was planned. Drain again, so that an undrain puts the new value back.`;
   else if (!isUndrain && isDone && scaler > 0)
     reason =
       'Its change was applied, but it is not at 0. It was changed since, or Google did not keep the value.';

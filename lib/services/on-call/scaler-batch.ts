@@ -11,9 +11,8 @@ import type { LeftOut } from '@/lib/records/on-call';
 import { urls } from '@/lib/urls';
 import { inBatch, moveBatch, traceProposal } from '../batches/life';
 import { foresee, MOST_PARTS } from '../batches/propose';
-import { describeFailure } from '../failure';
+import { failureInFull } from '../failure';
 import { reachEditable } from '../load-balancers/editable';
-import { isRefusal } from '../refusal';
 import { recordOnCall } from './record';
 
 const PLANS_AT_ONCE = 4;
@@ -34,14 +33,10 @@ export async function planScalers(
 ): Promise<Planned> {
   const groups = [...groupBy(settings, ({ loadBalancerId }) => loadBalancerId).values()];
   const planned = await pLimit(PLANS_AT_ONCE).map(groups.slice(0, MOST_PARTS), (own) =>
-    planOne(user, title, own, mayGoDown).catch((error: unknown): Planned => {
-      const problem = isRefusal(error) ? error.problems?.[0]?.message : undefined;
-      const { message } = describeFailure(error);
-      return {
-        parts: [],
-        leftOut: leaving(own, problem && !message.includes(problem) ? `${message} ${problem}` : message),
-      };
-    }),
+    planOne(user, title, own, mayGoDown).catch((error: unknown): Planned => ({
+      parts: [],
+      leftOut: leaving(own, failureInFull(error)),
+    })),
   );
   const tooMany = `At most ${MOST_PARTS} load balancers change at once. Do this again for the rest.`;
   return {

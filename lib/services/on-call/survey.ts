@@ -3,12 +3,20 @@ import { findServing } from '@/lib/db/drains';
 import { findOwners, type Holder } from '@/lib/db/load-balancers';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findLastScans } from '@/lib/db/scans';
-import { some } from '@/lib/journey/finding';
+import { named, some } from '@/lib/journey/finding';
 import { groupBy } from '@/lib/model/group-by';
 import { lastSegment, parseLink, regionOf, type Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { covers } from '@/lib/model/unread';
-import { groupsIn, isBackendService, isZone, scalersIn, scalersOf, withOnly } from '@/lib/plan/drain';
+import {
+  groupsIn,
+  isBackendService,
+  isZone,
+  mayServeFromGroup,
+  scalersIn,
+  scalersOf,
+  withOnly,
+} from '@/lib/plan/drain';
 import type { User } from '@/lib/records/accounts';
 import { idsOf, isReal, projectRef, reachableProjects, withProjects } from '../access';
 import { readHealth } from '../backend-health/read';
@@ -118,7 +126,7 @@ export async function projectsBeside(user: User, covered: ProjectRow[]): Promise
 }
 
 /** The projects whose last scan may have missed something that serves from a place. */
-export async function unseenAmong(projects: ProjectRow[], place: string): Promise<ProjectRow[]> {
+async function unseenAmong(projects: ProjectRow[], place: string): Promise<ProjectRow[]> {
   const scans = await findLastScans(idsOf(projects));
   const region = regionOf(parseLink(place)?.scope ?? `${isZone(place) ? 'zones' : 'regions'}/${place}`);
   // A global service can have backends anywhere. Everything else has them in its own region.
@@ -134,11 +142,20 @@ export async function unseenAmong(projects: ProjectRow[], place: string): Promis
   );
 }
 
-export const describeUnseen = (projects: ProjectRow[]): string =>
-  `The last scan could not list all load balancers of ${some(
-    projects.map(({ name }) => name),
-    10,
-  )}. Something there may serve and not be counted.`;
+/** Why something may still serve from a place, although every backend that was counted there is at 0. */
+export async function doubtsAbout(projects: ProjectRow[], place: string): Promise<string[]> {
+  const unseen = (await unseenAmong(projects, place)).map(({ name }) => name);
+  const home = projects.filter(({ name }) => name === parseLink(place)?.project);
+  const pools = (home.length > 0 ? await servicesOf(home) : [])
+    .filter(({ resource }) => mayServeFromGroup(resource, place))
+    .map(({ resource }) => named(linkOf(resource)));
+  return [
+    pools.length > 0 &&
+      `This does not drain ${some(pools)}, which may still send traffic to VMs of ${lastSegment(place)}. Plumbline does not know which VMs are in the group. Check that in Google Cloud.`,
+    unseen.length > 0 &&
+      `The last scan could not list all load balancers of ${some(unseen, 10)}. Something there may serve and not be counted.`,
+  ].filter((doubt) => doubt !== false);
+}
 
 /** What may serve from a place without being counted, in the projects that a drain covers or in `others`. */
 export async function limitsOf(
@@ -149,10 +166,6 @@ export async function limitsOf(
   const serving = (await servicesOf(others))
     .filter(({ resource }) => scalersIn(resource, place).some((scaler) => scaler > 0))
     .map(({ project }) => project.name);
-  const unseen = await unseenAmong([...covered, ...others], place);
-  return [
-    serving.length > 0 &&
-      `This does not cover ${some(serving, 10)}, where backends in ${lastSegment(place)} still serve.`,
-    unseen.length > 0 && describeUnseen(unseen),
-  ].filter((limit) => limit !== false);
+  const uncovered = `This does not cover ${some(serving, 10)}, where backends in ${lastSegment(place)} still serve.`;
+  return [...(serving.length > 0 ? [uncovered] : []), ...(await doubtsAbout([...covered, ...others], place))];
 }

@@ -6,19 +6,17 @@ import { SettingsTabs } from '@/components/shell/settings-tabs';
 import { Sidebar } from '@/components/shell/sidebar';
 import { ClosedBanner } from '@/components/windows/closed-banner';
 import { requireUser } from '@/lib/auth/session';
-import { listBatches } from '@/lib/services/batches/queries';
-import { countChangesFor } from '@/lib/services/changes/queries';
 import { countDrifted } from '@/lib/services/drift/queries';
 import { countReviewsDue } from '@/lib/services/on-call/reviews';
+import { countWaiting } from '@/lib/services/open-work';
 import { listClosedProjects } from '@/lib/services/windows/freeze';
 import { resetSandboxAction, searchAction } from './actions';
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await requireUser();
-  const [waiting, drifted, batches, closed, reviewsDue] = await Promise.all([
-    countChangesFor(user, { waiting: true }),
+  const [waiting, drifted, closed, reviewsDue] = await Promise.all([
+    countWaiting(user),
     countDrifted(user),
-    listBatches(user, { open: true }),
     listClosedProjects(user),
     countReviewsDue(user),
   ]);
@@ -32,7 +30,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       </a>
       <Sidebar
         user={user}
-        waitingChanges={waiting + batches.filter(({ waitsForMe }) => waitsForMe).length}
+        waitingChanges={waiting}
         driftedLoadBalancers={drifted}
         reviewsDue={reviewsDue}
         search={searchAction}

@@ -14,15 +14,15 @@ import { TimePager } from '@/components/ui/pager';
 import { Tabs } from '@/components/ui/tabs';
 import { requireUser } from '@/lib/auth/session';
 import { filterableProjects } from '@/lib/services/access';
-import { listBatches } from '@/lib/services/batches/queries';
 import { CHANGES_PER_PAGE, countChangesFor, listChanges } from '@/lib/services/changes/queries';
-import { listRollouts } from '@/lib/services/rollouts/queries';
+import { listOpenWork, sizeOf, waitingIn, type OpenWork } from '@/lib/services/open-work';
 import { urls } from '@/lib/urls';
 import { OpenBatches } from './batches/open-batches';
 import { ChangeFilters, filterOf } from './filters';
 
 export const metadata: Metadata = { title: 'Changes' };
 
+const NO_WORK: OpenWork = { batches: [], rollouts: [] };
 const PROPOSE = 'Create or edit a load balancer and propose it. Its plan appears here for review.';
 const VIEWS = [
   { key: undefined, label: 'All', query: {}, empty: 'No changes yet', advice: PROPOSE },
@@ -44,17 +44,14 @@ export default async function ChangesPage(input: PageInput): Promise<ReactNode> 
   const narrowed = { projectId, search, ...choices };
   const isNarrowed = Object.values(filter).some(Boolean);
   const view = VIEWS.find(({ key }) => key === show) ?? VIEWS[0];
-  const [found, counts, projects, allBatches, rollouts] = await Promise.all([
+  const [found, counts, projects, open] = await Promise.all([
     listChanges(user, { ...view.query, ...narrowed, before, limit: CHANGES_PER_PAGE + 1 }),
     Promise.all(VIEWS.map(({ key, query }) => key && countChangesFor(user, { ...query, ...narrowed }))),
     filterableProjects(user),
-    isNarrowed || before ? [] : listBatches(user, { open: true }),
-    isNarrowed || before ? [] : listRollouts(user, { open: true }),
+    isNarrowed ? NO_WORK : listOpenWork(user),
   ]);
-  // A rollout is a batch too.
-  const batches = allBatches.filter(({ id }) => !rollouts.some((rollout) => rollout.id === id));
-  const waitingRollouts = rollouts.filter(({ waitsForMe }) => waitsForMe);
-  const waiting = batches.filter(({ waitsForMe }) => waitsForMe);
+  const workIn = (key?: string): OpenWork => (key === 'waiting' ? waitingIn(open) : open);
+  const work = before ? NO_WORK : workIn(view.key);
   const changes = found.slice(0, CHANGES_PER_PAGE);
   return (
     <>
@@ -70,45 +67,42 @@ export default async function ChangesPage(input: PageInput): Promise<ReactNode> 
           label,
           href: urls.changes({ show: key, ...filter }),
           current: key === view.key,
-          badge: key && (
-            <Badge>
-              {Number(counts[index]) +
-                (key === 'open' ? [...batches, ...rollouts] : [...waiting, ...waitingRollouts]).length}
-            </Badge>
-          ),
+          badge: key && <Badge>{Number(counts[index]) + sizeOf(workIn(key))}</Badge>,
         }))}
       />
       <ChangeFilters filter={filter} show={view.key} projects={projects} />
-      <RolloutList rollouts={view.key === 'waiting' ? waitingRollouts : rollouts} />
-      <OpenBatches batches={view.key === 'waiting' ? waiting : batches} />
-      <Card flush>
-        {changes.length > 0 ? (
-          <ChangeTable changes={changes} />
-        ) : isNarrowed && !before ? (
-          <EmptyState
-            icon={GitPullRequestArrow}
-            title="No change matches"
-            action={<ButtonLink href={urls.changes({ show: view.key })}>Clear the filters</ButtonLink>}
-          >
-            Try fewer words, or fewer filters.
-          </EmptyState>
-        ) : (
-          <EmptyState
-            icon={GitPullRequestArrow}
-            title={before ? 'No older changes' : view.empty}
-            action={<ButtonLink href={urls.loadBalancers()}>Go to load balancers</ButtonLink>}
-          >
-            {view.advice}
-          </EmptyState>
-        )}
-        <TimePager
-          newest={before && urls.changes({ show: view.key, ...filter })}
-          older={
-            found.length > changes.length &&
-            urls.changes({ show: view.key, ...filter, before: changes.at(-1)?.id })
-          }
-        />
-      </Card>
+      <RolloutList rollouts={work.rollouts} />
+      <OpenBatches batches={work.batches} />
+      {(changes.length > 0 || sizeOf(work) === 0) && (
+        <Card flush>
+          {changes.length > 0 ? (
+            <ChangeTable changes={changes} />
+          ) : isNarrowed && !before ? (
+            <EmptyState
+              icon={GitPullRequestArrow}
+              title="No change matches"
+              action={<ButtonLink href={urls.changes({ show: view.key })}>Clear the filters</ButtonLink>}
+            >
+              Try fewer words, or fewer filters.
+            </EmptyState>
+          ) : (
+            <EmptyState
+              icon={GitPullRequestArrow}
+              title={before ? 'No older changes' : view.empty}
+              action={<ButtonLink href={urls.loadBalancers()}>Go to load balancers</ButtonLink>}
+            >
+              {view.advice}
+            </EmptyState>
+          )}
+          <TimePager
+            newest={before && urls.changes({ show: view.key, ...filter })}
+            older={
+              found.length > changes.length &&
+              urls.changes({ show: view.key, ...filter, before: changes.at(-1)?.id })
+            }
+          />
+        </Card>
+      )}
     </>
   );
 }

@@ -16,6 +16,7 @@ import { getChange } from '../changes/queries';
 import { withdrawChange } from '../changes/review';
 import { acceptDrift } from '../drift/decisions';
 import { scanNow } from '../drift/scan';
+import { countWaiting } from '../open-work';
 import { runtime } from '../runtime';
 import { at, US_ZONE } from '../sandbox/estate';
 import { addFreeze } from '../windows/manage';
@@ -170,6 +171,7 @@ describe('a rollout', () => {
       expect.stringMatching(/open rollout already/),
     ]);
     const [{ id }] = await listRollouts(app.author, { open: true });
+    expect(await countWaiting(app.reviewer), 'once, though it is a batch too').toBe(1);
     expect(await messageOf(startRollout(app.author, id))).toBe('It needs 1 more approval.');
     expect(await messageOf(getRollout(await person(), id))).toBe('There is no such rollout.');
     await withdrawBatch(app.author, id);
@@ -210,7 +212,10 @@ describe('a rollout', () => {
     'starts no stage while it is paused, and still aborts once the new service is down',
     async () => {
       const id = await running();
+      const waiting = () => Promise.all([app.author, app.reviewer].map(countWaiting));
+      const [author, reviewer] = await waiting();
       await pauseRollout(app.author, id);
+      expect(await waiting()).toEqual([author + 1, reviewer]);
       expect(await after(10, id)).toMatchObject({
         status: 'paused',
         isMoving: false,

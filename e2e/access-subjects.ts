@@ -171,6 +171,11 @@ export function subjects({ root, endpoint, receiver, projectId, lasting }, owner
       return idOf(root.api(`POST ${inIt}/team-rules`, rule));
     },
     freeze: () => idOf(root.api(`POST ${inIt}/freezes`, { reason: name, startsAt: '2099-01-01T00:00Z' })),
+    window() {
+      const days = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+      const allWeek = { name: `Was ${name}`, days, opens: '00:00', closes: '00:00', timeZone: 'UTC' };
+      return idOf(root.api(`POST ${inIt}/windows`, allWeek));
+    },
     backend: () => (lasting.backend ??= drainable()),
     drain: () => (lasting.drain ??= drained()),
     async emergency() {

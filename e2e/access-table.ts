@@ -64,6 +64,7 @@ const CHANNEL = { name: '<name>', kind: 'webhook', url: '<receiver>' };
 const FREEZE = { reason: '<name>', startsAt: '2099-01-01T00:00', timeZone: 'UTC' };
 const ALL_DAY = { name: '<name>', opens: '00:00', closes: '00:00', timeZone: 'UTC' };
 const WEEK = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+const TICKED_WEEK = Object.fromEntries(WEEK.map((day) => [day, 'on']));
 const TOMORROW = { at: '<tomorrow>', timeZone: 'UTC' };
 // It holds up no other entry's apply.
 const RULE = { kind: 'approval', risks: ['cannot-restore'], groupId: '<group>' };
@@ -103,7 +104,8 @@ export const ACTIONS = {
   setExpectedWritersAction: ['administrator', '<project>', { writers: 'robot@example.com' }],
   setWritersEverywhereAction: ['console', { writers: '' }],
   adoptAction: ['editor', '<project>', '<unadopted>', 'watched'],
-  adoptAllAction: ['editor', '<project>', 'watched'],
+  watchAllAction: ['editor', '<project>'],
+  adoptAllAction: ['editor', '<project>', {}],
   newPolicyAction: [
     'editor',
     { projectId: '<project>', name: '<name>-new', place: 'global', defaultAction: 'allow' },
@@ -194,10 +196,8 @@ export const ACTIONS = {
   setBatchTicketAction: ['editor', '<batch>', TICKET],
   addFreezeAction: ['administrator', { ...FREEZE, projectId: '<project>' }],
   editFreezeAction: ['administrator', '<freeze>', FREEZE],
-  addWindowAction: [
-    'administrator',
-    { ...ALL_DAY, ...Object.fromEntries(WEEK.map((day) => [day, 'on'])), projectId: '<project>' },
-  ],
+  addWindowAction: ['administrator', { ...ALL_DAY, ...TICKED_WEEK, projectId: '<project>' }],
+  editWindowAction: ['administrator', '<window>', { ...ALL_DAY, ...TICKED_WEEK }],
   removeWindowAction: ['administrator', '<freeze>'],
   scheduleAction: ['editor', '<approved>', 1, TOMORROW],
   unscheduleAction: ['editor', '<change>'],
@@ -382,6 +382,7 @@ export const OPERATIONS = {
   editFreeze: ['administrator', { body: FREEZE }],
   addWindow: ['administrator', { body: { ...ALL_DAY, days: WEEK } }],
   addWindowForAll: ['console', { body: { ...ALL_DAY, days: WEEK } }],
+  editWindow: ['administrator', { id: '<window>', body: ALL_DAY }],
   removeWindow: ['administrator'],
   scheduleChange: ['editor', { id: '<approved>', body: TOMORROW }],
   unscheduleChange: ['editor'],

@@ -120,7 +120,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     );
   });
 
-  await test.step('a window is added, and the freeze is lifted', async () => {
+  await test.step('a window is added', async () => {
     await press(reviewer, 'Add a window');
     await field(reviewer.getByRole('dialog'), 'Name').fill('Working hours');
     await look(reviewer, 'add-window');
@@ -129,6 +129,27 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
       'Mon to Fri, 09:00 to 17:00',
     );
     await look(reviewer, 'settings');
+  });
+
+  await test.step('two people edit the window at once, and the second is told', async () => {
+    await author.goto('/windows');
+    const windowsOn = (page) => page.getByRole('region', { name: 'Weekly windows' });
+    for (const page of [author, reviewer]) await press(windowsOn(page), 'Edit');
+    await field(reviewer.getByRole('dialog'), 'Fri').uncheck();
+    await press(reviewer.getByRole('dialog'), 'Save');
+    await expect(windowsOn(reviewer)).toContainText('Mon to Thu, 09:00 to 17:00');
+    await field(dialog, 'Closes').fill('18:00');
+    await press(dialog, 'Save');
+    await expect(dialog).toContainText(/changed this window since you looked.*Mon to Thu/);
+    await look(author, 'edit-window');
+    await press(dialog, 'Close');
+    await press(windowsOn(author), 'Edit');
+    await field(dialog, 'Closes').fill('18:00');
+    await press(dialog, 'Save');
+    await expect(windowsOn(author)).toContainText('Mon to Thu, 09:00 to 18:00');
+  });
+
+  await test.step('both are removed', async () => {
     await confirm(reviewer, 'Lift');
     await confirm(reviewer, 'Remove');
     await expect(reviewer.getByRole('region', { name: 'Freezes and windows' })).toBeHidden();

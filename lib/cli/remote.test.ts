@@ -2,7 +2,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { addFreeze } from '@/lib/services/windows/manage';
+import { addFreeze, addWindow } from '@/lib/services/windows/manage';
 import { batchEnded, proposeParts } from '@/test/batches';
 import { serve } from '@hono/node-server';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -319,6 +319,10 @@ inFull(test)('schedules a batch, and edits the freeze that would stop it', async
   const edited = await run(`edit-freeze ${freeze.id} --until ${inHours(3)}`, { as: 'administrator' });
   expect(edited).toMatchObject({ code: 0, out: expect.stringContaining('Sale') });
   expect((await run(`batch show ${id}`)).out).toMatch(/will not run.*Sale/);
+  const hours = { name: 'Nights', days: ['mon'], opens: '22:00', closes: '04:00', timeZone: 'UTC' };
+  const nights = await addWindow(app.author, app.projectId, hours);
+  const moved = await run(`edit-window ${nights.id} --days Sat --opens 21:00`, { as: 'administrator' });
+  expect(moved).toMatchObject({ code: 0, out: expect.stringMatching(/Nights.*Sat.*21:00 to 04:00/) });
   await db().changeWindow.deleteMany();
 
   expect((await run(`batch unschedule ${id}`)).out).toContain('plumbline batch apply');

@@ -46,6 +46,15 @@ export function addWindowCommands(remote: (name: string, description: string) =>
     .requiredOption(TIME_ZONE[0], 'such as Europe/Paris')
     .action(prints(async () => (await load()).addWindow));
 
+  remote('edit-window', 'change a weekly window’s name, days or hours')
+    .argument('<id>', 'as "windows" lists it')
+    .option('--name <text>', 'its new name')
+    .option('--days <days>', 'the days on which it opens, such as mon,tue,wed')
+    .option('--opens <time>', 'such as 22:00')
+    .option('--closes <time>', 'such as 04:00; on the next day if it is not later than the opening time')
+    .option(TIME_ZONE[0], 'such as Europe/Paris')
+    .action(prints(async () => (await load()).editWindow));
+
   remote('lift', 'lift a freeze, or remove a weekly window')
     .argument('<id>', 'as "windows" lists it')
     .action(prints(async () => (await load()).lift));

@@ -70,6 +70,15 @@ export async function insertFirstRevisions(
   await insertRevisions(revisions.map((one) => ({ ...one, number: 1, createdAt: now() })));
 }
 
+/** The ids of a project's watched load balancers whose desired state has been pushed from code. */
+export async function findPushed(projectId: string): Promise<Set<string>> {
+  const rows = await db().revision.groupBy({
+    by: ['loadBalancerId'],
+    where: { cause: 'pushed', loadBalancer: { projectId, mode: 'watched' } },
+  });
+  return new Set(rows.map(({ loadBalancerId }) => loadBalancerId));
+}
+
 /** Of the changes that made some revisions, by id. */
 export async function findChangeTitles(changeIds: string[]): Promise<Map<string, string>> {
   const changes = await db().change.findMany({

@@ -37,6 +37,8 @@ export const forgetAction = action([Id], forgetLoadBalancer);
 
 export const adoptSubjectAction = action(
   [Id, z.string(), z.enum(['managed', 'watched'])],
-  async (user, projectId, link, mode) =>
-    redirect(urls.loadBalancer((await adoptSubject(user, projectId, link, mode)).id)),
+  async (user, projectId, link, mode) => {
+    const { id, kind } = await adoptSubject(user, projectId, link, mode);
+    redirect(urls.subject(kind, id));
+  },
 );

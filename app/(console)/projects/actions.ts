@@ -3,7 +3,8 @@
 import { redirect } from 'next/navigation';
 import { z } from 'zod';
 import { setExpectedWriters, setWritersExpectedEverywhere } from '@/lib/services/drift/expected-writers';
-import { adoptAll, adoptLoadBalancer, LEFT_TO_GKE } from '@/lib/services/load-balancers/adopt';
+import { adoptAll, adoptLoadBalancer } from '@/lib/services/load-balancers/adopt';
+import { discoverProject } from '@/lib/services/load-balancers/discovery';
 import { addProject, addProjects, removeProject, setWatching } from '@/lib/services/projects/connect';
 import { setApprovalsNeeded } from '@/lib/services/projects/projects';
 import { Refusal } from '@/lib/services/refusal';
@@ -49,13 +50,26 @@ export const eraseSecretsAction = action([Id], eraseProjectSecrets);
 
 export const adoptAction = action([Id, z.string(), Mode], adoptLoadBalancer);
 
-export const adoptAllAction = action([Id, Mode], async (user, projectId, mode) => {
-  const { ids, refused: all } = await adoptAll(user, projectId, mode);
-  // The dialog has said that these are left out.
-  const refused = all.filter(({ message }) => message !== LEFT_TO_GKE);
-  const reasons = refused.map(({ name, message }) => `${name}: ${message}`).join(' ');
-  if (reasons)
-    throw new Refusal('conflict', `${ids.length} of ${ids.length + refused.length} were added. ${reasons}`);
+function demandAllAdded(...outcomes: Awaited<ReturnType<typeof adoptAll>>[]): void {
+  const added = outcomes.flatMap(({ ids }) => ids).length;
+  const reasons = outcomes
+    .flatMap(({ refused }) => refused)
+    .map(({ name, message }) => `${name}: ${message}`);
+  if (reasons.length > 0)
+    throw new Refusal('conflict', `${added} of ${added + reasons.length} were added. ${reasons.join(' ')}`);
+}
+
+export const watchAllAction = action([Id], async (user, projectId) =>
+  demandAllAdded(await adoptAll(user, projectId, 'watched')),
+);
+
+/** The form has a box for each load balancer, named by its key. Those that are not ticked are watched. */
+export const adoptAllAction = action([Id, z.looseObject({})], async (user, projectId, ticked) => {
+  const rest = (await discoverProject(user, projectId)).loadBalancers
+    .filter(({ key, mode, isLeftOut }) => !mode && !isLeftOut && !ticked[key])
+    .map(({ key }) => key);
+  const adopted = await adoptAll(user, projectId, 'managed', Object.keys(ticked));
+  demandAllAdded(adopted, ...(rest.length > 0 ? [await adoptAll(user, projectId, 'watched', rest)] : []));
 });
 
 export const removeProjectAction = action(

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { WEEKDAYS } from '@/lib/records/windows';
 import { scheduleBatch, unscheduleBatch } from '@/lib/services/windows/batch-schedule';
-import { addFreeze, addWindow, editFreeze, removeWindow } from '@/lib/services/windows/manage';
+import { addFreeze, addWindow, editFreeze, editWindow, removeWindow } from '@/lib/services/windows/manage';
 import { scheduleChange, unscheduleChange } from '@/lib/services/windows/schedule';
 import { Acknowledged, action, Id } from '../signed-in-action';
 
@@ -22,16 +22,18 @@ export const addFreezeAction = action([Scoped], (user, { projectId, ...freeze })
 
 export const editFreezeAction = action([Id, z.looseObject({})], editFreeze);
 
-export const addWindowAction = action(
-  [Scoped],
-  (user, { projectId, name, opens, closes, timeZone, ...ticked }) =>
-    addWindow(user, projectId, {
-      name,
-      opens,
-      closes,
-      timeZone,
-      days: WEEKDAYS.filter((day) => ticked[day]),
-    }),
+/** The form has a box for each day. */
+const withDays = (form: Record<string, unknown>): object => ({
+  ...Object.fromEntries(Object.entries(form).filter(([key]) => !WEEKDAYS.some((day) => day === key))),
+  days: WEEKDAYS.filter((day) => form[day]),
+});
+
+export const addWindowAction = action([Scoped], (user, { projectId, ...form }) =>
+  addWindow(user, projectId, withDays(form)),
+);
+
+export const editWindowAction = action([Id, z.looseObject({})], (user, id, form) =>
+  editWindow(user, id, withDays(form)),
 );
 
 export const removeWindowAction = action([Id], removeWindow);

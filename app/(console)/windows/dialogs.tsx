@@ -9,8 +9,8 @@ import { whyNot } from '@/components/ui/why-not';
 import { onClock } from '@/lib/model/time-zone';
 import { capitalised } from '@/lib/model/words';
 import { WEEKDAYS } from '@/lib/records/windows';
-import type { FreezeView } from '@/lib/services/views/windows';
-import { addFreezeAction, addWindowAction, editFreezeAction } from './actions';
+import type { FreezeView, WeeklyWindowView } from '@/lib/services/views/windows';
+import { addFreezeAction, addWindowAction, editFreezeAction, editWindowAction } from './actions';
 
 /** What the person administers: the ids and names of projects, and perhaps all of them. */
 type Props = { scopes: (readonly [string, string])[] };
@@ -23,6 +23,14 @@ const Scope = ({ scopes }: Props): ReactNode => (
     <SelectField label="Project" name="projectId" options={scopes} />
     <TimeZoneField />
   </div>
+);
+
+/** In the place of `Scope`, which an edit cannot change. */
+const Edited = ({ timeZone, version }: FreezeView | WeeklyWindowView): ReactNode => (
+  <>
+    <TimeZoneField defaultValue={timeZone} />
+    <input type="hidden" name="version" value={version} />
+  </>
 );
 
 function FreezeFields({ freeze, children }: { freeze?: FreezeView; children: ReactNode }): ReactNode {
@@ -92,9 +100,46 @@ export function EditFreeze({ freeze }: { freeze: FreezeView }): ReactNode {
       submit="Save"
     >
       <FreezeFields freeze={freeze}>
-        <TimeZoneField defaultValue={freeze.timeZone} />
+        <Edited {...freeze} />
       </FreezeFields>
     </ActionDialog>
+  );
+}
+
+function WindowFields({ window, children }: { window?: WeeklyWindowView; children: ReactNode }): ReactNode {
+  const { name, days = WEEKDAYS.slice(0, 5), opens = '09:00', closes = '17:00' } = window ?? {};
+  return (
+    <>
+      <TextField
+        label="Name"
+        name="name"
+        defaultValue={name}
+        placeholder="Working hours"
+        maxLength={80}
+        autoComplete="off"
+        required
+      />
+      {children}
+      <fieldset>
+        <legend className="mb-1.5 font-medium">Days on which it opens</legend>
+        <div className="flex flex-wrap gap-x-4 gap-y-1">
+          {WEEKDAYS.map((day) => (
+            <CheckField key={day} label={capitalised(day)} name={day} defaultChecked={days.includes(day)} />
+          ))}
+        </div>
+      </fieldset>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <TextField label="Opens" name="opens" type="time" defaultValue={opens} required />
+        <TextField
+          label="Closes"
+          name="closes"
+          type="time"
+          defaultValue={closes}
+          hint="A time before the opening time means the next day."
+          required
+        />
+      </div>
+    </>
   );
 }
 
@@ -109,34 +154,27 @@ export function AddWindow(props: Props): ReactNode {
       action={addWindowAction}
       submit="Add"
     >
-      <TextField
-        label="Name"
-        name="name"
-        placeholder="Working hours"
-        maxLength={80}
-        autoComplete="off"
-        required
-      />
-      <Scope {...props} />
-      <fieldset>
-        <legend className="mb-1.5 font-medium">Days on which it opens</legend>
-        <div className="flex flex-wrap gap-x-4 gap-y-1">
-          {WEEKDAYS.map((day, index) => (
-            <CheckField key={day} label={capitalised(day)} name={day} defaultChecked={index < 5} />
-          ))}
-        </div>
-      </fieldset>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <TextField label="Opens" name="opens" type="time" defaultValue="09:00" required />
-        <TextField
-          label="Closes"
-          name="closes"
-          type="time"
-          defaultValue="17:00"
-          hint="A time before the opening time means the next day."
-          required
-        />
-      </div>
+      <WindowFields>
+        <Scope {...props} />
+      </WindowFields>
+    </ActionDialog>
+  );
+}
+
+export function EditWindow({ window }: { window: WeeklyWindowView }): ReactNode {
+  return (
+    <ActionDialog
+      trigger="Edit"
+      size="sm"
+      disabledReason={whyNot(window.mayManage)}
+      title="Edit the weekly window"
+      description={`It covers ${window.project?.name ?? 'all projects'}. The new hours apply at once, also to changes that are already scheduled.`}
+      action={editWindowAction.bind(null, window.id)}
+      submit="Save"
+    >
+      <WindowFields window={window}>
+        <Edited {...window} />
+      </WindowFields>
     </ActionDialog>
   );
 }

@@ -15,7 +15,7 @@ import { mayAdminister, mayAdministerConsole, reachableProjects } from '@/lib/se
 import type { FreezeView, WeeklyWindowView } from '@/lib/services/views/windows';
 import { listWindows } from '@/lib/services/windows/manage';
 import { removeWindowAction } from './actions';
-import { AddFreeze, AddWindow, EditFreeze } from './dialogs';
+import { AddFreeze, AddWindow, EditFreeze, EditWindow } from './dialogs';
 
 export const metadata: Metadata = { title: 'Freezes and windows' };
 
@@ -89,6 +89,7 @@ export default async function WindowsPage(): Promise<ReactNode> {
                 key={window.id}
                 of={window}
                 name={window.name}
+                edit={<EditWindow window={window} />}
                 verb="Remove"
                 effect={
                   windows.some((other) => other !== window && other.project?.id === window.project?.id)
@@ -113,7 +114,7 @@ interface RowProps {
   name: string;
   verb: string;
   effect: string;
-  edit?: ReactNode;
+  edit: ReactNode;
   children?: ReactNode;
 }
 

@@ -117,6 +117,7 @@ const Discovery = z.object({
       shared: z.array(Link).describe('What another load balancer uses too.'),
       missing: z.array(Link).describe('What it refers to that does not exist.'),
       signs: z.array(z.looseObject({})).describe('Signs that GKE or Terraform owns it.'),
+      isPushed: z.boolean().describe('It is watched, and its desired state has been pushed from code.'),
       loadBalancerId: z.string().optional().describe('Set once it is managed or watched.'),
       mode: Mode.optional(),
       isLeftOut: z.boolean().describe('Somebody forgot it, so it is watched only if somebody asks.'),
@@ -237,12 +238,15 @@ export const PROJECT_ROUTES = {
     description:
       'It skips load balancers whose mode somebody has chosen. It does not manage those that GKE owns, and lists them in `refused`.',
     needs: 'editor',
-    body: z.strictObject({ mode: Mode }),
+    body: z.strictObject({
+      mode: Mode,
+      keys: z.array(Link).optional().describe('Only these, by the `key` that discovery gives.'),
+    }),
     reply: z.object({
       ids: z.array(z.string()),
       refused: Refused,
     }),
-    run: ({ user, params, body }) => adoptAll(user, params.id, body.mode),
+    run: ({ user, params, body }) => adoptAll(user, params.id, body.mode, body.keys),
   }),
   pushDesiredState: put('/projects/{id}/desired-state', {
     summary: 'Set the desired state of watched load balancers from their code',

@@ -5,11 +5,13 @@ import {
   addFreeze,
   addWindow,
   editFreeze,
+  editWindow,
   freezeEditSchema,
   listWindows,
   newFreezeSchema,
   newWindowSchema,
   removeWindow,
+  windowEditSchema,
 } from '@/lib/services/windows/manage';
 import { scheduleChange, unscheduleChange } from '@/lib/services/windows/schedule';
 import { setTimeSchema } from '@/lib/services/windows/set-time';
@@ -25,6 +27,7 @@ const Common = z.object({
   timeZone: z.string(),
   when: z.string().describe('When it applies, in words.'),
   createdByName: z.string(),
+  version: z.string().describe('Send it with an edit, so that the edit cannot undo somebody else’s.'),
 });
 
 const Windows = z
@@ -98,6 +101,13 @@ export const WINDOW_ROUTES = {
     summary: 'Add a weekly window for all projects',
     body: newWindowSchema,
     run: ({ user, body }) => addWindow(user, null, body),
+  }),
+  editWindow: patch('/windows/{id}', {
+    summary: 'Change a weekly window’s name, days or hours',
+    description: 'What is left out stays as it is.',
+    needs: 'administrator',
+    body: windowEditSchema,
+    run: ({ user, params, body }) => editWindow(user, params.id, body),
   }),
   removeWindow: del('/windows/{id}', {
     summary: 'Lift a freeze, or remove a weekly window',

@@ -209,7 +209,11 @@ describe('custody', () => {
   it('lets code say what a watched load balancer should be', async () => {
     const { document } = await app.loadBalancer('blog');
     const push = (code) => pushDesiredState(app.author, { projectId: app.projectId }, code);
+    const pushed = async () =>
+      (await discoverProject(app.author, app.projectId)).loadBalancers.filter(({ isPushed }) => isPushed);
+    expect(await pushed()).toEqual([]);
     await push(setting(blog, 'timeoutSec', 60)(document));
+    expect(await pushed()).toMatchObject([{ name: 'blog', signs: [] }]);
     expect((await scanned('blog')).openDrift).toMatchObject([{ path: 'timeoutSec', before: 60, after: 41 }]);
     await push(document);
     expect((await scanned('blog')).openDrift).toEqual([]);

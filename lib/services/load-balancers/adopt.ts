@@ -2,10 +2,10 @@ import { discover, partsAround, type DiscoveredLoadBalancer } from '@/lib/catalo
 import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { inPiece, type ProjectTransaction } from '@/lib/db/client';
 import { findOwners, updateLoadBalancer } from '@/lib/db/load-balancers';
-import { partsOf, toLink, type Link } from '@/lib/model/link';
+import { lastSegment, partsOf, toLink, type Link } from '@/lib/model/link';
 import { toolOf } from '@/lib/model/owner-signs';
 import { describeLink, linkOf } from '@/lib/model/resource';
-import { kindRootedAt, SUBJECTS } from '@/lib/model/subjects';
+import { kindRootedAt, SUBJECTS, type SubjectKind } from '@/lib/model/subjects';
 import { describeUnread, unreadAt } from '@/lib/model/unread';
 import { capitalised } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
@@ -16,7 +16,7 @@ import type { Actor } from '../audit';
 import { readNow } from '../projects/read-now';
 import { asRefusal, Refusal } from '../refusal';
 import { setMode } from './custody';
-import { ownerOf } from './discovery';
+import { ownerOf, rulesAmong } from './discovery';
 import { takeIn, takeInDiscovered, type Candidate, type Outcomes, type Terms } from './take-in';
 
 /** Takes in a load balancer as it is, to manage it or only to watch it. Nothing is written to Google. */
@@ -39,7 +39,7 @@ export async function adoptSubject(
   projectId: string,
   root: string,
   mode: Mode = 'managed',
-): Promise<{ id: string }> {
+): Promise<{ id: string; kind: SubjectKind }> {
   const project = await reachProject(user, projectId);
   demand(may(user, project, 'editor'));
   const link = toLink(root);
@@ -56,37 +56,47 @@ export async function adoptSubject(
   const found = live.get(link);
   if (!found) throw new Refusal('not-found', `${project.name} has no ${describeLink(link)}.`);
   const links = partsAround(found, kind, live).map(linkOf);
-  return inPiece(projectId, (tx) =>
+  const { id } = await inPiece(projectId, (tx) =>
     adoptResources(tx, user, { name, kind, resources: links, anchor: link, mode }),
   );
+  return { id, kind };
 }
 
-export const LEFT_TO_GKE =
+const LEFT_TO_GKE =
   'GKE manages it, and would undo each change. If its cluster is deleted, adopt it separately through the API.';
 
 /**
- * The same for each load balancer in the project whose mode nobody has chosen. It refuses to manage GKE's.
- * One that is refused stops no other.
+ * The same for each load balancer in the project whose mode nobody has chosen, or for those that `keys` names.
+ * It refuses to manage GKE's. One that is refused stops no other.
  */
 export async function adoptAll(
   user: User,
   projectId: string,
   mode: Mode,
+  keys?: Link[],
 ): Promise<{ ids: string[]; refused: Refused[] }> {
-  const ofGke: Refused[] = [];
-  const outcomes = await adoptChosen(user, projectId, mode, ({ name, resources }, { live, isDecided }) => {
-    if (isDecided) return false;
+  const left: Refused[] = [];
+  const unseen = new Set(keys);
+  const outcomes = await adoptChosen(user, projectId, mode, ({ name, resources }, { live, decided }) => {
+    if (keys && rulesAmong(resources).filter((link) => unseen.delete(link)).length === 0) return false;
+    if (decided) {
+      if (keys && decided !== mode)
+        left.push({ name, message: `Somebody has made it ${decided}. Change that on its Settings tab.` });
+      return false;
+    }
     const isLeft = mode === 'managed' && toolOf(resources.flatMap((link) => live.at(link) ?? [])) === 'GKE';
-    if (isLeft) ofGke.push({ name, message: LEFT_TO_GKE });
+    if (isLeft) left.push({ name, message: LEFT_TO_GKE });
     return !isLeft;
   });
+  for (const key of unseen)
+    left.push({ name: lastSegment(key), message: 'No load balancer with this forwarding rule was found.' });
   return {
     ids: [...outcomes.values()].filter((outcome) => typeof outcome === 'string'),
     refused: [...outcomes]
       .flatMap(([{ name }, outcome]) =>
         typeof outcome === 'string' ? [] : { name, message: outcome.message },
       )
-      .concat(ofGke),
+      .concat(left),
   };
 }
 
@@ -95,7 +105,7 @@ async function adoptChosen(
   user: User,
   projectId: string,
   mode: Mode,
-  isChosen: (found: DiscoveredLoadBalancer, known: { live: ResourceGraph; isDecided: boolean }) => boolean,
+  isChosen: (found: DiscoveredLoadBalancer, known: { live: ResourceGraph; decided?: Mode }) => boolean,
   most?: number,
 ): Promise<Outcomes<DiscoveredLoadBalancer>> {
   const project = await reachProject(user, projectId);
@@ -104,9 +114,10 @@ async function adoptChosen(
   const live = new ResourceGraph(resources);
   const earlier = await findOwners(projectId);
   const chosen = discover(live.resources)
-    .loadBalancers.filter((one) =>
-      isChosen(one, { live, isDecided: ownerOf(one, earlier)?.automatic === false }),
-    )
+    .loadBalancers.filter((one) => {
+      const owner = ownerOf(one, earlier);
+      return isChosen(one, { live, decided: owner?.automatic === false ? owner.mode : undefined });
+    })
     .slice(0, most);
   const outcomes = await takeInDiscovered(project, chosen, { live, unread }, async (tx, candidates) => {
     // Adopting a thousand takes so long that the project may be removed meanwhile.

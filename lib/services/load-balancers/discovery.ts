@@ -2,6 +2,7 @@ import { discover } from '@/lib/catalog/graph/discover';
 import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { outlineOf, titleOf, writerOf } from '@/lib/catalog/graph/outline';
 import { findOwners } from '@/lib/db/load-balancers';
+import { findPushed } from '@/lib/db/revisions';
 import { findLive } from '@/lib/db/snapshots';
 import { partsOf, type Link, type LinkParts } from '@/lib/model/link';
 import { ownerSignsOf } from '@/lib/model/owner-signs';
@@ -34,6 +35,7 @@ export async function discoverProject(user: User, projectId: string): Promise<Di
   const project = await reachProject(user, projectId);
   const graph = new ResourceGraph(await findLive([projectId]));
   const owners = await findOwners(projectId);
+  const pushed = await findPushed(projectId);
   const { loadBalancers, orphans } = discover(graph.resources);
   const lastScan = await lastScanOf(projectId);
   const failures = lastScan?.failures ?? [];
@@ -56,6 +58,7 @@ export async function discoverProject(user: User, projectId: string): Promise<Di
       shared,
       missing: missing.filter((link) => isGone(partsOf(link))),
       signs: ownerSignsOf(live),
+      isPushed: owner !== undefined && pushed.has(owner.id),
       loadBalancerId: owner?.id,
       mode: owner?.mode,
       isDecided: owner?.automatic === false,

@@ -385,6 +385,21 @@ describe('a project that is added with others', () => {
     expect((await refusalOf(setWritersExpectedEverywhere(app.author, []))).kind).toBe('forbidden');
   });
 
+  it('has only the named ones adopted, and says why it left any of those', async () => {
+    const keys = ['exact', 'k8s2-um-x', 'later', 'gone'].map((name) => at('forwardingRules', name));
+    const { ids, refused } = await adoptAll(root, id, 'managed', keys);
+    expect(refused.map(({ name, message }) => `${name}: ${message}`).sort()).toEqual([
+      expect.stringMatching(/^gone: No load balancer/),
+      expect.stringMatching(/^k8s2-um-x: GKE manages it/),
+      expect.stringMatching(/^later: Somebody has made it watched/),
+    ]);
+    expect((await listed()).filter(({ mode }) => mode === 'managed')).toMatchObject([
+      { id: ids[0], name: 'exact' },
+    ]);
+    for (const again of [[keys[0]], []])
+      expect(await adoptAll(root, id, 'managed', again)).toEqual({ ids: [], refused: [] });
+  });
+
   it('can still be adopted, but for GKE’s and what somebody chose to watch, and stops when it is told to', async () => {
     expect((await adoptAll(root, id, 'managed')).refused).toEqual([
       { name: 'k8s2-um-x', message: expect.stringContaining('GKE manages it') },

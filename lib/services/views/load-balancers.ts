@@ -138,6 +138,8 @@ export type Discovery = {
     /** Parts of its chain that are referred to and do not exist. */
     missing: Link[];
     signs: OwnerSign[];
+    /** It is watched, and its desired state has been pushed from code. So a tool writes it, sign or no sign. */
+    isPushed: boolean;
     /** Set where Plumbline has it already. */
     loadBalancerId?: string;
     mode?: Mode;

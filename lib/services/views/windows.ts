@@ -14,6 +14,8 @@ type Common = {
   /** When it applies, in words. */
   when: string;
   createdByName: string;
+  /** An edit that sends it is refused if somebody else's came first. */
+  version: string;
   mayManage: Permission;
 };
 

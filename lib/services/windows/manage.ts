@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { hoursInWords } from '@/lib/change/windows';
 import { exclusively } from '@/lib/db/client';
@@ -14,7 +14,7 @@ import {
 } from '@/lib/db/windows';
 import { onClock, timeInWords } from '@/lib/model/time-zone';
 import type { User } from '@/lib/records/accounts';
-import { WEEKDAYS, type ChangeWindow, type Freeze } from '@/lib/records/windows';
+import { WEEKDAYS, type ChangeWindow, type Freeze, type WeeklyWindow } from '@/lib/records/windows';
 import { idsOf, projectRef } from '../access';
 import { audit } from '../audit';
 import { readInput, text } from '../input';
@@ -40,7 +40,12 @@ export const newFreezeSchema = z.strictObject({
   timeZone: timeZoneSchema.optional(),
 });
 
+const versionSchema = text('The version', 64)
+  .optional()
+  .describe('As it was listed. If somebody has changed it since, the answer is 409.');
+
 export const freezeEditSchema = newFreezeSchema.partial().extend({
+  version: versionSchema,
   startsAt: text('The start', 40).optional().describe(`${A_TIME} With empty text, it starts now.`),
   endsAt: text('The end', 40).optional().describe(`${A_TIME} With empty text, it lasts until it is lifted.`),
 });
@@ -58,6 +63,8 @@ export const newWindowSchema = z.strictObject({
   timeZone: timeZoneSchema,
 });
 
+export const windowEditSchema = newWindowSchema.partial().extend({ version: versionSchema });
+
 /** Those that cover the user's projects, or one of them, and which of those projects are closed now. */
 export async function listWindows(user: User, projectId?: string): Promise<WindowsView> {
   const [projects, seesThoseForAll] = await scopesOf(user, projectId);
@@ -72,6 +79,7 @@ export async function listWindows(user: User, projectId?: string): Promise<Windo
       timeZone,
       when: whenOf(row),
       createdByName,
+      version: versionOf(row),
       mayManage: mayManage(user, project),
     };
     if (row.kind === 'weekly')
@@ -113,39 +121,75 @@ function readPeriod(typed: Partial<Record<keyof Period, string>>, before: Period
   return { startsAt, endsAt, timeZone: shownIn(typed.timeZone ?? before.timeZone) };
 }
 
-/** Changes its reason or its times, with no moment at which its projects are open. */
-export async function editFreeze(user: User, id: string, input: unknown): Promise<void> {
-  const [{ projectId }, project] = await reachManaged(user, 'freeze', findWindow, id);
-  const { reason, ...typed } = readInput(freezeEditSchema, input);
+export const editFreeze = (user: User, id: string, input: unknown): Promise<void> =>
+  edit<Freeze>(user, 'freeze', id, (before) => {
+    const { reason = before.name, version, ...typed } = readInput(freezeEditSchema, input);
+    return [
+      { kind: 'freeze', projectId: before.projectId, name: reason, ...readPeriod(typed, before) },
+      version,
+    ];
+  });
+
+export const addWindow = (user: User, projectId: string | null, input: unknown): Promise<{ id: string }> =>
+  add(user, projectId, () => weekly(projectId, readInput(newWindowSchema, input)));
+
+export const editWindow = (user: User, id: string, input: unknown): Promise<void> =>
+  edit<WeeklyWindow>(user, 'weekly', id, (before) => {
+    const { version, ...given } = readInput(windowEditSchema, input);
+    return [weekly(before.projectId, { ...before, ...given }), version];
+  });
+
+const weekly = (
+  projectId: string | null,
+  { name, days, opens, closes, timeZone }: z.output<typeof newWindowSchema>,
+): WeeklyWindow => ({
+  kind: 'weekly',
+  projectId,
+  name,
+  days: WEEKDAYS.filter((day) => days.includes(day)),
+  opens,
+  closes,
+  timeZone: shownIn(timeZone),
+});
+
+/** A digest of all that an edit can change. */
+function versionOf(one: ChangeWindow): string {
+  const times = one.kind === 'weekly' ? [one.days, one.opens, one.closes] : [one.startsAt, one.endsAt];
+  return createHash('sha256')
+    .update(JSON.stringify([one.name, one.timeZone, times]))
+    .digest('hex')
+    .slice(0, 16);
+}
+
+/** In place, so that there is no moment at which its projects are open. */
+async function edit<One extends ChangeWindow>(
+  user: User,
+  kind: One['kind'],
+  id: string,
+  read: (before: One) => [after: One, version?: string],
+): Promise<void> {
+  const noun = NOUNS[kind];
+  const [{ projectId }, project] = await reachManaged(user, noun, findWindow, id);
   await inScope(projectId, async () => {
     const all = await windowsOf(projectId);
-    const before = all.find((one) => one.id === id);
-    if (before?.kind !== 'freeze')
-      throw new Refusal('not-found', 'There is no such freeze. It may have ended, or been lifted.');
-    const after: Freeze = {
-      kind: 'freeze',
-      projectId,
-      name: reason ?? before.name,
-      ...readPeriod(typed, before),
-    };
-    if (Object.entries(after).every(([key, value]) => isDeepStrictEqual(value, before[key as keyof Freeze])))
-      return;
+    const before = all.find((one): one is WindowRow & One => one.id === id && one.kind === kind);
+    if (!before)
+      throw new Refusal('not-found', `There is no such ${noun}. It may have ended, or been removed.`);
+    const [after, version] = read(before);
+    if (versionOf(after) === versionOf(before)) return;
+    if (version !== undefined && version !== versionOf(before))
+      throw new Refusal(
+        'conflict',
+        `${before.createdByName} changed this ${noun} since you looked. ${nowInWords(before)} Your edit was not saved. Open it again to edit that.`,
+      );
     demandNoTwin(
       after,
       all.filter((other) => other !== before),
     );
     await updateWindow(id, { ...after, createdByName: user.name });
-    const summary = `Changed ${inWords(before, project)}. It is now “${after.name}”, ${whenOf(after)}.`;
-    await audit(user, 'freeze.edit', summary, before);
+    await audit(user, `${noun}.edit`, `Changed ${inWords(before, project)}. ${nowInWords(after)}`, before);
   });
 }
-
-export const addWindow = (user: User, projectId: string | null, input: unknown): Promise<{ id: string }> =>
-  add(user, projectId, () => {
-    const { timeZone, ...given } = readInput(newWindowSchema, input);
-    const days = WEEKDAYS.filter((day) => given.days.includes(day));
-    return { ...given, kind: 'weekly', projectId, days, timeZone: shownIn(timeZone) };
-  });
 
 /** A project's own lock, so that an apply that starts at this moment is before the freeze or sees it. */
 const inScope = <Result>(projectId: string | null, work: () => Promise<Result>): Promise<Result> =>
@@ -196,3 +240,5 @@ function whenOf(window: ChangeWindow): string {
 
 const inWords = (window: ChangeWindow, project?: ProjectRow): string =>
   `the ${NOUNS[window.kind]} “${window.name}” for ${nameOfScope(project)}, ${whenOf(window)}`;
+
+const nowInWords = (window: ChangeWindow): string => `It is now “${window.name}”, ${whenOf(window)}.`;

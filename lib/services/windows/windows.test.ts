@@ -28,7 +28,7 @@ import { addRule, removeRule } from '../team-rules/rules';
 import { createToken, revokeToken, userForToken } from '../tokens';
 import { scheduleBatch, unscheduleBatch } from './batch-schedule';
 import { freezeNow, listClosedProjects } from './freeze';
-import { addFreeze, addWindow, editFreeze, listWindows, removeWindow } from './manage';
+import { addFreeze, addWindow, editFreeze, editWindow, listWindows, removeWindow } from './manage';
 import { applyOnTime } from './on-time';
 import { scheduleChange, unscheduleChange } from './schedule';
 
@@ -358,6 +358,60 @@ describe('a freeze', () => {
     expect(await messageOf(add({ closes: '24:00' }))).toMatch(/closing time must be/);
     await add();
     expect(await messageOf(add())).toBe('That window is set already.');
+  });
+});
+
+describe('an edit', () => {
+  const HOURS = { name: 'Nights', days: ['mon', 'tue'], opens: '22:00', closes: '04:00', timeZone: 'UTC' };
+  const addHours = (more = {}) => addWindow(app.author, app.projectId, { ...HOURS, ...more });
+
+  it('changes a weekly window in place, at once and on the record', async () => {
+    const { id } = await addHours();
+    const edit = (given, user = app.author) => editWindow(user, id, given);
+    const mondayEvening = new Date('2099-01-05T21:00Z');
+    await edit(HOURS);
+    expect(await listAudit(app.author, { search: 'window.edit' })).toEqual([]);
+    expect(await freezeNow(app.projectId, mondayEvening)).toBeDefined();
+
+    await edit({ opens: '20:00', days: ['wed', 'mon'] });
+    expect((await listWindows(app.author)).windows).toMatchObject([
+      { ...HOURS, id, opens: '20:00', days: ['mon', 'wed'] },
+    ]);
+    expect(await freezeNow(app.projectId, mondayEvening)).toBeUndefined();
+    expect((await listAudit(app.author, { search: 'window.edit' }))[0].summary).toMatch(
+      /“Nights”.*22:00.*It is now “Nights”.*20:00/,
+    );
+
+    await addHours();
+    const refused = [
+      [HOURS, /set already/],
+      [{ days: [] }, /at least one day/],
+      [{ closes: '24:30' }, /The closing time/],
+      [{ timeZone: 'Mars' }, /The time zone/],
+    ];
+    for (const [given, message] of refused) expect(await messageOf(edit(given))).toMatch(message);
+    expect(await messageOf(edit({}, await person({ [app.projectId]: 'editor' })))).toMatch(/administrator/);
+    expect(await messageOf(editWindow(app.author, (await freeze()).id, {}))).toMatch(/no such window/);
+    expect(await messageOf(editFreeze(app.author, id, {}))).toMatch(/no such freeze/);
+  });
+
+  it.each([
+    ['freezes', freeze, editFreeze, { endsAt: fromNow(DAY_MS) }, { reason: 'Mine' }],
+    ['windows', addHours, editWindow, { closes: '05:00' }, { name: 'Mine' }],
+  ])('does not undo a colleague’s: %s', async (list, add, edit, theirs, mine) => {
+    const { id } = await add();
+    const current = async () => (await listWindows(app.author))[list][0];
+    const { version } = await current();
+    await edit(app.reviewer, id, { ...theirs, version });
+    await edit(app.reviewer, id, { ...theirs, version });
+    const afterTheirs = await current();
+    expect(await refusalOf(edit(app.author, id, { ...mine, version }))).toMatchObject({
+      kind: 'conflict',
+      message: expect.stringContaining(`${app.reviewer.name} changed this`),
+    });
+    expect(await current()).toEqual(afterTheirs);
+    await edit(app.author, id, { ...mine, version: afterTheirs.version });
+    expect(await current()).toMatchObject({ ...theirs, ...mine });
   });
 });
 

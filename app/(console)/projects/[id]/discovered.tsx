@@ -27,7 +27,8 @@ import { discoverProject } from '@/lib/services/load-balancers/discovery';
 import type { Discovery } from '@/lib/services/views/load-balancers';
 import type { ProjectView } from '@/lib/services/views/projects';
 import { urls } from '@/lib/urls';
-import { adoptAction, adoptAllAction } from '../actions';
+import { adoptAction, adoptAllAction, watchAllAction } from '../actions';
+import { AdoptionChoices } from './adoption-choices';
 
 const PAGE = 50;
 const ORPHANS_SHOWN = 200;
@@ -46,7 +47,6 @@ export async function Discovered({
   const disabledReason = whyNot(project.mayEdit);
   const free = loadBalancers.filter(({ mode }) => !mode);
   const adoptable = loadBalancers.filter(isAdoptable);
-  const written = adoptable.filter(({ signs }) => signs.length > 0).map(({ name }) => name);
   return (
     <>
       {lastScan && lastScan.status !== 'complete' && (
@@ -66,7 +66,7 @@ export async function Discovered({
                 size="sm"
                 variant="primary"
                 disabledReason={disabledReason}
-                action={adoptAllAction.bind(null, id, 'watched')}
+                action={watchAllAction.bind(null, id)}
               >
                 Watch all {free.length}
               </ActionButton>
@@ -76,16 +76,18 @@ export async function Discovered({
                 trigger="Adopt all…"
                 size="sm"
                 disabledReason={disabledReason}
-                title={`Adopt ${adoptable.length} load balancers`}
-                description="From now on, change them through Plumbline. Edits by any other tool or person are reported as drift. Load balancers that GKE manages, or that somebody chose to watch, are left out."
-                action={adoptAllAction.bind(null, id, 'managed')}
-                submit="Adopt all"
+                title="Choose which to adopt"
+                description="You change the ticked ones through Plumbline from now on. The rest are watched, unless somebody forgot them. GKE’s, and those that somebody chose to watch, are not listed."
+                action={adoptAllAction.bind(null, id)}
+                submit="Adopt the ticked ones"
               >
-                {written.length > 0 && (
-                  <Notice tone="warning" title="Another tool seems to manage some of them">
-                    Watch these instead, unless you have removed them from that tool: {written.join(', ')}.
-                  </Notice>
-                )}
+                <AdoptionChoices
+                  candidates={adoptable.map((one) => ({
+                    key: one.key,
+                    title: one.title,
+                    doubt: doubtOf(one),
+                  }))}
+                />
               </ActionDialog>
             )}
           </>
@@ -131,6 +133,9 @@ export async function Discovered({
 type Found = Discovery['loadBalancers'][number];
 
 const isAdoptable = ({ isDecided, writer }: Found): boolean => !isDecided && writer !== 'GKE';
+
+const doubtOf = ({ signs, isPushed, isLeftOut }: Found): string | undefined =>
+  signs[0]?.tool ?? (isPushed ? 'In code' : isLeftOut ? 'Forgotten' : undefined);
 
 type Adoption = {
   adopt: (key: string, mode: Mode) => Promise<ActionResult<unknown>>;
@@ -179,10 +184,11 @@ function DiscoveredTable({ loadBalancers, ...adoption }: Adoption & { loadBalanc
   );
 }
 
-function Notes({ found: { signs, missing, shared, isLeftOut } }: { found: Found }): ReactNode {
+function Notes({ found: { signs, isPushed, missing, shared, isLeftOut } }: { found: Found }): ReactNode {
   const named = (links: string[]): string => links.map(describeLink).join(', ');
   const notes = [
     ...signs.map((sign) => ['info', sign.tool, signInWords(sign)] as const),
+    ...(isPushed ? [['info', 'In code', 'Its desired state was pushed from code.'] as const] : []),
     ...(isLeftOut
       ? [['neutral', 'Forgotten', 'It is not watched until somebody chooses it here.'] as const]
       : []),

@@ -84,6 +84,29 @@ export async function editFreeze(
   return showOne('freezes', id);
 }
 
+export async function editWindow(
+  id: string,
+  {
+    name,
+    days,
+    opens,
+    closes,
+    timeZone,
+  }: Partial<Record<'name' | 'days' | 'opens' | 'closes' | 'timeZone', string>>,
+): Promise<Outcome> {
+  const body = {
+    name,
+    days: days === undefined ? days : wordsOf(days.toLowerCase()),
+    opens,
+    closes,
+    timeZone,
+  };
+  if (Object.values(body).every((value) => value === undefined))
+    throw new Error('Say what to change: --name, --days, --opens, --closes or --time-zone.');
+  await send('PATCH', `/windows/${checked(id)}`, body);
+  return showOne('windows', id);
+}
+
 export async function lift(id: string): Promise<Outcome> {
   await send('DELETE', `/windows/${checked(id)}`);
   return {

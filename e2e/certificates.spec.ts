@@ -52,7 +52,10 @@ test(
 
     await author.getByRole('region', { name: 'Domains' }).getByRole('link', { name: 'public' }).click();
     await press(author, 'Adopt…');
+    const adopted = author.waitForResponse((reply) => 'x-action-redirect' in reply.headers());
     await press(dialog, 'Adopt');
+    // By way of another page, the console would be empty for a moment.
+    expect((await adopted).headers()['x-action-redirect']).toMatch(/^\/certificate-maps\//);
     await author.waitForURL(/certificate-maps/);
     await expect(rowOf(DOMAIN)).toContainText('Part of portal');
     await expectAccessibleAnywhere(author, 'map');

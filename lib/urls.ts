@@ -23,7 +23,7 @@ export const urls = {
   loadBalancers: (query?: Query): string => withQuery('/load-balancers', query),
   newLoadBalancer: (query?: Query): string => withQuery('/load-balancers/new', query),
   loadBalancer: (id: string, query?: Query): string => withQuery(`/load-balancers/${id}`, query),
-  /** Its own page. `loadBalancer` leads there too, for a link that doesn't know the kind. */
+  /** Its own page. `loadBalancer` forwards to it, which is slower, for a link that doesn't know the kind. */
   subject: (kind: SubjectKind, id: string, query?: Query): string =>
     withQuery(`${SUBJECT_PAGES[kind]}/${id}`, query),
   policies: (query?: Query): string => withQuery('/policies', query),

@@ -19,6 +19,7 @@ import { cn } from '@/components/ui/cn';
 import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import { TONE_SURFACE, TONE_TEXT } from '@/components/ui/tone';
+import type { SubjectKind } from '@/lib/model/subjects';
 import { HOUR_MS } from '@/lib/model/time';
 import { urls } from '@/lib/urls';
 
@@ -38,14 +39,17 @@ const MARKERS = {
   healthy: ['success', HeartPulse],
 } as const;
 
+/** Whose history it is. */
+export type Subject = { id: string; kind: SubjectKind };
+
 interface TimelineItemProps {
-  loadBalancerId: string;
+  of: Subject;
   kind: keyof typeof MARKERS;
   at: string;
   children: ReactNode;
 }
 
-export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineItemProps): ReactNode {
+export function TimelineItem({ of, kind, at, children }: TimelineItemProps): ReactNode {
   const [tone, Icon] = MARKERS[kind];
   return (
     <li className="relative ml-3 border-l pb-6 pl-6 last:border-transparent last:pb-0">
@@ -61,17 +65,19 @@ export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineIte
       </span>
       <p className="text-muted flex flex-wrap gap-x-3 gap-y-2 pb-1 text-xs sm:float-right sm:ml-4">
         <Time at={at} />
-        <Link href={urls.loadBalancer(loadBalancerId, { tab: 'moment', at: at })} className="link">
+        <Link href={urls.subject(of.kind, of.id, { tab: 'moment', at: at })} className="link">
           View at this time
         </Link>
-        <Link
-          href={urls.loadBalancer(loadBalancerId, {
-            until: new Date(Date.parse(at) + HOUR_MS / 2).toISOString(),
-          })}
-          className="link"
-        >
-          Traffic at this time
-        </Link>
+        {of.kind === 'load-balancer' && (
+          <Link
+            href={urls.loadBalancer(of.id, {
+              until: new Date(Date.parse(at) + HOUR_MS / 2).toISOString(),
+            })}
+            className="link"
+          >
+            Traffic at this time
+          </Link>
+        )}
       </p>
       {children}
     </li>
@@ -79,16 +85,16 @@ export function TimelineItem({ loadBalancerId, kind, at, children }: TimelineIte
 }
 
 interface EventItemProps {
-  loadBalancerId: string;
+  of: Subject;
   event: EventBrief;
   /** These two need the catalog, so the server words them. */
   subject: ReactNode;
   difference?: ReactNode;
 }
 
-export function EventItem({ loadBalancerId, event, subject, difference }: EventItemProps): ReactNode {
+export function EventItem({ of, event, subject, difference }: EventItemProps): ReactNode {
   return (
-    <TimelineItem loadBalancerId={loadBalancerId} kind={event.kind} at={event.at}>
+    <TimelineItem of={of} kind={event.kind} at={event.at}>
       <p>
         <span className="font-medium">
           <EventHeading event={event} />

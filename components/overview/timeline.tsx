@@ -11,7 +11,7 @@ import type { RevisionCause } from '@/lib/records/load-balancers';
 import type { HistoryEntry } from '@/lib/services/views/drift';
 import type { TimelineEntry } from '@/lib/services/views/load-balancers';
 import { urls } from '@/lib/urls';
-import { EventItem, TimelineItem } from './timeline-item';
+import { EventItem, TimelineItem, type Subject } from './timeline-item';
 
 const CAUSES: Record<RevisionCause, string> = {
   applied: 'applied',
@@ -28,22 +28,16 @@ const CAUSES: Record<RevisionCause, string> = {
 const FINDINGS = ['opened', 'changed', 'noted', 'expected'];
 
 /** Applies, drift and health on one line of time, newest first. */
-export function Timeline({
-  loadBalancerId,
-  entries,
-}: {
-  loadBalancerId: string;
-  entries: TimelineEntry[];
-}): ReactNode {
+export function Timeline({ of, entries }: { of: Subject; entries: TimelineEntry[] }): ReactNode {
   return (
     <ol aria-label="History" className="p-4">
       {entries.map((entry) =>
         entry.kind === 'revision' ? (
-          <RevisionEntry key={entry.revision.number} loadBalancerId={loadBalancerId} {...entry} />
+          <RevisionEntry key={entry.revision.number} of={of} {...entry} />
         ) : entry.kind === 'health' ? (
-          <HealthEntry key={entry.health.id} loadBalancerId={loadBalancerId} {...entry} />
+          <HealthEntry key={entry.health.id} of={of} {...entry} />
         ) : (
-          <DriftEntry key={entry.event.id} loadBalancerId={loadBalancerId} event={entry.event} />
+          <DriftEntry key={entry.event.id} of={of} event={entry.event} />
         ),
       )}
     </ol>
@@ -51,15 +45,15 @@ export function Timeline({
 }
 
 function RevisionEntry({
-  loadBalancerId,
+  of,
   revision,
   changeTitle,
-}: Extract<TimelineEntry, { kind: 'revision' }> & { loadBalancerId: string }): ReactNode {
+}: Extract<TimelineEntry, { kind: 'revision' }> & { of: Subject }): ReactNode {
   return (
-    <TimelineItem loadBalancerId={loadBalancerId} kind="revision" at={revision.at}>
+    <TimelineItem of={of} kind="revision" at={revision.at}>
       <p>
         <Link
-          href={urls.loadBalancer(loadBalancerId, {
+          href={urls.subject(of.kind, of.id, {
             tab: 'configuration',
             revision: String(revision.number),
           })}
@@ -84,12 +78,12 @@ function RevisionEntry({
 }
 
 function HealthEntry({
-  loadBalancerId,
+  of,
   at,
   health: { service, state, detail },
-}: Extract<TimelineEntry, { kind: 'health' }> & { loadBalancerId: string }): ReactNode {
+}: Extract<TimelineEntry, { kind: 'health' }> & { of: Subject }): ReactNode {
   return (
-    <TimelineItem loadBalancerId={loadBalancerId} kind={state} at={at}>
+    <TimelineItem of={of} kind={state} at={at}>
       <p>
         <span className="font-medium">{state === 'healthy' ? 'Healthy again' : HEALTH_WORDS[state]}</span>
         <span className="text-faint"> · </span>
@@ -100,12 +94,12 @@ function HealthEntry({
   );
 }
 
-function DriftEntry({ loadBalancerId, event }: { loadBalancerId: string; event: HistoryEntry }): ReactNode {
+function DriftEntry({ of, event }: { of: Subject; event: HistoryEntry }): ReactNode {
   const { kind, driftKind, resource, path } = event;
   const isFinding = FINDINGS.includes(kind);
   return (
     <EventItem
-      loadBalancerId={loadBalancerId}
+      of={of}
       event={briefOfEvent(event)}
       subject={
         <>

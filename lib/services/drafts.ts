@@ -177,13 +177,16 @@ export async function listDrafts(user: User): Promise<DraftSummary[]> {
   return withProjects(drafts, projects).map(([draft, project]) => draftSummary(user, draft, project));
 }
 
-export async function discardDraft(user: User, id: string): Promise<{ loadBalancerId?: string }> {
+export async function discardDraft(
+  user: User,
+  id: string,
+): Promise<Pick<DraftSummary, 'loadBalancerId' | 'kind'>> {
   const [draft, project] = await reach(user, 'draft', findDraft, id);
   if (draft.authorId !== user.id && !mayAdminister(user, project))
     throw new Refusal('forbidden', `Only ${draft.author.name} or an administrator can discard this draft.`);
   if (await deleteDraft(id))
     await audit(user, 'draft.discard', `Discarded a draft of ${nameOf(draft)}.`, draft);
-  return { loadBalancerId: draft.loadBalancerId ?? undefined };
+  return { loadBalancerId: draft.loadBalancerId ?? undefined, kind: subjectOf(draft.document) };
 }
 
 /** Only its author edits a draft, or someone could write a change and then approve it. */

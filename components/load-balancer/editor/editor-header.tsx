@@ -40,7 +40,10 @@ export function EditorHeader({ opened, discard }: EditorHeaderProps): ReactNode 
         title={<span className="font-mono">{name}</span>}
         back={
           draft.loadBalancerId
-            ? { label: capitalised(SUBJECTS[draft.kind].noun), href: urls.loadBalancer(draft.loadBalancerId) }
+            ? {
+                label: capitalised(SUBJECTS[draft.kind].noun),
+                href: urls.subject(draft.kind, draft.loadBalancerId),
+              }
             : root
               ? { label: 'Cloud Armor', href: urls.policies() }
               : { label: 'Load balancers', href: urls.loadBalancers() }

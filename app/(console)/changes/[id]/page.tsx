@@ -15,6 +15,7 @@ import { Tabs } from '@/components/ui/tabs';
 import { whyNot } from '@/components/ui/why-not';
 import { requireUser } from '@/lib/auth/session';
 import { OPEN, RUNNING } from '@/lib/change/life';
+import { subjectOf } from '@/lib/model/document';
 import { mayAdminister, mayOnCall } from '@/lib/services/access';
 import type { Risk } from '@/lib/plan/types';
 import { getChange } from '@/lib/services/changes/queries';
@@ -80,7 +81,7 @@ export default async function ChangePage(input: PageInput): Promise<ReactNode> {
         description={
           <>
             {loadBalancerId ? (
-              <Link href={urls.loadBalancer(loadBalancerId)} className="link">
+              <Link href={urls.subject(subjectOf(change.plan.revision), loadBalancerId)} className="link">
                 {name}
               </Link>
             ) : (

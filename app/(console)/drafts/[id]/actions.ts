@@ -67,8 +67,8 @@ export async function proposeAction(id: string, input: unknown): Promise<ActionR
 
 export async function discardAction(id: string): Promise<ActionResult> {
   return respond(async () => {
-    const { loadBalancerId } = await discardDraft(await requireUser(), Id.parse(id));
+    const { loadBalancerId, kind } = await discardDraft(await requireUser(), Id.parse(id));
     refresh();
-    redirect(loadBalancerId ? urls.loadBalancer(loadBalancerId) : urls.loadBalancers());
+    redirect(loadBalancerId ? urls.subject(kind, loadBalancerId) : urls.loadBalancers());
   });
 }

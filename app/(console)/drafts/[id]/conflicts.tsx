@@ -31,7 +31,7 @@ export function Conflicts({ draft, version, latestRevision, conflicts, actions }
     <>
       <PageHeader
         title={draft.name}
-        back={{ label: draft.name, href: urls.loadBalancer(draft.loadBalancerId ?? '') }}
+        back={{ label: draft.name, href: urls.subject(draft.kind, draft.loadBalancerId ?? '') }}
         status={<Badge>Draft</Badge>}
         description={`It began from revision ${draft.baseRevision}. The latest is ${latestRevision}.`}
         actions={actions}

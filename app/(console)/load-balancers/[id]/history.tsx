@@ -13,7 +13,7 @@ import { orExplained } from './or-explained';
 
 type HistoryProps = { user: User; loadBalancer: LoadBalancerHeading; cursor?: string };
 
-export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): Promise<ReactNode> {
+export function History({ user, loadBalancer: { id, kind }, cursor }: HistoryProps): Promise<ReactNode> {
   return orExplained(getTimeline(user, id, cursor), ({ entries, next }) => (
     <Card
       title="Applies, drift and health"
@@ -21,20 +21,20 @@ export function History({ user, loadBalancer: { id }, cursor }: HistoryProps): P
       actions={
         <>
           <ExportHistory loadBalancerId={id} size="sm" />
-          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'moment' })}>
+          <ButtonLink size="sm" href={urls.subject(kind, id, { tab: 'moment' })}>
             View a past time
           </ButtonLink>
-          <ButtonLink size="sm" href={urls.loadBalancer(id, { tab: 'compare' })}>
+          <ButtonLink size="sm" href={urls.subject(kind, id, { tab: 'compare' })}>
             Compare two times
           </ButtonLink>
         </>
       }
     >
       {!cursor && <AutoRefresh everyMs={5000} />}
-      <Timeline loadBalancerId={id} entries={entries} />
+      <Timeline of={{ id, kind }} entries={entries} />
       <TimePager
-        newest={cursor && urls.loadBalancer(id, { tab: 'history' })}
-        older={next && urls.loadBalancer(id, { tab: 'history', before: next })}
+        newest={cursor && urls.subject(kind, id, { tab: 'history' })}
+        older={next && urls.subject(kind, id, { tab: 'history', before: next })}
       />
     </Card>
   ));

@@ -42,7 +42,7 @@ export async function MomentView({ user, loadBalancer, query }: MomentProps): Pr
   );
   return (
     <>
-      <MomentForm id={id} tab="moment" submit="Show" fields={[['at', 'Time (UTC)', at]]} />
+      <MomentForm of={loadBalancer} tab="moment" submit="Show" fields={[['at', 'Time (UTC)', at]]} />
       {await orExplained(lookUp, ([moment, { changes, unchecked }, left]) => (
         <>
           <Warnings title={UNCHECKED} sentences={unchecked} />
@@ -52,7 +52,7 @@ export async function MomentView({ user, loadBalancer, query }: MomentProps): Pr
             flush
             actions={
               <>
-                <ButtonLink href={urls.loadBalancer(id, { tab: 'compare', from: at })}>
+                <ButtonLink href={urls.subject(loadBalancer.kind, id, { tab: 'compare', from: at })}>
                   Compare with another time
                 </ButtonLink>
                 {!deletedAt && changes.length > 0 && (
@@ -120,7 +120,7 @@ export async function Comparison({ user, loadBalancer, query }: MomentProps): Pr
   return (
     <>
       <MomentForm
-        id={id}
+        of={loadBalancer}
         tab="compare"
         submit="Compare"
         fields={[
@@ -167,16 +167,16 @@ function Changes({
 }
 
 interface MomentFormProps {
-  id: string;
+  of: LoadBalancerView;
   tab: string;
   submit: string;
   fields: [name: string, label: string, time: string][];
 }
 
-function MomentForm({ id, tab, submit, fields }: MomentFormProps): ReactNode {
+function MomentForm({ of, tab, submit, fields }: MomentFormProps): ReactNode {
   const inField = (time: string): string | undefined => new Date(time).toJSON()?.slice(0, -1);
   return (
-    <Form action={urls.loadBalancer(id)} scroll={false} className="flex flex-wrap items-end gap-3">
+    <Form action={urls.subject(of.kind, of.id)} scroll={false} className="flex flex-wrap items-end gap-3">
       <input type="hidden" name="tab" value={tab} />
       {fields.map(([name, label, time]) => (
         <TextField

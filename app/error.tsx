@@ -2,6 +2,7 @@
 
 import { CircleAlert, DatabaseZap } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { BareHeader } from '@/components/shell/bare-header';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Mono } from '@/components/ui/mono';
@@ -36,28 +37,31 @@ function useOutage(): string | undefined {
 export default function ErrorPage({ error }: { error: Error & { digest?: string } }): ReactNode {
   const outage = useOutage();
   return (
-    <div role="alert">
-      {outage ? (
-        <EmptyState isPage icon={DatabaseZap} title={outage}>
-          Nothing stored is lost, and applies continue from where they stopped. This page reloads
-          automatically.
-        </EmptyState>
-      ) : (
-        <EmptyState
-          isPage
-          icon={CircleAlert}
-          title="This page could not be shown"
-          action={<Button onClick={() => window.location.reload()}>Try again</Button>}
-        >
-          Applies and scans run separately, so they continue.
-          {error.digest && (
-            <>
-              {' '}
-              The console’s log has the cause under <Mono>{error.digest}</Mono>.
-            </>
-          )}
-        </EmptyState>
-      )}
-    </div>
+    <>
+      <BareHeader />
+      <div role="alert">
+        {outage ? (
+          <EmptyState isPage icon={DatabaseZap} title={outage}>
+            Nothing stored is lost, and applies continue from where they stopped. This page reloads
+            automatically.
+          </EmptyState>
+        ) : (
+          <EmptyState
+            isPage
+            icon={CircleAlert}
+            title="This page could not be shown"
+            action={<Button onClick={() => window.location.reload()}>Try again</Button>}
+          >
+            Applies and scans run separately, so they continue.
+            {error.digest && (
+              <>
+                {' '}
+                The console’s log has the cause under <Mono>{error.digest}</Mono>.
+              </>
+            )}
+          </EmptyState>
+        )}
+      </div>
+    </>
   );
 }

@@ -46,15 +46,20 @@ export function DomainFields({
         hint="Or a wildcard, such as *.example.com. Separate several with commas."
       />
       {destinations.length > 0 && <SelectField label="Routing" name="destination" options={destinations} />}
-      <Segmented
-        label="Certificate type"
-        value={source}
-        onChange={setSource}
-        options={[
-          ['google', 'Google-managed'],
-          ['own', 'Upload my own'],
-        ]}
-      />
+      <div className="grid gap-1.5">
+        <p aria-hidden className="font-medium">
+          Certificate type
+        </p>
+        <Segmented
+          label="Certificate type"
+          value={source}
+          onChange={setSource}
+          options={[
+            ['google', 'Google-managed'],
+            ['own', 'Upload my own'],
+          ]}
+        />
+      </div>
       {source === 'own' && <UploadFields />}
       <NoteField label="Note for the reviewer" hint="Optional." name="description" />
     </>

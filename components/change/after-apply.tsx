@@ -59,6 +59,7 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
         <Checks status={status} checks={checks} />
         {watch.undo && <p className="font-medium">{undoInWords(watch.undo, afterUndo)}</p>}
         {afterUndo && <Checks {...afterUndo} />}
+        {isForAPerson && undo && <div className="print:hidden">{undo}</div>}
         <p className="text-muted text-xs">
           The time after the apply is compared with the {countOf(minutes, 'minute')} before it, so a
           difference may have another cause. Latency is not compared.
@@ -69,7 +70,6 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
             </>
           )}
         </p>
-        {isForAPerson && undo && <div className="print:hidden">{undo}</div>}
       </div>
     </Notice>
   );
@@ -78,13 +78,13 @@ export function AfterApply({ change, undo }: { change: ChangeReport; undo?: Reac
 function Checks({ status, checks }: { status: WatchStatus; checks: WatchCheck[] }): ReactNode {
   if (checks.length === 0) return null;
   return (
-    <ul className="grid gap-1.5">
+    <ul className="grid gap-3 py-1 sm:gap-1.5">
       {checks
         .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict))
         .map(({ subject, verdict, detail }, index) => (
           <li
             key={index}
-            className="grid justify-items-start gap-x-2 sm:grid-cols-[7rem_1fr] sm:items-baseline"
+            className="grid justify-items-start gap-x-2 gap-y-1 sm:grid-cols-[7rem_1fr] sm:items-baseline"
           >
             <Badge tone={VERDICT_TONES[verdict]}>{verdictInWords(verdict, status)}</Badge>
             <span>

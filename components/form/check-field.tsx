@@ -5,7 +5,7 @@ export const CheckField = ({
   ...input
 }: ComponentProps<'input'> & { label: ReactNode }): ReactNode => (
   <label className="flex min-h-6 items-center gap-2 wrap-anywhere">
-    <input type="checkbox" className="accent-accent" {...input} />
+    <input type="checkbox" className="accent-accent shrink-0" {...input} />
     {label}
   </label>
 );

@@ -36,6 +36,7 @@ export function SandboxBanner({ user, reset, switchTo }: SandboxBannerProps): Re
           description="Its load balancers, drafts, changes and history go back to the samples, for everyone who uses it. Real projects are not touched."
           action={reset}
           submit="Reset"
+          submitVariant="danger"
         />
       </span>
       <ActionButton variant="ghost" size="sm" className="print:hidden" action={switchTo.bind(null, other)}>

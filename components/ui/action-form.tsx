@@ -1,6 +1,6 @@
 'use client';
 
-import type { ReactNode, SubmitEvent } from 'react';
+import { useEffect, useRef, type ReactNode, type SubmitEvent } from 'react';
 import { Button } from './button';
 import type { ButtonLook } from './button-style';
 import { FailureNotice } from './failure-notice';
@@ -25,6 +25,10 @@ export function ActionForm({
   children,
 }: ActionFormProps): ReactNode {
   const { pending, failure, run } = useAction();
+  const notice = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    notice.current?.scrollIntoView({ block: 'nearest' });
+  }, [failure]);
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const values = Object.fromEntries(new FormData(event.currentTarget));
@@ -33,10 +37,16 @@ export function ActionForm({
   return (
     <form method="post" onSubmit={send} className="grid gap-4">
       {children}
-      <FailureNotice failure={failure} />
-      <Button type="submit" variant={submitVariant} pending={pending} className="justify-self-end">
-        {submit}
-      </Button>
+      {failure && (
+        <div ref={notice}>
+          <FailureNotice failure={failure} />
+        </div>
+      )}
+      <div className="form-end flex justify-end">
+        <Button type="submit" variant={submitVariant} pending={pending}>
+          {submit}
+        </Button>
+      </div>
     </form>
   );
 }

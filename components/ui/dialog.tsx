@@ -63,10 +63,14 @@ export function Dialog({
           <div className="grid gap-1 py-4 pr-12 pl-5">
             <Primitive.Title className="text-base font-semibold wrap-anywhere">{title}</Primitive.Title>
             {description && (
-              <Primitive.Description className="text-muted">{description}</Primitive.Description>
+              <Primitive.Description className="text-muted wrap-anywhere">
+                {description}
+              </Primitive.Description>
             )}
           </div>
-          {children && <div className="min-h-0 flex-1 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+          {children && (
+            <div className="min-h-0 flex-1 scroll-pb-20 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
+          )}
           {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3">{footer}</div>}
           <Primitive.Close
             aria-label="Close"

@@ -17,7 +17,7 @@ export const WATCH_TITLES = {
   watching: 'Watching health and errors',
   worse: 'Things got worse after this change',
   'no-worse': 'Health and errors were no worse',
-  'partly-checked': 'Only part of it could be checked',
+  'partly-checked': 'Health and errors were only partly checked',
   'not-checked': 'Health and errors could not be checked',
   undone: 'The watch ended early, because the change was undone',
 };

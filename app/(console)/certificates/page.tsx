@@ -83,7 +83,14 @@ export default async function CertificatesPage(input: PageInput): Promise<ReactN
                 defaultValue={filter.projectId}
                 options={editable.map(({ id, name }) => [id, name])}
               />
-              <TextField mono required label="Name" name="name" autoComplete="off" />
+              <TextField
+                mono
+                required
+                label="Name"
+                name="name"
+                autoComplete="off"
+                hint="Lower-case letters, digits and hyphens."
+              />
             </ActionDialog>
           )
         }

@@ -54,8 +54,7 @@ export function HeaderActions({
               trigger: 'Delete…',
               disabledReason,
               title: `Propose deleting ${name}`,
-              description:
-                'This proposes a change. Nothing is deleted until it is applied. Resources that other load balancers use are kept.',
+              description: `This proposes a change. Nothing is deleted until it is applied.${loadBalancer.kind === 'load-balancer' ? ' Resources that other load balancers use are kept.' : ''}`,
               action: proposeDeletionAction.bind(null, id),
               submit: 'Propose deletion',
               submitVariant: 'danger',

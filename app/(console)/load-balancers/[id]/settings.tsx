@@ -158,7 +158,7 @@ function Custody({ loadBalancer: { id, name, mode, writer, live, may } }: Settin
           variant="danger"
           disabledReason={disabledReason}
           title={`Forget ${name}`}
-          description="Its open drift closes and its ignore rules end. It will not be watched again automatically. You can add it again from its project’s page, with a new history."
+          description="Nothing changes in Google Cloud. Its open drift closes and its ignore rules end. It will not be watched again automatically. You can add it again from its project’s page, with a new history."
           action={forgetAction.bind(null, id)}
           submit="Forget"
           submitVariant="danger"

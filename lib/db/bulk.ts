@@ -99,10 +99,12 @@ export function bulkInsert<
 /**
  * Makes a function that updates rows by id. A column that a row leaves undefined stays as it is.
  * Rows that set the same columns share one statement, and of two with one id the later counts.
+ * A row is left as it is unless `where`, a condition on the row as `stored`, holds.
  */
 export function bulkUpdate<Name extends Table, const Chosen extends Columns<Name>>(
   table: Name,
   chosen: Only<Name, Chosen>,
+  { where = Prisma.sql`true` } = {},
 ): (rows: ({ id: string } & Partial<RowOf<Name, Chosen>>)[]) => Promise<void> {
   const columns = Object.entries(chosen) as Column[];
   return async (rows) => {
@@ -119,7 +121,7 @@ export function bulkUpdate<Name extends Table, const Chosen extends Columns<Name
       await db().$executeRaw`
         UPDATE ${quoted(table)} AS stored SET ${Prisma.raw(set.map(([name]) => `"${name}" = fresh."${name}"`).join(', '))}
         FROM (${select([['id', 'text'], ...set], alike)}) AS fresh
-        WHERE stored.id = fresh.id AND stored.id = ANY(${alike.map(({ id }) => id)}::text[])`;
+        WHERE stored.id = fresh.id AND stored.id = ANY(${alike.map(({ id }) => id)}::text[]) AND (${where})`;
     }
   };
 }

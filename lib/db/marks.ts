@@ -1,7 +1,9 @@
 // The index by which a plan finds its part of a project. `lib/plan/marks.ts` says what a mark is.
 import type { Resource } from '@/lib/model/resource';
 import { marksOf, type Mark } from '@/lib/plan/marks';
+import { bulkUpdate } from './bulk';
 import { db } from './client';
+import { Prisma } from './generated/client';
 
 /** The column's default: an earlier release stored this row. Every search returns it until it is marked. */
 const UNMARKED = 0;
@@ -29,10 +31,12 @@ export const findMarked = (projectId: string, marks: Mark[]): Promise<MarkedRow[
       SELECT id, "projectId", "goneAt", resource FROM "Snapshot" WHERE marks @> ARRAY[wanted.mark] OFFSET 0
     ) AS s WHERE s."projectId" = ${projectId} AND s."goneAt" IS NULL`;
 
-export async function storeMarks(projectId: string, rows: MarkedRow[]): Promise<void> {
-  const marked = rows.map(({ id, resource }) => ({ id, marks: storedMarks(projectId, resource) }));
-  await db().$executeRaw`
-    UPDATE "Snapshot" s SET marks = marked.marks
-    FROM json_to_recordset(${JSON.stringify(marked)}::text::json) AS marked (id text, marks int[])
-    WHERE s.id = marked.id AND s.id = ANY(${rows.map(({ id }) => id)}::text[]) AND s."goneAt" IS NULL`;
-}
+/** A snapshot that has ended meanwhile must stay out of the index. */
+const updateMarks = bulkUpdate(
+  'Snapshot',
+  { marks: 'int[]' },
+  { where: Prisma.sql`stored."goneAt" IS NULL` },
+);
+
+export const storeMarks = (projectId: string, rows: MarkedRow[]): Promise<void> =>
+  updateMarks(rows.map(({ id, resource }) => ({ id, marks: storedMarks(projectId, resource) })));

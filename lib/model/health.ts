@@ -60,7 +60,7 @@ export const isService = (link: Link): boolean => /\/(backendServices|targetPool
 
 /**
  * GKE's Gateway gives each URL map such a service, which has no backends and gets no requests.
- * The database's `fill_list_columns` has the same pattern: change both.
+ * The database's `fill_list_columns` has the same pattern, and a test compares the two.
  */
 export const isGatewayDefault = (link: Link): boolean =>
   /\/gke(gw|mcg)[^/]*-gw-serve(404|500)-[^/]*$/.test(link);

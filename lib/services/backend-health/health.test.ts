@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
-import { HEALTH_STATES } from '@/lib/model/health';
+import { HEALTH_STATES, isGatewayDefault } from '@/lib/model/health';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { scanNow } from '../drift/scan';
 import { forgetLoadBalancer } from '../load-balancers/custody';
@@ -301,4 +301,11 @@ it('leaves a Gateway’s default service out of the list’s order, as it does o
   const footprint = [inSandbox('backendServices', 'gkegw1-abcd-shop-gw-serve404-80-abcdef')];
   await db().loadBalancer.update({ where: { id: ids.billing }, data: { footprint } });
   expect((await states()).billing).toBe('unprobed');
+});
+
+it('knows a Gateway’s default service by the same pattern in the database as in the code', async () => {
+  const [{ source }] = await db()
+    .$queryRaw`SELECT pg_get_functiondef('fill_list_columns'::regproc) AS source`;
+  const inDatabase = /link !~ '(.*)'/.exec(source)[1].replaceAll('(?:', '(');
+  expect(String(isGatewayDefault)).toContain(`${new RegExp(inDatabase)}.test(link)`);
 });

@@ -5,6 +5,7 @@ import { db, transaction } from './client';
 import { Prisma } from './generated/client';
 import { newId } from './ids';
 import { findHoldersOf } from './load-balancers';
+import { findProject, findProjects } from './projects';
 
 const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
 
@@ -76,10 +77,42 @@ it('updates only what each row gives, and takes null as a value', async () => {
   ]);
 });
 
+it('updates only the rows that meet its condition', async () => {
+  const [live, deleted] = [rowOf(), rowOf()];
+  await insert([live, deleted]);
+  await db().loadBalancer.update({ where: { id: deleted.id }, data: { deletedAt: createdAt } });
+  const where = Prisma.sql`stored."deletedAt" IS NULL OR stored.name = 'other'`;
+  await bulkUpdate('LoadBalancer', CHANGING, { where })(
+    [live, deleted].map(({ id }) => ({ id, searchText: 'new' })),
+  );
+  expect([await stored(live), await stored(deleted)]).toMatchObject([
+    { searchText: 'new' },
+    { searchText: '' },
+  ]);
+  expect(await db().loadBalancer.count({ where: { searchText: 'new' } })).toBe(1);
+});
+
 it('reads rows in the order of the query, and none as none', async () => {
   const downFrom = (top) =>
     bulkSelect(Prisma.sql`SELECT n FROM generate_series(1, ${top}::int) AS n ORDER BY n DESC`);
   expect([await downFrom(3), await downFrom(0)]).toEqual([[{ n: 3 }, { n: 2 }, { n: 1 }], []]);
+});
+
+it('lists projects exactly as Prisma reads them, in any time zone', async () => {
+  const times = { watchingSince: createdAt, watchAskedAt: createdAt, operationsReadAt: createdAt };
+  const data = { ...times, recorderUntil: createdAt, removedAt: new Date('2026-01-01T00:00:00Z') };
+  const watchReport = { done: 0, total: 1, refused: [{ name: AWKWARD, message: 'nul\0' }] };
+  const { id } = await db().project.create({
+    data: { connection: 'sandbox', name: 'gone', watchReport, ...data },
+  });
+  await transaction(async () => {
+    await db().$executeRaw`SET LOCAL TIME ZONE 'Pacific/Auckland'`;
+    const listed = await findProjects({ removedToo: true });
+    expect(listed.find((one) => one.id === id)).toStrictEqual(await findProject(id));
+    expect(await findProjects()).toMatchObject(
+      listed.filter((one) => one.id !== id).map(({ name }) => ({ name })),
+    );
+  });
 });
 
 it('makes ids that sort in the order in which they were made', () => {

@@ -140,8 +140,9 @@ export async function findInOrder(
   // By health, a project stands where its first load balancer does.
   const ordered =
     byProject && by === 'health'
-      ? sql`(SELECT id, project, row_number() OVER (ORDER BY ${order}) AS place FROM ${wanted}) AS placed
-          ORDER BY min(place) OVER (PARTITION BY project), place`
+      ? sql`${wanted} WINDOW own AS (PARTITION BY project ORDER BY ${order} ROWS UNBOUNDED PRECEDING)
+          ORDER BY first_value(health) OVER own ${up}, first_value(share) OVER own ${down}, first_value(title) OVER own,
+            project, ${order}`
       : sql`${wanted} ORDER BY ${byProject && by !== 'project' ? sql`project,` : empty} ${order}`;
   const [found] = await db().$queryRaw<{ ids: string[]; counts: Record<number, number> | null }[]>`
     WITH listed AS (

@@ -1,5 +1,6 @@
 import type { Link } from '@/lib/model/link';
 import type { ConnectionKind, WatchReport } from '@/lib/records/projects';
+import { bulkSelect } from './bulk';
 import { db } from './client';
 import { gathered } from './gather';
 import { Prisma, type Project } from './generated/client';
@@ -7,11 +8,27 @@ import { json, type Typed } from './row';
 
 export type ProjectRow = Typed<Project, { connection: ConnectionKind; watchReport: WatchReport | null }>;
 
-export const findProjects = ({ removedToo = false } = {}): Promise<ProjectRow[]> =>
-  db().project.findMany({
-    where: removedToo ? {} : { removedAt: null },
-    orderBy: [{ connection: 'asc' }, { name: 'asc' }],
-  }) as Promise<ProjectRow[]>;
+type Time = { [Column in keyof Project]: Date extends Project[Column] ? Column : never }[keyof Project];
+
+const TIMES = Object.keys({
+  watchingSince: true,
+  watchAskedAt: true,
+  operationsReadAt: true,
+  recorderUntil: true,
+  createdAt: true,
+  removedAt: true,
+} satisfies Record<Time, true>) as Time[];
+
+/** A page asks several times, and Prisma's work on each value of 200 rows would be a third of all its work. */
+export async function findProjects({ removedToo = false } = {}): Promise<ProjectRow[]> {
+  const rows = await bulkSelect<ProjectRow>(Prisma.sql`
+    SELECT * FROM "Project" WHERE ${removedToo} OR "removedAt" IS NULL ORDER BY connection, name`);
+  for (const row of rows) {
+    for (const time of TIMES) if (row[time]) row[time] = new Date(`${row[time]}Z`);
+    row.regions ??= [];
+  }
+  return rows;
+}
 
 export const findScannedProjects = (): Promise<ProjectRow[]> =>
   db().project.findMany({ where: { removedAt: null, scans: { some: {} } } }) as Promise<ProjectRow[]>;

@@ -158,7 +158,9 @@ test.each([
       return cost.queries;
     }
     const { alerting } = (await getDriftDashboard(app.author)).totals;
-    expect(await drift(6, 14)).toBe(await drift(0, 6));
+    const queries = await drift(6, 14);
+    expect(queries).toBe(await drift(0, 6));
+    expect(queries).toBeLessThanOrEqual(large['a scan that finds one edit'].queries + 5);
     expect((await getDriftDashboard(app.author)).totals.alerting).toBe(alerting + more);
   },
 );

@@ -145,10 +145,16 @@ describe('a scan that breaks off between two pieces', () => {
     // With these, the first piece ends between the two services.
     for (let index = 0; index < 124; index++)
       await app.emulator.insert(inSandbox('backendServices', `filler-${index}`), { loadBalancingScheme });
-    await executeSql('CREATE TRIGGER broken BEFORE INSERT ON "Drift" EXECUTE FUNCTION refuse_rewrite()');
-    await expect(scanned('blog')).rejects.toThrow('append-only');
-    await executeSql('DROP TRIGGER broken ON "Drift"');
-    expect(await namesThatAre('unknown')).toHaveLength(1);
+    await executeSql(`CREATE FUNCTION is_half_stored() RETURNS boolean LANGUAGE sql
+      AS 'SELECT EXISTS (SELECT FROM "LoadBalancer" WHERE "uncomparedSince" IS NOT NULL)'`);
+    // The first scan fails in its second piece. The next stores the other edit, and fails as it compares.
+    for (const [table, stored] of Object.entries({ Snapshot: 1, Drift: 2 })) {
+      await executeSql(`CREATE TRIGGER broken BEFORE INSERT ON "${table}"
+        FOR EACH STATEMENT WHEN (is_half_stored()) EXECUTE FUNCTION refuse_rewrite()`);
+      await expect(scanned('blog')).rejects.toThrow('append-only');
+      await executeSql(`DROP TRIGGER broken ON "${table}"`);
+      expect(await namesThatAre('unknown')).toHaveLength(stored);
+    }
 
     // As a console that died leaves it.
     await executeSql(`UPDATE "Project" SET recorder = 'dead', "recorderUntil" = '2020-01-01'`);

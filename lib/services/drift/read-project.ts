@@ -44,10 +44,13 @@ export function listProject(
   const startedAt = new Date();
   return orFailure(startedAt, async () => {
     const google = gateway ?? gatewayFor(project);
-    const read = await google.readProject(project.name);
+    const [read, known] = await Promise.all([
+      google.readProject(project.name),
+      findLiveLinks(project.id, ['certificateMaps', 'certificates', 'dnsAuthorizations']),
+    ]);
     const scopes = isBlind(read.failures)
       ? []
-      : await scopesInUse(project, [...read.resources, ...needed(read.resources)]);
+      : scopesInUse(project, [...read.resources, ...needed(read.resources)], known);
     const more = await google.readCertificateManager(project.name, scopes);
     const resources = [...read.resources, ...more.resources];
     const failures = [...read.failures, ...more.failures].map(({ collection, scope, error }) => ({
@@ -60,7 +63,7 @@ export function listProject(
 }
 
 /** The locations in which Certificate Manager is named, or had something at the last look. No other is read. */
-async function scopesInUse({ id, name }: ProjectRow, resources: Resource[]): Promise<Scope[]> {
+function scopesInUse({ name }: ProjectRow, resources: Resource[], known: Link[]): Scope[] {
   const named = resources.flatMap((resource) =>
     identityOf(resource).api
       ? linkOf(resource)
@@ -68,7 +71,6 @@ async function scopesInUse({ id, name }: ProjectRow, resources: Resource[]): Pro
         ? referencesOf(resource).map(({ link }) => link)
         : [],
   );
-  const known = await findLiveLinks(id, ['certificateMaps', 'certificates', 'dnsAuthorizations']);
   const places = [...named, ...known].map(partsOf).filter(({ api, project }) => api && project === name);
   return [...new Set(places.map(({ scope }) => scope))];
 }

@@ -44,7 +44,7 @@ import { attributeDrift, holdersOf, latestFinding, recordDrift, suspectsOf } fro
 import { isMissed, missedSinceScan, OPERATIONS_KEPT_MS } from './operations';
 import { recordIfQuiet } from './quiet-scan';
 import type { Reading } from './read-project';
-import { compareAllWaiting, compareWaiting } from './track';
+import { compareAllWaiting, compareMostWaiting } from './track';
 
 /** How many resources one transaction stores, and how many rows are read, written or hashed at a stretch. */
 const RESOURCES_AT_ONCE = 40;
@@ -53,8 +53,10 @@ const SNAPSHOTS_AT_ONCE = 125;
 const ROWS_AT_ONCE = 250;
 const TURN_ASKED_FOR_MS = 100;
 
+type Step = (tx: ProjectTransaction) => Promise<unknown>;
+
 /** Runs one short transaction of a recording. */
-type Piece = (work: (tx: ProjectTransaction) => Promise<unknown>) => Promise<unknown>;
+type Piece = (work: Step) => Promise<unknown>;
 
 type Sightings = Map<Link, Resource | undefined>;
 
@@ -70,17 +72,12 @@ export async function recordScan({ id: projectId }: ProjectRow, reading: Reading
       await piece(() => storeOperations(projectId, batch));
     const poll = await findPoll(projectId);
     const unread = new Set(reading.endpoints ? [] : resources.filter(holdsOwnEndpoints).map(linkOf));
-    await recordSightings(piece, projectId, reading, {
-      missed: operations ? missedSinceScan(project, startedAt, operationsMissed) : [EVERYWHERE],
-      wasRead: (link) => !isHidden(link, failures) && !unread.has(link),
-      readLater: Object.keys(rereadsSince(startedAt, poll)),
-    });
     const status = failures.every(isOptional)
       ? 'complete'
       : resources.length === 0 && isBlind(failures)
         ? 'failed'
         : 'partial';
-    await piece(async () => {
+    const finish = async (): Promise<void> => {
       await updateProject(projectId, {
         regions,
         ...(operations && { operationsReadAt: startedAt, operationsMissed }),
@@ -93,6 +90,12 @@ export async function recordScan({ id: projectId }: ProjectRow, reading: Reading
         previous?.startedAt ?? startedAt,
       );
       await storeScan({ projectId, status, failures, startedAt }, previous);
+    };
+    await recordSightings(piece, projectId, reading, {
+      missed: operations ? missedSinceScan(project, startedAt, operationsMissed) : [EVERYWHERE],
+      wasRead: (link) => !isHidden(link, failures) && !unread.has(link),
+      readLater: Object.keys(rereadsSince(startedAt, poll)),
+      finish,
     });
   });
 }
@@ -117,10 +120,9 @@ export function recordReread(projectId: string, reread: Reread): Promise<void> {
     await recordSightings(piece, projectId, reread, {
       missed: project.operationsMissed,
       wasRead: (link) => links.has(link),
+      finish: async () =>
+        markUnknown(projectId, await findUnseen(projectId, lastScan.failures, unread), lastScan.startedAt),
     });
-    await piece(async () =>
-      markUnknown(projectId, await findUnseen(projectId, lastScan.failures, unread), lastScan.startedAt),
-    );
   });
 }
 
@@ -178,13 +180,15 @@ interface Coverage {
   wasRead(link: Link): boolean;
   /** What a poll has read since the reading began. */
   readLater?: Link[];
+  /** Stores what was and was not covered, once all else is stored. */
+  finish: Step;
 }
 
 async function recordSightings(
   piece: Piece,
   projectId: string,
   { startedAt, resources, endpoints = new Map() }: Sighted,
-  { missed, wasRead, readLater = [] }: Coverage,
+  { missed, wasRead, readLater = [], finish }: Coverage,
 ): Promise<void> {
   const unspent = await findUnspentOperations(projectId);
   const byLink = groupBy(unspent, ({ link }) => link);
@@ -215,21 +219,30 @@ async function recordSightings(
   for (const batch of batchesOf([...endpoints], RESOURCES_AT_ONCE))
     await afterApplies(() => storeEndpoints(projectId, new Map(batch.filter(isCurrent)), attributionOf));
 
-  const batches = batchesOf(news, SNAPSHOTS_AT_ONCE);
-  for (const batch of batches)
-    await afterApplies(async (tx) => {
-      const current = new Map(batch.filter(isCurrent));
-      await noteNewDefaults(tx, current, attributionOf);
-      await storeSightings(projectId, current, known, attributionOf);
-      if (batch === batches.at(-1)) await compareWaiting(tx);
-    });
-
+  const storing = batchesOf(news, SNAPSHOTS_AT_ONCE).map((batch): Step => async (tx) => {
+    const current = new Map(batch.filter(isCurrent));
+    await noteNewDefaults(tx, current, attributionOf);
+    await storeSightings(projectId, current, known, attributionOf);
+  });
   const over = groupBy(
     unspent.filter((operation) => wasRead(operation.link) && isOver(operation, startedAt)),
     ({ link }) => link,
   );
-  for (const batch of batchesOf([...over], SNAPSHOTS_AT_ONCE))
-    await afterApplies((tx) => settleOperations(tx, new Map(batch.filter(isCurrent))));
+  const settling = batchesOf([...over], SNAPSHOTS_AT_ONCE).map(
+    (batch): Step =>
+      (tx) =>
+        settleOperations(tx, new Map(batch.filter(isCurrent))),
+  );
+  const most = Math.max(news.length, over.size);
+  // Little news, which is the usual case, is stored and compared in one transaction.
+  if (most > 0 && most <= RESOURCES_AT_ONCE)
+    await afterApplies(async (tx) => {
+      for (const step of [...storing, compareMostWaiting, ...settling, finish]) await step(tx);
+    });
+  else {
+    for (const step of [...storing, ...settling]) await afterApplies(step);
+    await piece(finish);
+  }
 
   if (news.length > 0)
     await noticeApplies(

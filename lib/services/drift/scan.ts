@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { referencesOf } from '@/lib/catalog/graph/references';
 import type { ProjectRow } from '@/lib/db/projects';
 import { storeSharedVpc } from '@/lib/db/shared-vpcs';
 import { digestOf } from '@/lib/db/snapshots';
@@ -48,10 +49,11 @@ export async function readAndRecord(project: ProjectRow): Promise<Reading> {
   return reading;
 }
 
-/** Digests are remembered, so working them out while Google answers saves the recording that time. */
+/** Digests and references are remembered, so working them out while Google answers saves that time later. */
 async function hashMeanwhile(resources: Resource[]): Promise<void> {
   for (const batch of batchesOf(resources, HASHED_AT_ONCE)) {
     await breathe();
-    for (const resource of batch) digestOf(resource);
+    batch.forEach(digestOf);
+    batch.forEach(referencesOf);
   }
 }

@@ -66,10 +66,10 @@ export interface Occasion {
 
 type Cause = { id: string; kind: ChangeKind };
 
-/** How many load balancers are compared in the transaction that stored their news. */
+/** How many load balancers are compared one by one in the transaction that stored their news. */
 const COMPARED_AT_ONCE = 2;
 
-/** How many are compared side by side in one later transaction. On the embedded database, pages wait for it. */
+/** How many are compared side by side in one transaction. On the embedded database, pages wait for it. */
 const COMPARED_TOGETHER = 40;
 
 const MOST_USERS_FOLLOWED = 3;
@@ -207,6 +207,11 @@ function toldOf({ link, path, values }: DriftRow, difference: Difference): boole
 /** Compares a few of the load balancers whose footprint has news. */
 export async function compareWaiting(tx: ProjectTransaction): Promise<void> {
   for (const { id } of await findUncompared(tx.projectId, COMPARED_AT_ONCE)) await compare(tx, id);
+}
+
+/** The same for as many as one transaction has room for. */
+export async function compareMostWaiting(tx: ProjectTransaction): Promise<void> {
+  for (const id of (await compareIndependent(tx)).slice(0, COMPARED_AT_ONCE)) await compare(tx, id);
 }
 
 export async function compareAllWaiting(projectId: string): Promise<void> {

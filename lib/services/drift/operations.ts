@@ -53,9 +53,12 @@ export async function readOperations(
   const since = new Date(listedAt - (project.operationsReadAt ? OVERLAP_MS : LONGEST_OPERATION_MS));
   const toCheck =
     reader === 'scan' || project.operationsByScope ? () => trackedScopes(project.id) : undefined;
-  const list = await gatewayFor(project).background().listOperations(project.name, since, toCheck);
+  // Asked before Google answers, when a round of polls can still share one statement.
+  const [running, list] = await Promise.all([
+    findUnspentOperations(project.id, { done: false }),
+    gatewayFor(project).background().listOperations(project.name, since, toCheck),
+  ]);
   const seenAt = new Date();
-  const running = await findUnspentOperations(project.id, { done: false });
   const wasRunning = new Set(running.map(({ name }) => name));
   const recent = list.operations.filter(
     ({ name, endTime }) =>
@@ -119,8 +122,13 @@ export const isMissed = (link: Link, missed: Scope[]): boolean =>
 
 /** Lists and stores them, as a poll does. Returns the scopes that this list missed. */
 export async function catchUpOnOperations(projectId: string): Promise<Scope[]> {
-  const [project, operationsReadAt] = [await findProject(projectId), new Date()];
-  if (!project) return [];
+  const project = await findProject(projectId);
+  return project ? catchUpFrom(project) : [];
+}
+
+/** The same for a row that was just read. An older one only makes the list go further back. */
+export async function catchUpFrom(project: ProjectRow): Promise<Scope[]> {
+  const [projectId, operationsReadAt] = [project.id, new Date()];
   const { operations, missed } = await readOperations(project, 'poll');
   if (operations.length > 0) await inProject(projectId, () => storeOperations(projectId, operations));
   const news = missedSinceScan({ ...project, operationsMissed: [] }, operationsReadAt, missed);

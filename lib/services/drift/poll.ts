@@ -15,7 +15,7 @@ import { describeLink } from '@/lib/model/resource';
 import { describeFailure } from '../failure';
 import { gatewayFor } from '../gateways';
 import { runtime } from '../runtime';
-import { catchUpOnOperations } from './operations';
+import { catchUpFrom } from './operations';
 import { rereadWritten, type Allowance } from './reread';
 import { compareAllWaiting } from './track';
 
@@ -55,7 +55,7 @@ async function poll(project: ProjectRow, last: PollRow, allowance: Allowance): P
       failures: last.failures || 1,
       trouble: 'The project has reached its rate limit, so polls wait for changes and scans.',
     };
-  const missed = await catchUpOnOperations(project.id);
+  const missed = await catchUpFrom(project);
   const [unread] = await rereadWritten(project, allowance);
   const working = { failures: 0, notBefore: null };
   if (unread) {

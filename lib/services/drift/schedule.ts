@@ -12,7 +12,7 @@ import { scanProject } from './scan';
 const POLL_PATIENCE_MS = 4_000;
 
 /** Google answers each project at another moment, so a poll's query waits this long for those of the others. */
-const QUERIES_WAIT_MS = 40;
+const QUERIES_WAIT_MS = 100;
 
 /** Those of which `isDueAfter` holds. */
 export function projectsDueForScan(): Promise<string[]> {

@@ -13,7 +13,7 @@ test(
     const rows = page.getByRole('table', { name: 'Load balancers' }).getByRole('row');
     await expect(async () => {
       await page.reload();
-      await expect(rows.filter({ hasText: 'billing' })).toContainText('Healthy', { timeout: 1000 });
+      await expect(rows.filter({ hasText: 'billing' })).toContainText('Probes pass', { timeout: 1000 });
     }).toPass();
 
     const { control } = plumbline.cloud;
@@ -23,9 +23,12 @@ test(
       statusDetails: 'backend_timeout',
       at: minutesAgo(20),
     });
-    await control('health', { target: SHOP_WEB, state: 'UNHEALTHY' });
     await page.getByRole('link', { name: 'shop', exact: true }).click();
     const health = page.getByRole('region', { name: 'Health' });
+    await expect(health.getByRole('listitem').first()).toContainText(
+      /Requests fail.*shop-web.*requests failed in 5 minutes.*endpoints are healthy/,
+    );
+    await control('health', { target: SHOP_WEB, state: 'UNHEALTHY' });
     await press(health, 'Check now');
     await expect(health.getByRole('listitem').first()).toContainText(/Down.*shop-web.*Not healthy in shop-/);
     await expect(health.getByRole('listitem').last()).toContainText(

@@ -51,7 +51,7 @@ test('a drain from a phone', { tag: '@full' }, async ({ browser, plumbline, revi
   await test.step('two taps and a reason', async () => {
     await drain.click();
     await expect(page.getByRole('region', { name: 'Drains 1 service' })).toContainText(
-      /shop-europe.*Remaining backends Healthy.*shop-us/,
+      /shop-europe.*Remaining backends Probes pass.*shop-us/,
     );
     await page.getByLabel('Reason').fill('Belgium is failing.');
     await press(page, 'Drain now');

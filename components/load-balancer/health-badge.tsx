@@ -8,8 +8,15 @@ export const HEALTH_WORDS: Record<HealthState, string> = {
   empty: 'No endpoints',
   degraded: 'Degraded',
   unknown: 'Health unknown',
-  healthy: 'Healthy',
+  // Its requests may still fail.
+  healthy: 'Probes pass',
   unprobed: 'No health check',
+};
+
+const BY_REQUESTS: Partial<Record<HealthState, string>> = {
+  down: 'Requests fail',
+  degraded: 'Requests fail',
+  healthy: 'Healthy',
 };
 
 const TONES: Record<HealthState, Tone> = {
@@ -22,14 +29,20 @@ const TONES: Record<HealthState, Tone> = {
 };
 
 /** Of one service, or of a load balancer. */
-export function HealthStateBadge({ health }: { health: Verdict & Partial<OverallHealth> }): ReactNode {
+export function HealthStateBadge({
+  health,
+  byRequests,
+}: {
+  health: Verdict & Partial<OverallHealth>;
+  byRequests?: boolean;
+}): ReactNode {
   const { state, detail, affected, services } = health;
   const isPartly = affected !== services && (state === 'down' || state === 'empty');
   return (
     <Badge tone={TONES[state]} dot={state !== 'unprobed'} title={detail}>
       {isPartly
         ? `${affected} of ${services} services ${state === 'down' ? 'down' : 'empty'}`
-        : HEALTH_WORDS[state]}
+        : (byRequests && BY_REQUESTS[state]) || HEALTH_WORDS[state]}
     </Badge>
   );
 }

@@ -85,7 +85,7 @@ function HealthEntry({
   return (
     <TimelineItem of={of} kind={state} at={at}>
       <p>
-        <span className="font-medium">{state === 'healthy' ? 'Healthy again' : HEALTH_WORDS[state]}</span>
+        <span className="font-medium">{state === 'healthy' ? 'Probes pass again' : HEALTH_WORDS[state]}</span>
         <span className="text-faint"> · </span>
         <ResourceName link={service} />
       </p>

@@ -1,4 +1,4 @@
-import type { Verdict } from './health';
+import { healthRank, type Verdict } from './health';
 import type { Time } from './time';
 
 export const COUNTS = [
@@ -58,8 +58,8 @@ export function percentileOf(latency: Bucket[], percent: number): number | undef
 
 const JUDGED = { minutes: 5, fewest: 20, degraded: 0.02, down: 0.9 };
 
-/** The health of a service that Google doesn't probe, from traffic in steps of a minute. */
-export function judgeByRequests({ services, times }: Traffic, name: string): Verdict {
+/** From traffic in steps of a minute. */
+function judgeByRequests({ services, times }: Traffic, name: string): Verdict {
   const samples = services.find((service) => service.name === name)?.samples ?? [];
   const { requests, errors } = sumOf(samples.slice(-JUDGED.minutes));
   const counted = `${errors.toLocaleString('en')} of ${requests.toLocaleString('en')} requests failed in ${JUDGED.minutes} minutes.`;
@@ -68,6 +68,22 @@ export function judgeByRequests({ services, times }: Traffic, name: string): Ver
   const rate = errors / requests;
   const state = rate >= JUDGED.down ? 'down' : rate >= JUDGED.degraded ? 'degraded' : 'healthy';
   return { state, detail: counted, checkedAt: times.at(-1) };
+}
+
+/** A service can pass its health check and still fail its requests, so their errors count against what probes say. */
+export function withRequests(
+  probed: Verdict,
+  traffic: Traffic,
+  name: string,
+): Verdict & { byRequests?: true } {
+  const judged = judgeByRequests(traffic, name);
+  if (probed.state === 'unprobed')
+    return { ...judged, detail: `Google runs no health check on it. ${judged.detail}`, byRequests: true };
+  if (judged.state !== 'down' && judged.state !== 'degraded') return probed;
+  // That it has no endpoints says more than that its requests fail.
+  return probed.state === 'empty' || healthRank(probed.state) <= healthRank(judged.state)
+    ? { ...probed, detail: `${probed.detail} ${judged.detail}` }
+    : { ...judged, detail: `${judged.detail} ${probed.detail}`, byRequests: true };
 }
 
 /** The ranges that pages offer, each with its length and its step in minutes. */

@@ -3,7 +3,7 @@ import { ResourceGraph } from '@/lib/catalog/graph/graph';
 import { createGateway } from '@/lib/gcp/gateway';
 import { newResource } from '@/lib/edit/site';
 import { ALL_TYPES, TYPES, typeOfRule } from '@/lib/model/load-balancer-types';
-import { judgeByRequests, percentileOf, sumOf } from '@/lib/model/traffic';
+import { percentileOf, sumOf, withRequests } from '@/lib/model/traffic';
 import { testEmulator } from '@/test/emulator';
 import { mockServer } from '@/test/mock-server';
 import { behindProtos } from '@/test/protos';
@@ -203,11 +203,9 @@ describe('simulated traffic', () => {
     const [slow, quick] = [late, totalOf(after, 'old')].map(({ latency }) => percentileOf(latency, 50));
     expect([Math.round(slow / 10), Math.round(quick / 10)]).toEqual([10, 5]);
     expect(late.latency.reduce((sum, { count }) => sum + count, 0)).toBe(late.requests);
-    expect(['old', 'new', 'absent'].map((name) => judgeByRequests(after, name).state)).toEqual([
-      'healthy',
-      'down',
-      'unprobed',
-    ]);
+    expect(
+      ['old', 'new', 'absent'].map((name) => withRequests({ state: 'unprobed' }, after, name).state),
+    ).toEqual(['healthy', 'down', 'unprobed']);
     expect(totalOf(await read(0, 15, 300), 'new').requests).toBe(totalOf(after, 'new', 0, 15).requests);
   });
 

@@ -9,7 +9,7 @@ import { Mono } from '@/components/ui/mono';
 import { Time } from '@/components/ui/time';
 import { healthRank, type ServiceHealth } from '@/lib/model/health';
 import { lastSegment, partsOf } from '@/lib/model/link';
-import { judgeByRequests } from '@/lib/model/traffic';
+import { withRequests } from '@/lib/model/traffic';
 import { countOf } from '@/lib/model/words';
 import type { User } from '@/lib/records/accounts';
 import { getTraffic } from '@/lib/services/traffic/traffic';
@@ -53,7 +53,7 @@ export function HealthCard(props: HealthProps): ReactNode {
 async function Probed({ user, loadBalancer, health }: HealthProps): Promise<ReactNode> {
   const services = await health;
   const list = <Services loadBalancer={loadBalancer} rows={services} />;
-  if (!services.some(({ state }) => state === 'unprobed')) return list;
+  if (services.length === 0) return list;
   return (
     <Suspense fallback={list}>
       <WithRequests {...{ user, loadBalancer, services }} />
@@ -67,17 +67,15 @@ async function WithRequests({
   services,
 }: Omit<HealthProps, 'health'> & { services: ServiceHealth[] }): Promise<ReactNode> {
   const traffic = await getTraffic(user, loadBalancer.id);
-  const judge = ({ service, detail }: ServiceHealth): Partial<Row> => {
-    if ('unavailable' in traffic)
-      return {
-        detail: traffic.role
-          ? `${detail} To check it by its error rate, Plumbline needs ${traffic.role}.`
-          : detail,
-      };
-    if (!traffic.counts.includes('errors')) return {};
-    return { ...judgeByRequests(traffic, lastSegment(service)), byRequests: true };
+  const judge = (probed: ServiceHealth): Partial<Row> => {
+    const { service, state, detail } = probed;
+    if (!('unavailable' in traffic))
+      return traffic.counts.includes('errors') ? withRequests(probed, traffic, lastSegment(service)) : {};
+    return traffic.role && state === 'unprobed'
+      ? { detail: `${detail} To check it by its error rate, Plumbline needs ${traffic.role}.` }
+      : {};
   };
-  const rows = services.map((one) => (one.state === 'unprobed' ? { ...one, ...judge(one) } : one));
+  const rows = services.map((one) => ({ ...one, ...judge(one) }));
   return (
     <Services
       loadBalancer={loadBalancer}
@@ -146,14 +144,11 @@ function Service({
   return (
     <li className="grid gap-x-3 gap-y-1 px-4 py-2.5 sm:grid-cols-[7.5rem_minmax(0,1fr)_auto]">
       <div>
-        <HealthStateBadge health={row} />
+        <HealthStateBadge health={row} byRequests={byRequests} />
       </div>
       <div className="min-w-0">
         <LinkedName link={service} inGoogle={inGoogle} />
-        <p className="text-muted text-xs wrap-anywhere">
-          {byRequests && 'Google runs no health check on it. '}
-          {detail}
-        </p>
+        <p className="text-muted text-xs wrap-anywhere">{detail}</p>
         {members
           .filter(({ failing, drained }) => failing.length > 0 && !drained)
           .map(({ member, failing, total }) => (

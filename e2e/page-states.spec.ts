@@ -37,7 +37,10 @@ test.describe.configure({ mode: 'serial' });
 
 test.beforeAll(async () => {
   endpoint = await startEndpoint();
-  plumbline = await startConsole({ PLUMBLINE_COMPUTE_ENDPOINT: endpoint.url, PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1' });
+  plumbline = await startConsole({
+    PLUMBLINE_COMPUTE_ENDPOINT: endpoint.url,
+    PLUMBLINE_WEBHOOK_ALLOW: '127.0.0.1',
+  });
   root = await firstAdministrator(plumbline);
 });
 
@@ -205,6 +208,12 @@ test(
           ),
         });
     expect((await root.request('/drift?show=history&before=%00')).status).toBe(400);
+    for (const address of ['/drift?q=%ff', '/api/v1/changes?search=%ff', '/api/v1/changes?search=caf%E9'])
+      expect(await root.request(address), address).toMatchObject({
+        status: 400,
+        text: expect.stringContaining('query of this address is malformed'),
+      });
+    expect((await root.request('/api/v1/changes?search=caf%C3%A9%EF%BF%BD')).status).toBe(200);
     expect((await root.request('/drift?q=100%')).status).toBe(200);
   },
 );

@@ -7,11 +7,13 @@ export function isReadable(encoded: string): boolean {
   }
 }
 
+/** In a query, a % that starts no escape stands for itself, as in `?q=100%`. */
+export const isReadableQuery = (search: string): boolean =>
+  isReadable(search.replaceAll(/%(?![\da-f]{2})/gi, '%25'));
+
 /** Why a request's path or query cannot be read as text. */
 export function whyMalformed({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string | undefined {
-  // In a query, a % that starts no escape stands for itself, as in `?q=100%`.
-  const query = search.replaceAll(/%(?![\da-f]{2})/gi, '%25');
-  const part = !isReadable(pathname) ? 'path' : !isReadable(query) && 'query';
+  const part = !isReadable(pathname) ? 'path' : !isReadableQuery(search) && 'query';
   if (!part) return undefined;
   return `The ${part} of this address is malformed: it has a NUL, or a % escape that is not valid UTF-8. Check that the link was copied whole.`;
 }

@@ -2,7 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addressBehind, CLIENT_ADDRESS_HEADER } from '@/lib/auth/client-address';
-import { isReadable } from '@/lib/auth/malformed-address';
+import { isReadable, isReadableQuery } from '@/lib/auth/malformed-address';
 import { log } from '@/lib/log';
 import { processMetrics } from '@/lib/services/upkeep/metrics';
 import type { Settings } from '@/lib/settings';
@@ -34,6 +34,8 @@ export function watchRequests({ port, trustedProxies, only }: Settings): (mostMs
       request.url = request.url?.replace(/^[^?]*/, (path) =>
         isReadable(path) ? path : path.replaceAll('%', '%25'),
       );
+    // Next.js would turn a query's broken escape into U+FFFD. A NUL gets through, and is refused in the same words.
+    request.url = request.url?.replace(/\?.*/, (query) => (isReadableQuery(query) ? query : '?q=%00'));
 
     const kind = PROBES.includes(section)
       ? 'probe'

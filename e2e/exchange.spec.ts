@@ -71,7 +71,7 @@ test('a Terraform plan is reviewed without leaving the browser', async ({ author
   await expect(main).toContainText('google_compute_backend_service.api_v2');
   await expectAccessible(page);
 
-  await picker.setInputFiles(file('list.json', '{"resources": []}'));
+  await picker.setInputFiles(file('list.json', '[{"name": "web"}]'));
   await expect(main).toContainText('This is not a Terraform plan');
   await expect(main).not.toContainText('Drains');
   expect(sent.join('')).not.toContain('api-v2');

@@ -1,14 +1,12 @@
 import type { ReactNode } from 'react';
 import { Mono } from '@/components/ui/mono';
 import { Notice } from '@/components/ui/notice';
-import { RISK_TITLES } from '@/lib/journey/finding';
+import { MARK_TITLES } from '@/lib/change/risk-marks';
 import type { Risk } from '@/lib/plan/types';
 
 const HEADINGS: Record<Risk['kind'], string> = {
-  ...RISK_TITLES,
-  'address-released': 'Cannot be restored',
-  'cannot-restore': 'Cannot be restored',
-  'certificate-wait': 'Worth knowing',
+  ...MARK_TITLES,
+  'address-released': MARK_TITLES['cannot-restore'],
 };
 const GRAVE: Risk['kind'][] = ['traffic-stops', 'address-changes', 'protection-removed', 'certificate-gap'];
 

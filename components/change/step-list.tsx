@@ -112,7 +112,7 @@ function lookOf(progress: StepProgress | undefined, ended = false): (typeof STAT
   const status = progress?.status ?? 'pending';
   if (ended && status === 'pending') return { tone: 'neutral', word: 'Never started' };
   if (ended && status === 'waiting') return { tone: 'neutral', word: 'Stopped' };
-  if (status === 'waiting' && progress?.wait?.trouble)
+  if (status === 'waiting' && progress?.wait?.trouble && !progress.wait.trouble.awaitsDns)
     return { tone: 'warning', word: 'Blocked', icon: <TriangleAlert aria-hidden /> };
   return STATUSES[status];
 }

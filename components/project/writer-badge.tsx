@@ -15,8 +15,7 @@ export const whyOnlyWatched = (writer: Writer): string =>
 export function WriterBadge({ writer }: { writer: Writer }): ReactNode {
   return (
     <Badge title={MEANINGS[writer] ?? `${writer} seems to manage it, so change it there.`}>
-      <span className="sr-only">Writer: </span>
-      {writer === 'Unknown' ? 'No known tool' : writer}
+      Writer: {writer === 'Unknown' ? 'No known tool' : writer}
     </Badge>
   );
 }

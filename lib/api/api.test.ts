@@ -97,6 +97,7 @@ describe('the API', () => {
     ['listProjects', { query: { cursor: 'abc' } }, 400, 'query.cursor'],
     ['proposeDeletion', { body: { titel: 'Oops' } }, 400, 'titel'],
     ['proposeDeletion', { body: { overrides: [{ rule: 1 }] } }, 400, 'body.overrides[0].rule'],
+    ['proposeDeletion', { body: { overrides: [{}] } }, 400, 'The field overrides[0].rule is required.'],
     ['proposeDeletion', { body: '{"title": ' }, 400, 'must be a JSON object'],
     ['proposeDeletion', { body: '{"title": "a", "title": "b"}' }, 400, 'no key given twice'],
     ['proposeDeletion', { body: { title: 'a\0' } }, 400, 'NUL'],

@@ -3,6 +3,7 @@ import { DocumentError } from '@/lib/formats/document-error';
 import { MAX_DEPTH } from '@/lib/formats/limits';
 import { parsePlainJson } from '@/lib/formats/plain-json';
 import type { User } from '@/lib/records/accounts';
+import { whenMissing } from '@/lib/services/input';
 import { countTry } from '@/lib/services/rate-limit';
 import { isRefusal } from '@/lib/services/refusal';
 import { userForToken } from '@/lib/services/tokens';
@@ -87,7 +88,7 @@ function parseJson(text: string): unknown {
 }
 
 function validate<Value>(part: 'path' | 'query' | 'body', schema: z.ZodType<Value>, value: unknown): Value {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: whenMissing });
   if (result.success) return result.data;
   const errors = result.error.issues
     .slice(0, MOST_ERRORS)

@@ -60,11 +60,11 @@ const usable = routeChoicesOf(map).filter(({ obstacle }) => !obstacle);
 
 it('names each route that sends requests on, and says why one cannot have a rollout', () => {
   expect(routeChoicesOf(map).map(({ label, obstacle }) => [label, obstacle])).toEqual([
-    ['any other host', undefined],
-    ['any other path on a.example.com', undefined],
+    ['the default route for other hosts', undefined],
+    ['the default route of a.example.com', undefined],
     ['/cart/*, /cart on a.example.com', undefined],
     ['/img/* on a.example.com', expect.stringContaining('bucket')],
-    ['any other path on b.example.com', expect.stringContaining('another project')],
+    ['the default route of b.example.com', expect.stringContaining('another project')],
     ['rule 10 (/v2/*) on b.example.com', undefined],
     ['rule 20 (/x) on b.example.com', expect.stringContaining('splits its requests already')],
   ]);

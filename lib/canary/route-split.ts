@@ -29,13 +29,14 @@ const few = (items: string[]): string =>
   (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : '');
 
 function labelOf(map: Resource, route: Route): string {
-  if (route.level === 'map') return asObjects(map.hostRules).length > 0 ? 'any other host' : 'all requests';
+  if (route.level === 'map')
+    return asObjects(map.hostRules).length > 0 ? 'the default route for other hosts' : 'all requests';
   const { name } = matchersOf(map)[Number(route.path[1])].value;
   const rules = asObjects(map.hostRules).filter(({ pathMatcher }) => pathMatcher === name);
   const hosts = few(rules.flatMap((rule) => asStrings(rule.hosts))) || `unused matcher ${asString(name)}`;
   if (route.level === 'pathRule') return `${few(asStrings(route.value.paths))} on ${hosts}`;
   if (route.level === 'matcher')
-    return route.value.pathRules || route.value.routeRules ? `any other path on ${hosts}` : hosts;
+    return route.value.pathRules || route.value.routeRules ? `the default route of ${hosts}` : hosts;
   const paths = asObjects(route.value.matchRules).flatMap(
     ({ prefixMatch, fullPathMatch, regexMatch, pathTemplateMatch }) =>
       asString(fullPathMatch ?? regexMatch ?? pathTemplateMatch) ?? `${asString(prefixMatch) ?? ''}*`,

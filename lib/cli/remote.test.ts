@@ -332,14 +332,14 @@ inFull(test)('schedules a batch, and edits the freeze that would stop it', async
 
 inFull(test)('takes a rollout from its proposal to an abort', async () => {
   expect((await run('rollout routes shop')).out).toMatch(
-    /^default +shop +any other host +shop-web +api, shop-checkout$/m,
+    /^default +shop +the default route for other hosts +shop-web +api, shop-checkout$/m,
   );
   expect((await run('rollout propose shop --to api')).err).toContain('Choose with --route');
   expect((await run('rollout propose shop --to api --stages 5')).err).toContain('PERCENT:MINUTES');
   const proposed = await run(
     'rollout propose shop --route default --to shop-checkout --stages 5:manual,100:10',
   );
-  expect(proposed.out).toContain('Send any other host back to shop-web');
+  expect(proposed.out).toContain('Send the default route for other hosts back to shop-web');
   const link = proposed.out.trim().split('\n').at(-1);
   expect((await run(`rollout approve ${link}`, { as: 'reviewer' })).out).toContain('plumbline rollout start');
   const soon = new Date(Date.now() + 3_600_000).toISOString();

@@ -272,3 +272,12 @@ describeCorpus('the samples', () => {
     expect([typesIn(imported), lost(imported), imported.document.resources.length]).toEqual([['CA'], [], 7]);
   });
 });
+
+test.each([
+  ['[{"name": "web"}]', 'other: Not a plan.'],
+  ['Some notes: a: b', 'other: Not a plan.'],
+  ['{"format_version": "1.2", "planned_values": {', 'not valid YAML or JSON'],
+  ['resource "google_compute_url_map" "web" {\n}', 'This is Terraform configuration'],
+])('where only a plan will do, %s is refused as what it is', (text, words) => {
+  expect(() => importTexts([{ name: 'other', text }], { unlessPlan: 'Not a plan.' })).toThrow(words);
+});

@@ -28,6 +28,8 @@ import { readTerraform } from './terraform/read';
 export interface ImportOptions {
   /** The project of resources whose source names none. */
   project?: string;
+  /** Only a Terraform plan will do. Anything else is refused in these words. */
+  unlessPlan?: string;
 }
 
 export interface Imported {
@@ -73,7 +75,7 @@ function formatOf(values: Json[]): SourceFormat {
   return values.some((value) => isObject(value) && 'resources' in value) ? 'plumbline' : 'gcloud';
 }
 
-function recognise({ name, text: source }: NamedText): Recognised {
+function recognise({ name, text: source }: NamedText, unlessPlan?: string): Recognised {
   const text = source.replace(/^\uFEFF/, '');
   return inFile({ name, text }, () => {
     let values: Json[];
@@ -81,12 +83,16 @@ function recognise({ name, text: source }: NamedText): Recognised {
       values = parseValues(text, isPlaybook);
     } catch (error) {
       if (PLAN_OUTPUT.test(text)) throw new DocumentError(NOT_A_PLAN);
-      throw HCL.test(text) ? new DocumentError(NOT_A_STATE) : error;
+      if (HCL.test(text)) throw new DocumentError(NOT_A_STATE);
+      // For a plan that was cut short, the parser's error says where.
+      throw unlessPlan && !text.includes('"format_version"') ? new DocumentError(unlessPlan) : error;
     }
     // Some HCL is, by chance, YAML too.
     if (!values.some((value) => Array.isArray(value) || isObject(value)) && HCL.test(text))
       throw new DocumentError(NOT_A_STATE);
-    return { name, text, values, format: formatOf(values) };
+    const format = formatOf(values);
+    if (unlessPlan && format !== 'terraform-plan') throw new DocumentError(unlessPlan);
+    return { name, text, values, format };
   });
 }
 
@@ -130,7 +136,7 @@ const addressesIn = (reading: Reading | undefined): Map<Link, string> =>
 export function importTexts(texts: NamedText[], options: ImportOptions = {}): Imported {
   if (texts.length > 1 && texts.reduce((sum, { text }) => sum + text.length, 0) > MAX_BYTES)
     throw new DocumentError(TOO_LARGE);
-  const files = texts.map(recognise);
+  const files = texts.map((text) => recognise(text, options.unlessPlan));
   const reading = new Reading(options.project);
   const documents: LoadBalancerDocument[] = [];
   const exports: ParsedFile[] = [];

@@ -2,12 +2,13 @@ import type { FieldChange } from '@/lib/diff/diff';
 import { groupBy } from '@/lib/model/group-by';
 import { sameJson } from '@/lib/model/json';
 import { lastSegment, partsOf, regionOf, type Link } from '@/lib/model/link';
+import type { Resource } from '@/lib/model/resource';
 import { capitalised, countOf } from '@/lib/model/words';
 import { formatUrl } from '@/lib/routing/request';
 import { describeFields } from './field-summary';
 import { named, percentText, some } from './finding';
 import type { Footprint } from './footprint';
-import type { Journey } from './journey';
+import { hostsOf, type Journey } from './journey';
 import { isStandIn, type Listener } from './listener';
 import type { ListenerPair, Replacements } from './pairs';
 import type { Passage } from './passages';
@@ -61,7 +62,8 @@ export function summarise(happenings: Happenings): string[] {
       ...(moves.length > MOST_MOVES ? [`${countOf(moves.length - MOST_MOVES, 'more route')} change.`] : []),
       ...[...edits].flatMap(([link, fields]) => {
         if (!isOpen(link)) return `Changes ${named(link)} in project ${partsOf(link).project}.`;
-        if (link.includes('/urlMaps/')) return describeMap(link, fields, rerouted.has(link));
+        if (link.includes('/urlMaps/'))
+          return describeMap(link, fields, rerouted.has(link), describeHosts(link, happenings));
         const traffic = /\/(backendServices|targetPools)\//.test(link)
           ? describeBackends(before.service(link), after.service(link))
           : [];
@@ -174,13 +176,24 @@ function describeBackends(was: Service, is: Service): string[] {
 const ROUTING =
   /^hostRules|\]$|(^|\.)(matchRules|paths|(defaultS|s)ervice|weightedBackendServices|weight|urlRewrite|(defaultU|u)rlRedirect)(\.\w+)?$/;
 
-function describeMap(link: Link, fields: FieldChange[], reroutes: boolean): string[] {
+function describeHosts(link: Link, { before, after }: Happenings): string[] {
+  const [was, is] = [before, after].map((side) => side.graph.at(link));
+  if (!was || !is || after.isUnknown(link, 'hostRules')) return [];
+  const only = (one: Resource, other: Resource): string[] =>
+    [...hostsOf(one)].filter((host) => !hostsOf(other).has(host));
+  const [come, gone] = [only(is, was), only(was, is)];
+  return [
+    ...(come.length > 0 ? [`Adds ${some(come)} to ${named(link)}.`] : []),
+    ...(gone.length > 0 ? [`Removes ${some(gone)} from ${named(link)}.`] : []),
+  ];
+}
+
+function describeMap(link: Link, fields: FieldChange[], reroutes: boolean, hosts: string[]): string[] {
   const others = fields.filter(({ path }) => !ROUTING.test(path));
   const isRearranged = !reroutes && others.length < fields.length;
+  const rearranging = hosts.join(' ') || `Changes the rules of ${named(link)}.`;
   return [
-    ...(isRearranged
-      ? [`Changes the rules of ${named(link)}. Plumbline found no request that is routed differently.`]
-      : []),
+    ...(isRearranged ? [`${rearranging} Plumbline found no request that is routed differently.`] : []),
     ...describeFields(link, others),
   ];
 }

@@ -65,6 +65,7 @@ test('a domain joins a shared map only once its certificate is issued, and leave
   // The URL map is free for other changes during the wait.
   expect(waitsFor(added, 'update urlMaps/shop', `wait certificates/${NAME}`)).toBe(false);
   expect([kindsOf(added), added.unchecked]).toEqual([['certificate-wait'], []]);
+  expect(added.summary.join(' ')).toContain('Adds www.example.org to URL map shop.');
   const needs = added.steps
     .filter(({ wait }) => !wait)
     .flatMap((step) => needsOf(step, new ResourceGraph([])));

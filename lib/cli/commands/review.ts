@@ -1,6 +1,6 @@
 import type { Imported, ImportOptions } from '@/lib/formats/import';
 import { reviewAsMarkdown, reviewAsText } from '@/lib/formats/review/report';
-import { reviewDocuments, reviewPlan } from '@/lib/formats/review/review';
+import { NO_PLAN, reviewDocuments, reviewPlan } from '@/lib/formats/review/review';
 import type { SourceFindings } from '@/lib/formats/review/source-links';
 import { RISK_KINDS } from '@/lib/journey/finding';
 import { isError } from '@/lib/model/problem';
@@ -26,11 +26,8 @@ export async function review(
   if (pullRequest === undefined && (name ?? title ?? commit) !== undefined)
     throw new Error('--name, --title and --commit describe a published review. Add --publish.');
   const failing = kindsIn(failOn);
-  const desired = await importFiles([file], { project });
-  if (!liveFile && !desired.plan)
-    throw new Error(
-      `${file} is not a Terraform plan. Give what "terraform show -json" prints for a saved plan, or two files: desired and live.`,
-    );
+  const unlessPlan = liveFile ? undefined : `${NO_PLAN} Or give two files: desired and live.`;
+  const desired = await importFiles([file], { project, unlessPlan });
   if (liveFile && (source ?? pullRequest) !== undefined)
     throw new Error('--source and --publish are for one Terraform plan, and not for two files.');
   const warnings: string[] = [];

@@ -52,12 +52,12 @@ export type Review = {
 
 export type ReviewLink = { project: string; url: string; version: number };
 
+export const NO_PLAN =
+  'This is not a Terraform plan. Run "terraform plan -out plan", and give what "terraform show -json plan" prints.';
+
 /** Reviews a Terraform plan. No value that it marks as sensitive is in the result. */
 export function reviewPlan(imported: Imported, urls: string[] = [], source?: SourceFindings): Review {
-  if (!imported.plan)
-    throw new DocumentError(
-      'This is not a Terraform plan. Run "terraform plan -out plan", and give what "terraform show -json plan" prints.',
-    );
+  if (!imported.plan) throw new DocumentError(NO_PLAN);
   const { addresses } = imported.plan;
   const sides = sidesOfPlan(imported, source);
   const review = reviewSides(sides, problemsOfPlan(imported, sides), urls);

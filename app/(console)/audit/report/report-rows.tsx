@@ -18,7 +18,7 @@ function linesOf({ exceptions: [kind], at, authors, approvers, appliedBy, endedA
     ['Proposed', author, at],
     ...(approvers.length > 0
       ? approvers.map((one): Line => ['Approved', nameOfDoer(one), one.at])
-      : [['Approved', 'By nobody in Plumbline'] as Line]),
+      : [['Approval', 'Not approved in Plumbline'] as Line]),
     ...(appliedBy ? [['Started', nameOfDoer(appliedBy), appliedBy.at] as Line] : []),
     ...end,
   ];

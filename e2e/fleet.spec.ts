@@ -154,8 +154,8 @@ onFleet('thirty findings are fixed by one approval', async () => {
   await press(page, 'Filter');
   await page.getByLabel('Select all 30').check();
   await confirm(page, 'Adopt 30…', 'Adopt');
-  await page.waitForURL(/writer=Plumbline/, { timeout: 120_000 });
-  await page.getByLabel('Select all 30').check({ timeout: 60_000 });
+  await page.waitForURL(/selected=/, { timeout: 120_000 });
+  await expect(page.getByRole('button', { name: 'Fix 30' })).toBeEnabled({ timeout: 60_000 });
   await expectAccessible(page);
   await press(page, 'Fix 30');
   await press(page.getByRole('dialog'), 'Propose');

@@ -129,14 +129,15 @@ const isOfCheck = (check?: CheckName): Prisma.Sql =>
 
 /** The rows of any state and check that a query lets through. */
 function matching(
-  { projectIds, reachableIds, ids, writer, severity, loadBalancerId }: FindingQuery,
+  { projectIds, reachableIds, state, ids, writer, severity, loadBalancerId }: FindingQuery,
   now: Date,
 ): Prisma.Sql {
   const { sql } = Prisma;
   const conditions = [
     sql`"projectId" = ANY (${projectIds}::text[]) AND since <= ${now} AND (until IS NULL OR until > ${now})`,
     sql`("foreignProjectId" IS NULL OR "foreignProjectId" = ANY (${reachableIds}::text[]))`,
-    ids && sql`id = ANY (${ids}::text[])`,
+    // A list of chosen findings must not say that everything was checked.
+    ids && sql`(id = ANY (${ids}::text[]) ${state ? sql`OR severity = 'unchecked'` : Prisma.empty})`,
     writer && sql`(writer = ${writer} OR severity = 'unchecked')`,
     severity && sql`severity IN (${severity}, 'unchecked')`,
     // A row with no resource is about a whole project.

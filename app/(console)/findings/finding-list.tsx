@@ -17,8 +17,16 @@ import { FindingItem } from './finding-item';
 
 const TICK_FIRST = 'Select some findings first.';
 
-export function FindingList({ findings }: { findings: FindingView[] }): ReactNode {
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+interface FindingListProps {
+  findings: FindingView[];
+  /** On all pages. */
+  total: number;
+  /** The address names these findings, so they start selected. */
+  isSelection: boolean;
+}
+
+export function FindingList({ findings, total, isSelection }: FindingListProps): ReactNode {
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(isSelection ? idsOf(findings) : []));
   const chosen = findings.filter(({ id }) => ticked.has(id));
   const canTick = findings[0].state !== 'unchecked';
   function tick(id: string, isOn: boolean): void {
@@ -29,9 +37,9 @@ export function FindingList({ findings }: { findings: FindingView[] }): ReactNod
       {canTick && (
         <div className="bg-surface sticky top-0 z-10 flex flex-wrap items-center gap-2 rounded-t-lg border-b px-4 py-2 print:hidden">
           <CheckField
-            label={`Select all ${findings.length}`}
+            label={`Select ${findings.length < total ? 'these' : 'all'} ${findings.length}`}
             checked={chosen.length === findings.length}
-            onChange={({ target }) => setTicked(new Set(target.checked ? findings.map(({ id }) => id) : []))}
+            onChange={({ target }) => setTicked(new Set(target.checked ? idsOf(findings) : []))}
           />
           <span aria-live="polite" className="text-muted mr-auto">
             {chosen.length > 0 && `· ${chosen.length} selected`}
@@ -65,8 +73,10 @@ function AdoptToFix({ chosen }: { chosen: FindingView[] }): ReactNode {
         adoptable ? { ...adoptable, project: project.name } : [],
       )}
       onAdopted={() => {
-        // Their writer is now Plumbline, so the filter would hide them.
-        if (query.writer) router.replace(urls.findings({ ...query, writer: 'Plumbline', page: undefined }));
+        // Their writer is now Plumbline, so that filter would hide them.
+        const selected = idsOf(chosen).join('.');
+        if (query.writer)
+          router.replace(urls.findings({ ...query, selected, writer: undefined, page: undefined }));
       }}
     />
   );

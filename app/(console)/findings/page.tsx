@@ -36,8 +36,17 @@ const TABS: Record<FindingState, string> = { open: 'Open', waived: 'Waived', unc
 
 export default async function FindingsPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const { page: asked, show, project, loadBalancer, check, writer, severity } = await queryOf(input);
-  const narrowed = { project, loadBalancer, check, writer, severity };
+  const {
+    page: asked,
+    show,
+    project,
+    loadBalancer,
+    check,
+    writer,
+    severity,
+    selected,
+  } = await queryOf(input);
+  const narrowed = { project, loadBalancer, check, writer, severity, selected };
   const [query, page] = [{ show, ...narrowed }, pageIn(asked)];
   const filter = findingFilter(query);
   const found = await respond(() =>
@@ -113,11 +122,12 @@ export default async function FindingsPage(input: PageInput): Promise<ReactNode>
           <Button type="submit">Filter</Button>
           {isNarrowed && (
             <ButtonLink variant="ghost" href={urls.findings({ show })}>
-              {loadBalancer ? 'All load balancers' : 'Clear'}
+              {selected ? 'All findings' : loadBalancer ? 'All load balancers' : 'Clear'}
             </ButtonLink>
           )}
         </div>
       </Form>
+      {selected && <p className="text-muted">These are only the findings that you selected.</p>}
       {counts.projectsBehind > 0 && (
         <p role="status" className="text-muted flex items-center gap-2">
           <LoaderCircle aria-hidden className="size-4 motion-safe:animate-spin" />
@@ -132,7 +142,12 @@ export default async function FindingsPage(input: PageInput): Promise<ReactNode>
       )}
       <Card flush>
         {findings.length > 0 ? (
-          <FindingList key={urls.findings({ ...query, page: asked })} findings={findings} />
+          <FindingList
+            key={urls.findings({ ...query, page: asked })}
+            findings={findings}
+            total={counts.states[state]}
+            isSelection={Boolean(selected)}
+          />
         ) : (
           <Nothing state={state} counts={counts} isNarrowed={isNarrowed || page > 1} />
         )}

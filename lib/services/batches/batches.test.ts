@@ -255,6 +255,11 @@ describe('findings', () => {
     expect(await csvOf(exportFindings(app.author, { state: 'waived' }))).toMatchObject([
       { waiverReason: "'=Cost" },
     ]);
+    expect((await countFindingsFor(app.author, { ids: [finding.id] })).states).toEqual({
+      open: 0,
+      waived: 1,
+      unchecked: before.unchecked,
+    });
     for (const filter of [{}, { check: 'no-logging' }, { severity: 'high' }, { writer: 'GKE' }]) {
       const counted = await countFindingsFor(app.author, filter);
       for (const [state, count] of Object.entries(counted.states))

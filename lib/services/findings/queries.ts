@@ -39,11 +39,20 @@ export const findingFilterSchema = z.object({
   severity: choice('The severity', FINDING_SEVERITIES).optional(),
 });
 
+const MOST_CHOSEN = 500;
+
+const idsSchema = z
+  .array(text('A finding’s id', 64))
+  .min(1, 'Choose at least one finding.')
+  .max(MOST_CHOSEN, `Choose at most ${MOST_CHOSEN} findings at a time.`);
+
+const pageFilterSchema = findingFilterSchema.extend({ ids: idsSchema.optional() });
+
 async function scopeOf(
   user: User,
   filter: unknown,
 ): Promise<{ query: FindingQuery; projects: ProjectRow[] }> {
-  const read = readInput(findingFilterSchema, filter);
+  const read = readInput(pageFilterSchema, filter);
   const [listed, reachable] = await Promise.all([listedProjects(user, read), reachableProjects(user)]);
   const projects = listed.filter(({ removedAt }) => !removedAt);
   return { query: { ...read, projectIds: idsOf(projects), reachableIds: idsOf(reachable) }, projects };
@@ -74,13 +83,6 @@ export async function countFindingsFor(user: User, filter: unknown = {}): Promis
     projectsOverdue: [...scans.values()].filter(({ startedAt }) => startedAt < cutoff).length,
   };
 }
-
-const MOST_CHOSEN = 500;
-
-const idsSchema = z
-  .array(text('A finding’s id', 64))
-  .min(1, 'Choose at least one finding.')
-  .max(MOST_CHOSEN, `Choose at most ${MOST_CHOSEN} findings at a time.`);
 
 /** Returns all of these or refuses, so that a finding that has gone is never skipped silently. */
 export async function reachFindings(

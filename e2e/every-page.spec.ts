@@ -202,7 +202,7 @@ test('the sandbox can be reset', { tag: '@full' }, async ({ author: page }) => {
   // It tells the whole story again.
   await expect(page.getByRole('dialog')).toBeHidden({ timeout: 150_000 });
   await expect(page.getByRole('navigation', { name: 'Console' })).toContainText(
-    /Changes\s*1 waiting for you\s*Drift\s*2 drifted/,
+    /Changes\s*1 waiting for you\s*Drift\s*2 open/,
   );
   await page.goto('/changes');
   await expect(page.getByRole('link', { name: WAITING })).toHaveCount(1);

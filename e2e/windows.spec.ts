@@ -143,6 +143,7 @@ test('a scheduled change that meets a freeze', { tag: '@full' }, async ({ author
     await expect(dialog).toContainText(/changed this window since you looked.*Mon to Thu/);
     await look(author, 'edit-window');
     await press(dialog, 'Close');
+    await press(dialog, 'Discard');
     await press(windowsOn(author), 'Edit');
     await field(dialog, 'Closes').fill('18:00');
     await press(dialog, 'Save');

@@ -1,22 +1,24 @@
 import type { ReactNode } from 'react';
 import { signOutAction, switchSandboxAccountAction } from '@/app/actions';
+import { BrowserKey } from '@/components/form/browser-key';
 import { SandboxBanner } from '@/components/shell/sandbox-banner';
 import { settingsPagesOf } from '@/components/shell/settings-pages';
 import { SettingsTabs } from '@/components/shell/settings-tabs';
 import { Sidebar } from '@/components/shell/sidebar';
 import { ClosedBanner } from '@/components/windows/closed-banner';
 import { requireUser } from '@/lib/auth/session';
-import { countDrifted } from '@/lib/services/drift/queries';
+import { countAlerting } from '@/lib/services/drift/queries';
 import { countReviewsDue } from '@/lib/services/on-call/reviews';
 import { countWaiting } from '@/lib/services/open-work';
+import { browserKeyOf } from '@/lib/services/secrets/vault';
 import { listClosedProjects } from '@/lib/services/windows/freeze';
 import { resetSandboxAction, searchAction } from './actions';
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await requireUser();
-  const [waiting, drifted, closed, reviewsDue] = await Promise.all([
+  const [waiting, openDrift, closed, reviewsDue] = await Promise.all([
     countWaiting(user),
-    countDrifted(user),
+    countAlerting(user),
     listClosedProjects(user),
     countReviewsDue(user),
   ]);
@@ -31,7 +33,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       <Sidebar
         user={user}
         waitingChanges={waiting}
-        driftedLoadBalancers={drifted}
+        openDrift={openDrift}
         reviewsDue={reviewsDue}
         search={searchAction}
         signOut={signOutAction}
@@ -43,7 +45,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
         <ClosedBanner closed={closed} />
         <main id="content" className="mx-auto grid max-w-350 grid-cols-1 gap-5 px-4 pt-6 pb-16 lg:px-8">
           <SettingsTabs pages={settingsPagesOf(user)} />
-          {children}
+          <BrowserKey value={browserKeyOf(user)}>{children}</BrowserKey>
         </main>
       </div>
     </div>

@@ -42,7 +42,7 @@ export function ExportHistory({
         title="Export history"
         description="One row for each field that a change wrote or that drifted, with who did it and who approved it."
       >
-        <form action={urls.driftExport()} className="grid gap-4">
+        <form action={urls.driftExport()} data-kept className="grid gap-4">
           <input type="hidden" name="project" value={projectId ?? ''} />
           <input type="hidden" name="loadBalancer" value={loadBalancerId ?? ''} />
           <div className="flex flex-wrap gap-2">

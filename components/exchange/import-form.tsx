@@ -2,6 +2,8 @@
 
 import { FileUp, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { sendKept, useKeptIn } from '@/components/form/kept-fields';
+import { usePageForm } from '@/components/form/page-form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FailureNotice } from '@/components/ui/failure-notice';
@@ -33,17 +35,24 @@ interface ImportFormProps {
   };
 }
 
+/** A longer text is a copy of a file, and too slow to encrypt at each key. */
+const LONGEST_KEPT = 200_000;
+
 type Source = { project: ProjectRef; files: File[]; pasted: string };
 type Result = { source: Source; imported: Imported; preview: ImportPreview };
 
 export function ImportForm({ projects, initialProject, actions }: ImportFormProps): ReactNode {
-  const [source, setSource] = useState<Source>({ project: initialProject, files: [], pasted: '' });
+  const form = usePageForm('import');
+  const [kept, keep] = useKeptIn(form, 'pasted', '');
+  const [entered, setEntered] = useState<Source>();
+  const source = entered ?? { project: initialProject, files: [], pasted: kept };
   const [result, setResult] = useState<Result>();
   const { pending, failure, run, clear } = useAction();
   const { project, files, pasted } = source;
 
   function change(part: Partial<Source>): void {
-    setSource({ ...source, ...part });
+    setEntered({ ...source, ...part });
+    if (part.pasted !== undefined) keep(part.pasted.length > LONGEST_KEPT ? '' : part.pasted);
     clear();
   }
 
@@ -87,7 +96,10 @@ export function ImportForm({ projects, initialProject, actions }: ImportFormProp
             disabledReason={
               files.length > 0 || pasted.trim() ? undefined : 'Choose a file or paste some text first.'
             }
-            onClick={() => run(read, setResult)}
+            onClick={() => {
+              setEntered(source);
+              run(read, setResult);
+            }}
           >
             Preview
           </Button>
@@ -99,11 +111,13 @@ export function ImportForm({ projects, initialProject, actions }: ImportFormProp
           imported={result.imported}
           preview={result.preview}
           draft={(key) =>
-            actions.draft(
-              project.id,
-              result.imported.matcher ?? result.imported.document,
-              key,
-              unknownValuesOf(result.imported.unknown),
+            sendKept(form, () =>
+              actions.draft(
+                project.id,
+                result.imported.matcher ?? result.imported.document,
+                key,
+                unknownValuesOf(result.imported.unknown),
+              ),
             )
           }
         />

@@ -38,7 +38,7 @@ const WORK: { label: string; href: string; Icon: LucideIcon; alsoUnder?: string[
 interface SidebarProps {
   user: User;
   waitingChanges: number;
-  driftedLoadBalancers: number;
+  openDrift: number;
   reviewsDue: number;
   search: PaletteProps['search'];
   signOut: () => Promise<ActionResult>;
@@ -47,7 +47,7 @@ interface SidebarProps {
 export function Sidebar({
   user,
   waitingChanges,
-  driftedLoadBalancers,
+  openDrift,
   reviewsDue,
   search,
   signOut,
@@ -61,7 +61,7 @@ export function Sidebar({
   ];
   const counts = {
     [urls.changes()]: <Count of={waitingChanges} tone="info" meaning="waiting for you" />,
-    [urls.drift()]: <Count of={driftedLoadBalancers} tone="warning" meaning="drifted" />,
+    [urls.drift()]: <Count of={openDrift} tone="warning" meaning="open" />,
     [urls.onCall()]: <Count of={reviewsDue} tone="danger" meaning="to review" />,
   };
   return (

@@ -2,9 +2,10 @@
 
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
-import { useRef, type ReactNode, type SyntheticEvent } from 'react';
+import { useRef, useState, type ReactNode, type SyntheticEvent } from 'react';
 import { buttonClass } from './button-style';
 import { cn } from './cn';
+import { DiscardQuestion, wouldLoseText } from './discard-question';
 
 interface DialogProps {
   open: boolean;
@@ -25,31 +26,47 @@ const LAYOUTS = {
   side: 'inset-y-0 right-0 w-full max-w-2xl border-l',
 };
 
-export function Dialog({
-  open,
+/** A list has several closed dialogs in each row, so a closed one does no work. */
+export const Dialog = ({ open, ...props }: DialogProps): ReactNode => open && <OpenDialog {...props} />;
+
+function OpenDialog({
   onOpenChange,
   title,
   description,
   layout = 'centre',
   footer,
   children,
-}: DialogProps): ReactNode {
+}: Omit<DialogProps, 'open'>): ReactNode {
   // Radix returns the focus only to a trigger of its own.
   const opener = useRef<Element>(null);
-  // A stray click beside a form would throw away what was typed in it.
-  const isFilledIn = useRef(false);
+  // The fields that were filled in, the latest last.
+  const filled = useRef<HTMLInputElement[]>([]);
+  const [isAsking, setAsking] = useState(false);
   function noteInput({ target, currentTarget }: SyntheticEvent): void {
-    if (currentTarget.contains((target as Element).closest('form'))) isFilledIn.current = true;
+    const field = target as HTMLInputElement;
+    if (!currentTarget.contains(field.closest('form'))) return;
+    filled.current = [...filled.current.filter((other) => other !== field), field];
+    setAsking(false);
+  }
+  function keepEditing(): void {
+    setAsking(false);
+    filled.current.at(-1)?.focus();
+  }
+  function askOrClose(): void {
+    if (filled.current.some(wouldLoseText)) setAsking(true);
+    else onOpenChange(false);
+  }
+  function onEscape(event: KeyboardEvent): void {
+    if (!isAsking) return;
+    event.preventDefault();
+    keepEditing();
   }
   function afterClose(): void {
-    isFilledIn.current = false;
     if (document.activeElement === document.body && opener.current instanceof HTMLElement)
       opener.current.focus();
   }
-  // A list has several closed dialogs in each row.
-  if (!open) return null;
   return (
-    <Primitive.Root open onOpenChange={onOpenChange}>
+    <Primitive.Root open onOpenChange={askOrClose}>
       <Primitive.Portal>
         <Primitive.Overlay className="bg-scrim fixed inset-0 z-40" />
         <Primitive.Content
@@ -57,7 +74,10 @@ export function Dialog({
           onOpenAutoFocus={() => (opener.current = document.activeElement)}
           onCloseAutoFocus={afterClose}
           onInput={noteInput}
-          onPointerDownOutside={(event) => isFilledIn.current && event.preventDefault()}
+          onSubmit={() => setAsking(false)}
+          onEscapeKeyDown={onEscape}
+          // A stray click beside a form would throw away what was entered in it.
+          onPointerDownOutside={(event) => filled.current.length > 0 && event.preventDefault()}
           className={cn('bg-surface fixed z-40 flex flex-col shadow-xl outline-none', LAYOUTS[layout])}
         >
           <div className="grid gap-1 py-4 pr-12 pl-5">
@@ -72,6 +92,7 @@ export function Dialog({
             <div className="min-h-0 flex-1 scroll-pb-20 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
           )}
           {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+          {isAsking && <DiscardQuestion onKeep={keepEditing} onDiscard={() => onOpenChange(false)} />}
           <Primitive.Close
             aria-label="Close"
             className={buttonClass({ variant: 'ghost', size: 'icon' }, 'absolute top-3.5 right-3.5')}

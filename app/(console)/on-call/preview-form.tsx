@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { CheckField } from '@/components/form/check-field';
+import { PageForm } from '@/components/form/page-form';
 import { ServiceList } from '@/components/on-call/service-list';
-import { ActionForm, type ActionFormProps } from '@/components/ui/action-form';
+import type { ActionFormProps } from '@/components/ui/action-form';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { TextField } from '@/components/ui/text-field';
@@ -21,9 +22,11 @@ const isWritten = ({ backends }: DrainService): boolean => backends.some(({ to }
 
 export const goesUnasked = (service: DrainService): boolean => isWritten(service) && !service.needsConsent;
 
+/** It is for the health that is on screen now, so it is asked afresh each time. */
 const consent = ({ service }: DrainService): ReactNode => (
   <CheckField
     name={`evenIfDown:${service}`}
+    data-not-kept
     label={`Drain ${lastSegment(service)} anyway. Its requests may fail.`}
   />
 );
@@ -87,7 +90,8 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
     );
   return (
     <>
-      <ActionForm
+      <PageForm
+        keptAs={`${verb} ${preview.title}`}
         action={action}
         submit={isIdle ? 'End this drain' : atOnce ? `${verb} now` : 'Ask for approval'}
         submitVariant={atOnce && isDrain ? 'danger' : 'primary'}
@@ -119,7 +123,7 @@ export function PreviewForm({ preview, verb, action, withApproval }: PreviewForm
             )
           }
         />
-      </ActionForm>
+      </PageForm>
       {leftOut}
     </>
   );

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { UploadFields } from '@/components/certificates/domain-fields';
+import { useKept } from '@/components/form/kept-fields';
 import { Segmented } from '@/components/form/segmented';
 import { TextField } from '@/components/ui/text-field';
 import { addCertificateToMaps, servesFromMaps } from '@/lib/edit/domains';
@@ -8,7 +9,6 @@ import type { Site } from '@/lib/edit/site';
 import { domainsOf } from '@/lib/model/words';
 import type { Read } from '../editor/edit-dialog';
 import { useEditor } from '../editor/editor-context';
-import { useKept } from '../editor/kept-fields';
 import { CreateForm, type Finish } from './create-form';
 
 export function CertificateForm({ finish }: Finish): ReactNode {

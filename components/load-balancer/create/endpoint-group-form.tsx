@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useKept } from '@/components/form/kept-fields';
 import { SelectField } from '@/components/ui/select-field';
 import { NoteField, TextField } from '@/components/ui/text-field';
 import { addEndpointGroup, locationKindOf } from '@/lib/edit/endpoint-group';
@@ -10,7 +11,6 @@ import { TYPES } from '@/lib/model/load-balancer-types';
 import { CloudRunField } from '../cloud-run-field';
 import type { Read } from '../editor/edit-dialog';
 import { useEditor } from '../editor/editor-context';
-import { useKept } from '../editor/kept-fields';
 import { PlaceFields, type PlaceInput } from '../place-fields';
 import { CreateForm, type Finish } from './create-form';
 

@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { useKept } from '@/components/form/kept-fields';
 import { SelectField } from '@/components/ui/select-field';
 import { addCloudRunGroup } from '@/lib/edit/endpoint-group';
 import { groupsFor, takesCloudRun } from '@/lib/edit/groups';
@@ -12,7 +13,6 @@ import { BackendPicker } from '../backend-picker';
 import { CloudRunField } from '../cloud-run-field';
 import { describeGroupGap } from '../describe-group';
 import { useEditor } from '../editor/editor-context';
-import { useKept } from '../editor/kept-fields';
 import { PlaceFields } from '../place-fields';
 import { CreateForm, type Finish } from './create-form';
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useKept } from '@/components/form/kept-fields';
 import { ActionForm } from '@/components/ui/action-form';
 import { SelectField } from '@/components/ui/select-field';
 import { TextField } from '@/components/ui/text-field';
@@ -9,7 +10,6 @@ import { parsePorts } from '@/lib/edit/ports';
 import { domainsOf } from '@/lib/model/words';
 import { AddLabel, editingAction, FormDialog, type Read } from './edit-dialog';
 import { useEditor } from './editor-context';
-import { useKept } from './kept-fields';
 
 export function AddFrontendDialog(): ReactNode {
   return (

@@ -1,4 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { KeptFields, useKept } from '@/components/form/kept-fields';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Mono } from '@/components/ui/mono';
@@ -14,7 +15,7 @@ import { TYPES, type TypeCode } from '@/lib/model/load-balancer-types';
 import { describeLink } from '@/lib/model/resource';
 import { PlaceFields } from '../place-fields';
 import { useEditor } from './editor-context';
-import { KeptFields, useKept, useKeptForm } from './kept-fields';
+import { useKeptForm } from './kept-form';
 import { SetAsideEntry } from './set-aside-list';
 import { previewType } from './type-preview';
 

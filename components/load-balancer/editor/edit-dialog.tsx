@@ -1,10 +1,11 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { KeptFields } from '@/components/form/kept-fields';
 import { ActionForm, type ActionFormProps } from '@/components/ui/action-form';
 import { Button } from '@/components/ui/button';
 import type { ButtonLook } from '@/components/ui/button-style';
 import { Dialog } from '@/components/ui/dialog';
-import { KeptFields, useKeptForm } from './kept-fields';
+import { useKeptForm } from './kept-form';
 
 /** The text of a form's field, by its name. */
 export type Read = (name: string) => string;

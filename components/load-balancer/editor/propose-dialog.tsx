@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { OverrideFields, overridesIn } from '@/components/change/override-fields';
 import { CheckField } from '@/components/form/check-field';
+import { KeptFields } from '@/components/form/kept-fields';
 import { ActionDialog } from '@/components/ui/action-dialog';
 import type { FormValues } from '@/components/ui/action-form';
 import { NoteField, TextField } from '@/components/ui/text-field';
@@ -9,7 +10,7 @@ import type { Override } from '@/lib/change/stored';
 import { countOf } from '@/lib/model/words';
 import type { DraftSession } from './draft-session';
 import { useEditor } from './editor-context';
-import { KeptFields, useKeptForm } from './kept-fields';
+import { useKeptForm } from './kept-form';
 import type { Checked } from './use-problems';
 
 export type Propose = (proposal: {

@@ -1,4 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { KeptFields } from '@/components/form/kept-fields';
 import { Dialog } from '@/components/ui/dialog';
 import { graphOf } from '@/lib/catalog/graph/document-graph';
 import { ResourceGraph } from '@/lib/catalog/graph/graph';
@@ -14,7 +15,7 @@ import type { OwnDraftView } from '@/lib/services/views/drafts';
 import { CREATABLES } from '../create/creatables';
 import type { Editor } from './editor-context';
 import { unfinishedText } from './editor-state';
-import { KeptFields, keptForm } from './kept-fields';
+import { keptForm } from './kept-form';
 import { sectionOf } from './sections';
 import type { OpenDraft } from './use-draft';
 import type { CurrentPlace } from './use-place';

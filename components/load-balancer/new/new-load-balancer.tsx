@@ -1,7 +1,8 @@
 'use client';
 
-import { unstable_rethrow, useRouter, useSearchParams } from 'next/navigation';
-import { useMemo, useState, useSyncExternalStore, type ReactNode, type SubmitEvent } from 'react';
+import { useRouter, useSearchParams } from 'next/navigation';
+import { useMemo, useState, type ReactNode, type SubmitEvent } from 'react';
+import { sendKept, useIsInBrowser } from '@/components/form/kept-fields';
 import { keptInBrowser } from '@/components/shell/kept-in-browser';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -32,8 +33,6 @@ const BLANK = {
   ...{ networkTier: 'PREMIUM', probePort: '', securityPolicy: '', backends: [], standby: [] },
 };
 
-const never = (): (() => void) => () => {};
-
 export function NewLoadBalancer({ projects, context, browserKey, create }: NewLoadBalancerProps): ReactNode {
   const router = useRouter();
   const { pending, failure, run } = useAction();
@@ -42,12 +41,7 @@ export function NewLoadBalancer({ projects, context, browserKey, create }: NewLo
     () => keptInBrowser<Entries>('sessionStorage', `new ${projectId}`, browserKey),
     [projectId, browserKey],
   );
-  // The server draws the form blank, since only the browser knows what was typed before a reload.
-  const isInBrowser = useSyncExternalStore(
-    never,
-    () => true,
-    () => false,
-  );
+  const isInBrowser = useIsInBrowser();
   const query = useSearchParams();
   const [entered, setEntered] = useState<Entries>();
   const entries = useMemo(
@@ -83,15 +77,7 @@ export function NewLoadBalancer({ projects, context, browserKey, create }: NewLo
     const message = isValidName(entries.name) ? Object.values(start.errors).find(Boolean) : NAME_RULE;
     run(async () => {
       if (!document || message) return { ok: false, message: message ?? 'Give a region.' };
-      // Success leads away at once, so the entries are forgotten first and kept again on a failure.
-      kept.write(undefined);
-      const result = await create(projectId, document).catch((error: unknown) => {
-        unstable_rethrow(error);
-        kept.write(entries);
-        throw error;
-      });
-      if (!result.ok) kept.write(entries);
-      return result;
+      return sendKept(kept, () => create(projectId, document));
     });
   }
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CheckField } from '@/components/form/check-field';
+import { useKept } from '@/components/form/kept-fields';
 import { LINK_EXAMPLE, ReferencePicker } from '@/components/form/reference-control';
 import { ResourceScope } from '@/components/form/resource-form';
 import { Segmented } from '@/components/form/segmented';
@@ -19,7 +20,6 @@ import { linkOf, type Resource } from '@/lib/model/resource';
 import { domainsOf } from '@/lib/model/words';
 import { AddLabel, editingAction, FormDialog, type Read } from '../editor/edit-dialog';
 import { useEditor } from '../editor/editor-context';
-import { useKept } from '../editor/kept-fields';
 import { DESTINATIONS } from './route-form';
 
 const OTHER_HOSTS = '';

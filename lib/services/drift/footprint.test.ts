@@ -26,7 +26,7 @@ import { acceptDrift } from './decisions';
 import { ignoreField, removeIgnoreRule } from './ignore-rules';
 import { catchUpOnOperations } from './operations';
 import { pollProject } from './poll';
-import { getDrift, getDriftDashboard, getDriftOfWrite } from './queries';
+import { countAlerting, getDrift, getDriftDashboard, getDriftOfWrite } from './queries';
 import { listProject } from './read-project';
 import { recordScan, scanNow, scanProject } from './scan';
 import { compareAllWaiting } from './track';
@@ -177,6 +177,7 @@ describe('a Cloud Armor policy', () => {
     expect([(await getDriftDashboard(app.author)).totals.alerting, await alertsOn(armorPolicy)]).toEqual([
       1, 1,
     ]);
+    expect(await countAlerting(app.author)).toBe(1);
     await acceptDrift(app.author, id);
     await scanned('blog');
     expect(await namesThatAre('drifted')).toEqual([]);

@@ -44,9 +44,11 @@ async function scopeOf(user: User, filter: DriftFilter): Promise<[ProjectRow[], 
   return [projects, { ...readInput(filterSchema, filter), projectIds: idsOf(projects) }];
 }
 
-/** How many subjects have drift that nobody has snoozed. One query, for the sidebar. */
-export const countDrifted = async (user: User): Promise<number> =>
-  countListed({ projectIds: idsOf(await listedProjects(user)), kind: 'any', state: 'alerting' });
+/** The number on the dashboard's Open tab. One query, for the sidebar. */
+export async function countAlerting(user: User): Promise<number> {
+  const { all, snoozed } = await countDrifts({ projectIds: idsOf(await listedProjects(user)), open: true });
+  return all - snoozed;
+}
 
 export async function getDrift(user: User, id: string): Promise<DriftView> {
   const [row, project] = await reach(user, 'drift', findDrift, id);

@@ -16,7 +16,7 @@ import { countChangesFor, getChange, listChanges } from '../changes/queries';
 import { withdrawChange } from '../changes/review';
 import { setWritersExpectedEverywhere } from '../drift/expected-writers';
 import { pollProject } from '../drift/poll';
-import { countDrifted, getDriftDashboard, listDriftHistory } from '../drift/queries';
+import { countAlerting, getDriftDashboard, listDriftHistory } from '../drift/queries';
 import { scanNow } from '../drift/scan';
 import { pollProjects, scanIfDue, watchIfAsked } from '../drift/schedule';
 import { compare } from '../drift/track';
@@ -65,7 +65,7 @@ beforeAll(async () => {
 });
 
 it('a real account sees nothing of the sandbox until it asks for it', async () => {
-  expect([await countDrifted(root), await countChangesFor(root, { waiting: true })]).toEqual([1, 0]);
+  expect([await countAlerting(root), await countChangesFor(root, { waiting: true })]).toEqual([1, 0]);
   expect(await search(root, 'blog')).toEqual({
     routes: [],
     loadBalancers: [],
@@ -85,7 +85,7 @@ it('a real account sees nothing of the sandbox until it asks for it', async () =
 
   expect(await historyOf({ projectId: app.projectId })).toMatchObject([{ after: 62 }]);
   expect(await listAudit(root, { project: app.projectId })).not.toEqual([]);
-  expect(await countDrifted(await person({ [app.projectId]: 'viewer' }))).toBe(1);
+  expect(await countAlerting(await person({ [app.projectId]: 'viewer' }))).toBe(1);
 });
 
 it('a project is removed only by an administrator of the console, by name, with no change open', async () => {

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { ActionForm } from '@/components/ui/action-form';
+import { PageForm } from '@/components/form/page-form';
 import { Textarea } from '@/components/ui/input';
 import { commentAction } from '../actions';
 
@@ -9,8 +9,9 @@ export function CommentBox({ id }: { id: string }): ReactNode {
   const [sent, setSent] = useState(0);
   return (
     <div className="print:hidden [&>form]:gap-2">
-      <ActionForm
+      <PageForm
         key={sent}
+        keptAs={`comment ${id}`}
         action={(values) => commentAction(id, null, values)}
         submit="Comment"
         submitVariant="secondary"
@@ -23,7 +24,7 @@ export function CommentBox({ id }: { id: string }): ReactNode {
           rows={2}
           required
         />
-      </ActionForm>
+      </PageForm>
     </div>
   );
 }

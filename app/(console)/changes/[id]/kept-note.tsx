@@ -22,6 +22,7 @@ export function KeptNote({ place, sent, ...field }: KeptNoteProps): ReactNode {
     <NoteField
       {...field}
       ref={ref}
+      data-kept
       onInput={({ currentTarget }) => sessionStorage.setItem(key, currentTarget.value)}
     />
   );

@@ -2,6 +2,8 @@
 
 import { useRouter } from 'next/navigation';
 import { Suspense, useState, type ReactNode, type SubmitEvent } from 'react';
+import { sendKept, useKeptIn } from '@/components/form/kept-fields';
+import { usePageForm } from '@/components/form/page-form';
 import { ApprovalsField } from '@/components/project/approvals-field';
 import { CONNECTION_NAMES } from '@/components/project/project-name';
 import { Button } from '@/components/ui/button';
@@ -40,7 +42,8 @@ export function AddProjects({ connections, credentials, available }: AddProjects
   const router = useRouter();
   const [connection, setConnection] = useState(credentials.connection);
   const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
-  const [pasted, setPasted] = useState('');
+  const form = usePageForm('projects');
+  const [pasted, setPasted] = useKeptIn(form, 'ids', '');
   const [outcome, setOutcome] = useState<{ added: number; refused: Refused[] }>();
   const { pending, failure, run } = useAction();
   const names = [...new Set([...picked, ...idsIn(pasted)])];
@@ -55,7 +58,7 @@ export function AddProjects({ connections, credentials, available }: AddProjects
     const terms = Object.fromEntries(new FormData(event.currentTarget));
     setOutcome(undefined);
     run(
-      () => addProjectsAction(names, terms),
+      () => sendKept(form, () => addProjectsAction(names, terms)),
       ({ added, refused }) => {
         setOutcome({ added: added.length, refused });
         setPicked(new Set());

@@ -1,9 +1,10 @@
 'use client';
 
 import { Plus, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { proposeRolloutAction } from '@/app/(console)/changes/rollouts/actions';
-import { ActionForm } from '@/components/ui/action-form';
+import { useKeptIn } from '@/components/form/kept-fields';
+import { PageForm, usePageForm } from '@/components/form/page-form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Input, Select } from '@/components/ui/input';
@@ -34,9 +35,16 @@ export function RolloutForm({
   // The map's own default takes only what no host rule does, so it is the last guess.
   const usable = routes.filter(({ obstacle }) => !obstacle);
   const keyOf = ({ urlMap, route }: (typeof routes)[number]): string => `${urlMap} ${route}`;
-  const [chosen, choose] = useState(keyOf(usable.find(({ route }) => route) ?? usable[0] ?? routes[0]));
-  const [rows, setRows] = useState(FIRST_ROWS);
+  const guess = usable.find(({ route }) => route) ?? usable[0] ?? routes[0];
+  const keptAs = `rollout ${loadBalancerId}`;
+  const form = usePageForm(keptAs);
+  const [chosen, choose] = useKeptIn(form, 'route', keyOf(guess), (kept) =>
+    routes.some((one) => keyOf(one) === kept),
+  );
+  const [picked, pick] = useKeptIn(form, 'service', '');
+  const [rows, setRows] = useKeptIn(form, 'stages', FIRST_ROWS);
   const { urlMap, route, obstacle, services } = routes.find((one) => keyOf(one) === chosen) ?? routes[0];
+  const service = services.find((link) => link === picked) ?? '';
   const hasMaps = routes.some((one) => one.urlMap !== urlMap);
   const stages = rows.map(({ percent, minutes, isTimed }) => ({
     percent,
@@ -44,11 +52,10 @@ export function RolloutForm({
   }));
   return (
     <Card className="max-w-3xl">
-      <ActionForm
+      <PageForm
+        keptAs={keptAs}
         submit="Propose rollout"
-        action={({ service = '', ...notes }) =>
-          proposeRolloutAction(loadBalancerId, { urlMap, route, service: String(service), stages }, notes)
-        }
+        action={(notes) => proposeRolloutAction(loadBalancerId, { urlMap, route, service, stages }, notes)}
       >
         <SelectField
           label="Route"
@@ -62,17 +69,18 @@ export function RolloutForm({
         />
         <SelectField
           label="New service"
-          name="service"
+          value={service}
+          onChange={({ target }) => pick(target.value)}
           mono
           required
           disabled={Boolean(obstacle)}
-          hint="A backend service of the same scope and scheme. If it is not here, add it first: Edit, then Backends."
+          hint="A backend service of the same scope and scheme. If it was just made outside Plumbline, choose Scan now on the Drift page. If it does not exist yet, add it: Edit, then Backends."
           options={[['', 'Choose a service'], ...services.map((link) => [link, lastSegment(link)] as const)]}
         />
         <Stages rows={rows} setRows={setRows} />
         <NoteField label="Note for the reviewer" hint="Optional." name="description" />
         <TextField label="Ticket" hint="Optional, unless a team rule asks for one." name="ticket" />
-      </ActionForm>
+      </PageForm>
     </Card>
   );
 }

@@ -18,18 +18,14 @@ const LISTED = Prisma.raw(
     .join(),
 );
 
-/**
- * `alerting` has open drift that is not snoozed. `unseen` was missed by a scan, is still to be compared, or has had no
- * scan since `scanCutoff`, drifted or not.
- */
-type StateFilter =
-  { state?: 'drifted' | 'alerting' } | { state?: DriftStatus['state'] | 'unseen'; scanCutoff: Date };
+/** `unseen` was missed by a scan, is still to be compared, or has had no scan since `scanCutoff`, drifted or not. */
+type StateFilter = { state?: 'drifted' } | { state?: DriftStatus['state'] | 'unseen'; scanCutoff: Date };
 
 export type ListFilter = StateFilter & {
   projectIds: string[];
   ids?: string[];
   /** Left out, only load balancers. */
-  kind?: SubjectKind | 'any';
+  kind?: SubjectKind;
   mode?: Mode;
   search?: string;
   /** List only deleted and forgotten load balancers. */
@@ -38,14 +34,13 @@ export type ListFilter = StateFilter & {
 
 const { sql, empty } = Prisma;
 
-const withDrift = (more = empty): Prisma.Sql => sql`EXISTS (
+const withDrift = (): Prisma.Sql => sql`EXISTS (
   SELECT FROM "DriftShowing" s JOIN "Drift" d ON d.id = s."driftId"
-  WHERE s."loadBalancerId" = l.id AND NOT s.ended AND d."closedAt" IS NULL ${more}
+  WHERE s."loadBalancerId" = l.id AND NOT s.ended AND d."closedAt" IS NULL
 )`;
 
 function whereState(filter: StateFilter): Prisma.Sql | undefined {
   if (filter.state === 'drifted') return withDrift();
-  if (filter.state === 'alerting') return withDrift(sql`AND d."snoozedUntil" IS NULL`);
   if (!filter.state || !('scanCutoff' in filter)) return undefined;
   // These two are about the nearest table: the load balancer, or its stand-in.
   const compared = sql`COALESCE("unknownSince", "uncomparedSince", "outsideSince") IS NULL`;
@@ -73,7 +68,7 @@ function matching({
     sql`"projectId" = ANY (${projectIds}::text[]) AND "standsForId" IS NULL`,
     gone ? sql`"deletedAt" IS NOT NULL` : sql`"deletedAt" IS NULL`,
     ids && sql`id = ANY (${ids}::text[])`,
-    kind !== 'any' && sql`kind = ${kind}`,
+    sql`kind = ${kind}`,
     mode && sql`mode = ${mode}`,
     whereState(state),
     pattern &&

@@ -15,6 +15,19 @@ export async function insertEmergency(
   });
 }
 
+/** Adds a reason to the same person's emergency for the same thing. False if none awaits its review. */
+export async function addToOpenEmergency({
+  reason,
+  subjectId,
+  title,
+  userId,
+}: Pick<EmergencyRow, 'subjectId' | 'title' | 'reason' | 'userId'>): Promise<boolean> {
+  const count = await db().$executeRaw`
+    UPDATE "Emergency" SET reason = CASE WHEN reason = ${reason} THEN reason ELSE reason || chr(10) || ${reason}::text END
+    WHERE "subjectId" = ${subjectId} AND title = ${title} AND "userId" = ${userId} AND "reviewedAt" IS NULL`;
+  return count > 0;
+}
+
 export type EmergencyFilter = {
   id?: string;
   projectIds?: string[];

@@ -727,6 +727,13 @@ describe.each(Object.entries(DANGEROUS))('%s', (kind, cases) => {
   });
 });
 
+it('names the zones that remain in a region that loses one', () => {
+  const inZones = (...zones) => ({ [WEB]: { backends: zones.map((zone) => backend(zone)) } });
+  expect(compare(inZones(US_B, EU), inZones(US, US_B, EU)).risks[0].message).toContain(
+    'no capacity left in us-central1-a. All its traffic goes to us-central1-b and europe-west1.',
+  );
+});
+
 describe('the last stage of a split', () => {
   const lastStage = (oldSize, newSize, zones = [US, EU]) =>
     compare(routes(ADMIN, route(60, '/api/', 'next')), {

@@ -88,7 +88,7 @@ export async function getAuditReport(user: User, input: unknown): Promise<AuditR
     const reviews = row.exceptions.includes('emergency') ? emergencies.of(change).map(reviewInWords) : [];
     rows.push({
       ...row,
-      notes: [...row.notes, ...reviews],
+      notes: [...row.notes, ...new Set(reviews)],
       effects: firstOf(summary),
       risks: risks.map(({ message }) => message),
     });

@@ -41,7 +41,7 @@ export async function ReviewsAfterwards({
   user: User;
   subjectIds: string[];
 }): Promise<ReactNode> {
-  return <Emergencies title="Done without approval" emergencies={await emergenciesOf(user, subjectIds)} />;
+  return <Emergencies title="Started without approval" emergencies={await emergenciesOf(user, subjectIds)} />;
 }
 
 function Emergency({ emergency }: { emergency: EmergencyView }): ReactNode {

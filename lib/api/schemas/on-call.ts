@@ -46,6 +46,10 @@ export const DrainPreview = named('DrainPreview', {
   title: z.string(),
   atOnce: z.boolean(),
   may: z.object({ atOnce: Permission, propose: Permission }),
+  drainedBy: z
+    .object({ id: z.string(), title: z.string() })
+    .optional()
+    .describe('An active drain that keeps some of these backends at 0.'),
   ...details,
 });
 

@@ -85,11 +85,11 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
   const harm = { kind: 'capacity-drops', topic: 'capacity', resource: link } as const;
   const lost = placesLost(old, next);
   if (lost.length > 0) {
-    const places = next.map((backend) =>
-      lost.includes(regionOf(old[0].scope) ?? '') || new Set(old.map(({ scope }) => regionOf(scope))).size > 1
-        ? (regionOf(backend.scope) ?? '')
-        : placeOf(backend),
-    );
+    // A region that has lost a zone cannot also be where the traffic goes, so its other zones are named.
+    const places = next.map((backend) => {
+      const region = regionOf(backend.scope) ?? '';
+      return lost.some((place) => place.startsWith(`${region}-`)) ? placeOf(backend) : region;
+    });
     yield {
       ...harm,
       cause: `${subject} has no ${capacity} left in ${some(lost)}. All its traffic goes to ${some(places)}.`,

@@ -99,12 +99,24 @@ async function survey(user: User, aim: DrainAim): Promise<Survey> {
   // Lists show only the title, where “Drained” must not read as “in every project”.
   const onlyIn = aim.projectId && others.length > 0 ? projects[0] : undefined;
   const title = `Drain ${lastSegment(place)}${onlyIn ? ` in ${onlyIn.name}` : ''}`;
+  const holders = services.flatMap(({ service, backends }) =>
+    backends.flatMap(({ group, scaler }) => (scaler === 0 ? holdersOf(drains, { service, group }) : [])),
+  );
+  const holder = (holders.find(({ drain }) => drain.place === place) ?? holders.at(0))?.drain;
+  const drainedBy = holder && { id: holder.id, title: holder.batch.title };
   return {
     place,
     onlyIn,
     seen,
     drains,
-    preview: { title, atOnce, may: rights, services, limits: await limitsOf(projects, others, place) },
+    preview: {
+      title,
+      atOnce,
+      may: rights,
+      services,
+      drainedBy,
+      limits: await limitsOf(projects, others, place),
+    },
   };
 }
 

@@ -18,6 +18,7 @@ import { applyBatch, approveBatch, resumeBatch, withdrawBatch } from '../batches
 import { getBatch } from '../batches/queries';
 import { proposeDraft, proposeRevert } from '../changes/propose';
 import { getChange, listChanges } from '../changes/queries';
+import { replanChange } from '../changes/replan';
 import { proposeUndo } from '../changes/reverse';
 import { reopenChange, withdrawChange } from '../changes/review';
 import { applyInEmergency } from '../changes/start';
@@ -171,6 +172,22 @@ describe('the on-call right', () => {
   });
 });
 
+inFull(it)(
+  'an emergency that went stale and is tried again is reviewed once, with both reasons',
+  async () => {
+    const id = await app.proposeEdit('shop', setting(WEB, 'timeoutSec', 45));
+    await app.land(await app.proposeEdit('shop', setting(WEB, 'sessionAffinity', 'CLIENT_IP')));
+    await applyInEmergency(root, id, 'An outage.');
+    expect((await app.ended(id)).status).toBe('stale');
+    await replanChange(root, id);
+    await applyInEmergency(root, id, 'Still down.', { version: 2 });
+    expect((await app.ended(id)).status).toBe('applied');
+    expect((await listEmergencies(onCall)).filter(({ subjectId }) => subjectId === id)).toMatchObject([
+      { reason: 'An outage.\nStill down.' },
+    ]);
+  },
+);
+
 describe('a drain', () => {
   afterEach(async () => expect(await listDrains(app.author)).toEqual([]));
 
@@ -211,6 +228,10 @@ describe('a drain', () => {
     expect(await scalers(WEB)).toEqual([1, 0]);
     app.emulator.clearFaults();
     expect((await drain(ZONE)).id).toBe(made.id);
+    expect((await previewDrain(onCall, { place: ZONE })).drainedBy).toEqual({
+      id: made.id,
+      title: made.title,
+    });
     expect(await listDrains(editor, { loadBalancerId: (await app.loadBalancer('shop')).id })).toHaveLength(1);
     expect(await messageOf(getDrain(await person(), made.id))).toBe('There is no such drain.');
     expect((await listChanges(editor))[0]).toMatchObject({ title: `Drain ${ZONE}`, isEmergency: true });
@@ -289,6 +310,9 @@ describe('a drain', () => {
       await byHand(WEB, 1, 0.7);
       expect((await undrain(second)).state).toBe('ended');
       expect(await scalers(WEB)).toEqual([1, 0.7]);
+      await scanNow(app.author, app.projectId);
+      // A revert of that drift would drain it again.
+      expect((await app.loadBalancer('shop')).openDrift).toEqual([]);
     },
   );
 

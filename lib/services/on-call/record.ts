@@ -1,4 +1,4 @@
-import { insertEmergency } from '@/lib/db/emergencies';
+import { addToOpenEmergency, insertEmergency } from '@/lib/db/emergencies';
 import type { User } from '@/lib/records/accounts';
 import { readInput, text } from '../input';
 import { announce } from '../notifications/announce';
@@ -21,7 +21,9 @@ type Deed = {
 /** Asks for a review afterwards of what was done without approval. Call it in the transaction that does it. */
 export async function recordOnCall(user: User, { projectIds, about, ...deed }: Deed): Promise<void> {
   const [id, reason] = [crypto.randomUUID(), readReason(deed.reason)];
-  await insertEmergency(projectIds, { ...deed, id, reason, userId: user.id, userName: user.name });
+  const emergency = { ...deed, id, reason, userId: user.id, userName: user.name };
+  // A change that went stale and is tried again is one emergency.
+  if (!(await addToOpenEmergency(emergency))) await insertEmergency(projectIds, emergency);
   if (!about) return;
   for (const projectId of projectIds)
     await announce(projectId, id, { type: 'emergency', ...about, appliedBy: user.name, reason });

@@ -16,6 +16,7 @@ import { Refusal } from '../refusal';
 import { jobs } from '../runtime';
 import type { Permission } from '../views/common';
 import type { DrainBackend, DrainPreview } from '../views/on-call';
+import { acceptHandSet } from './hand-set';
 import { holdersOf, isHeld, movedOn, whileHoldsStand } from './holds';
 import { readReason } from './record';
 import { planScalers, recordScalers, type Setting } from './scaler-batch';
@@ -87,7 +88,10 @@ function fateOf(row: HeldRow, seen: Seen | undefined, others: DrainRow[]): Fate 
   if (seen?.unread) return { ...known, reason: whyNotOurs(seen) };
   if (!seen || scaler === undefined) return over('It is no longer a backend of this service.');
   if (scaler === before) return over('It has its earlier value already.');
-  if (scaler > 0) return over(`Somebody has set it to ${percentText(100 * scaler)} since. That value stays.`);
+  if (scaler > 0)
+    return over(
+      `Somebody has set it to ${percentText(100 * scaler)} since. That value stays, and becomes the desired one.`,
+    );
   const [holder] = holdersOf(others, row);
   if (holder) return over(`It stays at 0 until “${holder.drain.batch.title}” ends too.`);
   const reason = whyNotOurs(seen);
@@ -176,9 +180,19 @@ export async function startUndrain(
   const settings = fates.flatMap(({ row: { service, group }, seen, to }): Setting[] =>
     to ? [{ service, group, to, project: seen!.project, loadBalancerId: seen!.owner!.id }] : [],
   );
+  const handSet = fates.filter(({ isOver, scaler, seen }) => isOver && scaler > 0 && !whyNotOurs(seen!));
+  const refused = await acceptHandSet(
+    user,
+    handSet.map(({ row, seen }) => ({ ...row, loadBalancerId: seen!.owner!.id })),
+  );
   const { parts, leftOut } = await planScalers(user, title, settings);
-  const over = fates.filter(({ isOver }) => isOver).map(({ row }) => row);
-  const stuck = leftOut[0]?.reason ?? fates.find(({ to, isOver }) => !to && !isOver)?.reason;
+  const over = fates
+    .filter(({ isOver, seen }) => isOver && !refused.has(seen?.owner?.id ?? ''))
+    .map(({ row }) => row);
+  const stuck =
+    leftOut[0]?.reason ??
+    fates.find(({ to, isOver }) => !to && !isOver)?.reason ??
+    [...refused.values()][0]?.message;
   if (parts.length === 0 && stuck) throw new Refusal('conflict', `Nothing was undrained. ${stuck}`);
   const restored = fates
     .filter(({ to, row }) => to && !leftOut.some((one) => isSameSlot(one, row)))

@@ -58,6 +58,8 @@ export type DrainPreview = {
   atOnce: boolean;
   may: { atOnce: Permission; propose: Permission };
   services: DrainService[];
+  /** An active drain that keeps some of these backends at 0. */
+  drainedBy?: { id: string; title: string };
   /** What this cannot know about. */
   limits: string[];
 };

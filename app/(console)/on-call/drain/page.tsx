@@ -11,6 +11,7 @@ import { urls } from '@/lib/urls';
 import { AdoptDialog } from '../../load-balancers/adopt-dialog';
 import { drainAction } from '../actions';
 import { goesUnasked, PreviewForm } from '../preview-form';
+import { AlreadyDrained } from './already-drained';
 
 export const metadata: Metadata = { title: 'Drain' };
 
@@ -39,6 +40,8 @@ export default async function NewDrainPage(input: PageInput): Promise<ReactNode>
       )}
       {isRefusal(preview) ? (
         <Notice tone="warning">{preview.message}</Notice>
+      ) : preview.drainedBy && !preview.services.some((one) => goesUnasked(one) || one.needsConsent) ? (
+        <AlreadyDrained preview={preview} by={preview.drainedBy} />
       ) : (
         <PreviewForm
           preview={preview}

@@ -126,11 +126,9 @@ function Standing({ drain: { state, detail, batch, drained, total } }: { drain: 
     );
   if (state === 'ended')
     return (
-      <Notice
-        role="status"
-        tone={drained > 0 ? 'warning' : 'neutral'}
-        title={`This drain has ended. ${count}.`}
-      />
+      <Notice role="status" tone={drained > 0 ? 'warning' : 'neutral'} title="This drain has ended">
+        {drained > 0 && `${countOf(drained, 'backend')} there ${drained === 1 ? 'is' : 'are'} at 0 now.`}
+      </Notice>
     );
   if (detail)
     return (

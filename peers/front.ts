@@ -37,8 +37,10 @@ export async function startFront(emulatorUrl, folder) {
   }
 
   const certificate = throwawayCertificate(folder);
-  const secure = https.createServer(certificate, serve);
-  const server = http.createServer(serve).on('connect', (request, socket) => {
+  // By default Node closes an idle connection after 5 s, which a slow client may be about to write to.
+  const keptOpen = { keepAliveTimeout: 0 };
+  const secure = https.createServer({ ...certificate, ...keptOpen }, serve);
+  const server = http.createServer(keptOpen, serve).on('connect', (request, socket) => {
     socket.on('error', () => socket.destroy());
     if (!COMPUTE_HOSTS.some((host) => request.url === `${host}:443`))
       return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');

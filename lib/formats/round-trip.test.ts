@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import Ajv from 'ajv';
 import { load, loadAll } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { documentOf } from '@/lib/model/document';
+import { documentOf, withResource } from '@/lib/model/document';
 import { corpusPath, describeCorpus, readCorpus } from '@/test/corpus';
 import { fullResources } from '@/test/full-resources';
 import { allBlueprints, unexplained } from '@/test/round-trip';
@@ -39,6 +39,22 @@ describe.each(['kcc', 'ansible'])('through %s and back, only what a warning name
       expect(validCases().flatMap((document) => lostOnTheWay(document, target))).toEqual([]);
     });
   });
+});
+
+test.each([
+  ['kcc', true],
+  ['ansible', true],
+  ['terraform', false],
+  ['gcloud', false],
+])('%s does not write a resource that is valid only with a field that it lacks', (target, isLeftOut) => {
+  const plain = allBlueprints().find(({ name }) => name === 'ga-http');
+  const service = plain.resources.find(({ kind }) => kind === 'compute#backendService');
+  const cookie = { sessionAffinity: 'STRONG_COOKIE_AFFINITY', strongSessionAffinityCookie: { name: 'cart' } };
+  const { text, warnings } = exportDocument(withResource(plain, { ...service, ...cookie }), target);
+  expect(text.includes('STRONG_COOKIE_AFFINITY')).toBe(!isLeftOut);
+  expect(warnings.filter(({ subject, path }) => subject === service.selfLink && path === '')).toMatchObject(
+    isLeftOut ? [{ message: expect.stringMatching(/Create it first.*its cookie/) }] : [],
+  );
 });
 
 describe('what a read returns and a write is refused for', () => {

@@ -14,6 +14,7 @@ import { DocumentError, quote } from '../document-error';
 import { commented, noteText, type Note } from '../format';
 import { matchesAny, snakeCase, type Dialect, type Slot } from './dialect';
 import { explicit, isWithheld } from './explicit';
+import { refusedIfIncomplete } from './incomplete';
 import type { Kind } from './kinds';
 import { writeFields, type FieldWriter, type Tree } from './write-fields';
 
@@ -58,6 +59,14 @@ export class Writing {
       const reason = this.reasonToSkip(resource) ?? whyNot(resource);
       if (reason) this.warn(resource, [], reason);
       else wanted.add(resource);
+    }
+    for (const [resource, error] of refusedIfIncomplete(document, wanted, dialect)) {
+      wanted.delete(resource);
+      this.warn(
+        resource,
+        [],
+        `${cannotMake(dialect, 'this')} It lacks a field that Google requires here: ${error}`,
+      );
     }
     const visit = (resource: Resource | undefined): void => {
       if (!resource || !wanted.delete(resource)) return;

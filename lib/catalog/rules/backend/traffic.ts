@@ -57,6 +57,9 @@ function* affinityHasItsKey({ resource, types }: Subject): Findings {
       'Cookie affinity needs the name of the cookie.',
       'Name the cookie, or use a generated one.',
     );
+}
+
+function* statefulCookieIsSet({ resource }: Subject): Findings {
   if (resource.sessionAffinity === 'STRONG_COOKIE_AFFINITY' && !isInUse(resource.strongSessionAffinityCookie))
     yield error(
       'affinity-stateful-cookie',
@@ -153,6 +156,7 @@ export const TRAFFIC_RULES: Rule[] = [
   consecutiveErrorsAreEnforced,
   serverlessOutliersExcludeIap,
   affinityHasItsKey,
+  statefulCookieIsSet,
   affinityTakesEffect,
   timeoutTakesEffect,
 ];

@@ -37,6 +37,12 @@ const noted = async () =>
     ({ action }) => action,
   );
 
+it('lets no query be compiled to machine code, on any connection', async () => {
+  const ask = () => executeSql('SELECT pg_jit_available() AS compiles');
+  for (const { rows } of await Promise.all([ask(), ask(), ask()]))
+    expect(rows).toEqual([{ compiles: false }]);
+});
+
 it('rests between two pieces of long work, even after one that fails', async () => {
   const times = [];
   const failing = inPiece('one', async () => {

@@ -77,10 +77,14 @@ class OneAtATime extends pg.Client {
 }
 
 function engineOn(config: pg.PoolConfig): Engine {
-  const pool = new pg.Pool({ ...config, Client: OneAtATime });
+  async function onConnect(client: pg.ClientBase): Promise<void> {
+    // A connection that is lost while in use also fails its query. With no listener, the event would end the process.
+    client.on('error', () => undefined);
+    // A server would compile a query over a large estate anew each time, which takes as long as running it.
+    if (config.connectionString) await client.query('SET jit = off');
+  }
+  const pool = new pg.Pool({ ...config, Client: OneAtATime, onConnect });
   pool.on('error', (error) => log.debug(error, 'An idle database connection was lost.'));
-  // A connection that is lost while in use also fails its query. With no listener, the event would end the process.
-  pool.on('connect', (client) => client.on('error', () => undefined));
   return {
     adapter: new PrismaPg(pool),
     executeSql: async (sql, values) =>

@@ -23,6 +23,7 @@ const COSTLY = [
   'services/drift/poll',
   'services/drift/what-counts',
   'services/on-call/on-call',
+  'services/policy-placing',
   'services/projects/unreadable',
   'services/rollouts/rollouts',
   'services/team-rules/team-rules',

@@ -6,7 +6,7 @@ import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Mono } from '@/components/ui/mono';
 import { Time } from '@/components/ui/time';
-import { describeLink } from '@/lib/model/resource';
+import { sharingInWords, unexpected } from '@/lib/change/covered';
 import { countOf } from '@/lib/model/words';
 import type { ChangeReport, PartView } from '@/lib/services/views/changes';
 import { urls } from '@/lib/urls';
@@ -28,10 +28,8 @@ export function BatchParts({ parts, waiting, isOpen, hasLinks = true }: BatchPar
     <ol aria-label="Changes, in order" className="divide-y">
       {parts.map((part) => {
         const { index, title, project, loadBalancerName, status, dueAt, changeId, message, preview } = part;
-        const neighbours = preview.shared.map(
-          ({ resource, users }) =>
-            `The ${describeLink(resource)} also serves ${users.map(({ name }) => name).join(', ')}.`,
-        );
+        const neighbours = preview.shared.map(sharingInWords);
+        const risks = unexpected(preview.risks).length;
         return (
           <li key={index}>
             <details open={isOpen(part)} className="group/part">
@@ -53,9 +51,7 @@ export function BatchParts({ parts, waiting, isOpen, hasLinks = true }: BatchPar
                   </span>
                 </span>
                 <span className="flex flex-wrap justify-end gap-1">
-                  {preview.risks.length > 0 && (
-                    <Badge tone="warning">{countOf(preview.risks.length, 'risk')}</Badge>
-                  )}
+                  {risks > 0 && <Badge tone="warning">{countOf(risks, 'risk')}</Badge>}
                   {preview.unchecked.length > 0 && <Badge>Not fully checked</Badge>}
                   {status === 'waiting' || status === 'skipped' ? (
                     <Badge>{status === 'waiting' ? waiting : 'Skipped'}</Badge>

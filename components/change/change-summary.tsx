@@ -4,6 +4,7 @@ import { Card } from '@/components/ui/card';
 import { Mono } from '@/components/ui/mono';
 import { Notice } from '@/components/ui/notice';
 import { ProblemList } from '@/components/ui/problem-list';
+import { unexpected } from '@/lib/change/covered';
 import { riskMarksOf } from '@/lib/change/risk-marks';
 import { isError } from '@/lib/model/problem';
 import { countOf } from '@/lib/model/words';
@@ -84,7 +85,8 @@ export function ChangeSummaryCard({ change, remedy, checkAgain }: ChangeSummaryP
 
 function Verdict({ change }: { change: ChangeReport }): ReactNode {
   const marks = riskMarksOf(change);
-  const count = change.plan.risks.length + (change.live?.risks.length ?? 0);
+  const count = unexpected(change.plan.risks).length + (change.live?.risks.length ?? 0);
   if (marks.includes('traffic-stops')) return <Badge tone="danger">Interrupts traffic</Badge>;
-  return count > 0 ? <Badge tone="warning">{countOf(count, 'risk')}</Badge> : <RiskBadges marks={marks} />;
+  if (count > 0) return <Badge tone="warning">{countOf(count, 'risk')}</Badge>;
+  return change.plan.risks.length > 0 ? <Badge>Ends a block</Badge> : <RiskBadges marks={marks} />;
 }

@@ -13,7 +13,9 @@ const GRAVE: Risk['kind'][] = ['traffic-stops', 'address-changes', 'protection-r
 const NOT_FOLLOWED =
   'An earlier version of Plumbline made this plan, and did not check it for risks to traffic.';
 
-const headingOf = ({ kind }: Risk): string => HEADINGS[kind];
+const EXPECTED = 'The block ends';
+
+const headingOf = ({ kind, isExpected }: Risk): string => (isExpected ? EXPECTED : HEADINGS[kind]);
 
 export function Sentences({ sentences }: { sentences: ReactNode[] }): ReactNode {
   if (sentences.length === 1) return <div className="wrap-anywhere">{sentences[0]}</div>;
@@ -81,7 +83,11 @@ export function RiskNotices({ risks, remedy }: RiskNoticesProps): ReactNode {
     ));
     return (
       own.length > 0 && (
-        <Notice key={heading} tone={grave.includes(heading) ? 'danger' : 'warning'} title={heading}>
+        <Notice
+          key={heading}
+          tone={grave.includes(heading) ? 'danger' : heading === EXPECTED ? 'neutral' : 'warning'}
+          title={heading}
+        >
           <Sentences sentences={sentences} />
         </Notice>
       )

@@ -8,6 +8,7 @@ import type { FormValues } from '@/components/ui/action-form';
 import { SelectField } from '@/components/ui/select-field';
 import { NoteField, TextField } from '@/components/ui/text-field';
 import type { ActionResult } from '@/components/ui/use-action';
+import { explainRanges } from '@/lib/armor/ranges';
 import { countryNamed, WAF_SETS } from '@/lib/armor/words';
 import { MOST_RANGES, RATE_INTERVALS } from '@/lib/catalog/fields/security-policy';
 import { listed } from '@/lib/catalog/values';
@@ -15,7 +16,9 @@ import { durationInWords, HOUR_MS } from '@/lib/model/time';
 import { countOf, pastedItemsOf } from '@/lib/model/words';
 
 function AddressField(): ReactNode {
-  const [count, setCount] = useState(0);
+  const [items, setItems] = useState<string[]>([]);
+  const count = new Set(items).size;
+  const ranges = explainRanges(items);
   return (
     <NoteField
       mono
@@ -24,11 +27,15 @@ function AddressField(): ReactNode {
       name="addresses"
       rows={5}
       placeholder={'203.0.113.7\n198.51.100.0/24'}
-      onChange={({ target }) => setCount(new Set(pastedItemsOf(target.value)).size)}
+      onChange={({ target }) => setItems(pastedItemsOf(target.value))}
       hint={
-        count > MOST_RANGES
-          ? `These ${count} take ${countOf(Math.ceil(count / MOST_RANGES), 'rule')}: Google allows ${MOST_RANGES} in each.`
-          : 'IPv4 or IPv6, with lines, commas or spaces between them.'
+        ranges ? (
+          <span className="text-warning wrap-anywhere">{ranges}</span>
+        ) : count > MOST_RANGES ? (
+          `These ${count} take ${countOf(Math.ceil(count / MOST_RANGES), 'rule')}: Google allows ${MOST_RANGES} in each.`
+        ) : (
+          'IPv4 or IPv6, with lines, commas or spaces between them.'
+        )
       }
     />
   );

@@ -14,6 +14,7 @@ import {
 import { listed, toNumber } from '@/lib/catalog/values';
 import { sameJson } from '@/lib/model/json';
 import { faultIn } from './expression';
+import { widerThanItLooks } from './ranges';
 import { expressionOf, isDefaultRule, priorityOf, rangesOf, ruleName } from './rules';
 import { shadowsIn } from './shadows';
 
@@ -85,7 +86,16 @@ function* matchesAreSound(subject: Subject): Findings {
         'Set it to SRC_IPS_V1.',
         setTo([...match.path, 'versionedExpr'], 'SRC_IPS_V1'),
       );
-    for (const { value, path } of [...ranges, ...stringsIn(child(rule, 'networkMatch'), 'srcIpRanges')])
+    for (const { value, path } of [...ranges, ...stringsIn(child(rule, 'networkMatch'), 'srcIpRanges')]) {
+      const wide = widerThanItLooks(value);
+      if (wide)
+        yield warning(
+          'armor-range-wider',
+          path,
+          wide.meaning,
+          'Write it that way, or leave out the prefix length for one address.',
+          setTo(path, wide.range, `Use ${wide.range}`),
+        );
       if (value !== '*' && !parseRange(value))
         yield error(
           'armor-range',
@@ -93,6 +103,7 @@ function* matchesAreSound(subject: Subject): Findings {
           `“${value.slice(0, 80)}” is not an address or a range.`,
           'Write it like 203.0.113.7 or 203.0.113.0/24.',
         );
+    }
     const fault = expression && faultIn(expression);
     if (fault) yield { ...fault, rule: 'armor-expression', path: [...match.path, 'expr', 'expression'] };
   }

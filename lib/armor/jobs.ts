@@ -7,6 +7,7 @@ import { asString } from '@/lib/model/json';
 import type { Resource } from '@/lib/model/resource';
 import { inUtc } from '@/lib/model/time';
 import { countOf } from '@/lib/model/words';
+import { widerThanItLooks } from './ranges';
 import {
   byAddress,
   inOrder,
@@ -196,7 +197,7 @@ function readRanges(typed: string[]): string[] {
       throw new JobError(
         `“${text.slice(0, 80)}” is not an address or a range. Write it like 203.0.113.7 or 203.0.113.0/24.`,
       );
-    return `${range.base}/${range.bits}`;
+    return widerThanItLooks(text.trim())?.range ?? `${range.base}/${range.bits}`;
   });
   return [...new Set(ranges)];
 }

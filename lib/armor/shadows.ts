@@ -1,9 +1,18 @@
-import { armorRulesOf, CLIENT_IP, type ArmorRule, type ArmorTest } from '@/lib/journey/armor-rules';
-import { casesOf } from '@/lib/journey/cases';
+import { armorRulesOf, CLIENT_IP, rateOf, type ArmorRule, type ArmorTest } from '@/lib/journey/armor-rules';
+import { casesOf, type Budget } from '@/lib/journey/cases';
 import { ipRangeOf } from '@/lib/journey/ip-ranges';
 import { remembered } from '@/lib/model/remembered';
 import type { Resource } from '@/lib/model/resource';
-import { isDefaultRule, isEnforced, priorityOf, rulesOf, type PolicyRule } from './rules';
+import {
+  byAddress,
+  isDefaultRule,
+  isEnforced,
+  priorityOf,
+  rangesOf,
+  rulesOf,
+  type PolicyRule,
+} from './rules';
+import { actionInWords } from './words';
 
 /** This runs as people type. It is about the number of comparisons of an address with a range. */
 const MOST_WORK = 400_000;
@@ -19,31 +28,77 @@ function cautious(test: ArmorTest, { text }: ArmorRule): ArmorTest {
   return { variable, values: ['yes'], holds: (value) => (value !== undefined) !== isNegated };
 }
 
+const waysOf = (policy: Resource, rules: PolicyRule[]): ArmorRule[] =>
+  armorRulesOf({ ...policy, rules: rules.map((rule) => ({ ...rule, preview: false })) }).map((way) => ({
+    ...way,
+    tests: way.tests.map((test) => cautious(test, way)),
+  }));
+
+const casesAmong = (lists: ArmorRule[][], budget: Budget) =>
+  casesOf(lists, budget, (variable) => variable !== CLIENT_IP);
+
+/** The earlier rules that between them take all of a rule's requests. None if some request reaches it, or may. */
+function takersOf(rule: PolicyRule, policy: Resource, enforced: ArmorRule[], budget: Budget): PolicyRule[] {
+  if (budget.left < 0) return [];
+  const earlier = enforced.filter(({ priority }) => priority < priorityOf(rule));
+  const takers = casesAmong([waysOf(policy, [rule]), earlier], budget)
+    .filter(({ winners }) => winners[0])
+    .map(({ winners }) => winners[1]?.priority);
+  if (budget.left < 0 || takers.includes(undefined)) return [];
+  return rulesOf(policy).filter((other) => takers.includes(priorityOf(other)));
+}
+
 /** Each rule that no request can reach, by priority, with the earlier rules that take its requests. */
 export const shadowsIn = remembered((policy: Resource): Map<number, PolicyRule[]> => {
   const rules = rulesOf(policy);
-  const waysOf = (some: PolicyRule[]): ArmorRule[] =>
-    armorRulesOf({ ...policy, rules: some.map((rule) => ({ ...rule, preview: false })) }).map((way) => ({
-      ...way,
-      tests: way.tests.map((test) => cautious(test, way)),
-    }));
   const budget = { left: MOST_WORK / rules.length };
-  const casesAmong = (lists: ArmorRule[][]) => casesOf(lists, budget, (variable) => variable !== CLIENT_IP);
-  const enforced = waysOf(rules.filter(isEnforced));
-  const reached = new Set(casesAmong([enforced]).map(({ winners }) => winners[0]?.priority));
-
-  const shadows = new Map<number, PolicyRule[]>();
-  for (const rule of rules) {
-    const priority = priorityOf(rule);
-    if (reached.has(priority) || isDefaultRule(rule) || budget.left < 0) continue;
-    const takers = casesAmong([waysOf([rule]), enforced.filter((way) => way.priority < priority)])
-      .filter(({ winners }) => winners[0])
-      .map(({ winners }) => winners[1]?.priority);
-    if (budget.left >= 0 && takers.length > 0 && !takers.includes(undefined))
-      shadows.set(
-        priority,
-        rules.filter((other) => takers.includes(priorityOf(other))),
-      );
-  }
-  return shadows;
+  const enforced = waysOf(policy, rules.filter(isEnforced));
+  const reached = new Set(casesAmong([enforced], budget).map(({ winners }) => winners[0]?.priority));
+  return new Map(
+    rules
+      .filter((rule) => !reached.has(priorityOf(rule)) && !isDefaultRule(rule))
+      .map((rule) => [priorityOf(rule), takersOf(rule, policy, enforced, budget)] as const)
+      .filter(([, takers]) => takers.length > 0),
+  );
 });
+
+export type Shadow = {
+  rule: PolicyRule;
+  takers: PolicyRule[];
+  /** Given where only these of its ranges are out of its reach. */
+  ranges?: string[];
+  /** The takers do to its requests what it would do. */
+  isAlike: boolean;
+};
+
+const actAlike = (one: PolicyRule, other: PolicyRule): boolean =>
+  rateOf(one) === rateOf(other) && actionInWords(one)[0] === actionInWords(other)[0];
+
+/** The same for some of a policy's rules, and range by range. `unjudged` may be overruled, but the work ran out. */
+export function shadowsOver(
+  policy: Resource,
+  chosen: PolicyRule[],
+): { shadows: Shadow[]; unjudged: PolicyRule[] } {
+  const rules = rulesOf(policy).filter(isEnforced);
+  const enforced = waysOf(policy, rules);
+  const budget = { left: MOST_WORK / rules.length };
+  const [shadows, unjudged]: [Shadow[], PolicyRule[]] = [[], []];
+  for (const rule of chosen) {
+    const differs = (other: PolicyRule): boolean => !actAlike(rule, other);
+    const mayBeOverruled = rules.some((other) => priorityOf(other) < priorityOf(rule) && differs(other));
+    const takers = takersOf(rule, policy, enforced, budget);
+    if (takers.length > 0) shadows.push({ rule, takers, isAlike: !takers.some(differs) });
+    if (takers.length > 0 || !mayBeOverruled) continue;
+    const lost = rangesOf(rule)
+      .map((range) => ({
+        range,
+        by: takersOf({ ...rule, match: byAddress([range]) }, policy, enforced, budget),
+      }))
+      .filter(({ by }) => by.some(differs));
+    const all = rules.filter((other) => lost.some(({ by }) => by.includes(other)));
+    if (lost.length > 0)
+      shadows.push({ rule, takers: all, ranges: lost.map(({ range }) => range), isAlike: false });
+    if (budget.left < 0) unjudged.push(rule);
+  }
+  return { shadows, unjudged };
+}

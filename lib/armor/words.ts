@@ -41,6 +41,7 @@ export function whoInWords(rule: PolicyRule): string | undefined {
   if (isDefaultRule(rule)) return 'all other requests';
   if (ranges.includes('*')) return 'every request';
   if (!expression && ranges.length > 0) return `requests from ${listed(ranges, 'or')}`;
+  if (!expression && rule.match) return 'no request yet';
   if (!expression) return packetsInWords(asObject(rule.networkMatch));
   const each = (operator: string, pattern: RegExp): string[] | undefined => {
     const found = expression.split(operator).map((part) => pattern.exec(part.trim())?.[1] ?? '');

@@ -20,7 +20,7 @@ export type Preview = {
   risks: Risk[];
   unchecked: string[];
   /** The other load balancers that use what it writes. */
-  shared: { resource: Link; users: { name: string }[] }[];
+  shared: { resource: Link; users: { name: string; title?: string }[] }[];
   /** A digest of each Cloud Armor policy that it relies on. */
   policies?: Record<Link, string>;
   /** For the team rules. */
@@ -92,14 +92,30 @@ function added<Item>(seen: Item[], now: Item[], essence: (item: Item) => Json): 
   return now.filter((item) => !known.has(canonicalJson(essence(item))));
 }
 
-const usesIn = ({ shared }: Preview): { resource: string; name: string }[] =>
-  shared.flatMap(({ resource, users }) => users.map(({ name }) => ({ resource, name })));
+const usesIn = ({ shared }: Preview): { resource: string; name: string; title: string }[] =>
+  shared.flatMap(({ resource, users }) => users.map(({ name, title = name }) => ({ resource, name, title })));
+
+export const sharingInWords = ({ resource, users }: Preview['shared'][number]): string =>
+  `The ${describeLink(resource)} also serves ${users.map(({ name, title = name }) => title).join(', ')}.`;
+
+const serves = ({ kind, resource }: Risk, purpose: Aim['purpose']): boolean =>
+  kind === purpose?.kind && resource === purpose.resource;
+
+/** Tells the risks that a plan is meant to have as one, with no advice against it. It keeps its kind, for the gates. */
+export function withPurpose(plan: Plan, purpose: Aim['purpose']): Plan {
+  const others = plan.risks.filter((risk) => !serves(risk, purpose));
+  if (!purpose || others.length === plan.risks.length) return plan;
+  const message = `At the time that was asked for, the other rules of ${describeLink(purpose.resource)} decide those requests again.`;
+  return { ...plan, risks: [...others, { ...purpose, message, isExpected: true }] };
+}
+
+/** The risks that count as news. */
+export const unexpected = <One extends { isExpected?: boolean }>(risks: One[]): One[] =>
+  risks.filter(({ isExpected }) => !isExpected);
 
 /** What a change would do that its approver did not see, in words. Doing less is covered. */
 export function beyond(seen: Preview, now: Preview, purpose?: Aim['purpose']): string[] {
-  const risks = now.risks.filter(
-    ({ kind, resource }) => kind !== purpose?.kind || resource !== purpose.resource,
-  );
+  const risks = now.risks.filter((risk) => !serves(risk, purpose));
   const fields = added(seen.changes, now.changes, ({ resource, path, before, after }) => [
     resource,
     path,
@@ -124,8 +140,8 @@ export function beyond(seen: Preview, now: Preview, purpose?: Aim['purpose']): s
     ...Object.entries(now.policies ?? {})
       .filter(([link, digest]) => (seen.policies?.[link] ?? digest) !== digest)
       .map(([link]) => `The ${describeLink(link)}, which it relies on, has changed since the review.`),
-    ...added(usesIn(seen), usesIn(now), (use) => use).map(
-      ({ resource, name }) => `${name} now uses ${describeLink(resource)} too.`,
+    ...added(usesIn(seen), usesIn(now), ({ resource, name }) => [resource, name]).map(
+      ({ resource, title }) => `${title} now uses ${describeLink(resource)} too.`,
     ),
     ...added(seen.unchecked, now.unchecked, (text) => text).map((text) => `Not checked: ${text}`),
   ];

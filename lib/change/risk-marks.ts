@@ -9,6 +9,7 @@ export type RiskMark = Risk['kind'] | 'unchecked';
 /** The gravest first. */
 export const MARK_TITLES: Record<RiskMark, string> = {
   ...RISK_TITLES,
+  'rule-shadowed': 'A rule has no effect',
   'address-released': 'An address is released',
   'cannot-restore': 'Cannot be restored',
   'certificate-wait': 'Waits for a certificate',

@@ -2,6 +2,7 @@ import type { Look } from '@/lib/canary/rollout';
 import type { FieldAddress, FieldChange } from '@/lib/diff/diff';
 import type { Introduced } from '@/lib/findings/introduced';
 import type { LoadBalancerDocument } from '@/lib/model/document';
+import type { JsonObject } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import type { Problem } from '@/lib/model/problem';
 import type { Resource } from '@/lib/model/resource';
@@ -47,6 +48,8 @@ export type Asked = {
   revert?: FieldAddress[];
   /** What somebody attached by hand, to be deleted. */
   remove?: Link[];
+  /** The Cloud Armor job that made `document`, as it was asked for. A new plan places its rules anew. */
+  job?: JsonObject;
 };
 
 export type Proposal = {

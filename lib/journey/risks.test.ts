@@ -1059,7 +1059,7 @@ it.each([
     'critical',
     /^Backend service web loses its Cloud Armor policy waf.*default route\.$/,
   ],
-  [armor(), 'critical', /Cloud Armor blocked/],
+  [armor(), 'critical', /default rule of waf now allows requests that rule 1000 .* blocked/],
   [{ [HTTP]: null }, 'critical', /^Nothing listens/],
   [
     { [WEB]: { backends: [backend(US), backend(EU, { capacityScaler: 0 })] } },

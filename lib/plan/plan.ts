@@ -21,6 +21,7 @@ import { planRemovals } from './removals';
 import { endStateOf, planReplacements } from './replacements';
 import { risksOf, withTrafficStops } from './risks';
 import { toSteps } from './sequence';
+import { shadowsOf } from './shadows';
 import { summaryOf } from './summary';
 import { findTargets, type Target } from './targets';
 import type { Plan, PlanInput, Step } from './types';
@@ -68,6 +69,8 @@ export function planChange(input: PlanInput): Plan {
   const ordered = waits.length > 0 ? toSteps([...planned, ...waits]) : unguarded;
   const risks = isBlocked ? [] : risksOf(ordered, targets, endState, journeys.risks);
   const steps = withTrafficStops(ordered, risks);
+  const changes = netChanges(steps, endState);
+  const shadows = shadowsOf(steps, changes);
   const premises = premisesOf(steps, inputs, journeys.policies);
   const setAside = newlySetAside(inputs);
   const gone = new Set(steps.filter(({ method }) => method === 'delete').map(({ resource }) => resource));
@@ -79,10 +82,14 @@ export function planChange(input: PlanInput): Plan {
     checksum: checksumOf(revision, steps, premises),
     summary: isBlocked
       ? ['This change has errors, so it cannot be applied.']
-      : [...summaryOf(ordered, journeys.summary, kept, setAside), ...requestsMovedBy(steps)],
-    risks,
-    unchecked: [...journeys.unchecked, ...uncheckedOrders(steps)],
-    changes: netChanges(steps, endState),
+      : [
+          ...summaryOf(ordered, journeys.summary, kept, setAside),
+          ...requestsMovedBy(steps),
+          ...shadows.summary,
+        ],
+    risks: [...risks, ...shadows.risks],
+    unchecked: [...journeys.unchecked, ...uncheckedOrders(steps), ...shadows.unchecked],
+    changes,
     setAside,
     kept,
     untouchedDrift: merged.untouchedDrift.filter(({ resource }) => !gone.has(resource)),

@@ -81,7 +81,7 @@ export type Premise = {
 };
 
 export type Risk = {
-  kind: RiskKind | 'address-released' | 'certificate-wait' | 'cannot-restore';
+  kind: RiskKind | 'address-released' | 'certificate-wait' | 'cannot-restore' | 'rule-shadowed';
   resource: Link;
   message: string;
   /** An example of an affected request, as a URL. */
@@ -90,6 +90,8 @@ export type Risk = {
   quotes?: Link[];
   /** The ephemeral IP that would be kept if it were reserved first. */
   reservable?: string;
+  /** It is the end of a temporary block, which was asked for with the block. It is told calmly, and gated as any other. */
+  isExpected?: true;
 };
 
 /** A resource that leaves the load balancer but is not deleted. One with no users could not be read. */

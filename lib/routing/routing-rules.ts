@@ -2,16 +2,16 @@ import { referencesOf } from '@/lib/catalog/graph/references';
 import { error, removing, setTo, warning, type Findings } from '@/lib/catalog/rules/finding';
 import { isOnly, perRun, type Rule, type Subject } from '@/lib/catalog/rules/subject';
 import { maxTestsOf } from '@/lib/catalog/rules/url-map/limits';
-import { matchersOf, matchRulesOf, priorityOf, type Route } from '@/lib/catalog/rules/url-map/routes';
+import { matchersOf, matchRulesOf, priorityOf } from '@/lib/catalog/rules/url-map/routes';
 import { nounOf } from '@/lib/model/collections';
-import { asList, asObjects, asString } from '@/lib/model/json';
+import { asList, asString } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { schemeOf } from '@/lib/model/load-balancer-types';
 import { formatPath } from '@/lib/model/path';
 import { remembered } from '@/lib/model/remembered';
 import { collectionOf, linkOf, type Resource } from '@/lib/model/resource';
 import { runMapTests } from './map-tests';
-import { shadowedRules } from './shadowing';
+import { shadowedRules, unusedMatchers } from './shadowing';
 
 /** Google saves an internal or mesh map whose tests fail. A map with no frontend is told by its services. */
 function googleRunsTests({ resource, graph, types }: Subject): boolean {
@@ -40,11 +40,6 @@ function* testsPass(subject: Subject): Findings {
       );
       yield failure.against ? found.against(['tests', index, failure.against]) : found;
     }
-}
-
-function unusedMatchers(urlMap: Resource): Route[] {
-  const named = new Set(asObjects(urlMap.hostRules).map((rule) => rule.pathMatcher));
-  return matchersOf(urlMap).filter(({ value }) => !named.has(value.name));
 }
 
 function* matchersAreUsed({ resource }: Subject): Findings {

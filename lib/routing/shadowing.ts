@@ -1,6 +1,7 @@
-import type { Route } from '@/lib/catalog/rules/url-map/routes';
+import { matchersOf, type Route } from '@/lib/catalog/rules/url-map/routes';
 import { asList, asObjects, asString, canonicalJson, type JsonObject } from '@/lib/model/json';
 import { remembered } from '@/lib/model/remembered';
+import type { Resource } from '@/lib/model/resource';
 import { routeRulesByPriority } from './match-index';
 
 /** The paths that earlier rules take. A look-up tries each length that some prefix has. */
@@ -26,6 +27,11 @@ export const shadowedRules = remembered((matcher: Route): Map<Route, Route> => {
   }
   return shadowed;
 });
+
+export function unusedMatchers(urlMap: Resource): Route[] {
+  const named = new Set(asObjects(urlMap.hostRules).map((rule) => rule.pathMatcher));
+  return matchersOf(urlMap).filter(({ value }) => !named.has(value.name));
+}
 
 class EarlierMatches {
   private readonly patterns = new Map<string, Route>();

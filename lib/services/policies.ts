@@ -1,32 +1,36 @@
 import { z } from 'zod';
 import { decide, type Client, type Decision } from '@/lib/armor/decide';
 import { JobError, withJob, type RuleJob, type WafSet } from '@/lib/armor/jobs';
+import { explainRanges } from '@/lib/armor/ranges';
 import { pathOfRule, priorityOf, rulesOf, type PolicyRule } from '@/lib/armor/rules';
 import { WAF_SETS } from '@/lib/armor/words';
 import { DEFAULT_RULE } from '@/lib/catalog/fields/security-policy';
 import { OPEN } from '@/lib/change/life';
 import { findChange, findChangeHeads } from '@/lib/db/changes';
 import { findLoadBalancerHead, isNameTaken } from '@/lib/db/load-balancers';
+import type { ProjectRow } from '@/lib/db/projects';
 import { findLive } from '@/lib/db/snapshots';
 import type { FieldChange } from '@/lib/diff/diff';
 import { normalItem } from '@/lib/diff/normalise';
 import { isValidName, NAME_RULE, newResource } from '@/lib/edit/site';
 import { isComputeError } from '@/lib/gcp/errors';
-import { documentOf } from '@/lib/model/document';
-import { asObject, sameJson } from '@/lib/model/json';
-import { formatLink, parseLink } from '@/lib/model/link';
+import { documentOf, type LoadBalancerDocument } from '@/lib/model/document';
+import { asObject, sameJson, type JsonObject } from '@/lib/model/json';
+import { formatLink, parseLink, type Link } from '@/lib/model/link';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { DAY_MS } from '@/lib/model/time';
 import type { User } from '@/lib/records/accounts';
 import { RouteError, type RouteRequest } from '@/lib/routing/request';
 import { demand, may, reach, reachProject } from './access';
-import { proposeWithFollowUps } from './batches/propose';
+import { proposeWithFollowUps, type FollowUp } from './batches/propose';
 import { followUpsOf } from './batches/queries';
 import { nameTaken } from './changes/ownership';
+import type { Intent } from './changes/work-out';
 import { createDraft } from './drafts';
 import { gatewayFor } from './gateways';
 import { readInput, text } from './input';
 import { reachEditable } from './load-balancers/editable';
+import { readByName } from './projects/read-now';
 import { Refusal } from './refusal';
 import type { FollowUpView } from './views/batches';
 
@@ -100,14 +104,37 @@ const noPolicy = (name: string): Refusal => new Refusal('not-found', `${name} is
 
 /** Proposes one of the common jobs. A block with an end brings its own removal along, under the same approval. */
 export async function proposeRuleJob(user: User, id: string, given: unknown): Promise<{ id: string }> {
-  const { loadBalancer, project, desired } = await reachEditable(user, id);
+  const { intent, notes, later } = await placeRuleJob(user, id, given);
+  return proposeWithFollowUps(user, intent, notes, later);
+}
+
+type PlacedJob = {
+  intent: Intent & { loadBalancerId: string };
+  notes: { title: string; description: string };
+  later: FollowUp[];
+};
+
+/** Gives a job's rules their priorities in the policy as Google has it now. `again` is the change that is planned again. */
+export async function placeRuleJob(
+  user: User,
+  id: string,
+  given: unknown,
+  again?: { id: string; base?: LoadBalancerDocument },
+): Promise<PlacedJob> {
+  const { loadBalancer, project, desired: latest } = await reachEditable(user, id);
   demand(may(user, project, 'editor'));
   const { name, kind, links } = loadBalancer;
   if (kind !== 'security-policy') throw noPolicy(name);
   const job = readJob(given);
+  // A priority names the rule that its author saw there, so a later edit of that rule must still be a conflict.
+  const desired = ('priorities' in job && again?.base) || latest;
   const [current, followUps] = [desired.resources[0], await followUpsOf(user, id)];
-  const live = await findLive([project.id], { links });
-  const around = [...live.flatMap(rulesOf), ...(await reservedRules(project.id, id, followUps))];
+  const live = await readLive(project, links);
+  const reserved = await reservedRules(project.id, id, followUps, again?.id);
+  const around = [
+    ...[...live, ...(desired === latest ? [] : latest.resources)].flatMap(rulesOf),
+    ...reserved,
+  ];
   const ends = job.job === 'enforce' ? endsOf(job.priorities, liftingsIn(current, followUps)) : undefined;
   const { policy, title } = refusing(() => withJob(current, { ...job, ...ends }, around));
   const dueAt = job.job === 'block' ? job.until : ends?.dueAt;
@@ -124,19 +151,26 @@ export async function proposeRuleJob(user: User, id: string, given: unknown): Pr
       .map((rule) => ({ resource: linkOf(policy), path: pathOfRule(rule) })),
     purpose: { kind: 'protection-removed' as const, resource: linkOf(policy) },
   };
-  return proposeWithFollowUps(
-    user,
-    {
+  const ranges = 'addresses' in job && explainRanges(job.addresses);
+  return {
+    intent: {
       kind: 'edit',
       project,
       loadBalancerId: id,
       name,
       base: desired,
       document: { ...desired, resources: [policy] },
+      job: given as JsonObject,
     },
-    { title: title.slice(0, 200), description: job.note },
-    dueAt ? [{ ...lifting, dueAt }] : [],
-  );
+    notes: { title: title.slice(0, 200), description: [job.note, ranges].filter(Boolean).join('\n\n') },
+    later: dueAt ? [{ ...lifting, dueAt }] : [],
+  };
+}
+
+/** The last scan may have missed a rule that was just added by hand. If Google does not answer, the plan says so. */
+async function readLive(project: ProjectRow, links: Link[]): Promise<Resource[]> {
+  const { found, unread } = await readByName(gatewayFor(project).brief(), links);
+  return unread.length === 0 ? found : findLive([project.id], { links });
 }
 
 /** What open changes add, and what is still to be lifted, even if it has gone already. A new rule takes neither's priority. */
@@ -144,9 +178,10 @@ async function reservedRules(
   projectId: string,
   loadBalancerId: string,
   followUps: FollowUpView[],
+  exceptId?: string,
 ): Promise<PolicyRule[]> {
   const open = await findChangeHeads({ projectIds: [projectId], loadBalancerId, statuses: OPEN });
-  const changes = await Promise.all(open.map(({ id }) => findChange(id)));
+  const changes = await Promise.all(open.filter(({ id }) => id !== exceptId).map(({ id }) => findChange(id)));
   const lifted = followUps.flatMap(({ preview }) => preview.changes);
   return changes
     .flatMap((change) => change?.proposal.plan.steps ?? [])

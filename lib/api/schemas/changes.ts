@@ -81,7 +81,16 @@ export const ChangeSummary = ChangeRef.extend({
 }).meta({ id: 'ChangeSummary' });
 
 const Risk = z
-  .object({ kind: z.string(), resource: Link, message: z.string(), example: z.string().optional() })
+  .object({
+    kind: z.string(),
+    resource: Link,
+    message: z.string(),
+    example: z.string().optional(),
+    isExpected: z
+      .boolean()
+      .optional()
+      .describe('It is the end of a temporary block, which was asked for with the block.'),
+  })
   .meta({ id: 'Risk' });
 
 export const NamedRisks = z.array(Risk.extend({ id: z.string(), isLive: z.boolean().optional() }));

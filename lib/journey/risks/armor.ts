@@ -1,6 +1,8 @@
 import { DEFAULT_PRIORITY } from '@/lib/catalog/fields/security-policy';
+import { groupBy } from '@/lib/model/group-by';
 import { lastSegment } from '@/lib/model/link';
 import { canonicalJson, asObject, asObjects, sameJson, type JsonObject } from '@/lib/model/json';
+import { capitalised } from '@/lib/model/words';
 import { armorRulesOf, CLIENT_IP, signaturesOf, type ArmorRule } from '../armor-rules';
 import { casesOf } from '../cases';
 import { Named, named, some, type Finding } from '../finding';
@@ -22,8 +24,38 @@ const isBlanket = ({ tests }: ArmorRule): boolean =>
 const guardsAnApplication = ({ tests, lets }: ArmorRule): boolean =>
   (lets > 0 && lets < Infinity) || tests.some(({ variable }) => variable.startsWith('signatures'));
 
-const ruleName = ({ priority, policy, text }: ArmorRule): string =>
-  `${text === '*' && priority === DEFAULT_PRIORITY ? 'the default rule' : `rule ${priority} (${text})`} of ${lastSegment(policy)}`;
+const shortName = ({ priority, text }: ArmorRule): string =>
+  text === '*' && priority === DEFAULT_PRIORITY ? 'the default rule' : `rule ${priority} (${text})`;
+
+const ruleName = (rule: ArmorRule): string => `${shortName(rule)} of ${lastSegment(rule.policy)}`;
+
+/** Requests that the rule `was` stopped or limited, and the laxer rule that takes them now. */
+type Freed = { was: ArmorRule; is: ArmorRule | undefined };
+
+const isRaised = ({ was, is }: Freed): boolean => was.lets > 0 && is !== undefined && is.lets < Infinity;
+
+const MOST_SENTENCES = 3;
+
+/** "Rule 500 (…) of waf now allows requests that rule 1000 (…) blocked." */
+function freedInWords(freed: Freed[]): string {
+  const startOf = (one: Freed): string => {
+    if (!one.is) return 'Nothing now stops';
+    const verb = isRaised(one)
+      ? 'lets through more of the'
+      : one.is.lets < Infinity
+        ? 'only limits'
+        : 'allows';
+    return `${capitalised(ruleName(one.is))} now ${verb}`;
+  };
+  const endOf = ({ was }: Freed): string => (was.lets ? 'limited' : 'blocked');
+  const sorted = freed.toSorted((a, b) => a.was.priority - b.was.priority);
+  const sentences = [...groupBy(sorted, (one) => `${startOf(one)} ${endOf(one)}`).values()].map((alike) => {
+    const names = alike.map(({ was, is }) => (was.policy === is?.policy ? shortName(was) : ruleName(was)));
+    return `${startOf(alike[0])} requests that ${some(names)} ${endOf(alike[0])}.`;
+  });
+  const rest = sentences.length > MOST_SENTENCES ? ['Other rules let more through too.'] : [];
+  return [...sentences.slice(0, MOST_SENTENCES), ...rest].join(' ');
+}
 
 /** Compares two services' Cloud Armor policies by the requests that they let through. */
 export function* armorFindings(before: Service, after: Service): Generator<Finding> {
@@ -95,37 +127,22 @@ function* compare(old: Policy[], next: Policy[], before: Service, after: Service
 
   const sure = outcomes.filter(({ was, is }) => !isInDoubt(was) && !isInDoubt(is));
   const rate = (rule: ArmorRule | undefined): number => rule?.lets ?? Infinity;
-  const freed = sure.filter(
-    ({ was, is }) =>
-      was && rate(is) > was.lets && !(after.isBucket && !before.isBucket && guardsAnApplication(was)),
-  );
-  const edited = next.find(({ link }) => freed.some(({ was }) => was?.policy === link));
-  const dropped = old.filter(({ link }) => freed.some(({ was }) => was?.policy === link));
+  const freed = sure
+    .flatMap(({ was, is }): Freed[] => (was && rate(is) > was.lets ? [{ was, is }] : []))
+    .filter(({ was }) => !(after.isBucket && !before.isBucket && guardsAnApplication(was)));
+  const edited = next.find(({ link }) => freed.some(({ was }) => was.policy === link));
+  const dropped = old.filter(({ link }) => freed.some(({ was }) => was.policy === link));
   if (freed.length > 0 && !edited && next.length < old.length) yield lost(before, after, dropped);
-  else if (freed.length > 0) {
-    const { was, is } = freed[0];
-    const rules = some(
-      freed
-        .toSorted((a, b) => (a.was?.priority ?? 0) - (b.was?.priority ?? 0))
-        .map((one) => ruleName(one.was as ArmorRule)),
-    );
-    const isRaised = was && is && was.lets > 0 && is.lets < Infinity;
-    const now =
-      is && is.lets < Infinity
-        ? `${ruleName(is)} ${isRaised ? 'lets more of them through' : 'only limits them'}`
-        : is
-          ? `${ruleName(is)} allows them`
-          : 'nothing stops them';
+  else if (freed.length > 0)
     yield {
       kind: 'protection-removed',
       topic: 'armor',
       resource: edited?.link ?? after.link,
-      cause: `Cloud Armor ${was?.lets ? 'limited' : 'blocked'} requests by ${rules}. Now ${now}.`,
-      fix: isRaised
+      cause: freedInWords(freed),
+      fix: freed.every(isRaised)
         ? 'Keep the limit, unless the backends can take that many.'
         : 'Keep those rules enforced, out of preview and ahead of any rule that allows.',
     };
-  }
   const shut = sure.find(({ was, is }) => rate(was) > 0 && is?.lets === 0 && isBlanket(is))?.is;
   if (shut && !allowInDoubt)
     yield {

@@ -12,7 +12,7 @@ import { Refusal } from '../refusal';
 export async function intentOf(
   project: ProjectRow,
   { loadBalancerId, loadBalancerName: name }: { loadBalancerId: string; loadBalancerName: string },
-  { kind, base, document, common = [], revert }: Aim,
+  { kind, base, document, common = [], revert, purpose }: Aim,
   earlier: Step[] = [],
 ): Promise<Intent> {
   const missing: Resource[] = [];
@@ -35,6 +35,7 @@ export async function intentOf(
     name,
     base,
     revert,
+    purpose,
     document: missing.reduce(withResource, document),
   };
 }

@@ -4,6 +4,7 @@ import { insertBatch, type NewPart } from '@/lib/db/batches';
 import { inProject, transaction } from '@/lib/db/client';
 import type { ProjectRow } from '@/lib/db/projects';
 import { groupBy } from '@/lib/model/group-by';
+import type { Plan } from '@/lib/plan/types';
 import type { User } from '@/lib/records/accounts';
 import { demand, may } from '../access';
 import { readOverrides } from '../changes/act';
@@ -83,16 +84,7 @@ export async function proposeWithFollowUps(
   const { title, description = '', ticket } = readNotes(notes);
   const proposal = await workOut(user, intent, readOverrides(user, project, notes.overrides));
   const subject = { loadBalancerId, loadBalancerName };
-  const parts = await foresee(
-    user,
-    followUps.map((followUp, index) => ({
-      ...followUp,
-      ...subject,
-      project,
-      base: followUps[index - 1]?.document ?? intent.document,
-    })),
-    [{ loadBalancerId, plan: proposal.plan }],
-  );
+  const parts = await foreseeFollowUps(user, intent, proposal.plan, followUps);
   return inProject(project.id, async (tx) => {
     const change = await recordChange(tx, user, project, {
       ...subject,
@@ -111,4 +103,21 @@ export async function proposeWithFollowUps(
     await requestReview(user, project, { ...change, version: 1, title, loadBalancerName });
     return change;
   });
+}
+
+/** Plans what follows a change as if `plan` had been applied. */
+export function foreseeFollowUps(
+  user: User,
+  { project, loadBalancerId, name, document }: Intent & { loadBalancerId: string },
+  plan: Plan,
+  followUps: FollowUp[],
+): Promise<NewPart[]> {
+  const parts = followUps.map((followUp, index) => ({
+    ...followUp,
+    loadBalancerId,
+    loadBalancerName: name,
+    project,
+    base: followUps[index - 1]?.document ?? document,
+  }));
+  return foresee(user, parts, [{ loadBalancerId, plan }]);
 }

@@ -1,3 +1,4 @@
+import { sharingInWords } from '@/lib/change/covered';
 import { describeValue, fieldAtPathText, labelOfPath } from '@/lib/catalog/describe-value';
 import { watchLines } from '@/lib/change/watch';
 import type { FieldChange } from '@/lib/diff/diff';
@@ -68,11 +69,7 @@ export function changeAsMarkdown(change: ChangeReport, url?: string): string {
         }),
         ...gaps.map(plain),
       ]),
-      ...shared.map(({ resource, users }) =>
-        plain(
-          `The ${describeLink(resource)} also serves ${users.map(({ name, title = name }) => title).join(', ')}.`,
-        ),
-      ),
+      ...shared.map(sharingInWords).map(plain),
     ]),
     section('Fields', plan.changes.filter(({ path }) => path !== '').map(fieldLine)),
     section(

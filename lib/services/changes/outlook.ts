@@ -26,7 +26,14 @@ export async function nextPlanOf(
     document: asked?.document ?? plan.revision,
     reverts: [...withoutFields(revertedBy(asked), decided), ...(plan.restoredDrift ?? [])],
   };
-  const { overwrites, ...outlook } = outlookOf(plan, aim, current, moved);
+  const { overwrites, conflicts, ...outlook } = outlookOf(plan, aim, current, moved);
   const ignored = loadBalancerId ? await ignoredFields(loadBalancerId) : [];
-  return { ...outlook, overwrites: withoutFields(overwrites, ignored), decided };
+  // A Cloud Armor job gives its new rules other priorities if theirs have been taken.
+  const placed = asked?.job ? plan.changes.filter(({ before }) => before === undefined) : [];
+  return {
+    ...outlook,
+    conflicts: withoutFields(conflicts, placed),
+    overwrites: withoutFields(overwrites, [...ignored, ...placed]),
+    decided,
+  };
 }

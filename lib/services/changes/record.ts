@@ -1,4 +1,5 @@
-import { canHappen } from '@/lib/change/life';
+import { canHappen, OPEN } from '@/lib/change/life';
+import { findBatchesAround, findPartContents } from '@/lib/db/batches';
 import {
   appendVersion,
   insertChange,
@@ -9,8 +10,10 @@ import {
 import type { ProjectTransaction } from '@/lib/db/client';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findStepRuns } from '@/lib/db/step-runs';
+import { overlapping } from '@/lib/diff/merge';
 import type { User } from '@/lib/records/accounts';
 import { audit } from '../audit';
+import { Refusal } from '../refusal';
 import { requestReview } from './news';
 import { demandWritable } from './ownership';
 import { versionDifference } from './version-difference';
@@ -61,11 +64,27 @@ export async function recordRevisedDraft(
   await demandWritable(tx, project, { ...content, loadBalancerId });
   await updateChange(earlier.id, { draftId: null });
   const hasRun = (await findStepRuns(earlier.id)).some(({ startedAt }) => startedAt);
-  if (canHappen('revise', earlier.status) && !hasRun && earlier.authorId === user.id)
+  if (canHappen('revise', earlier.status) && !hasRun && earlier.authorId === user.id) {
+    await demandStillLifted(earlier.id, content);
     return recordVersion(tx, user, earlier, content, 'revise');
+  }
   if (canHappen('supersede', earlier.status))
     await transition(user, earlier, 'supersede', { finishedAt: earlier.finishedAt ?? new Date() });
   return recordChange(tx, user, project, { ...content, loadBalancerId, followsId: earlier.id });
+}
+
+/** A block's end finds its rules by priority. With other priorities the block would stay, under a promise that it ends. */
+async function demandStillLifted(id: string, { proposal }: ChangeContent): Promise<void> {
+  const later = (await findBatchesAround(id)).find(
+    ({ followsId, status }) => followsId === id && OPEN.includes(status),
+  );
+  const parts = later ? await findPartContents(later.id) : [];
+  const lifted = parts.flatMap(({ purpose, preview }) => (purpose ? preview.changes : []));
+  if (overlapping(lifted, proposal.plan.changes).length < lifted.length)
+    throw new Refusal(
+      'invalid',
+      'This block has an end, which lifts its rules by their priorities. Keep those priorities, or withdraw the change and block the addresses again.',
+    );
 }
 
 async function auditOverrides(

@@ -1,6 +1,8 @@
 import { NOT_OURS } from '@/lib/change/gates';
 import type { Asked, Override, Proposal } from '@/lib/change/stored';
+import type { NewPart } from '@/lib/db/batches';
 import { findChange, type ChangeRow } from '@/lib/db/changes';
+import { replaceFollowUps } from '@/lib/db/follow-ups';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findLive } from '@/lib/db/snapshots';
 import { sameJson } from '@/lib/model/json';
@@ -8,6 +10,8 @@ import type { Link } from '@/lib/model/link';
 import { withAddressReserved } from '@/lib/plan/reserve';
 import type { User } from '@/lib/records/accounts';
 import { reach } from '../access';
+import { foreseeFollowUps } from '../batches/propose';
+import { placeRuleJob } from '../policies';
 import { isRefusal, Refusal } from '../refusal';
 import { refusingFor } from '../visibility';
 import { actOnChange, demandVersion, reachChangeFor, readOverrides } from './act';
@@ -19,8 +23,16 @@ import { workOut } from './work-out';
 /** The same aim, planned against what is live now. It becomes the next version at the same link, with no earlier override. */
 export async function replanChange(user: User, id: string, overrides?: Override[]): Promise<{ id: string }> {
   const [change, project] = await reachChangeFor(user, id, 'replan');
-  const proposal = await planAgain(user, change, project, askedOf(change.proposal), overrides);
-  return record(user, change, 'replan', proposal);
+  const asked = askedOf(change.proposal);
+  if (!asked.job)
+    return record(user, change, 'replan', await planAgain(user, change, project, asked, overrides));
+  // The aim of a Cloud Armor job is its effect, and not the priorities that gave it that effect before.
+  const { intent, later } = await placeRuleJob(user, change.loadBalancerId!, asked.job, {
+    id,
+    base: asked.base,
+  });
+  const proposal = await planAgain(user, change, project, intent, overrides);
+  return record(user, change, 'replan', proposal, await foreseeFollowUps(user, intent, proposal.plan, later));
 }
 
 /** The next version, which first reserves the ephemeral IP of a rule that it replaces. */
@@ -76,6 +88,7 @@ function record(
   read: ChangeRow,
   action: 'replan' | 'reserve',
   proposal: Proposal,
+  followUps?: NewPart[],
 ): Promise<{ id: string }> {
   return actOnChange(user, read.id, action, async (change, _project, tx) => {
     demandVersion(change, read.version);
@@ -90,6 +103,11 @@ function record(
       throw new Refusal(
         'conflict',
         'Nothing that this plan depends on has changed, so it needs no new plan.',
+      );
+    if (followUps && !(await replaceFollowUps(change.id, followUps)))
+      throw new Refusal(
+        'conflict',
+        'The end of this block has changed since. Withdraw this, and propose it again.',
       );
     const content = {
       kind,

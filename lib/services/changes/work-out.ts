@@ -1,4 +1,5 @@
 import { ResourceGraph } from '@/lib/catalog/graph/graph';
+import { withPurpose, type Aim } from '@/lib/change/covered';
 import type { ChangeKind } from '@/lib/change/life';
 import { matchOverrides } from '@/lib/change/overrides';
 import type { Asked, Override, Proposal } from '@/lib/change/stored';
@@ -38,7 +39,7 @@ import { mayInOtherProjects } from './other-projects';
 import { checkOwnership } from './ownership';
 import { revertedBy } from './pending-reverts';
 
-export interface Intent extends Asked {
+export interface Intent extends Asked, Pick<Aim, 'purpose'> {
   kind: Exclude<ChangeKind, 'undo' | 'rollback' | 'terraform'>;
   project: ProjectRow;
   loadBalancerId: string | null;
@@ -110,7 +111,7 @@ async function proposalFor(
   overrides: Override[],
   around: Surroundings,
 ): Promise<Proposal> {
-  const { kind, project, loadBalancerId, document, revert, remove, base: draftedFrom } = intent;
+  const { kind, project, loadBalancerId, document, revert, remove, job, purpose, base: draftedFrom } = intent;
   const { surroundings, unread, whole } = around;
   const before = existing?.desired;
   const live = surroundings.filter((resource) => owned.has(linkOf(resource)));
@@ -140,8 +141,14 @@ async function proposalFor(
   // A deletion has no steps when all was deleted by hand, and must still be able to end the load balancer.
   if (plan.steps.length === 0 && kind !== 'delete' && !plan.problems.some(isError))
     throw nothingToChange(plan, owned, unread, before);
-  const asked = { base: sameJson(base, before) ? undefined : base, document, revert, remove };
-  return vet(project, existing?.loadBalancer, plan, { ...stateBefore, whole }, { asked, overrides });
+  const asked = { base: sameJson(base, before) ? undefined : base, document, revert, remove, job };
+  return vet(
+    project,
+    existing?.loadBalancer,
+    withPurpose(plan, purpose),
+    { ...stateBefore, whole },
+    { asked, overrides },
+  );
 }
 
 /** Where it can, a problem points into the draft that its author sees. */

@@ -9,7 +9,6 @@ import { sideBySide } from '@/lib/db/gather';
 import { endIgnoreRules, findActiveIgnoreRules } from '@/lib/db/ignore-rules';
 import {
   findHeld,
-  findHolders,
   findLoadBalancerHead,
   findUncompared,
   hasUncompared,
@@ -27,13 +26,8 @@ import { searchTextOf } from '@/lib/journey/search-terms';
 import { groupBy } from '@/lib/model/group-by';
 import { isObject, sameJson, type Json } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
-import { rateDrift } from '@/lib/journey/drift';
-import { log } from '@/lib/log';
-import { collectionOf } from '@/lib/model/resource';
-import { byLink } from '@/lib/plan/inputs';
 import type { Attribution, CloseReason } from '@/lib/records/drift';
 import { PLUMBLINE, type Actor } from '../audit';
-import { footprintOf } from '../load-balancers/footprint';
 import { runtime } from '../runtime';
 import { absorb } from './absorb';
 import { accountsOf, attributor, isWhollyBy } from './attribution';
@@ -51,6 +45,7 @@ import {
   suspectsOf,
   type Finding,
 } from './ledger';
+import { rateForAllUsers } from './rate';
 import { placeStandIns } from './stand-ins';
 import { reachOf, survey, type Survey } from './survey';
 
@@ -71,8 +66,6 @@ const COMPARED_AT_ONCE = 2;
 
 /** How many are compared side by side in one transaction. On the embedded database, pages wait for it. */
 const COMPARED_TOGETHER = 40;
-
-const MOST_USERS_FOLLOWED = 3;
 
 const keyOf = ({ resource, path }: FieldAddress): string => `${resource} ${path}`;
 
@@ -131,7 +124,7 @@ async function recordFindings(
     } else if (!sameJson(row.values.before, before)) await updateDrift(row.id, { values: { before, after } });
   }
 
-  for (const finding of await rated(tx, findings, differences, surveyed)) {
+  for (const finding of await rated(loadBalancer, findings, differences, surveyed)) {
     const { difference, suspects, quiet } = finding;
     const row = open.get(keyOf(difference));
     if (row && quiet) await closeDrift(tx, row, { reason: quiet, suspects });
@@ -162,33 +155,16 @@ async function settle(
   }
 }
 
-/** A policy's own footprint has no requests in it, so what its drift means is seen from those that use it. */
 async function rated(
-  tx: ProjectTransaction,
+  loadBalancer: LoadBalancerRow,
   findings: Finding[],
   all: Difference[],
   { sides }: Survey,
 ): Promise<Finding[]> {
   const differences = findings.filter(({ quiet }) => quiet !== 'noted').map(({ difference }) => difference);
   if (differences.length === 0) return findings;
-  const live = [...sides.live];
-  if (![...live, ...sides.expected].some((resource) => collectionOf(resource) === 'forwardingRules')) {
-    const holders = await findHolders(
-      tx.projectId,
-      differences.map(({ resource }) => resource),
-    );
-    for (const user of holders.filter(({ kind }) => kind === 'load-balancer').slice(0, MOST_USERS_FOLLOWED))
-      live.push(...(await footprintOf(user)));
-  }
-  try {
-    const ratings = rateDrift(differences, { ...sides, live: [...byLink(live).values()] }, all);
-    return findings.map((finding) => ({ ...finding, rating: ratings.get(finding.difference) }));
-  } catch (error) {
-    // Anything can be live, and its drift must be recorded all the same.
-    log.error(error, 'What a drift does to requests could not be worked out.');
-    const rating = { severity: 'high', consequence: 'Its effect on requests was not checked.' } as const;
-    return findings.map((finding) => (finding.quiet === 'noted' ? finding : { ...finding, rating }));
-  }
+  const ratings = await rateForAllUsers(loadBalancer, differences, sides, all);
+  return findings.map((finding) => ({ ...finding, rating: ratings.get(finding.difference) }));
 }
 
 /** Whether a drift of a rule's list has said just this of some of the rule's hosts or paths. */

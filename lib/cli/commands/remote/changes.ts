@@ -63,8 +63,11 @@ export const followUpLines = ({ followUps }: Change): string[] =>
     ...previewLines(preview),
   ]);
 
+const riskLine = ({ message, isExpected }: Change['plan']['risks'][number]): string =>
+  `  ${isExpected ? 'The block ends' : 'Risk'}: ${message}`;
+
 export const previewLines = (preview: z.output<typeof Part>['preview']): string[] => [
-  ...preview.risks.map(({ message }) => `  Risk: ${message}`),
+  ...preview.risks.map(riskLine),
   ...preview.unchecked.map((line) => `  Not checked: ${line}`),
   ...preview.changes.map((field) => `  ${lastSegment(field.resource)} ${changeLine(field)}`),
 ];
@@ -77,7 +80,7 @@ const liveLines = ({ checkedAt, risks, facts, unchecked }: NonNullable<Change['l
 
 export const effectLines = ({ plan, live, unread = [], warnings }: Change): string[] => [
   ...plan.summary.map((line) => `  ${line}`),
-  ...plan.risks.map(({ message }) => `  Risk: ${message}`),
+  ...plan.risks.map(riskLine),
   ...(plan.unchecked ?? []).map((line) => `  Not checked: ${line}`),
   ...(live ? liveLines(live) : []),
   ...unread.map((line) => `  Could not be read: ${line}`),

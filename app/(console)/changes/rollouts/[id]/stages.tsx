@@ -7,9 +7,9 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { StepNumber } from '@/components/ui/step-number';
+import { sharingInWords } from '@/lib/change/covered';
 import { isActive } from '@/lib/canary/rollout';
 import type { Preview } from '@/lib/change/covered';
-import { describeLink } from '@/lib/model/resource';
 import { countOf } from '@/lib/model/words';
 import type { RolloutView } from '@/lib/services/views/rollouts';
 import { urls } from '@/lib/urls';
@@ -95,10 +95,7 @@ interface StepProps {
 }
 
 function Step({ title, preview, mark, note, badge, changeId, isLive }: StepProps): ReactNode {
-  const neighbours = preview.shared.map(
-    ({ resource, users }) =>
-      `The ${describeLink(resource)} also serves ${users.map(({ name }) => name).join(', ')}.`,
-  );
+  const neighbours = preview.shared.map(sharingInWords);
   return (
     <li aria-current={isLive ? 'step' : undefined}>
       <details className="group/step">

@@ -13,6 +13,7 @@ import {
 import { findChange, loadChangeHead } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
+import { findRollout } from '@/lib/db/rollouts';
 import { HOUR_MS, MINUTE_MS } from '@/lib/model/time';
 import { PLUMBLINE } from '../audit';
 import { whyNotUnattended } from '../changes/live';
@@ -76,10 +77,11 @@ function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
 
 /**
  * A change that was queued behind another to the same resource goes stale, and has written nothing. Its part is planned
- * again, and held to what was approved as at any other turn.
+ * again, and held to what was approved as at any other turn. A rollout pauses instead: its verdict predates the edit.
  */
 async function withoutStaleChange(part: PartRow): Promise<PartRow> {
   if (part.change?.status !== 'stale' || part.replans >= MOST_REPLANS) return part;
+  if (await findRollout(part.batchId)) return part;
   return inProject(part.projectId, async () => {
     const change = (await findChange(part.changeId!))!;
     if (change.status !== 'stale' || !change.outcome.moved) return part;

@@ -9,6 +9,7 @@ import { settings } from '@/lib/settings';
 import { approveWhole } from '@/test/batches';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth.js';
+import { onNextWrite } from '@/test/next-write';
 import { person } from '@/test/people';
 import { shiftClock } from '@/test/shifted-clock.js';
 import { resumeBatch, withdrawBatch } from '../batches/decide';
@@ -305,6 +306,21 @@ describe('a rollout', () => {
     app.emulator.setTiming({ operationTimeMs: 1_000 });
     await after(10, id);
     await until(id, ({ stages }) => stages[1].status === 'applying');
+    await abortRollout(app.author, id);
+    await expectBack(id);
+  });
+
+  inFull(it)('pauses at a stage that goes stale behind an edit', async () => {
+    const id = await running();
+    const ahead = await app.proposeEdit('shop', setting(MAP, 'description', 'Ahead of the stage'));
+    let release;
+    onNextWrite((call) => new Promise((resolve) => (release = () => resolve(call))));
+    await app.start(ahead);
+    await vi.waitUntil(() => release, 30_000);
+    await after(10, id);
+    await until(id, ({ stages }) => stages[1].status === 'queued');
+    release();
+    expect(await inStatus(id, 'paused')).toMatchObject({ pausedFor: 'stopped', share: 20 });
     await abortRollout(app.author, id);
     await expectBack(id);
   });

@@ -1,12 +1,15 @@
 import { findDrifts } from '@/lib/db/drifts';
+import type { ProjectRow } from '@/lib/db/projects';
+import { findLive } from '@/lib/db/snapshots';
 import { groupBy } from '@/lib/model/group-by';
 import { linkOf } from '@/lib/model/resource';
 import { scalersOf, withScaler, type Slot } from '@/lib/plan/drain';
+import { byLink } from '@/lib/plan/inputs';
 import type { User } from '@/lib/records/accounts';
 import { acceptDrift } from '../drift/decisions';
 import { scanNow } from '../drift/scan';
 import { reachEditable } from '../load-balancers/editable';
-import { isRefusal, type Refusal } from '../refusal';
+import { isRefusal, Refusal } from '../refusal';
 
 /** A drained backend that somebody has given capacity again. */
 export type HandSet = Slot & { loadBalancerId: string };
@@ -28,6 +31,7 @@ export async function acceptHandSet(user: User, slots: HandSet[]): Promise<Map<s
       // The hand edit may be newer than the last scan.
       if (!scanned.has(project.id)) await scanNow(user, project.id);
       scanned.add(project.id);
+      await demandScanned(project, own);
       const ids = (await findDrifts({ projectIds: [project.id], loadBalancerId, open: true }))
         .filter(({ link, path }) => fields.some((field) => field.resource === link && field.path === path))
         .map(({ id }) => id);
@@ -38,4 +42,16 @@ export async function acceptHandSet(user: User, slots: HandSet[]): Promise<Map<s
       refused.set(loadBalancerId, error);
     }
   return refused;
+}
+
+/** A scan that failed opens no drift, which must not be taken for nothing to accept. */
+async function demandScanned(project: ProjectRow, slots: Slot[]): Promise<void> {
+  const stored = byLink(await findLive([project.id], { links: slots.map(({ service }) => service) }));
+  const isSeen = ({ service, group }: Slot): boolean =>
+    stored.has(service) && scalersOf(stored.get(service)!).get(group) !== 0;
+  if (!slots.every(isSeen))
+    throw new Refusal(
+      'unavailable',
+      `Plumbline could not scan ${project.name}, so it cannot keep the capacity that was set by hand. Try again.`,
+    );
 }

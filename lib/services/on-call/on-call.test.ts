@@ -9,6 +9,7 @@ import { toUrl } from '@/lib/model/link';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { consentTo } from '@/test/consent';
 import { inFull } from '@/test/depth.js';
+import { onNextWrite } from '@/test/next-write';
 import { administrator, person } from '@/test/people';
 import { mayOnCall } from '../access';
 import { setProjectRole, setStanding } from '../accounts/people';
@@ -64,16 +65,6 @@ async function settled({ id }) {
 
 const drain = async (place, more = {}) => settled(await startDrain(onCall, { place, ...NOW, ...more }));
 const undrain = async ({ id }) => settled(await startUndrain(onCall, id, NOW));
-
-/** Holds up or alters the next write on its way to the emulator, as none of its faults can. */
-function onNextWrite(alter) {
-  const { gateway } = runningSandbox.get();
-  const { start } = gateway;
-  gateway.start = async (call, requestId) => {
-    gateway.start = start;
-    return start(await alter(call), requestId);
-  };
-}
 
 async function approveAndApply(id) {
   const { toAcknowledge } = await getBatch(app.reviewer, id);
@@ -308,6 +299,13 @@ describe('a drain', () => {
       const second = await drain(ZONE);
       expect([second.state, (await getDrain(editor, first.id)).state]).toEqual(['drained', 'ended']);
       await byHand(WEB, 1, 0.7);
+      app.emulator.injectFault({
+        kind: 'missing-permission',
+        method: 'aggregatedList',
+        path: 'backendServices',
+      });
+      expect(await messageOf(undrain(second))).toMatch(/could not scan/);
+      app.emulator.clearFaults();
       expect((await undrain(second)).state).toBe('ended');
       expect(await scalers(WEB)).toEqual([1, 0.7]);
       await scanNow(app.author, app.projectId);

@@ -755,6 +755,17 @@ describe('the last stage of a split', () => {
     });
   });
 
+  it('loses capacity where the service that stays is cut in the same change', () => {
+    const next = (more) => ({
+      'backendServices/next': service({ backends: [US, EU].map((zone) => backend(zone, more, 'ops')) }),
+    });
+    const comparison = compare(
+      { ...routes(ADMIN, route(60, '/api/', 'next')), ...next({ capacityScaler: 0.6 }) },
+      { ...next({}), ...routes(ADMIN, route(60, '/api/', undefined, split({ web: 50, next: 50 }))) },
+    );
+    expect(messagesOf(comparison)).toEqual([expect.stringContaining('keeps 30% of the capacity')]);
+  });
+
   it('loses capacity where the service that stays is much smaller, or lacks a region', () => {
     expect(messagesOf(lastStage(10, 2))).toEqual([
       expect.stringMatching(/^Compared with web, backend service next keeps 20% of the capacity/),

@@ -120,10 +120,11 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     return endpoints && earlier ? endpoints.length / earlier.length : members;
   };
   const keptBy = (unitOf: (backend: Backend) => string | undefined): number => {
-    const [is, ...was] = [next, ...sides].map((backends) =>
+    const [is, all, ...was] = [next, old, ...sides].map((backends) =>
       backends.reduce((total, one) => total + weigh(one, unitOf(one)) * growth(one, unitOf(one)), 0),
     );
-    return is / Math.max(...was);
+    const staysWhole = is >= was.at(-1)! - 1e-9;
+    return is / (staysWhole ? Math.max(...was) : all);
   };
   // A backend is full at the first of its limits, and which that is depends on the load.
   const kept = Math.min(

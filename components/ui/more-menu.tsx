@@ -1,10 +1,9 @@
 'use client';
 
-import { Ellipsis } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { useRef, type ReactNode } from 'react';
-import { buttonClass } from './button-style';
 import { cn } from './cn';
+import { MenuButton, type MenuPlace } from './menu-button';
 
 interface MenuItem {
   label: ReactNode;
@@ -14,13 +13,10 @@ interface MenuItem {
   onSelect: () => void;
 }
 
-export interface MenuPlace {
-  /** For a menu in a list: the name of its row. */
-  row?: string;
-}
+type MoreMenuProps = MenuPlace & { items: MenuItem[]; defaultOpen?: boolean };
 
 /** Holds the rare and destructive actions of a page, or of a row. */
-export function MoreMenu({ items, row }: MenuPlace & { items: MenuItem[] }): ReactNode {
+export function MoreMenu({ items, row, defaultOpen }: MoreMenuProps): ReactNode {
   // An item acts once the focus is back on the menu's button, so that a dialog returns it there.
   const chosen = useRef<MenuItem>(undefined);
   function act(): void {
@@ -28,12 +24,9 @@ export function MoreMenu({ items, row }: MenuPlace & { items: MenuItem[] }): Rea
     chosen.current = undefined;
   }
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger
-        aria-label={row ? `More actions for ${row}` : 'More actions'}
-        className={row ? buttonClass({ size: 'icon' }) : buttonClass({}, 'px-2')}
-      >
-        <Ellipsis aria-hidden />
+    <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
+      <DropdownMenu.Trigger asChild>
+        <MenuButton row={row} />
       </DropdownMenu.Trigger>
       <DropdownMenu.Content
         align="end"

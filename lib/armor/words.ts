@@ -21,10 +21,13 @@ export const WAF_SETS = {
   nodejs: 'Node.js attacks',
 };
 
-const COUNTRIES = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
+/** Made at first use: loading the names would slow the start of every command. */
+let countries: Intl.DisplayNames | undefined;
 
 export const countryNamed = (code: string): string | undefined =>
-  /^[A-Z]{2}$/.test(code) ? COUNTRIES.of(code) : undefined;
+  /^[A-Z]{2}$/.test(code)
+    ? (countries ??= new Intl.DisplayNames('en', { type: 'region', fallback: 'none' })).of(code)
+    : undefined;
 
 const POLICY_TYPES: Record<string, string> = {
   CLOUD_ARMOR_EDGE: 'Edge',

@@ -10,6 +10,7 @@ export function describeFailure(error: unknown): StepError {
   if (isRefusal(error)) return { message: error.message };
   const outage = outageOf(error);
   if (outage) return { message: OUTAGES[outage] };
+  if (error instanceof Error && error.name === 'AbortError') return { message: 'Plumbline was stopping.' };
   log.error(error, 'A job met an unexpected error.');
   return { message: 'Plumbline met an unexpected error. Its log has the details.' };
 }

@@ -72,7 +72,8 @@ async function findAll(where: Prisma.BatchWhereInput, take?: number): Promise<Ba
   return db().batch.findMany({ where, include, orderBy: { id: 'desc' }, take }) as Promise<BatchRow[]>;
 }
 
-export const findBatch = async (id: string): Promise<BatchRow | undefined> => (await findAll({ id }))[0];
+export const findBatch = async (id: string): Promise<BatchRow | undefined> =>
+  ((await db().batch.findUnique({ where: { id }, include })) as BatchRow | null) ?? undefined;
 
 /** The batch that a change is a part of, and the one that follows it. */
 export const findBatchesAround = (changeId: string): Promise<BatchRow[]> =>

@@ -34,13 +34,13 @@ export type ListFilter = StateFilter & {
 
 const { sql, empty } = Prisma;
 
-const withDrift = (): Prisma.Sql => sql`EXISTS (
+const WITH_DRIFT = sql`EXISTS (
   SELECT FROM "DriftShowing" s JOIN "Drift" d ON d.id = s."driftId"
   WHERE s."loadBalancerId" = l.id AND NOT s.ended AND d."closedAt" IS NULL
 )`;
 
 function whereState(filter: StateFilter): Prisma.Sql | undefined {
-  if (filter.state === 'drifted') return withDrift();
+  if (filter.state === 'drifted') return WITH_DRIFT;
   if (!filter.state || !('scanCutoff' in filter)) return undefined;
   // These two are about the nearest table: the load balancer, or its stand-in.
   const compared = sql`COALESCE("unknownSince", "uncomparedSince", "outsideSince") IS NULL`;
@@ -50,7 +50,7 @@ function whereState(filter: StateFilter): Prisma.Sql | undefined {
     WHERE "standsForId" IS NOT NULL AND (${compared} AND (cardinality("foreign") = 0 OR ${scanned})) IS NOT TRUE
   ))`;
   if (filter.state === 'unseen') return sql`NOT ${seen}`;
-  return sql`NOT ${withDrift()} AND ${filter.state === 'in-sync' ? seen : sql`NOT ${seen}`}`;
+  return sql`NOT ${WITH_DRIFT} AND ${filter.state === 'in-sync' ? seen : sql`NOT ${seen}`}`;
 }
 
 /** The rows that a filter lets through, as `l`. */

@@ -129,7 +129,7 @@ test('adopting eighteen costs the queries of adopting one, however many the proj
 test.each([
   ['a scan that finds one edit', 28, 47],
   ['a scan that finds nothing', 28, 20],
-  ['a poll', 1, 11],
+  ['a poll', 1, 10],
   ['a plan', 17, 23],
   ['the dashboard', 0, 11],
   ['the list', 0, 8],

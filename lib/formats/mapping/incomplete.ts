@@ -1,5 +1,5 @@
 import type { LoadBalancerDocument } from '@/lib/model/document';
-import { withValue, type Path } from '@/lib/model/path';
+import { formatPath, withValue, type Path } from '@/lib/model/path';
 import { isError, type Problem } from '@/lib/model/problem';
 import { linkOf, type Resource } from '@/lib/model/resource';
 import { validateDocument } from '@/lib/validation/validate';
@@ -9,8 +9,12 @@ import { writeFields } from './write-fields';
 function withoutLacking(resource: Resource, dialect: Dialect): Resource {
   const paths: Path[] = [];
   writeFields(resource, { dialect, leaf: (_, value) => value, warn: (path) => paths.push(path) });
+  const named = new Set(paths.map(formatPath));
+  const outermost = paths.filter(
+    (path) => !path.some((_, depth) => named.has(formatPath(path.slice(0, depth)))),
+  );
   // From the end, so that removing an item moves none that is still to go.
-  return paths.reduceRight((rest, path) => withValue(rest, path, undefined), resource);
+  return outermost.reduceRight((rest, path) => withValue(rest, path, undefined), resource);
 }
 
 const errorsIn = (document: LoadBalancerDocument): Problem[] => validateDocument(document).filter(isError);

@@ -15,7 +15,7 @@ export const whyOnlyWatched = (writer: Writer): string =>
 export function WriterBadge({ writer }: { writer: Writer }): ReactNode {
   return (
     <Badge title={MEANINGS[writer] ?? `${writer} seems to manage it, so change it there.`}>
-      Writer: {writer === 'Unknown' ? 'No known tool' : writer}
+      {writer === 'Unknown' ? 'No known tool' : `Managed by ${writer}`}
     </Badge>
   );
 }

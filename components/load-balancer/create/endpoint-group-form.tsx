@@ -115,7 +115,7 @@ export function EndpointGroupForm({ finish }: Finish): ReactNode {
         <TextField
           mono
           required
-          label="Service to reach"
+          label="Target service"
           name="target"
           hint="The link of a service attachment, or the host name of a Google API."
         />

@@ -9,7 +9,7 @@ import { proposeDraft } from '@/lib/services/changes/propose';
 import { createDraft } from '@/lib/services/drafts';
 import { scanNow } from '@/lib/services/drift/scan';
 import { exportLoadBalancer } from '@/lib/services/exchange/export';
-import { useConsole } from '@/test/console';
+import { useUnscheduledConsole } from '@/test/console';
 import { describeCorpus } from '@/test/corpus';
 import { unexplained, unexplainedIn } from '@/test/round-trip';
 import { awkwardCase } from './awkward-case';
@@ -18,7 +18,7 @@ import { clientsOn, testClients } from './test-clients';
 import { zerosCase } from './zeros-case';
 
 // Nothing here waits for drift, and each blueprint adds a project to poll.
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 
 const usesManager = ({ document }) => document.resources.some((one) => identityOf(one).api);
 

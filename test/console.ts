@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, expect, inject, vi } from 'vitest';
 import { db } from '@/lib/db/client';
 import { findUserByEmail } from '@/lib/db/users';
 import { buildBlueprint } from '@/lib/edit/blueprints';
+import * as queues from '@/lib/jobs/queues';
 import { withResource } from '@/lib/model/document';
 import { parsePath, withValue } from '@/lib/model/path';
 import { linkOf } from '@/lib/model/resource';
@@ -32,8 +33,18 @@ const seederFor = ({ PLUMBLINE_SANDBOX_STORY: story }) =>
     ? { sources: digestOfSources(), start: (environment) => startConsole(settings(environment)) }
     : undefined;
 
+/** The same console, in which only the test polls and scans. A long interval would still begin with a run. */
+export const useUnscheduledConsole = (environment?) => useConsole(environment, ['poll-operations', 'scan']);
+
+async function startWithout(unscheduled, given) {
+  const all = queues.queuesFor(given);
+  for (const name of unscheduled) all[name].due = () => [];
+  const replaced = vi.spyOn(queues, 'queuesFor').mockReturnValue(all);
+  return startConsole(given).finally(() => replaced.mockRestore());
+}
+
 /** Runs a console, with its database, jobs and sandbox, for the length of a test file. */
-export function useConsole(environment = () => ({})) {
+export function useConsole(environment = () => ({}), unscheduled = []) {
   let storage, own, stop;
   const start = async (more = {}) => {
     const given = {
@@ -43,7 +54,7 @@ export function useConsole(environment = () => ({})) {
       ...own,
       ...more,
     };
-    stop = await startConsole(settings(given));
+    stop = await startWithout(unscheduled, settings(given));
   };
 
   const app = {

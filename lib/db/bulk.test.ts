@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { useConsole } from '@/test/console';
+import { useUnscheduledConsole } from '@/test/console';
 import { bulkInsert, bulkSelect, bulkUpdate } from './bulk';
 import { db, transaction } from './client';
 import { Prisma } from './generated/client';
@@ -7,7 +7,7 @@ import { newId } from './ids';
 import { findHoldersOf } from './load-balancers';
 import { findProject, findProjects } from './projects';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 
 const CHANGING = { facts: 'json', searchText: 'text', links: 'text[]', unknownSince: 'timestamp' } as const;
 const COLUMNS = { id: 'text', projectId: 'text', name: 'text', createdAt: 'timestamp', ...CHANGING } as const;

@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
-import { useConsole } from '@/test/console';
+import { useUnscheduledConsole } from '@/test/console';
 import { transaction } from './client';
 import { gathered, sideBySide } from './gather';
 import { claimPoll, findPoll, releasePoll } from './polls';
 import { findProject, insertProject, markOperationsRead } from './projects';
 
-useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+useUnscheduledConsole();
 
 function doubling() {
   const statements = [];

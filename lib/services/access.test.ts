@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startEmulator } from '@/lib/emulator/server';
 import { linkOf } from '@/lib/model/resource';
-import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { inSandbox, refusalOf, setting, useUnscheduledConsole } from '@/test/console';
 import { computeApi } from '@/test/emulator';
 import { administrator, person } from '@/test/people';
 import { listPeople } from './accounts/people';
@@ -27,11 +27,10 @@ import { getTraffic } from './traffic/traffic';
 const real = (collection, name) => `projects/real-project/global/${collection}/real-${name}`;
 
 let google, api, ana, ben;
-const app = useConsole(async () => {
+const app = useUnscheduledConsole(async () => {
   google ??= await startEmulator();
   api = computeApi(google.url);
-  // A test counts the calls that reach the endpoint, so no poll may run beside it.
-  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url, PLUMBLINE_OPERATION_POLL_SECONDS: '3600' };
+  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url };
 });
 afterAll(() => google.close());
 

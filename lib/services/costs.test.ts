@@ -3,7 +3,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import { db, executeSql } from '@/lib/db/client';
 import { findProject, insertProject } from '@/lib/db/projects';
 import { findLastScan } from '@/lib/db/scans';
-import { inSandbox, setting, useConsole } from '@/test/console';
+import { inSandbox, setting, useUnscheduledConsole } from '@/test/console';
 import { proposeDocument } from './changes/propose';
 import { pollProject } from './drift/poll';
 import { getDriftDashboard } from './drift/queries';
@@ -42,7 +42,7 @@ vi.mock('@/lib/db/client', async (original) => {
   return { ...client, db };
 });
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const blog = inSandbox('backendServices', 'blog');
 let [timeoutSec, loadBalancer, small, large] = [40, undefined, undefined, undefined];
 const [adoptions, rowsOfPlans] = [[], []];

@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest
 import { watchLines } from '@/lib/change/watch';
 import { findDueWatchIds } from '@/lib/db/change-watches';
 import { db } from '@/lib/db/client';
-import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { inSandbox, refusalOf, setting, useUnscheduledConsole } from '@/test/console';
 import { inFull, sampled } from '@/test/depth.js';
 import { collectHealth } from '../backend-health/collect';
 import { proposeDeletion, proposeDraft } from '../changes/propose';
@@ -14,11 +14,9 @@ import { describeEvent } from '../notifications/wording';
 import { lookAfterApply } from './look';
 
 const SETTINGS = {
-  PLUMBLINE_OPERATION_POLL_SECONDS: '3600',
-  PLUMBLINE_SCAN_INTERVAL_SECONDS: '86400',
   PLUMBLINE_WATCH_MINUTES: '5',
 };
-const app = useConsole(() => SETTINGS);
+const app = useUnscheduledConsole(() => SETTINGS);
 const blog = inSandbox('backendServices', 'blog');
 let timeoutSec = 40;
 

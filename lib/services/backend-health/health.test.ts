@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { db } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
 import { HEALTH_STATES, isGatewayDefault } from '@/lib/model/health';
-import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
+import { inSandbox, refusalOf, setting, useUnscheduledConsole } from '@/test/console';
 import { scanNow } from '../drift/scan';
 import { forgetLoadBalancer } from '../load-balancers/custody';
 import { getBackendHealth } from '../load-balancers/health';
@@ -16,10 +16,7 @@ import { collectHealth } from './collect';
 import { readHealth } from './read';
 import { recordHealth } from './stored';
 
-const app = useConsole(() => ({
-  PLUMBLINE_OPERATION_POLL_SECONDS: '3600',
-  PLUMBLINE_SCAN_INTERVAL_SECONDS: '86400',
-}));
+const app = useUnscheduledConsole();
 const [shopWeb, blog] = ['shop-web', 'blog'].map((name) => inSandbox('backendServices', name));
 const ids = {};
 

@@ -3,7 +3,7 @@ import { db } from '@/lib/db/client';
 import { withResource } from '@/lib/model/document';
 import { toUrl } from '@/lib/model/link';
 import { makeCertificate } from '@/test/certificates';
-import { refusalOf, useConsole } from '@/test/console';
+import { refusalOf, useUnscheduledConsole } from '@/test/console';
 import { inFull } from '@/test/depth.js';
 import { proposeDeletion, proposeRevert } from '../changes/propose';
 import { getChange } from '../changes/queries';
@@ -19,7 +19,7 @@ import { getDomains } from './domains';
 import { listCertificates } from './list';
 import { proposeCertificateMap, proposeDomainRemoval, proposeDomains } from './propose';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const inManager = (path) => `projects/${SANDBOX_PROJECT}/locations/global/${path}`;
 const MAP = inManager('certificateMaps/public');
 const DOMAIN = 'www.example.org';

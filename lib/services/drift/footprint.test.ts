@@ -5,7 +5,7 @@ import { claimRecording, findProject, findProjects, releaseRecording } from '@/l
 import { findLastScan } from '@/lib/db/scans';
 import { storeSightings } from '@/lib/db/snapshots';
 import { toLink } from '@/lib/model/link';
-import { inSandbox, refusalOf, useConsole } from '@/test/console';
+import { inSandbox, refusalOf, useUnscheduledConsole } from '@/test/console';
 import { isFull } from '@/test/depth';
 import { drifting } from '@/test/drifting';
 import { handEdits } from '@/test/hand-edits';
@@ -31,7 +31,7 @@ import { listProject } from './read-project';
 import { recordScan, scanNow, scanProject } from './scan';
 import { compareAllWaiting } from './track';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const { scanned, rewrite } = drifting(app);
 const loadBalancingScheme = 'EXTERNAL_MANAGED';
 const shared = inSandbox('backendServices', 'shared');

@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { findProjects } from '@/lib/db/projects';
 import { diffResources } from '@/lib/diff/diff';
 import { importTexts } from '@/lib/formats/import';
-import { inSandbox, useConsole } from '@/test/console';
+import { inSandbox, useUnscheduledConsole } from '@/test/console';
 import { isFull, SEED, shuffled } from '@/test/depth';
 import { BOOKKEEPING, collectionOf, handEdits, linkOf, namedIn } from '@/test/hand-edits';
 import { exportLoadBalancer } from '../exchange/export';
@@ -13,7 +13,7 @@ import { at, PARTNER_PROJECT, SANDBOX_PROJECT, US } from '../sandbox/estate';
 import { acceptDrift } from './decisions';
 import { scanProject } from './scan';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const hand = handEdits(app);
 const { cloud } = hand;
 

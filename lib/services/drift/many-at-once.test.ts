@@ -2,12 +2,12 @@ import { beforeAll, expect, it } from 'vitest';
 import { db } from '@/lib/db/client';
 import { updateLoadBalancer } from '@/lib/db/load-balancers';
 import { updateProject } from '@/lib/db/projects';
-import { inSandbox, useConsole } from '@/test/console';
+import { inSandbox, useUnscheduledConsole } from '@/test/console';
 import { resumeChange } from '../changes/start';
 import { adoptAll, adoptLoadBalancer } from '../load-balancers/adopt';
 import { scanNow } from './scan';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const loadBalancingScheme = 'EXTERNAL_MANAGED';
 const NAMES = ['own', 'closing', 'followed', 'sharing-a', 'sharing-b', 'moving-a', 'moving-b'];
 const service = (name) => inSandbox('backendServices', name);

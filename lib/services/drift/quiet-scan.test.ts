@@ -4,12 +4,12 @@ import { db, transaction } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
 import { findLastScan } from '@/lib/db/scans';
 import { linkOf } from '@/lib/model/resource';
-import { inSandbox, useConsole } from '@/test/console';
+import { inSandbox, useUnscheduledConsole } from '@/test/console';
 import { recordIfQuiet } from './quiet-scan';
 import { completeReading, listProject } from './read-project';
 import { recordScan, scanProject } from './scan';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const BLOG = inSandbox('backendServices', 'blog');
 const LONG_AGO = new Date(Date.now() - 86_400_000);
 const FAILURE = { collection: 'urlMaps', scope: 'regions/us-east1', message: 'Unreachable.' };

@@ -5,7 +5,7 @@ import { findProject, updateProject } from '@/lib/db/projects';
 import { countChanges, countLoadBalancers, countOpenDrift } from '@/lib/db/statistics';
 import { startEmulator } from '@/lib/emulator/server';
 import { DAY_MS } from '@/lib/model/time';
-import { refusalOf, setting, useConsole, inSandbox } from '@/test/console';
+import { refusalOf, setting, useUnscheduledConsole, inSandbox } from '@/test/console';
 import { inFull } from '@/test/depth.js';
 import { computeApi } from '@/test/emulator';
 import { administrator, person } from '@/test/people';
@@ -34,9 +34,9 @@ import { addProject, addProjects, removeProject, setWatching } from './connect';
 import { getProject, listProjects } from './projects';
 
 let google, root, projectId, loadBalancerId;
-const app = useConsole(async () => {
+const app = useUnscheduledConsole(async () => {
   google = await startEmulator();
-  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url, PLUMBLINE_OPERATION_POLL_SECONDS: '3600' };
+  return { PLUMBLINE_COMPUTE_ENDPOINT: google.url };
 });
 afterAll(() => google.close());
 

@@ -4,14 +4,14 @@ import { findProject } from '@/lib/db/projects';
 import { findTrackedScopes } from '@/lib/db/tracked-scopes';
 import { partsOf } from '@/lib/model/link';
 import { linkOf } from '@/lib/model/resource';
-import { inSandbox, setting, useConsole } from '@/test/console';
+import { inSandbox, setting, useUnscheduledConsole } from '@/test/console';
 import { getChange } from '../changes/queries';
 import { findTracked } from '../drift/operations';
 import { scanNow } from '../drift/scan';
 import { gatewayFor } from '../gateways';
 import { StoredProject } from './read-stored';
 
-const app = useConsole(() => ({ PLUMBLINE_OPERATION_POLL_SECONDS: '3600' }));
+const app = useUnscheduledConsole();
 const WEB = inSandbox('backendServices', 'shop-web');
 const loadBalancingScheme = 'EXTERNAL_MANAGED';
 let timeoutSec = 40;

@@ -29,24 +29,17 @@ export type BatchRow = Typed<
   }
 >;
 
-/** A change that ends in one of these after some steps leaves them done. A step that failed may have gone through too. */
-const GIVEN_UP: ChangeStatus[] = ['withdrawn', 'superseded'];
+/** A change in one of these is over, and has left what it did. */
+export const OVER: ChangeStatus[] = ['applied', 'withdrawn', 'superseded'];
 const BEGUN = { startedAt: { not: null } };
 
 /** A change in one of these is neither over nor at work. */
 export const UNFINISHED: ChangeStatus[] = [...AT_REST, 'rolling-back'];
 
-/** What a change did is live for good, so what follows it must run. Half a block still has to be lifted. */
-export const hasTakenEffect = (change: BatchRow['follows']): boolean =>
-  change?.status === 'applied' ||
-  (change !== null && GIVEN_UP.includes(change.status) && change.steps.length > 0);
-
-/** Whether a follow-up has begun, or will by its time at the latest. */
-export const isSetToFollow = ({ status, follows }: BatchRow): boolean =>
-  status !== 'proposed' ||
-  hasTakenEffect(follows) ||
-  follows?.status === 'failed' ||
-  follows?.status === 'rolling-back';
+/** Whether some of the change that a batch follows may be live. A step that failed may have gone through too. */
+export const followsWhatMayBeLive = ({ follows }: BatchRow): boolean =>
+  follows !== null &&
+  (follows.status === 'applied' || (follows.status !== 'rolled-back' && follows.steps.length > 0));
 
 const named = { select: { name: true, email: true } };
 const include = {
@@ -188,7 +181,7 @@ export async function findDueBatchIds(): Promise<string[]> {
       OR: [
         {
           status: 'proposed',
-          follows: { OR: [{ status: 'applied' }, { status: { in: GIVEN_UP }, steps: { some: BEGUN } }] },
+          follows: { OR: [{ status: 'applied' }, { status: { in: OVER }, steps: { some: BEGUN } }] },
         },
         {
           status: 'proposed',

@@ -6,6 +6,7 @@ import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth';
 import { administrator } from '@/test/people';
 import { fullPolicies, limit, policyDocument, rule } from '@/test/policies';
+import { restoreWhileRunning } from '@/test/restoring';
 import { advanceBatch } from './batches/advance';
 import { resumeBatch } from './batches/decide';
 import { followUpsOf } from './batches/queries';
@@ -214,6 +215,21 @@ describe('a policy', () => {
       await expectLifted(change, before);
     });
   }
+
+  inFull(it)(
+    'lifts a block that went live after the backup that was restored, when it was withdrawn',
+    async () => {
+      const job = { job: 'block', addresses: ['192.0.2.80'], until: inADay() };
+      const before = priorities();
+      const change = await getChange(app.author, (await proposeRuleJob(app.author, id, job)).id);
+      await app.approve(change.id);
+      await byHand('addRule', '', change.plan.steps[0].request.body);
+      await restoreWhileRunning(app, change.id);
+      expect((await app.ended(change.id)).status).toBe('failed');
+      await withdrawChange(app.author, change.id);
+      expect([await lapse(change.followUps), priorities()]).toEqual(['applied', before]);
+    },
+  );
 
   inFull(it)('lifts a failed block whose rollback has failed too', async () => {
     const [before, change] = [priorities(), await failedBlock(1)];

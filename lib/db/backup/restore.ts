@@ -62,6 +62,12 @@ async function markRunningChanges(session: SqlSession): Promise<string[]> {
      WHERE status = ANY(string_to_array($1, ',')) RETURNING title`,
     [RUNNING.join()],
   );
+  // Any of their steps may have run since, so the end of a block must still lift it.
+  await session.query(
+    `UPDATE "StepRun" SET "startedAt" = $2 WHERE "startedAt" IS NULL
+       AND "changeId" IN (SELECT id FROM "Change" WHERE status = ANY(string_to_array($1, ',')))`,
+    [RUNNING.join(), new Date().toISOString()],
+  );
   for (const table of ['Change', 'Batch'])
     await session.query(
       `UPDATE "${table}" SET "applyAt" = NULL, "missedBecause" = $1 WHERE "applyAt" IS NOT NULL`,

@@ -6,7 +6,8 @@ import {
   findBatch,
   findBatchesAround,
   findPartContents,
-  hasTakenEffect,
+  followsWhatMayBeLive,
+  OVER,
   updatePart,
   type PartRow,
 } from '@/lib/db/batches';
@@ -57,8 +58,8 @@ function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
     const part = currentPart(found);
     // A person has finished the part that stopped the batch, and it was the last part.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
-    const mayBeLive = (await withdrawAtEnd(found)) || hasTakenEffect(found.follows);
-    const begins = mayBeLive && ['proposed', 'approved'].includes(found.status);
+    const isOver = found.follows && (OVER.includes(found.follows.status) || (await withdrawAtEnd(found)));
+    const begins = isOver && followsWhatMayBeLive(found) && ['proposed', 'approved'].includes(found.status);
     if (!begins && !RUNNING.includes(found.status)) return;
     if (found.status !== 'applying')
       await moveBatch(PLUMBLINE, found, ...(begins ? ['skipReview' as const] : []), 'start');

@@ -17,7 +17,7 @@ const TOO_LATE = 'It was temporary, and its end has come before it was fully app
 
 /**
  * Withdraws an unfinished change whose follow-up is due. To resume it later would block for good, and to apply it
- * would block for seconds. True if it had failed: some of it may be live, whatever its journal says.
+ * would block for seconds. True if it was withdrawn.
  */
 export async function withdrawAtEnd({ status, followsId, follows, parts }: BatchRow): Promise<boolean> {
   const [{ projectId, dueAt }] = parts;
@@ -28,8 +28,9 @@ export async function withdrawAtEnd({ status, followsId, follows, parts }: Batch
     for (const { id } of await findChangeHeads(stuck))
       await withdraw(PLUMBLINE, (await findChange(id))!, TOO_LATE);
     const change = (await findChange(followsId))!;
-    if (AT_REST.includes(change.status)) await withdraw(PLUMBLINE, change, TOO_LATE);
-    return change.status === 'failed';
+    if (!AT_REST.includes(change.status)) return false;
+    await withdraw(PLUMBLINE, change, TOO_LATE);
+    return true;
   });
 }
 

@@ -1,7 +1,7 @@
 import { graveRisksOf } from '@/lib/change/covered';
 import { OPEN, TURNS } from '@/lib/change/life';
 import { awaitedBy, lackOf, unmetKinds } from '@/lib/change/team-rules';
-import { findBatches, isSetToFollow } from '@/lib/db/batches';
+import { findBatches, followsWhatMayBeLive } from '@/lib/db/batches';
 import { findLoadBalancerHead } from '@/lib/db/load-balancers';
 import { findProjects } from '@/lib/db/projects';
 import type { User } from '@/lib/records/accounts';
@@ -59,7 +59,7 @@ export async function listBatches(
   user: User,
   query: { projectId?: string; open?: boolean; before?: string; limit?: number } = {},
 ): Promise<BatchSummary[]> {
-  const { open, before, limit = 50 } = query;
+  const { open, before, limit } = query;
   if (!isStorable(before ?? '')) return [];
   const projectIds = idsOf(await listedProjects(user, query));
   const rows = await findBatches({
@@ -118,7 +118,7 @@ export async function followUpsOf(user: User, loadBalancerId: string): Promise<F
     isFollowUp: true,
   });
   const views = [];
-  for (const batch of batches.filter(isSetToFollow))
+  for (const batch of batches.filter(followsWhatMayBeLive))
     for (const part of await partsOf(user, batch, [project]))
       if (!isSettled(batch.parts[part.index]))
         views.push({ ...part, batchId: batch.id, followsId: batch.followsId! });

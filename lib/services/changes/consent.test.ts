@@ -1,19 +1,15 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { ChangeOutcome } from '@/components/change/change-outcome';
-import { restoreBackup } from '@/lib/db/backup/restore';
-import { backUp, db } from '@/lib/db/client';
+import { db } from '@/lib/db/client';
 import { findProject } from '@/lib/db/projects';
-import { settings } from '@/lib/settings';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { consentTo } from '@/test/consent';
 import { inFull } from '@/test/depth.js';
 import { drifting } from '@/test/drifting';
 import { administrator, person } from '@/test/people';
-import { temporaryFolder } from '@/test/storage';
+import { restoreWhileRunning } from '@/test/restoring';
 import { setDisabled, setProjectRole } from '../accounts/people';
 import { listAudit } from '../audit';
 import { discardDraft, draftFromLoadBalancer, getDraft, saveDraft } from '../drafts';
@@ -515,20 +511,7 @@ describe('what a reader is shown', () => {
 describe('a restored backup', () => {
   it('writes nothing for a change that was running in it, until a person resumes that', async () => {
     const id = await app.proposeEdit('shop', timeout(50));
-    const folder = temporaryFolder();
-    const file = path.join(folder, 'backup');
-    // As an apply leaves it between two looks at a wait, when no job takes it.
-    await db().change.update({
-      where: { id },
-      data: { status: 'applying', leaseOwner: 'another', leaseUntil: new Date(Date.now() + 600_000) },
-    });
-    await backUp(file);
-    await app.restart({}, async (environment) => {
-      expect((await restoreBackup(settings(environment), file, { replace: true })).stopped).toEqual([
-        'Edit shop',
-      ]);
-    });
-    fs.rmSync(folder, { recursive: true });
+    expect((await restoreWhileRunning(app, id)).stopped).toEqual(['Edit shop']);
     expect(await app.ended(id)).toMatchObject({
       status: 'failed',
       outcome: { message: expect.stringMatching(/restored from a backup/) },

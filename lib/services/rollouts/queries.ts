@@ -52,7 +52,7 @@ export async function listRollouts(
     limit?: number;
   } = {},
 ): Promise<RolloutSummary[]> {
-  const { loadBalancerId, open, before, limit = 50 } = query;
+  const { loadBalancerId, open, before, limit } = query;
   if (![before ?? '', loadBalancerId ?? ''].every(isStorable)) return [];
   const projects = await listedProjects(user, query);
   const rows = await findRollouts({ projectIds: idsOf(projects), loadBalancerId, open, before, limit });

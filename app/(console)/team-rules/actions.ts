@@ -1,6 +1,7 @@
 'use server';
 
 import { z } from 'zod';
+import { versionSchema } from '@/lib/services/edit-version';
 import { addGroup, editGroup, removeGroup } from '@/lib/services/team-rules/groups';
 import { addRule, editRule, removeRule } from '@/lib/services/team-rules/rules';
 import { setBatchTicket, setChangeTicket } from '@/lib/services/team-rules/ticket';
@@ -8,6 +9,7 @@ import { action, Id } from '../signed-in-action';
 
 const Form = z.looseObject({});
 const InScope = Form.extend({ projectId: Id.transform((id) => (id === 'all' ? null : id)) });
+const Edited = Form.extend({ version: versionSchema });
 const Ticket = z.object({ ticket: z.string() });
 
 type Values = z.output<typeof Form>;
@@ -28,7 +30,9 @@ export const addRuleAction = action([InScope], (user, values) =>
   addRule(user, values.projectId, ruleOf(values)),
 );
 
-export const editRuleAction = action([Id, Form], (user, id, values) => editRule(user, id, ruleOf(values)));
+export const editRuleAction = action([Id, Edited], (user, id, values) =>
+  editRule(user, id, ruleOf(values), values.version),
+);
 
 export const removeRuleAction = action([Id], removeRule);
 
@@ -36,7 +40,9 @@ export const addGroupAction = action([InScope], (user, values) =>
   addGroup(user, values.projectId, groupOf(values)),
 );
 
-export const editGroupAction = action([Id, Form], (user, id, values) => editGroup(user, id, groupOf(values)));
+export const editGroupAction = action([Id, Edited], (user, id, values) =>
+  editGroup(user, id, groupOf(values), values.version),
+);
 
 export const removeGroupAction = action([Id], removeGroup);
 

@@ -22,10 +22,12 @@ const KINDS: Record<TeamRule['kind'], string> = {
 
 const isSandbox = (scope: ProjectRef | undefined): boolean => scope?.connection === 'sandbox';
 
-/** The scope of what is being edited is fixed. For something new, the field chooses it. */
-function useScope(scopes: Scopes, edited?: { project?: ProjectRef }): [ProjectRef | undefined, ReactNode] {
+/** For something new, the field chooses the scope. An edit cannot change that, and sends the version that it began from. */
+function useScope(scopes: Scopes, edited?: GroupView | RuleView): [ProjectRef | undefined, ReactNode] {
   const [chosen, choose] = useState(edited ? edited.project : scopes[0]);
-  const field = !edited && (
+  const field = edited ? (
+    <input type="hidden" name="version" value={edited.version} />
+  ) : (
     <SelectField
       label="Project"
       name="projectId"

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RULE_KINDS, RULE_RISKS } from '@/lib/change/team-rules';
 import { CHECK_NAMES } from '@/lib/findings/checks';
+import { versionSchema } from '@/lib/services/edit-version';
 import { addGroup, editGroup, groupSchema, listGroups, removeGroup } from '@/lib/services/team-rules/groups';
 import { addRule, editRule, listRules, removeRule, ruleSchema } from '@/lib/services/team-rules/rules';
 import { setBatchTicket, setChangeTicket } from '@/lib/services/team-rules/ticket';
@@ -12,10 +13,12 @@ import { postBatch } from './batches';
 import { postChange } from './changes';
 
 const project = ProjectRef.optional().describe('Absent where it is for all projects.');
+const version = z.string().describe('Changes with each edit.');
 
 const TeamRule = named('TeamRule', {
   id: z.string(),
   project,
+  version,
   kind: oneOf(...RULE_KINDS),
   summary: z.string().describe('The rule in words.'),
   risks: z.array(oneOf(...RULE_RISKS)).optional(),
@@ -31,6 +34,7 @@ const Group = named('Group', {
   id: z.string(),
   name: z.string(),
   project,
+  version,
   size: z.int(),
   members: z
     .array(Member.extend({ isDisabled: z.boolean() }))
@@ -39,6 +43,7 @@ const Group = named('Group', {
 });
 
 const InProject = PageQuery.extend({ projectId: Id.optional() });
+const AsListed = z.strictObject({ version: versionSchema });
 const Ticket = z.strictObject({ ticket: z.string().describe('Empty text removes it.') });
 const FOR_ALL = 'That includes projects that are added later, but never the sandbox.';
 
@@ -71,9 +76,10 @@ export const TEAM_RULE_ROUTES = {
   editTeamRule: put('/team-rules/{id}', {
     summary: 'Change a team rule',
     needs: 'administrator',
+    query: AsListed,
     body: ruleSchema,
     reply: TeamRule,
-    run: ({ user, params, body }) => editRule(user, params.id, body),
+    run: ({ user, params, query, body }) => editRule(user, params.id, body, query.version),
   }),
   removeTeamRule: del('/team-rules/{id}', {
     summary: 'Delete a team rule',
@@ -107,9 +113,10 @@ export const TEAM_RULE_ROUTES = {
   editGroup: put('/groups/{id}', {
     summary: 'Set a group’s name and members',
     needs: 'administrator',
+    query: AsListed,
     body: groupSchema,
     reply: Group,
-    run: ({ user, params, body }) => editGroup(user, params.id, body),
+    run: ({ user, params, query, body }) => editGroup(user, params.id, body, query.version),
   }),
   removeGroup: del('/groups/{id}', {
     summary: 'Delete a group',

@@ -16,6 +16,7 @@ import type { User } from '@/lib/records/accounts';
 import { idsOf, isReal, mayAdminister, mayAdministerConsole, projectRef } from '../access';
 import { audit } from '../audit';
 import { judgeAgainUnder } from '../changes/lapse';
+import { demandUnchanged, versionOf } from '../edit-version';
 import { readInput, text } from '../input';
 import { Refusal } from '../refusal';
 import { holdsIn, mayManage, nameOfScope, reachManaged, reachScope, scopesOf, type Scope } from '../scope';
@@ -79,10 +80,16 @@ export async function addGroup(user: User, projectId: string | null, input: unkn
 }
 
 /** An approval counts for a group only while the approver is a member. */
-export const editGroup = (user: User, id: string, input: unknown): Promise<GroupView> =>
+export const editGroup = (user: User, id: string, input: unknown, version?: string): Promise<GroupView> =>
   inRules(async () => {
     const [earlier, scope] = await reachManaged(user, 'group', findGroup, id);
     const { name, members } = await readGroup(input, scope, id);
+    if (groupVersion({ name, members }) !== groupVersion(earlier))
+      demandUnchanged(
+        version,
+        groupVersion(earlier),
+        `Somebody changed this group since you looked. It is now ${earlier.name}, with ${emailsOf(earlier.members) || 'no members'}.`,
+      );
     await updateGroup(id, name, idsOf(members));
     await judgeAgainUnder(earlier.rules);
     const added = emailsOf(members.filter((one) => !idsOf(earlier.members).includes(one.id)));
@@ -114,6 +121,9 @@ export const removeGroup = (user: User, id: string): Promise<void> =>
     await deleteGroup(id);
     await audit(user, 'group.remove', `Deleted the group ${group.name} for ${nameOfScope(scope)}.`, group);
   });
+
+const groupVersion = ({ name, members }: { name: string; members: { id: string }[] }): string =>
+  versionOf([name, idsOf(members).toSorted()]);
 
 const emailsOf = (people: { email: string }[]): string =>
   some(
@@ -161,6 +171,7 @@ function groupView(user: User, group: GroupRow, projects: ProjectRow[]): GroupVi
     id,
     name,
     project: scope && projectRef(scope),
+    version: groupVersion(group),
     size: members.length,
     members: seesMembers ? members : undefined,
     mayManage: permission,

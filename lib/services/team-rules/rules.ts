@@ -8,6 +8,7 @@ import type { User } from '@/lib/records/accounts';
 import { idsOf, isReal, may, projectRef } from '../access';
 import { audit } from '../audit';
 import { judgeAgainUnder } from '../changes/lapse';
+import { demandUnchanged, versionOf } from '../edit-version';
 import { readInput, text } from '../input';
 import { Refusal } from '../refusal';
 import { holdsIn, mayManage, nameOfScope, reachManaged, reachScope, scopesOf, type Scope } from '../scope';
@@ -67,7 +68,7 @@ export async function addRule(user: User, projectId: string | null, input: unkno
   });
 }
 
-export const editRule = (user: User, id: string, input: unknown): Promise<RuleView> =>
+export const editRule = (user: User, id: string, input: unknown, version?: string): Promise<RuleView> =>
   inRules(async () => {
     const [earlier, scope] = await reachManaged(user, 'team rule', findRule, id);
     const given = await readRule(input, scope);
@@ -76,13 +77,20 @@ export const editRule = (user: User, id: string, input: unknown): Promise<RuleVi
     await updateRule(id, given);
     const rule = await takeEffect(id, scope);
     const [before, after] = [earlier, rule].map(describeRule);
-    if (before !== after)
+    if (before !== after) {
+      // The refusal ends the transaction.
+      demandUnchanged(
+        version,
+        ruleVersion(earlier),
+        `Somebody changed this rule since you looked. It is now: ${before}`,
+      );
       await audit(
         user,
         'rule.edit',
         `Changed a team rule for ${nameOfScope(scope)}. It was: ${before} It is: ${after}`,
         rule,
       );
+    }
     return ruleView(user, rule, (await scopesOf(user))[0]);
   });
 
@@ -98,6 +106,8 @@ export const removeRule = (user: User, id: string): Promise<void> =>
       rule,
     );
   });
+
+const ruleVersion = (rule: RuleRow): string => versionOf([describeRule(rule)]);
 
 const rulesIn = (scope: Scope): Promise<RuleRow[]> => findRules(scope ? [scope.id] : [], !scope);
 
@@ -136,6 +146,7 @@ function ruleView(user: User, row: RuleRow, projects: ProjectRow[]): RuleView {
   return {
     ...rule,
     summary: describeRule(rule),
+    version: ruleVersion(row),
     project: scope && projectRef(scope),
     noApproverIn: projects.filter(lacksApprover).map(projectRef),
     mayManage: mayManage(user, scope),

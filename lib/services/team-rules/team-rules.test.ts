@@ -456,6 +456,23 @@ describe('the settings', () => {
     expect((await listGroups(outsider))[0]).toMatchObject({ name: 'Security', members: undefined });
   });
 
+  it('refuse an edit that began before a colleague’s, unless it agrees with theirs', async () => {
+    await members(app.reviewer);
+    const [{ id, version }, [group]] = [await ticketRule(), await listGroups(app.author)];
+    const setPrefix = (prefix) => editRule(app.author, id, { kind: 'ticket', prefix }, version);
+    await setPrefix('INC-');
+    await setPrefix('INC-');
+    expect(await messageOf(setPrefix('OPS-'))).toMatch(/^Somebody changed this rule.*INC-.*not saved/);
+    expect(await listRules(app.author)).toMatchObject([{ prefix: 'INC-' }]);
+
+    const save = (name, emails) => editGroup(app.author, group.id, { name, members: emails }, group.version);
+    const emails = group.members.map(({ email }) => email);
+    await save('Security', []);
+    await save('Security', []);
+    expect(await messageOf(save('SecOps', emails))).toMatch(/It is now Security, with no members/);
+    expect(await listGroups(app.author)).toMatchObject([{ name: 'Security', size: 0 }]);
+  });
+
   inFull(it)('for all projects leave the sandbox out, and cannot lean on one project’s group', async () => {
     const root = await administrator();
     const group = await addGroup(root, null, { name: 'Network', members: [outsider.email] });

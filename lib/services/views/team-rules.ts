@@ -3,7 +3,7 @@ import type { Permission } from './common';
 import type { ProjectRef } from './projects';
 
 /** With no project, it is for all of them. */
-type Scoped = { project?: ProjectRef; mayManage: Permission };
+type Scoped = { project?: ProjectRef; mayManage: Permission; version: string };
 
 export type RuleView = TeamRule &
   Scoped & {

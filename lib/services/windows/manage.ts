@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { hoursInWords } from '@/lib/change/windows';
 import { exclusively } from '@/lib/db/client';
@@ -17,6 +16,7 @@ import type { User } from '@/lib/records/accounts';
 import { WEEKDAYS, type ChangeWindow, type Freeze, type WeeklyWindow } from '@/lib/records/windows';
 import { idsOf, projectRef } from '../access';
 import { audit } from '../audit';
+import { demandUnchanged, versionOf, versionSchema } from '../edit-version';
 import { readInput, text } from '../input';
 import { Refusal } from '../refusal';
 import { mayManage, nameOfScope, reachManaged, reachScope, scopesOf } from '../scope';
@@ -39,10 +39,6 @@ export const newFreezeSchema = z.strictObject({
     .describe(`${A_TIME} If it is left out, the freeze lasts until it is lifted.`),
   timeZone: timeZoneSchema.optional(),
 });
-
-const versionSchema = text('The version', 64)
-  .optional()
-  .describe('As it was listed. If somebody has changed it since, the answer is 409.');
 
 export const freezeEditSchema = newFreezeSchema.partial().extend({
   version: versionSchema,
@@ -79,7 +75,7 @@ export async function listWindows(user: User, projectId?: string): Promise<Windo
       timeZone,
       when: whenOf(row),
       createdByName,
-      version: versionOf(row),
+      version: windowVersion(row),
       mayManage: mayManage(user, project),
     };
     if (row.kind === 'weekly')
@@ -152,13 +148,9 @@ const weekly = (
   timeZone: shownIn(timeZone),
 });
 
-/** A digest of all that an edit can change. */
-function versionOf(one: ChangeWindow): string {
+function windowVersion(one: ChangeWindow): string {
   const times = one.kind === 'weekly' ? [one.days, one.opens, one.closes] : [one.startsAt, one.endsAt];
-  return createHash('sha256')
-    .update(JSON.stringify([one.name, one.timeZone, times]))
-    .digest('hex')
-    .slice(0, 16);
+  return versionOf([one.name, one.timeZone, times]);
 }
 
 /** In place, so that there is no moment at which its projects are open. */
@@ -176,12 +168,12 @@ async function edit<One extends ChangeWindow>(
     if (!before)
       throw new Refusal('not-found', `There is no such ${noun}. It may have ended, or been removed.`);
     const [after, version] = read(before);
-    if (versionOf(after) === versionOf(before)) return;
-    if (version !== undefined && version !== versionOf(before))
-      throw new Refusal(
-        'conflict',
-        `${before.createdByName} changed this ${noun} since you looked. ${nowInWords(before)} Your edit was not saved. Open it again to edit that.`,
-      );
+    if (windowVersion(after) === windowVersion(before)) return;
+    demandUnchanged(
+      version,
+      windowVersion(before),
+      `${before.createdByName} changed this ${noun} since you looked. ${nowInWords(before)}`,
+    );
     demandNoTwin(
       after,
       all.filter((other) => other !== before),

@@ -8,9 +8,16 @@ test('a dialog asks before it drops typed text', { tag: '@full' }, async ({ auth
   const dialog = page.getByRole('dialog');
   const addresses = dialog.getByLabel('Addresses and ranges');
   await page.goto('/policies');
-  await confirm(page, 'Adopt…', 'Adopt');
+  await press(page, 'Adopt…');
+  // A second press of Enter must not confirm.
+  await expect(dialog).toBeFocused();
+  await press(dialog, 'Adopt');
   await press(page, 'Block addresses…');
-  await addresses.fill('198.51.100.0/24');
+  await addresses.pressSequentially('198.51.100.0/24');
+  await page.evaluate(() => history.back());
+  await press(dialog, 'Keep editing');
+  page.once('dialog', (question) => question.dismiss());
+  await page.evaluate(() => location.reload());
   await page.keyboard.press('Escape');
   await expect(dialog.getByRole('alert')).toContainText('Discard what you typed?');
   await expectAccessible(page);

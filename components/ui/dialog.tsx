@@ -6,6 +6,7 @@ import { useRef, useState, type ReactNode, type SyntheticEvent } from 'react';
 import { buttonClass } from './button-style';
 import { cn } from './cn';
 import { DiscardQuestion, wouldLoseText } from './discard-question';
+import { useHoldPage } from './use-hold-page';
 
 interface DialogProps {
   open: boolean;
@@ -18,6 +19,7 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+const FIELDS = 'input:not([type=hidden]), select, textarea';
 const CENTRED = 'top-1/2 left-1/2 max-h-[88dvh] w-[calc(100vw-2rem)] -translate-1/2 rounded-lg border';
 const LAYOUTS = {
   centre: `${CENTRED} max-w-lg`,
@@ -52,6 +54,18 @@ function OpenDialog({
     setAsking(false);
     filled.current.at(-1)?.focus();
   }
+  useHoldPage(
+    () => filled.current.some(wouldLoseText),
+    () => setAsking(true),
+  );
+  function onOpen(event: Event): void {
+    opener.current = document.activeElement;
+    // With no field to take the focus, a second press of Enter would confirm what nobody has read.
+    const content = event.target as HTMLElement;
+    if (content.querySelector(FIELDS)) return;
+    event.preventDefault();
+    content.focus();
+  }
   function askOrClose(): void {
     if (filled.current.some(wouldLoseText)) setAsking(true);
     else onOpenChange(false);
@@ -71,7 +85,7 @@ function OpenDialog({
         <Primitive.Overlay className="bg-scrim fixed inset-0 z-40" />
         <Primitive.Content
           {...(description ? {} : { 'aria-describedby': undefined })}
-          onOpenAutoFocus={() => (opener.current = document.activeElement)}
+          onOpenAutoFocus={onOpen}
           onCloseAutoFocus={afterClose}
           onInput={noteInput}
           onSubmit={() => setAsking(false)}

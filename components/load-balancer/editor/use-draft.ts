@@ -2,6 +2,7 @@ import { useRouter } from 'next/navigation';
 import { useEffect, useMemo, useSyncExternalStore } from 'react';
 import { keptInBrowser } from '@/components/shell/kept-in-browser';
 import { atSignOut, type TypedWork } from '@/components/shell/typed-work';
+import { useHoldPage } from '@/components/ui/use-hold-page';
 import type { OwnDraftView } from '@/lib/services/views/drafts';
 import { DraftSession, type SaveDraft, type Snapshot } from './draft-session';
 import { shownOf, type Shown } from './editor-state';
@@ -50,12 +51,7 @@ export function useDraft(draft: OwnDraftView, save: SaveDraft): OpenDraft {
 
   useEffect(() => session.dispatch({ type: 'surroundings', surroundings }), [session, surroundings]);
 
-  const wouldLoseWork = !snapshot.isKept && snapshot.status.state !== 'saved';
-  useEffect(() => {
-    const ask = (event: Event): void => event.preventDefault();
-    if (wouldLoseWork) window.addEventListener('beforeunload', ask);
-    return () => window.removeEventListener('beforeunload', ask);
-  }, [wouldLoseWork]);
+  useHoldPage(() => !snapshot.isKept && snapshot.status.state !== 'saved');
 
   return useMemo(() => ({ ...snapshot, shown: shownOf(snapshot.state), session }), [snapshot, session]);
 }

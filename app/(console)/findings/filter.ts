@@ -1,20 +1,22 @@
 type Query = Record<string, string | undefined>;
 
-/** The page's address as the service's filter. A form sends its empty fields too. */
-export const findingFilter = ({
-  show,
-  project,
-  loadBalancer,
-  check,
-  writer,
-  severity,
-  selected,
-}: Query): Record<string, unknown> => ({
-  state: show || undefined,
-  projectId: project || undefined,
-  loadBalancerId: loadBalancer || undefined,
-  check: check || undefined,
-  writer: writer || undefined,
-  severity: severity || undefined,
-  ids: selected ? selected.split('.') : undefined,
+/** What narrows the list: each key of the page's address, and the service's name for it. */
+const NARROWING = {
+  project: 'projectId',
+  loadBalancer: 'loadBalancerId',
+  check: 'check',
+  writer: 'writer',
+  severity: 'severity',
+  selected: 'ids',
+};
+
+/** A form sends its empty fields too. */
+export const narrowingIn = (query: Query): Query =>
+  Object.fromEntries(Object.keys(NARROWING).map((key) => [key, query[key] || undefined]));
+
+/** The page's address as the service's filter. */
+export const findingFilter = (query: Query): Record<string, unknown> => ({
+  ...Object.fromEntries(Object.entries(NARROWING).map(([key, name]) => [name, query[key] || undefined])),
+  state: query.show || undefined,
+  ids: query.selected ? query.selected.split('.') : undefined,
 });

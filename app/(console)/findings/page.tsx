@@ -26,7 +26,7 @@ import { reachableProjects } from '@/lib/services/access';
 import { countFindingsFor, listFindings } from '@/lib/services/findings/queries';
 import type { FindingCounts } from '@/lib/services/views/findings';
 import { urls } from '@/lib/urls';
-import { findingFilter } from './filter';
+import { findingFilter, narrowingIn } from './filter';
 import { FindingList } from './finding-list';
 
 export const metadata: Metadata = { title: 'Findings' };
@@ -36,17 +36,9 @@ const TABS: Record<FindingState, string> = { open: 'Open', waived: 'Waived', unc
 
 export default async function FindingsPage(input: PageInput): Promise<ReactNode> {
   const user = await requireUser();
-  const {
-    page: asked,
-    show,
-    project,
-    loadBalancer,
-    check,
-    writer,
-    severity,
-    selected,
-  } = await queryOf(input);
-  const narrowed = { project, loadBalancer, check, writer, severity, selected };
+  const { page: asked, show, ...rest } = await queryOf(input);
+  const narrowed = narrowingIn(rest);
+  const { loadBalancer, selected } = narrowed;
   const [query, page] = [{ show, ...narrowed }, pageIn(asked)];
   const filter = findingFilter(query);
   const found = await respond(() =>
@@ -114,7 +106,7 @@ export default async function FindingsPage(input: PageInput): Promise<ReactNode>
             key={name}
             label={capitalised(name)}
             name={name}
-            defaultValue={narrowed[name as keyof typeof narrowed]}
+            defaultValue={narrowed[name]}
             options={[['', 'All'], ...choices]}
           />
         ))}

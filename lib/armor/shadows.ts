@@ -1,18 +1,20 @@
-import { armorRulesOf, CLIENT_IP, rateOf, type ArmorRule, type ArmorTest } from '@/lib/journey/armor-rules';
+import { normalItem } from '@/lib/diff/normalise';
+import { armorRulesOf, CLIENT_IP, type ArmorRule, type ArmorTest } from '@/lib/journey/armor-rules';
 import { casesOf, type Budget } from '@/lib/journey/cases';
 import { ipRangeOf } from '@/lib/journey/ip-ranges';
+import { asObject, canonicalJson } from '@/lib/model/json';
 import { remembered } from '@/lib/model/remembered';
-import type { Resource } from '@/lib/model/resource';
+import { linkOf, type Resource } from '@/lib/model/resource';
 import {
   byAddress,
   isDefaultRule,
   isEnforced,
+  pathOfRule,
   priorityOf,
   rangesOf,
   rulesOf,
   type PolicyRule,
 } from './rules';
-import { actionInWords } from './words';
 
 /** This runs as people type. It is about the number of comparisons of an address with a range. */
 const MOST_WORK = 400_000;
@@ -71,8 +73,14 @@ export type Shadow = {
   isAlike: boolean;
 };
 
-const actAlike = (one: PolicyRule, other: PolicyRule): boolean =>
-  rateOf(one) === rateOf(other) && actionInWords(one)[0] === actionInWords(other)[0];
+/** What a rule does to a request, with defaults filled in. The status of a denial makes no difference. */
+function treatmentOf(policy: Resource, rule: PolicyRule): string {
+  if (String(rule.action).startsWith('deny')) return 'deny';
+  const normal = asObject(normalItem({ resource: linkOf(policy), path: pathOfRule(rule) }, rule));
+  return canonicalJson(
+    ['action', 'rateLimitOptions', 'redirectOptions', 'headerAction'].map((key) => normal[key] ?? null),
+  );
+}
 
 /** The same for some of a policy's rules, and range by range. `unjudged` may be overruled, but the work ran out. */
 export function shadowsOver(
@@ -82,9 +90,11 @@ export function shadowsOver(
   const rules = rulesOf(policy).filter(isEnforced);
   const enforced = waysOf(policy, rules);
   const budget = { left: MOST_WORK / rules.length };
+  const treatments = new Map(rules.map((rule) => [rule, treatmentOf(policy, rule)]));
   const [shadows, unjudged]: [Shadow[], PolicyRule[]] = [[], []];
   for (const rule of chosen) {
-    const differs = (other: PolicyRule): boolean => !actAlike(rule, other);
+    const own = treatmentOf(policy, rule);
+    const differs = (other: PolicyRule): boolean => treatments.get(other) !== own;
     const mayBeOverruled = rules.some((other) => priorityOf(other) < priorityOf(rule) && differs(other));
     const takers = takersOf(rule, policy, enforced, budget);
     if (takers.length > 0) shadows.push({ rule, takers, isAlike: !takers.some(differs) });

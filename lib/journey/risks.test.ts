@@ -763,7 +763,11 @@ describe('the last stage of a split', () => {
       { ...routes(ADMIN, route(60, '/api/', 'next')), ...next({ capacityScaler: 0.6 }) },
       { ...next({}), ...routes(ADMIN, route(60, '/api/', undefined, split({ web: 50, next: 50 }))) },
     );
-    expect(messagesOf(comparison)).toEqual([expect.stringContaining('keeps 30% of the capacity')]);
+    expect(messagesOf(comparison)).toEqual([
+      expect.stringMatching(
+        /^Compared with (web and next|next and web) together, .* next keeps 30% of the capacity/,
+      ),
+    ]);
   });
 
   it('loses capacity where the service that stays is much smaller, or lacks a region', () => {

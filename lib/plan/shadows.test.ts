@@ -16,6 +16,9 @@ describe('a Cloud Armor rule behind one that was added by hand', () => {
     });
   const allow = rule(500, 'allow', ['198.51.0.0/16']);
   const block = rule(1010, 'deny(403)', ['198.51.100.0/24']);
+  const headerAction = { requestHeadersToAdds: [{ headerName: 'x-suspect', headerValue: 'yes' }] };
+  const redirect = (priority, target) =>
+    rule(priority, 'redirect', ['*'], { redirectOptions: { type: 'EXTERNAL_302', target } });
 
   it('is a risk, where it is added, enforced or moved', () => {
     const message =
@@ -29,6 +32,17 @@ describe('a Cloud Armor rule behind one that was added by hand', () => {
     ['an allow behind a deny', rule(5, 'deny(403)', ['10.0.0.0/8']), rule(9, 'allow', ['10.0.0.1'])],
     ['a limit behind an allow', rule(5, 'allow', ['*']), limit(9, "request.path.startsWith('/login')")],
     ['a limit behind a laxer one', limit(5, ['*'], 500), limit(9, ['*'], 10)],
+    ['a ban behind a limit of the same rate', limit(5, ['*']), limit(9, ['*'], 100, 'rate_based_ban')],
+    [
+      'a redirect behind one to another place',
+      redirect(5, 'https://a.example'),
+      redirect(9, 'https://b.example'),
+    ],
+    [
+      'an added header behind a plain allow',
+      rule(5, 'allow', ['*']),
+      rule(9, 'allow', ['*'], { headerAction }),
+    ],
     ['a country behind a limit', limit(5, ['*']), rule(9, 'deny(403)', "origin.region_code == 'AQ'")],
     ['a closed default behind an allow', rule(5, 'allow', ['*']), rule(DEFAULT, 'deny(403)', ['*'])],
   ])('is a risk for %s', (_name, byHand, drafted) =>
@@ -54,6 +68,7 @@ describe('a Cloud Armor rule behind one that was added by hand', () => {
   it('is only mentioned where that one does the same', () => {
     const repeated = plan([{ ...allow, action: 'deny(404)' }], [block]);
     expect(shadowed(repeated)).toEqual([]);
+    expect(shadowed(plan([limit(5, ['*'])], [limit(9, ['10.0.0.1'])]))).toEqual([]);
     expect(repeated.summary.at(-1)).toContain('rule 1010 adds nothing to rule 500');
   });
 

@@ -119,22 +119,25 @@ function* compareCapacity(before: Service[], after: Service[], withStandby: bool
     const members = hasSizes && !/^max(Rate|Connections|InFlightRequests)$/.test(unit) ? size : 1;
     return endpoints && earlier ? endpoints.length / earlier.length : members;
   };
-  const keptBy = (unitOf: (backend: Backend) => string | undefined): number => {
+  const keptBy = (unitOf: (backend: Backend) => string | undefined): [share: number, subject: string] => {
     const [is, all, ...was] = [next, old, ...sides].map((backends) =>
       backends.reduce((total, one) => total + weigh(one, unitOf(one)) * growth(one, unitOf(one)), 0),
     );
     const staysWhole = is >= was.at(-1)! - 1e-9;
-    return is / (staysWhole ? Math.max(...was) : all);
+    if (staysWhole || !isNarrowed) return [is / Math.max(...was), subject];
+    return [
+      is / all,
+      `Compared with ${some(before.map((one) => lastSegment(one.link)))} together, ${named(link)}`,
+    ];
   };
   // A backend is full at the first of its limits, and which that is depends on the load.
-  const kept = Math.min(
-    keptBy((one) => unitsOf(one).at(0)),
-    keptBy((one) => unitsOf(one).at(-1)),
-  );
+  const [[kept, keeper]] = [0, -1]
+    .map((place) => keptBy((one) => unitsOf(one).at(place)))
+    .sort(([a], [b]) => a - b);
   if (kept <= 0.5 + 1e-9)
     yield {
       ...harm,
-      cause: `${subject} keeps ${percentText(100 * kept)} of the ${capacity}, based on its backends, their limits and their capacity scalers.`,
+      cause: `${keeper} keeps ${percentText(100 * kept)} of the ${capacity}, based on its backends, their limits and their capacity scalers.`,
       fix: 'Make sure that this covers the peak load.',
     };
   else if (

@@ -5,15 +5,16 @@ import { backUp, db } from '@/lib/db/client';
 import { settings } from '@/lib/settings';
 import { temporaryFolder } from './storage';
 
-/** Restores a backup in which a change was running, and gives what the restore reported. */
-export async function restoreWhileRunning(app, changeId) {
+/** Takes a backup, perhaps with a change running in it, and restores it. Gives what the restore reported. */
+export async function restoreFromBackup(app, runningId?) {
   const folder = temporaryFolder();
   const file = path.join(folder, 'backup');
   // As an apply leaves it between two looks at a wait, when no job takes it.
-  await db().change.update({
-    where: { id: changeId },
-    data: { status: 'applying', leaseOwner: 'another', leaseUntil: new Date(Date.now() + 600_000) },
-  });
+  if (runningId)
+    await db().change.update({
+      where: { id: runningId },
+      data: { status: 'applying', leaseOwner: 'another', leaseUntil: new Date(Date.now() + 600_000) },
+    });
   await backUp(file);
   let restored;
   await app.restart({}, async (environment) => {

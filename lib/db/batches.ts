@@ -1,6 +1,6 @@
 import type { NamedRisk } from '@/lib/change/acknowledge';
 import type { PartContent } from '@/lib/change/covered';
-import { AT_REST, OPEN, RUNNING, type ChangeStatus } from '@/lib/change/life';
+import { AT_REST, IN_REVIEW, OPEN, RUNNING, type ChangeStatus } from '@/lib/change/life';
 import { readStored, toStored } from '@/lib/change/stored';
 import type { Schedule } from '@/lib/records/windows';
 import { db } from './client';
@@ -30,16 +30,18 @@ export type BatchRow = Typed<
 >;
 
 /** A change in one of these is over, and has left what it did. */
-export const OVER: ChangeStatus[] = ['applied', 'withdrawn', 'superseded'];
+const OVER: ChangeStatus[] = ['applied', 'withdrawn', 'superseded'];
 const BEGUN = { startedAt: { not: null } };
 
 /** A change in one of these is neither over nor at work. */
 export const UNFINISHED: ChangeStatus[] = [...AT_REST, 'rolling-back'];
 
 /** Whether some of the change that a batch follows may be live. A step that failed may have gone through too. */
-export const followsWhatMayBeLive = ({ follows }: BatchRow): boolean =>
+export const followsWhatMayBeLive = ({ status, follows }: BatchRow): boolean =>
   follows !== null &&
-  (follows.status === 'applied' || (follows.status !== 'rolled-back' && follows.steps.length > 0));
+  (!IN_REVIEW.includes(status) ||
+    follows.status === 'applied' ||
+    (follows.status !== 'rolled-back' && follows.steps.length > 0));
 
 const named = { select: { name: true, email: true } };
 const include = {

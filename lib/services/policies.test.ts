@@ -6,15 +6,16 @@ import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth';
 import { administrator } from '@/test/people';
 import { fullPolicies, limit, policyDocument, rule } from '@/test/policies';
-import { restoreWhileRunning } from '@/test/restoring';
+import { restoreFromBackup } from '@/test/restoring';
 import { advanceBatch } from './batches/advance';
 import { resumeBatch } from './batches/decide';
 import { followUpsOf } from './batches/queries';
 import { proposeDeletion, proposeDocument, proposeRevert } from './changes/propose';
 import { getChange } from './changes/queries';
+import { replanChange } from './changes/replan';
 import { previewRollback, proposeUndo, rollBackChange } from './changes/reverse';
 import { withdrawChange } from './changes/review';
-import { applyChange } from './changes/start';
+import { applyChange, resumeChange } from './changes/start';
 import { ignoreField, removeIgnoreRule } from './drift/ignore-rules';
 import { scanNow } from './drift/scan';
 import { adoptSubject } from './load-balancers/adopt';
@@ -216,20 +217,34 @@ describe('a policy', () => {
     });
   }
 
-  inFull(it)(
-    'lifts a block that went live after the backup that was restored, when it was withdrawn',
-    async () => {
+  const AFTER_A_RESTORE = {
+    'left approved': [false, async () => {}],
+    withdrawn: [true, (changeId) => withdrawChange(app.author, changeId)],
+    'rolled back': [true, (changeId) => app.rollBack(changeId)],
+    'resumed and planned again': [
+      true,
+      async (changeId) => {
+        await resumeChange(app.author, changeId);
+        expect((await app.ended(changeId)).status).toBe('stale');
+        expect((await refusalOf(replanChange(app.author, changeId))).message).toMatch(/end of this block/);
+      },
+    ],
+  };
+
+  for (const [fate, [wasRunning, act]] of Object.entries(AFTER_A_RESTORE))
+    inFull(it)(`lifts a block that went live after a backup, and was ${fate} after its restore`, async () => {
       const job = { job: 'block', addresses: ['192.0.2.80'], until: inADay() };
       const before = priorities();
       const change = await getChange(app.author, (await proposeRuleJob(app.author, id, job)).id);
       await app.approve(change.id);
       await byHand('addRule', '', change.plan.steps[0].request.body);
-      await restoreWhileRunning(app, change.id);
-      expect((await app.ended(change.id)).status).toBe('failed');
-      await withdrawChange(app.author, change.id);
+      await restoreFromBackup(app, wasRunning ? change.id : undefined);
+      await app.ended(change.id);
+      await act(change.id);
+      await advanceBatch(change.followUps.batchId);
+      expect(priorities()).not.toEqual(before);
       expect([await lapse(change.followUps), priorities()]).toEqual(['applied', before]);
-    },
-  );
+    });
 
   inFull(it)('lifts a failed block whose rollback has failed too', async () => {
     const [before, change] = [priorities(), await failedBlock(1)];

@@ -4,13 +4,14 @@ import { sharingInWords } from '@/lib/change/covered';
 import { db } from '@/lib/db/client';
 import { inSandbox, refusalOf, setting, useConsole } from '@/test/console';
 import { inFull } from '@/test/depth';
+import { administrator } from '@/test/people';
 import { rule } from '@/test/policies';
 import { advanceBatch } from './batches/advance';
 import { proposeDraft } from './changes/propose';
 import { getChange } from './changes/queries';
 import { replanChange } from './changes/replan';
 import { reopenChange, withdrawChange } from './changes/review';
-import { getDraft, saveDraft } from './drafts';
+import { discardDraft, getDraft, saveDraft } from './drafts';
 import { scanNow } from './drift/scan';
 import { adoptSubject } from './load-balancers/adopt';
 import { getLoadBalancer } from './load-balancers/queries';
@@ -92,16 +93,24 @@ describe('a policy that is edited by hand', () => {
     await withdrawChange(app.author, change.id);
   });
 
-  inFull(it)('refuses a revision that moves a timed block away from its end', async () => {
+  inFull(it)('refuses a revision that parts a timed block from its end', async () => {
     const change = await propose({ job: 'block', addresses: ['198.18.1.1'], until: inADay() });
-    const draft = await reopenChange(app.author, change.id);
-    const { document, version } = await getDraft(app.author, draft.id);
-    const at = (document.resources[0].rules as { priority: number }[]).findIndex(
-      ({ priority }) => priority === addedBy(change),
+    async function revise(user, path, value) {
+      const draft = await reopenChange(user, change.id);
+      const { document, version } = await getDraft(user, draft.id);
+      const at = document.resources[0].rules.findIndex(({ priority }) => priority === addedBy(change));
+      const edited = setting(armorPolicy, path.replace('[]', `[${at}]`), value)(document);
+      await saveDraft(user, draft.id, { document: edited, version });
+      const outcome = await proposeDraft(user, draft.id).catch((error) => error);
+      if (outcome.message) await discardDraft(user, draft.id);
+      return outcome.message ?? outcome.id;
+    }
+    expect(await revise(app.author, 'rules[].priority', 7)).toMatch(/Keep those rules/);
+    expect(await revise(app.author, 'rules[].match.config.srcIpRanges', ['198.18.1.2'])).toMatch(
+      /Keep those rules/,
     );
-    const moved = setting(armorPolicy, `rules[${at}].priority`, 7)(document);
-    await saveDraft(app.author, draft.id, { document: moved, version });
-    expect((await refusalOf(proposeDraft(app.author, draft.id))).message).toContain('This block has an end');
+    expect(await revise(await administrator(), 'description', 'Theirs')).toMatch(/cannot pass/);
+    expect(await revise(app.author, 'description', 'Mine')).toBe(change.id);
   });
 
   it('has its drift told for every load balancer that uses it', async () => {

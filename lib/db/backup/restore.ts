@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { ACTIVE_PHASES } from '@/lib/canary/rollout';
-import { RUNNING } from '@/lib/change/life';
+import { OPEN, RUNNING } from '@/lib/change/life';
 import type { Settings } from '@/lib/settings';
 import { databaseFolder } from '../embedded/connection';
 import { hostedHere, openServer, rowsOf, type SqlSession } from '../engine';
@@ -62,11 +62,11 @@ async function markRunningChanges(session: SqlSession): Promise<string[]> {
      WHERE status = ANY(string_to_array($1, ',')) RETURNING title`,
     [RUNNING.join()],
   );
-  // Any of their steps may have run since, so the end of a block must still lift it.
+  // Any open change may have been applied since, so the end of a block must run whatever becomes of its change.
   await session.query(
-    `UPDATE "StepRun" SET "startedAt" = $2 WHERE "startedAt" IS NULL
-       AND "changeId" IN (SELECT id FROM "Change" WHERE status = ANY(string_to_array($1, ',')))`,
-    [RUNNING.join(), new Date().toISOString()],
+    `UPDATE "Batch" SET status = 'queued' WHERE status = 'proposed'
+       AND "followsId" IN (SELECT id FROM "Change" WHERE status = ANY(string_to_array($1, ',')))`,
+    [OPEN.join()],
   );
   for (const table of ['Change', 'Batch'])
     await session.query(

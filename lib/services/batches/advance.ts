@@ -1,13 +1,12 @@
 import pLimit from 'p-limit';
 import { beyond, previewOf, seenFor } from '@/lib/change/covered';
-import { RUNNING } from '@/lib/change/life';
+import { IN_REVIEW, OPEN, RUNNING } from '@/lib/change/life';
 import { STATUS_AS_REASON } from '@/lib/change/gates';
 import {
   findBatch,
   findBatchesAround,
   findPartContents,
   followsWhatMayBeLive,
-  OVER,
   updatePart,
   type PartRow,
 } from '@/lib/db/batches';
@@ -58,8 +57,8 @@ function takeTurn(id: string, hooks: PartHooks): Promise<PartRow[] | void> {
     const part = currentPart(found);
     // A person has finished the part that stopped the batch, and it was the last part.
     if (found.status === 'failed' && !part) return moveBatch(PLUMBLINE, found, 'resume', 'start', 'finish');
-    const isOver = found.follows && (OVER.includes(found.follows.status) || (await withdrawAtEnd(found)));
-    const begins = isOver && followsWhatMayBeLive(found) && ['proposed', 'approved'].includes(found.status);
+    if (found.follows && OPEN.includes(found.follows.status) && !(await withdrawAtEnd(found))) return;
+    const begins = IN_REVIEW.includes(found.status) && followsWhatMayBeLive(found);
     if (!begins && !RUNNING.includes(found.status)) return;
     if (found.status !== 'applying')
       await moveBatch(PLUMBLINE, found, ...(begins ? ['skipReview' as const] : []), 'start');

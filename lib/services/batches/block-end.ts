@@ -1,7 +1,7 @@
 // What makes sure that a temporary block ends on time, or that somebody hears why not.
 import { pathOfRule, ruleName, rulesOf } from '@/lib/armor/rules';
 import type { PartContent } from '@/lib/change/covered';
-import { AT_REST, IN_REVIEW } from '@/lib/change/life';
+import { AT_REST, OPEN } from '@/lib/change/life';
 import { UNFINISHED, type BatchRow } from '@/lib/db/batches';
 import { findChange, findChangeHeads } from '@/lib/db/changes';
 import { inProject } from '@/lib/db/client';
@@ -21,7 +21,7 @@ const TOO_LATE = 'It was temporary, and its end has come before it was fully app
  */
 export async function withdrawAtEnd({ status, followsId, follows, parts }: BatchRow): Promise<boolean> {
   const [{ projectId, dueAt }] = parts;
-  const isDue = IN_REVIEW.includes(status) && dueAt !== null && dueAt <= new Date();
+  const isDue = OPEN.includes(status) && dueAt !== null && dueAt <= new Date();
   if (!followsId || !isDue || !UNFINISHED.includes(follows!.status)) return false;
   return inProject(projectId, async () => {
     const stuck = { projectIds: [projectId], followsId, kind: 'rollback' as const, statuses: AT_REST };

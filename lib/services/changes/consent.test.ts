@@ -9,7 +9,7 @@ import { consentTo } from '@/test/consent';
 import { inFull } from '@/test/depth.js';
 import { drifting } from '@/test/drifting';
 import { administrator, person } from '@/test/people';
-import { restoreWhileRunning } from '@/test/restoring';
+import { restoreFromBackup } from '@/test/restoring';
 import { setDisabled, setProjectRole } from '../accounts/people';
 import { listAudit } from '../audit';
 import { discardDraft, draftFromLoadBalancer, getDraft, saveDraft } from '../drafts';
@@ -511,7 +511,7 @@ describe('what a reader is shown', () => {
 describe('a restored backup', () => {
   it('writes nothing for a change that was running in it, until a person resumes that', async () => {
     const id = await app.proposeEdit('shop', timeout(50));
-    expect((await restoreWhileRunning(app, id)).stopped).toEqual(['Edit shop']);
+    expect((await restoreFromBackup(app, id)).stopped).toEqual(['Edit shop']);
     expect(await app.ended(id)).toMatchObject({
       status: 'failed',
       outcome: { message: expect.stringMatching(/restored from a backup/) },

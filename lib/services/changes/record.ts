@@ -10,7 +10,9 @@ import {
 import type { ProjectTransaction } from '@/lib/db/client';
 import type { ProjectRow } from '@/lib/db/projects';
 import { findStepRuns } from '@/lib/db/step-runs';
-import { overlapping } from '@/lib/diff/merge';
+import type { FieldChange } from '@/lib/diff/diff';
+import { normalItem } from '@/lib/diff/normalise';
+import { sameJson } from '@/lib/model/json';
 import type { User } from '@/lib/records/accounts';
 import { audit } from '../audit';
 import { Refusal } from '../refusal';
@@ -64,27 +66,35 @@ export async function recordRevisedDraft(
   await demandWritable(tx, project, { ...content, loadBalancerId });
   await updateChange(earlier.id, { draftId: null });
   const hasRun = (await findStepRuns(earlier.id)).some(({ startedAt }) => startedAt);
-  if (canHappen('revise', earlier.status) && !hasRun && earlier.authorId === user.id) {
-    await demandStillLifted(earlier.id, content);
-    return recordVersion(tx, user, earlier, content, 'revise');
-  }
+  const keepsLink = canHappen('revise', earlier.status) && !hasRun && earlier.authorId === user.id;
+  await demandStillLifted(earlier.id, content, keepsLink);
+  if (keepsLink) return recordVersion(tx, user, earlier, content, 'revise');
   if (canHappen('supersede', earlier.status))
     await transition(user, earlier, 'supersede', { finishedAt: earlier.finishedAt ?? new Date() });
   return recordChange(tx, user, project, { ...content, loadBalancerId, followsId: earlier.id });
 }
 
-/** A block's end finds its rules by priority. With other priorities the block would stay, under a promise that it ends. */
-async function demandStillLifted(id: string, { proposal }: ChangeContent): Promise<void> {
+/** A block's end follows one change, and lifts its exact rules. Otherwise the block would stay, under a promise that it ends. */
+async function demandStillLifted(id: string, { proposal }: ChangeContent, keepsLink: boolean): Promise<void> {
   const later = (await findBatchesAround(id)).find(
-    ({ followsId, status }) => followsId === id && OPEN.includes(status),
+    ({ followsId, status }) => followsId === id && status !== 'withdrawn',
   );
-  const parts = later ? await findPartContents(later.id) : [];
-  const lifted = parts.flatMap(({ purpose, preview }) => (purpose ? preview.changes : []));
-  if (overlapping(lifted, proposal.plan.changes).length < lifted.length)
-    throw new Refusal(
-      'invalid',
-      'This block has an end, which lifts its rules by their priorities. Keep those priorities, or withdraw the change and block the addresses again.',
+  if (!later) return;
+  const lifted = (await findPartContents(later.id)).flatMap(({ purpose, preview }) =>
+    purpose ? preview.changes : [],
+  );
+  const canFollow = keepsLink && OPEN.includes(later.status);
+  const isStillAdded = (rule: FieldChange): boolean =>
+    proposal.plan.changes.some(
+      (one) => one.path === rule.path && sameJson(normalItem(one, one.after), normalItem(rule, rule.before)),
     );
+  if (lifted.every((rule) => canFollow && isStillAdded(rule))) return;
+  throw new Refusal(
+    'invalid',
+    canFollow
+      ? 'This block has an end, which lifts exactly the rules that it added. Keep those rules as they were, or withdraw the change and block the addresses again.'
+      : 'This block has an end, which cannot pass to this revision. Block the addresses again from the policy’s page.',
+  );
 }
 
 async function auditOverrides(

@@ -107,7 +107,7 @@ function record(
     if (followUps && !(await replaceFollowUps(change.id, followUps)))
       throw new Refusal(
         'conflict',
-        'The end of this block has changed since. Withdraw this, and propose it again.',
+        'The end of this block cannot move to a new plan. Withdraw this change, and block the addresses again.',
       );
     const content = {
       kind,

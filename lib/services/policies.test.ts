@@ -14,7 +14,7 @@ import { proposeDeletion, proposeDocument, proposeRevert } from './changes/propo
 import { getChange } from './changes/queries';
 import { replanChange } from './changes/replan';
 import { previewRollback, proposeUndo, rollBackChange } from './changes/reverse';
-import { withdrawChange } from './changes/review';
+import { reopenChange, withdrawChange } from './changes/review';
 import { applyChange, resumeChange } from './changes/start';
 import { ignoreField, removeIgnoreRule } from './drift/ignore-rules';
 import { scanNow } from './drift/scan';
@@ -224,6 +224,7 @@ describe('a policy', () => {
     'resumed and planned again': [
       true,
       async (changeId) => {
+        expect((await refusalOf(reopenChange(app.author, changeId))).message).toMatch(/cannot pass/);
         await resumeChange(app.author, changeId);
         expect((await app.ended(changeId)).status).toBe('stale');
         expect((await refusalOf(replanChange(app.author, changeId))).message).toMatch(/end of this block/);

@@ -95,22 +95,20 @@ describe('a policy that is edited by hand', () => {
 
   inFull(it)('refuses a revision that parts a timed block from its end', async () => {
     const change = await propose({ job: 'block', addresses: ['198.18.1.1'], until: inADay() });
-    async function revise(user, path, value) {
-      const draft = await reopenChange(user, change.id);
-      const { document, version } = await getDraft(user, draft.id);
+    async function revise(path, value) {
+      const draft = await reopenChange(app.author, change.id);
+      const { document, version } = await getDraft(app.author, draft.id);
       const at = document.resources[0].rules.findIndex(({ priority }) => priority === addedBy(change));
       const edited = setting(armorPolicy, path.replace('[]', `[${at}]`), value)(document);
-      await saveDraft(user, draft.id, { document: edited, version });
-      const outcome = await proposeDraft(user, draft.id).catch((error) => error);
-      if (outcome.message) await discardDraft(user, draft.id);
+      await saveDraft(app.author, draft.id, { document: edited, version });
+      const outcome = await proposeDraft(app.author, draft.id).catch((error) => error);
+      if (outcome.message) await discardDraft(app.author, draft.id);
       return outcome.message ?? outcome.id;
     }
-    expect(await revise(app.author, 'rules[].priority', 7)).toMatch(/Keep those rules/);
-    expect(await revise(app.author, 'rules[].match.config.srcIpRanges', ['198.18.1.2'])).toMatch(
-      /Keep those rules/,
-    );
-    expect(await revise(await administrator(), 'description', 'Theirs')).toMatch(/cannot pass/);
-    expect(await revise(app.author, 'description', 'Mine')).toBe(change.id);
+    expect(await revise('rules[].priority', 7)).toMatch(/Keep those rules/);
+    expect(await revise('rules[].match.config.srcIpRanges', ['198.18.1.2'])).toMatch(/Keep those rules/);
+    expect((await refusalOf(reopenChange(await administrator(), change.id))).message).toMatch(/cannot pass/);
+    expect(await revise('description', 'Mine')).toBe(change.id);
   });
 
   it('has its drift told for every load balancer that uses it', async () => {

@@ -10,6 +10,7 @@ import { verdictsOn } from '../team-rules/judge';
 import type { Permission } from '../views/common';
 import { lapsedApprovers } from './lapse';
 import { effectOf, mayInOtherProjects } from './other-projects';
+import { whyNotRevisable } from './revising';
 
 const ACROSS_PROJECTS: ChangeAction[] = ['approve', 'apply', 'resume', 'rollBack', 'emergency'];
 
@@ -41,5 +42,7 @@ export async function permissionsAcrossProjects(
   const undos = { projectIds: [project.id], followsId: change.id, kind: 'undo' as const };
   if (permissions.undo.allowed && (await countChanges({ ...undos, statuses: ['applied'] })) > 0)
     permissions.undo = { allowed: false, reason: 'It has been undone.' };
+  const unrevisable = permissions.reopen.allowed && (await whyNotRevisable(user, change));
+  if (unrevisable) permissions.reopen = { allowed: false, reason: unrevisable };
   return permissions;
 }

@@ -1,5 +1,4 @@
-import { canHappen, OPEN } from '@/lib/change/life';
-import { findBatchesAround, findPartContents } from '@/lib/db/batches';
+import { canHappen } from '@/lib/change/life';
 import {
   appendVersion,
   insertChange,
@@ -9,15 +8,11 @@ import {
 } from '@/lib/db/changes';
 import type { ProjectTransaction } from '@/lib/db/client';
 import type { ProjectRow } from '@/lib/db/projects';
-import { findStepRuns } from '@/lib/db/step-runs';
-import type { FieldChange } from '@/lib/diff/diff';
-import { normalItem } from '@/lib/diff/normalise';
-import { sameJson } from '@/lib/model/json';
 import type { User } from '@/lib/records/accounts';
 import { audit } from '../audit';
-import { Refusal } from '../refusal';
 import { requestReview } from './news';
 import { demandWritable } from './ownership';
+import { demandStillLifted, keepsLink } from './revising';
 import { versionDifference } from './version-difference';
 import { transition } from './transition';
 
@@ -52,10 +47,7 @@ export async function recordVersion(
   return { id: change.id };
 }
 
-/**
- * A link must keep showing what ran, and only a change's author may add a version to it. Otherwise the revised
- * draft becomes a change of its own.
- */
+/** The next version at the same link, or else a change of its own. */
 export async function recordRevisedDraft(
   tx: ProjectTransaction,
   user: User,
@@ -65,36 +57,11 @@ export async function recordRevisedDraft(
 ): Promise<{ id: string }> {
   await demandWritable(tx, project, { ...content, loadBalancerId });
   await updateChange(earlier.id, { draftId: null });
-  const hasRun = (await findStepRuns(earlier.id)).some(({ startedAt }) => startedAt);
-  const keepsLink = canHappen('revise', earlier.status) && !hasRun && earlier.authorId === user.id;
-  await demandStillLifted(earlier.id, content, keepsLink);
-  if (keepsLink) return recordVersion(tx, user, earlier, content, 'revise');
+  await demandStillLifted(user, earlier, content);
+  if (await keepsLink(user, earlier)) return recordVersion(tx, user, earlier, content, 'revise');
   if (canHappen('supersede', earlier.status))
     await transition(user, earlier, 'supersede', { finishedAt: earlier.finishedAt ?? new Date() });
   return recordChange(tx, user, project, { ...content, loadBalancerId, followsId: earlier.id });
-}
-
-/** A block's end follows one change, and lifts its exact rules. Otherwise the block would stay, under a promise that it ends. */
-async function demandStillLifted(id: string, { proposal }: ChangeContent, keepsLink: boolean): Promise<void> {
-  const later = (await findBatchesAround(id)).find(
-    ({ followsId, status }) => followsId === id && status !== 'withdrawn',
-  );
-  if (!later) return;
-  const lifted = (await findPartContents(later.id)).flatMap(({ purpose, preview }) =>
-    purpose ? preview.changes : [],
-  );
-  const canFollow = keepsLink && OPEN.includes(later.status);
-  const isStillAdded = (rule: FieldChange): boolean =>
-    proposal.plan.changes.some(
-      (one) => one.path === rule.path && sameJson(normalItem(one, one.after), normalItem(rule, rule.before)),
-    );
-  if (lifted.every((rule) => canFollow && isStillAdded(rule))) return;
-  throw new Refusal(
-    'invalid',
-    canFollow
-      ? 'This block has an end, which lifts exactly the rules that it added. Keep those rules as they were, or withdraw the change and block the addresses again.'
-      : 'This block has an end, which cannot pass to this revision. Block the addresses again from the policy’s page.',
-  );
 }
 
 async function auditOverrides(

@@ -252,7 +252,7 @@ test.describe('a failed apply', () => {
     await press(dialog, 'Roll back');
     await expect(dialog).toContainText(/Somebody changed description.*has changed since you looked/);
     await press(dialog, 'Roll back');
-    await expect(reviewer.getByText('Rolled back and read back')).toBeVisible();
+    await expect(reviewer.getByText('Rolled back, but not everything was restored')).toBeVisible();
     expect((await live(plumbline, 'backendBuckets', 'notes')).description).toBe('On-call needs it');
   });
 

@@ -92,18 +92,22 @@ function Headline({ change, query, action }: OutcomeProps): ReactNode {
     case 'applied': {
       const lost = outcome.notKept?.length ?? 0;
       const deed = kind === 'rollback' ? 'Rolled back' : 'Applied';
+      const isPartial =
+        ['rollback', 'undo'].includes(kind) &&
+        change.plan.risks.some((risk) => risk.kind === 'cannot-restore');
+      const flaw =
+        (lost > 0 && `${countOf(lost, 'value')} ${lost === 1 ? 'was' : 'were'} not kept by Google`) ||
+        (isPartial && 'not everything was restored');
       return (
         <Notice
           role="status"
-          tone={lost > 0 ? 'warning' : 'success'}
-          title={
-            lost > 0
-              ? `${deed}, but ${countOf(lost, 'value')} ${lost === 1 ? 'was' : 'were'} not kept by Google`
-              : `${deed} and read back`
-          }
+          tone={flaw ? 'warning' : 'success'}
+          title={flaw ? `${deed}, but ${flaw}` : `${deed} and read back`}
           action={action}
         >
-          {countOf(progress.length, 'step')} ran as planned.
+          {progress.length > 0
+            ? `${countOf(progress.length, 'step')} ran as planned.`
+            : 'Nothing was written to Google Cloud.'}
         </Notice>
       );
     }

@@ -6,6 +6,7 @@ import { Link } from '@/components/ui/link';
 import { partOfList, type PageQuery } from '@/components/ui/long-list';
 import { Mono } from '@/components/ui/mono';
 import { Notice } from '@/components/ui/notice';
+import { servesInWords } from '@/lib/change/covered';
 import type { SharedResource } from '@/lib/change/stored';
 import { lastSegment } from '@/lib/model/link';
 import { capitalised } from '@/lib/model/words';
@@ -35,9 +36,9 @@ export function TrafficImpact({ impact, shared, query }: TrafficImpactProps): Re
   const all = impact.flatMap((group) => group.reroutings.map((rerouting) => ({ group, rerouting })));
   const { shown, pager } = partOfList(all, 'routes', SIZES, { query, name: 'routes' });
   return (
-    <Card title="Traffic impact" description="Which requests go somewhere else afterwards." flush>
+    <Card title="Traffic impact" description="Which requests are routed somewhere else afterwards." flush>
       <div id="routes" className="scroll-mt-28 divide-y">
-        {impact.length === 0 && <p className="text-muted px-4 py-3">Every request keeps its route.</p>}
+        {impact.length === 0 && <p className="text-muted px-4 py-3">No route changes.</p>}
         {impact.map((one) => (
           <Frontends
             key={one.frontends[0]}
@@ -49,7 +50,7 @@ export function TrafficImpact({ impact, shared, query }: TrafficImpactProps): Re
         {pager && <div className="*:border-t-0">{pager}</div>}
         {shared.length > 0 && (
           <div className="p-4">
-            <Notice tone="warning" title="Other load balancers are affected too">
+            <Notice tone="warning" title="These load balancers are affected">
               <Sentences
                 sentences={shared.map((one) => (
                   <Sharing key={one.resource} {...one} />
@@ -155,7 +156,7 @@ function Destination({ fate, services }: { fate: Fate | undefined; services: str
 function Sharing({ resource, users }: SharedResource): ReactNode {
   return (
     <>
-      <ResourceName link={resource} /> also serves{' '}
+      <ResourceName link={resource} /> {servesInWords(resource)}{' '}
       {users.map(({ name, title = name, loadBalancerId }, index) => (
         <span key={name}>
           {index > 0 && ', '}

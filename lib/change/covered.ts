@@ -7,6 +7,7 @@ import type { LoadBalancerDocument } from '@/lib/model/document';
 import { canonicalJson, type Json } from '@/lib/model/json';
 import type { Link } from '@/lib/model/link';
 import { describeLink, linkOf, type Resource } from '@/lib/model/resource';
+import { kindRootedAt } from '@/lib/model/subjects';
 import { policiesBehind } from '@/lib/plan/premises';
 import { placeOf } from '@/lib/plan/problems';
 import type { Plan, Risk, Step } from '@/lib/plan/types';
@@ -95,8 +96,11 @@ function added<Item>(seen: Item[], now: Item[], essence: (item: Item) => Json): 
 const usesIn = ({ shared }: Preview): { resource: string; name: string; title: string }[] =>
   shared.flatMap(({ resource, users }) => users.map(({ name, title = name }) => ({ resource, name, title })));
 
+/** A policy or a certificate map is a subject of its own, so its users are not "other" load balancers. */
+export const servesInWords = (resource: Link): string => (kindRootedAt(resource) ? 'serves' : 'also serves');
+
 export const sharingInWords = ({ resource, users }: Preview['shared'][number]): string =>
-  `The ${describeLink(resource)} also serves ${users.map(({ name, title = name }) => title).join(', ')}.`;
+  `The ${describeLink(resource)} ${servesInWords(resource)} ${users.map(({ name, title = name }) => title).join(', ')}.`;
 
 const serves = ({ kind, resource }: Risk, purpose: Aim['purpose']): boolean =>
   kind === purpose?.kind && resource === purpose.resource;
@@ -105,7 +109,7 @@ const serves = ({ kind, resource }: Risk, purpose: Aim['purpose']): boolean =>
 export function withPurpose(plan: Plan, purpose: Aim['purpose']): Plan {
   const others = plan.risks.filter((risk) => !serves(risk, purpose));
   if (!purpose || others.length === plan.risks.length) return plan;
-  const message = `At the time that was asked for, the other rules of ${describeLink(purpose.resource)} decide those requests again.`;
+  const message = `After that, the other rules of ${describeLink(purpose.resource)} decide whether those requests are let in.`;
   return { ...plan, risks: [...others, { ...purpose, message, isExpected: true }] };
 }
 

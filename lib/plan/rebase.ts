@@ -169,7 +169,7 @@ function conflictProblem({ resource, path, before, after }: FieldChange): Proble
   return planError(
     EDIT_CONFLICT,
     { resource, path },
-    `In a later revision, ${placeOf({ resource, path })} is ${inWords(before)}. Here it would be ${inWords(after)}.`,
+    `In a later revision, ${placeOf({ resource, path })} is ${inWords(before)}. With this change it would be ${inWords(after)}.`,
     'Choose between the two in a draft: on a change, use Revise. For a file, start from the latest revision.',
   );
 }

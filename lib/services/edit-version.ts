@@ -13,5 +13,8 @@ export const versionOf = (editable: unknown[]): string => sha256(JSON.stringify(
 /** `news` says who has changed what, and how it is now. */
 export function demandUnchanged(seen: string | undefined, current: string, news: string): void {
   if (seen !== undefined && seen !== current)
-    throw new Refusal('conflict', `${news} Your edit was not saved. Open it again to edit that.`);
+    throw new Refusal(
+      'conflict',
+      `${news} Your edit was not saved. Start the edit again, from the current version.`,
+    );
 }

@@ -150,4 +150,4 @@ it('names the other users of a resource as their pages do', () =>
       resource: armorPolicy,
       users: [{ name: 'gkegw1-a024', title: 'Gateway shop/external' }],
     }),
-  ).toMatch(/also serves Gateway shop\/external\.$/));
+  ).toMatch(/edge-protection serves Gateway shop\/external\.$/));

@@ -48,7 +48,7 @@ export function EditorHeader({ opened, discard }: EditorHeaderProps): ReactNode 
               ? { label: 'Cloud Armor', href: urls.policies() }
               : { label: 'Load balancers', href: urls.loadBalancers() }
         }
-        status={<Badge>{draft.base ? `Draft from revision ${draft.baseRevision}` : 'New draft'}</Badge>}
+        status={<Badge>{draft.base ? `Draft to replace revision ${draft.baseRevision}` : 'New draft'}</Badge>}
         description={
           <>
             {root ? describePolicy(root) : [TYPES[site.type].name, site.region].filter(Boolean).join(' · ')} ·{' '}

@@ -53,7 +53,7 @@ export function RollbackDialog({
         onOpenChange={close}
         layout="wide"
         title="Roll this change back?"
-        description="This reverses the completed steps. It starts immediately, needs no approval, and keeps edits made outside Plumbline."
+        description="This reverses the completed steps, except where that would undo an edit made outside Plumbline. It starts immediately, and needs no approval."
       >
         <FailureNotice failure={failure} />
         {failure?.problems && loadBalancerId && revisionBefore && (

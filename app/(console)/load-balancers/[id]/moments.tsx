@@ -14,6 +14,7 @@ import { whyNot } from '@/components/ui/why-not';
 import type { User } from '@/lib/records/accounts';
 import { compareMoments, getMoment, listUnrestorable } from '@/lib/services/load-balancers/moments';
 import type { LoadBalancerView, MomentsCompared } from '@/lib/services/views/load-balancers';
+import { inUtc } from '@/lib/model/time';
 import { urls } from '@/lib/urls';
 import { restoreAction } from '../actions';
 import { DocumentCards } from './configuration';
@@ -66,7 +67,7 @@ export async function MomentView({ user, loadBalancer, query }: MomentProps): Pr
                           ? 'None of these differences can be restored.'
                           : whyNot(may.edit)
                     }
-                    title="Propose restoring to this time"
+                    title={`Propose restoring to ${inUtc(new Date(moment.at))}`}
                     description="This proposes a change, which also reverts any drift since that time."
                     action={restoreAction.bind(null, id, moment.at)}
                     submit="Propose"

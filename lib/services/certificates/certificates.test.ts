@@ -91,7 +91,11 @@ it('a domain shows its DNS record, waits, is served, is warned of, and drifts', 
   app.emulator.setTiming({ certificateTimeMs: 86_400_000 });
   const { id } = await proposeDomains(app.author, api, { domains: [DOMAIN] });
   await app.start(id);
-  const waiting = await app.until(id, ({ progress }) => progress.some(({ wait }) => wait?.trouble));
+  // The wait shows a moment before the revision that holds the new certificate.
+  const waiting = await app.until(
+    id,
+    ({ progress, outcome }) => outcome.revision && progress.some(({ wait }) => wait?.trouble),
+  );
   const { records } = waiting.progress.find(({ wait }) => wait?.trouble).wait.trouble.causes[0];
   expect(records).toEqual([
     expect.stringMatching(/^_acme-challenge_\w+\.www\.example\.org\. CNAME \S+\.goog\.$/),

@@ -29,8 +29,8 @@ export type BatchRow = Typed<
   }
 >;
 
-/** A change in one of these is over, and has left what it did. */
-const OVER: ChangeStatus[] = ['applied', 'withdrawn', 'superseded'];
+/** A change that ends in one of these after some steps leaves them done. */
+const GIVEN_UP: ChangeStatus[] = ['withdrawn', 'superseded'];
 const BEGUN = { startedAt: { not: null } };
 
 /** A change in one of these is neither over nor at work. */
@@ -73,6 +73,10 @@ export const findBatch = async (id: string): Promise<BatchRow | undefined> =>
 /** The batch that a change is a part of, and the one that follows it. */
 export const findBatchesAround = (changeId: string): Promise<BatchRow[]> =>
   findAll({ OR: [{ followsId: changeId }, { parts: { some: { changeId } } }] });
+
+/** The batch that follows a change. */
+export const findFollowUp = async (followsId: string): Promise<BatchRow | undefined> =>
+  (await findAll({ followsId }))[0];
 
 export async function findOpenBatchIds(ids: string[]): Promise<string[]> {
   const rows = await db().batch.findMany({
@@ -183,7 +187,7 @@ export async function findDueBatchIds(): Promise<string[]> {
       OR: [
         {
           status: 'proposed',
-          follows: { OR: [{ status: 'applied' }, { status: { in: OVER }, steps: { some: BEGUN } }] },
+          follows: { OR: [{ status: 'applied' }, { status: { in: GIVEN_UP }, steps: { some: BEGUN } }] },
         },
         {
           status: 'proposed',

@@ -1,6 +1,6 @@
 // Whether a revision stays at its change's link, and what a block with an end may become.
 import { canHappen } from '@/lib/change/life';
-import { findBatchesAround, findPartContents } from '@/lib/db/batches';
+import { findFollowUp, findPartContents, type BatchRow } from '@/lib/db/batches';
 import type { ChangeContent, ChangeRow } from '@/lib/db/changes';
 import { findStepRuns } from '@/lib/db/step-runs';
 import type { FieldChange } from '@/lib/diff/diff';
@@ -16,24 +16,22 @@ export const keepsLink = async (user: User, { id, status, authorId }: ChangeRow)
   canHappen('revise', status) &&
   !(await findStepRuns(id)).some(({ startedAt }) => startedAt);
 
-type End = { hasStarted: boolean; lifted: FieldChange[] };
+/** An end follows one change. A revision that became another would block for good, under a title that says it ends. */
+const CANNOT_PASS =
+  'This block has an end, which cannot pass to a revision. Block the addresses again from the policy’s page.';
 
-async function endOf({ id, proposal }: ChangeRow): Promise<End | undefined> {
+async function endOf({ id, proposal }: ChangeRow): Promise<BatchRow | undefined> {
   if (subjectOf(proposal.plan.revision) !== 'security-policy') return undefined;
-  const later = (await findBatchesAround(id)).find(
-    ({ followsId, status }) => followsId === id && status !== 'withdrawn',
-  );
-  if (!later) return undefined;
-  const parts = await findPartContents(later.id);
-  return { hasStarted: later.status !== 'proposed', lifted: parts.flatMap(({ preview }) => preview.changes) };
+  const later = await findFollowUp(id);
+  return later?.status === 'withdrawn' ? undefined : later;
 }
 
-/** An end follows one change. A revision that became another would block for good, under a title that says it ends. */
+const canPass = async (end: BatchRow, user: User, change: ChangeRow): Promise<boolean> =>
+  end.status === 'proposed' && keepsLink(user, change);
+
 export async function whyNotRevisable(user: User, change: ChangeRow): Promise<string | undefined> {
   const end = await endOf(change);
-  return end && (end.hasStarted || !(await keepsLink(user, change)))
-    ? 'This block has an end, which cannot pass to a revision. Block the addresses again from the policy’s page.'
-    : undefined;
+  return end && !(await canPass(end, user, change)) ? CANNOT_PASS : undefined;
 }
 
 export async function demandStillLifted(
@@ -41,13 +39,15 @@ export async function demandStillLifted(
   change: ChangeRow,
   { proposal }: ChangeContent,
 ): Promise<void> {
-  const reason = await whyNotRevisable(user, change);
-  if (reason) throw new Refusal('conflict', reason);
+  const end = await endOf(change);
+  if (!end) return;
+  if (!(await canPass(end, user, change))) throw new Refusal('conflict', CANNOT_PASS);
+  const lifted = (await findPartContents(end.id)).flatMap(({ preview }) => preview.changes);
   const isStillAdded = (rule: FieldChange): boolean =>
     proposal.plan.changes.some(
       (one) => one.path === rule.path && sameJson(normalItem(one, one.after), normalItem(rule, rule.before)),
     );
-  if ((await endOf(change))?.lifted.every(isStillAdded) === false)
+  if (!lifted.every(isStillAdded))
     throw new Refusal(
       'invalid',
       'This block has an end, which lifts exactly the rules that it added. Keep those rules as they were, or withdraw the change and block the addresses again.',

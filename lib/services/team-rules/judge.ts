@@ -8,7 +8,7 @@ import {
   type PlanFacts,
   type RuleVerdict,
 } from '@/lib/change/team-rules';
-import { findBatchesAround, findPartContents, type BatchRow } from '@/lib/db/batches';
+import { findFollowUp, findPartContents, type BatchRow } from '@/lib/db/batches';
 import { findChange, type ChangeHead } from '@/lib/db/changes';
 import { findProject, type ProjectRow } from '@/lib/db/projects';
 import { findRules, type RuleRow } from '@/lib/db/team-rules';
@@ -59,13 +59,11 @@ export async function judgeChange(id: string, place: Place): Promise<RuleVerdict
   // Terraform applies its own plans, so nothing here could hold one back.
   if (!change || !project || change.kind === 'terraform') return [];
   // Its approval also covers what follows it.
-  const later = (await findBatchesAround(id)).find(
-    ({ followsId, status }) => followsId === id && OPEN.includes(status),
-  );
+  const later = await findFollowUp(id);
   const judged = {
     plans: [
       factsOf({ ...change.proposal, live: change.live ?? undefined }),
-      ...(later ? await factsOfParts(later) : []),
+      ...(later && OPEN.includes(later.status) ? await factsOfParts(later) : []),
     ],
     ticket: change.ticket,
     approvedBy: approvedBy(change.reviews),
